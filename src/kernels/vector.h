@@ -1,0 +1,66 @@
+// 128-bit vectors. WebAssembly gets its SIMD instructions and the native test build gets the compiler's vector
+// extensions, so the loops that ship are the loops that the sanitizers check.
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __wasm_simd128__
+#include <wasm_simd128.h>
+#endif
+
+typedef float f32x4 __attribute__((vector_size(16)));
+typedef double f64x2 __attribute__((vector_size(16)));
+typedef int32_t i32x4 __attribute__((vector_size(16)));
+typedef uint32_t u32x4 __attribute__((vector_size(16)));
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+ALWAYS_INLINE f32x4 f32x4_load(const float *from) {
+  f32x4 v;
+  memcpy(&v, from, sizeof v);
+  return v;
+}
+
+ALWAYS_INLINE void f32x4_store(float *to, f32x4 v) { memcpy(to, &v, sizeof v); }
+
+ALWAYS_INLINE f32x4 f32x4_splat(float x) { return (f32x4){x, x, x, x}; }
+
+ALWAYS_INLINE f32x4 f32x4_load_splat(const float *from) {
+#ifdef __wasm_simd128__
+  return (f32x4)wasm_v128_load32_splat(from);
+#else
+  return f32x4_splat(*from);
+#endif
+}
+
+// a * b + c, rounded once or twice as the build allows.
+ALWAYS_INLINE f32x4 f32x4_madd(f32x4 a, f32x4 b, f32x4 c) {
+#ifdef __wasm_relaxed_simd__
+  return (f32x4)wasm_f32x4_relaxed_madd((v128_t)a, (v128_t)b, (v128_t)c);
+#else
+  return a * b + c;
+#endif
+}
+
+// Each lane of `mask` is all ones or all zeros.
+ALWAYS_INLINE f32x4 f32x4_select(i32x4 mask, f32x4 yes, f32x4 no) {
+  return (f32x4)((mask & (i32x4)yes) | (~mask & (i32x4)no));
+}
+
+// One instruction on x86, unlike IEEE min and max. Both give `a` when either operand is NaN.
+ALWAYS_INLINE f32x4 f32x4_pmin(f32x4 a, f32x4 b) {
+#ifdef __wasm_simd128__
+  return (f32x4)wasm_f32x4_pmin((v128_t)a, (v128_t)b);
+#else
+  return f32x4_select(b < a, b, a);
+#endif
+}
+
+ALWAYS_INLINE f32x4 f32x4_pmax(f32x4 a, f32x4 b) {
+#ifdef __wasm_simd128__
+  return (f32x4)wasm_f32x4_pmax((v128_t)a, (v128_t)b);
+#else
+  return f32x4_select(a < b, b, a);
+#endif
+}
