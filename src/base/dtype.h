@@ -48,7 +48,9 @@ typedef struct {
 
 extern const DTypeTraits dtype_traits[DT_COUNT];
 
-static inline bool dtype_exists(int64_t code) { return code > 0 && code < DT_COUNT && dtype_traits[code].name; }
+static inline bool dtype_exists(int64_t code) {
+  return code > 0 && code < DT_COUNT && dtype_traits[code].name;
+}
 static inline const char *dtype_name(DType dtype) { return dtype_traits[dtype].name; }
 static inline size_t dtype_size(DType dtype) { return dtype_traits[dtype].size; }
 static inline DType dtype_wide(DType dtype) { return (DType)dtype_traits[dtype].wide; }

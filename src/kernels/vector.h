@@ -1,5 +1,5 @@
-// 128-bit vectors. WebAssembly gets its SIMD instructions and the native test build gets the compiler's vector
-// extensions, so the loops that ship are the loops that the sanitizers check.
+// 128-bit vectors. WebAssembly gets its SIMD instructions and the native test build gets the compiler's
+// vector extensions, so the loops that ship are the loops that the sanitizers check.
 #pragma once
 
 #include <stdint.h>

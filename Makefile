@@ -1,0 +1,184 @@
+# make              the package, in dist/. With DEV=1 it builds in seconds: not minified, no declarations
+# make run          the lessons, in Node
+# make test         test-native, test-node and test-browser. ONLY=word keeps the files with that in their path
+# make lint         lint-c and lint-js. ONLY=word narrows clang-tidy and ESLint
+# make format       rewrites the sources in the project's style
+# make bench        races the peers
+# make size         what a page downloads
+# make record       asks real TensorFlow (PYTHON=...) for the answers in tests/recorded/. ONLY=family
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
+endif
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: package run test test-native test-node test-browser lint lint-c lint-js format bench size record clean FORCE
+
+find = $(sort $(shell find $(wildcard $1) -name node_modules -prune -o -type f -name '$2' -print))
+only = $(if $(ONLY),$(foreach file,$1,$(if $(findstring $(ONLY),$(file)),$(file))),$1)
+# Rewrites the target only when the text differs, so that what depends on it rebuilds only then.
+remember = @mkdir -p $(@D); echo '$1' | cmp -s - $@ || echo '$1' >$@
+
+C_SOURCES := $(call find,src,*.c)
+CXX_SOURCES := $(call find,src,*.cpp)
+C_FILES := $(call find,src tests,*.[ch]) $(CXX_SOURCES)
+TS_SOURCES := $(call find,js,*.ts)
+
+FLAVOUR := $(if $(filter 1,$(DEV)),dev,release)
+NODE_MODULES := node_modules/.package-lock.json
+NPM_INSTALL := npm install --no-save --include=dev --ignore-scripts --prefer-offline --no-audit --no-fund
+BIN := node_modules/.bin
+EMCC := build/emcc
+CLANG ?= clang
+PYTHON ?= python3
+
+CCACHE := $(shell command -v ccache)
+export CCACHE_COMPILERTYPE := clang
+export CCACHE_COMPILERCHECK := content
+export CCACHE_DEPEND := 1
+export CCACHE_NOHASHDIR := 1
+
+# Integers wrap and floats round at each step, as TensorFlow's do.
+COMMON_FLAGS := -Isrc -fwrapv -ffp-contract=off -Wall -Wextra -Werror -Wno-missing-field-initializers
+C_FLAGS := -std=c11 $(COMMON_FLAGS)
+
+package: build/bundle.stamp $(if $(filter release,$(FLAVOUR)),dist/types/index.d.ts)
+
+# ---- Set-up
+
+$(EMCC): scripts/toolchain.sh
+	@sh scripts/toolchain.sh $@
+
+$(NODE_MODULES): package-lock.json
+	$(NPM_INSTALL)
+	@touch $@
+
+clean:
+	rm -rf build dist
+
+# ---- The engine. Ops register themselves from constructors, so objects are linked directly: an archive
+# would drop them.
+
+WASM_FLAGS := -msimd128 -mnontrapping-fptoint -mbulk-memory
+WASM_OBJECTS := $(patsubst %,build/wasm/%.o,$(C_SOURCES) $(CXX_SOURCES))
+CXX_FLAGS := -std=c++20 $(COMMON_FLAGS) -fno-rtti -fno-exceptions -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0
+FOR_SPEED := -O3
+FOR_SIZE := -Os
+OPTIMISE = $(if $(filter src/kernels/%,$<),$(FOR_SPEED),$(FOR_SIZE))
+
+LINK_FLAGS := $(WASM_FLAGS) --no-entry -lembind -fno-rtti -fno-exceptions -sEMBIND_AOT -sDYNAMIC_EXECUTION=0 \
+  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sINCOMING_MODULE_JS_API=instantiateWasm \
+  -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sSTACK_SIZE=1MB -Wl,--stack-first \
+  -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAP32,HEAPU32,HEAPF64
+LINK_FLAGS_dev := -O1 --profiling-funcs
+# Left alone, Binaryen merges each microkernel into its only caller, where V8 then spills its registers.
+LINK_FLAGS_release := -O3 -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40
+
+build/wasm/%.c.o: %.c $(EMCC) build/wasm/flags
+	@mkdir -p $(@D); echo "emcc $<"
+	@$(CCACHE) $(EMCC) $(C_FLAGS) $(WASM_FLAGS) $(OPTIMISE) -MMD -MP -c $< -o $@
+
+build/wasm/%.cpp.o: %.cpp $(EMCC) build/wasm/flags
+	@mkdir -p $(@D); echo "emcc $<"
+	@$(CCACHE) $(EMCC) $(CXX_FLAGS) $(WASM_FLAGS) $(OPTIMISE) -MMD -MP -c $< -o $@
+
+build/wasm/flags: FORCE
+	$(call remember,$(C_FLAGS) $(CXX_FLAGS) $(WASM_FLAGS) $(FOR_SPEED) $(FOR_SIZE))
+
+build/$(FLAVOUR)/inputs: FORCE
+	$(call remember,$(LINK_FLAGS) $(LINK_FLAGS_$(FLAVOUR)) $(WASM_OBJECTS))
+
+build/$(FLAVOUR)/engine.mjs: $(WASM_OBJECTS) build/$(FLAVOUR)/inputs
+	@echo "link $@"
+	@$(EMCC) $(LINK_FLAGS) $(LINK_FLAGS_$(FLAVOUR)) $(WASM_OBJECTS) -o $@
+
+# ---- The package
+
+build/bundle.inputs: FORCE
+	$(call remember,$(FLAVOUR) $(TS_SOURCES))
+
+build/bundle.stamp: build/$(FLAVOUR)/engine.mjs $(TS_SOURCES) build/bundle.inputs scripts/bundle.mjs \
+    $(NODE_MODULES) $(if $(wildcard dist/node.js),,FORCE)
+	node scripts/bundle.mjs build/$(FLAVOUR) $(if $(filter dev,$(FLAVOUR)),--dev)
+	@touch $@
+
+dist/types/index.d.ts: $(TS_SOURCES) tsconfig.json scripts/tsconfig.types.json $(NODE_MODULES)
+	@rm -rf dist/types
+	$(BIN)/tsc -p scripts/tsconfig.types.json
+
+run: package
+	@for lesson in web/lessons/*.js; do echo "== $$lesson"; node $$lesson || exit; done
+
+size: package
+	@node scripts/size.mjs
+
+tests/bench/$(NODE_MODULES): tests/bench/package.json
+	cd tests/bench && $(NPM_INSTALL)
+	@touch $@
+
+bench: package tests/bench/$(NODE_MODULES)
+	node tests/bench/run.mjs $(ARGS)
+
+# ---- Tests
+
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+NATIVE_OBJECTS := $(C_SOURCES:%=build/native/%.o)
+NATIVE_TESTS := $(patsubst %.c,build/native/%,$(call only,$(wildcard tests/native/*_test.c)))
+JS_TESTS := $(call only,$(call find,tests,*.test.mjs))
+node_test = $(if $1,node --enable-source-maps --test --test-reporter=spec $1)
+
+build/native/%.c.o: %.c build/native/flags
+	@mkdir -p $(@D); echo "clang $<"
+	@$(CCACHE) $(CLANG) $(C_FLAGS) $(SANITIZE) -MMD -MP -c $< -o $@
+
+build/native/flags: FORCE
+	$(call remember,$(CLANG) $(C_FLAGS) $(SANITIZE))
+
+build/native/%_test: build/native/%_test.c.o $(NATIVE_OBJECTS)
+	@$(CLANG) $(SANITIZE) $^ -lm -o $@
+
+build/native/%_test.run: build/native/%_test FORCE
+	ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 $<
+
+test: test-native test-node test-browser
+
+test-native: $(NATIVE_TESTS:%=%.run)
+
+test-node: package
+	@$(call node_test,$(filter-out tests/browser/%,$(JS_TESTS)))
+
+test-browser: package
+	@$(call node_test,$(filter tests/browser/%,$(JS_TESTS)))
+
+record:
+	$(PYTHON) tests/recorder/record.py $(ONLY)
+
+# ---- Style
+
+PRETTIER := $(BIN)/prettier --cache --log-level warn
+
+build/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy
+	@mkdir -p $(@D); echo "clang-tidy $<"
+	@clang-tidy --quiet $< -- $(C_FLAGS) -fno-caret-diagnostics
+	@touch $@
+
+lint: lint-c lint-js
+
+lint-c: $(patsubst %,build/tidy/%.ok,$(call only,$(C_SOURCES)))
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-js: $(NODE_MODULES)
+	$(PRETTIER) --check .
+	$(BIN)/tsc
+	$(BIN)/eslint --max-warnings 0 --no-warn-ignored \
+	  $(if $(ONLY),--pass-on-no-patterns $(call only,$(call find,js web tests scripts,*[.m][jt]s)),.)
+
+build/format.stamp: $(C_FILES) .clang-format
+	@clang-format -i $(if $(filter .clang-format,$?),$(C_FILES),$?)
+	@mkdir -p $(@D); touch $@
+
+format: build/format.stamp $(NODE_MODULES)
+	@$(PRETTIER) --write .
+
+-include $(if $(wildcard build),$(call find,build,*.d))

@@ -1,0 +1,19 @@
+// Prints what a page downloads for `import 'tensorscope'`, and fails when that is over the budget.
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+
+const BUDGET_BYTES = 200_000;
+
+// A set's iterator also visits what is added on the way, so this follows static imports to any depth.
+const files = new Set(['tensorscope.js', 'tensorscope.wasm']);
+const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} KB`.padStart(10);
+let total = 0;
+for (const name of files) {
+  const bytes = readFileSync(`dist/${name}`);
+  for (const [, chunk] of bytes.toString().matchAll(/(?:from|import) ?"\.\/([^"]+)"/g)) files.add(chunk);
+  const gzipped = gzipSync(bytes, { level: 9 }).length;
+  total += gzipped;
+  console.log(`${name.padEnd(32)}${kilobytes(bytes.length)}${kilobytes(gzipped)} gzipped`);
+}
+console.log(`${'total'.padEnd(42)}${kilobytes(total)} gzipped, of a budget of ${BUDGET_BYTES / 1000} KB`);
+if (total > BUDGET_BYTES) process.exitCode = 1;
