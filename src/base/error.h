@@ -1,0 +1,27 @@
+// The core has one error record. The first failure sticks until the caller at the boundary clears it, so
+// clean-up after a failure cannot hide its cause. Kernels never fail, so other threads never touch it.
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum {
+  ERROR_NONE,
+  ERROR_INVALID_ARGUMENT,
+  ERROR_NOT_FOUND,
+  ERROR_FAILED_PRECONDITION,
+  ERROR_UNIMPLEMENTED,
+  ERROR_RESOURCE_EXHAUSTED,
+} ErrorCode;
+
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+
+// Each returns false, so that a check reads `return invalid(...)`.
+PRINTF_LIKE(2) bool fail(ErrorCode code, const char *format, ...);
+PRINTF_LIKE(1) bool invalid(const char *format, ...);
+// Puts context, such as the op's name, in front of the message.
+PRINTF_LIKE(1) bool error_prefix(const char *format, ...);
+
+extern ErrorCode error_code;
+static inline bool failed(void) { return error_code != ERROR_NONE; }
+static inline void error_clear(void) { error_code = ERROR_NONE; }
+const char *error_message(void);

@@ -1,0 +1,11 @@
+// The stated limits. docs/limits.md gives them to users.
+#pragma once
+
+#include <stdint.h>
+
+enum {
+  MAX_RANK = 16,
+  MAX_ELEMENTS = INT32_MAX,  // in one tensor, and along one axis
+  MAX_OP_TENSORS = 65536,    // inputs of one op, and outputs
+  MAX_NODES = 4000000,       // in one graph
+};

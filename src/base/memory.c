@@ -1,0 +1,47 @@
+#include "base/memory.h"
+
+#include <string.h>
+
+#include "base/error.h"
+
+// Leaves room below 4 GB for the allocator's own rounding.
+static const uint64_t MAX_BLOCK = 0xFFFF0000U;
+
+void *reallocate(void *block, uint64_t bytes) {
+  size_t size = bytes ? (size_t)bytes : 1;
+  void *result = bytes > MAX_BLOCK ? NULL : block ? realloc(block, size) : malloc(size);
+  if (!result) {
+    fail(ERROR_RESOURCE_EXHAUSTED,
+         "out of memory when asking for %llu bytes. WebAssembly holds 4 GB in all: use smaller tensors, or "
+         "dispose of what is no longer needed",
+         (unsigned long long)bytes);
+  }
+  return result;
+}
+
+void *allocate(uint64_t bytes) { return reallocate(NULL, bytes); }
+
+void *allocate_zeroed(uint64_t count, size_t size) {
+  uint64_t bytes = count > MAX_BLOCK ? count : count * size;
+  void *block = allocate(bytes);
+  return block ? memset(block, 0, (size_t)bytes) : NULL;
+}
+
+char *copy_string(const char *text) {
+  size_t bytes = strlen(text) + 1;
+  char *copy = allocate(bytes);
+  return copy ? memcpy(copy, text, bytes) : NULL;
+}
+
+void *object_new(uint64_t bytes, void (*destroy)(void *)) {
+  Object *object = allocate_zeroed(bytes, 1);
+  if (object) *object = (Object){1, destroy};
+  return object;
+}
+
+void release(void *object) {
+  Object *header = object;
+  if (!header || --header->refs) return;
+  if (header->destroy) header->destroy(header);
+  free(header);
+}

@@ -1,0 +1,76 @@
+#include "op/infer.h"
+
+#include "op/signature.h"
+
+const char *input_name(const OpCall *call, int input) { return signature_input(call, input)->name; }
+
+static bool refuse_rank(const OpCall *call, int input, const char *bound, int rank) {
+  return invalid("'%s' must have %srank %d, but has shape %s", input_name(call, input), bound, rank,
+                 shape_text(&call->inputs[input]->shape).text);
+}
+
+bool require_rank(const OpCall *call, int input, int rank) {
+  int actual = call->inputs[input]->shape.rank;
+  return actual == UNKNOWN || actual == rank || refuse_rank(call, input, "", rank);
+}
+
+bool require_min_rank(const OpCall *call, int input, int rank) {
+  int actual = call->inputs[input]->shape.rank;
+  return actual == UNKNOWN || actual >= rank || refuse_rank(call, input, "at least ", rank);
+}
+
+bool resolve_axis(int64_t axis, int rank, int *resolved) {
+  if (!rank) return invalid("a scalar has no axis %lld", (long long)axis);
+  if (axis < -rank || axis >= rank) {
+    return invalid("axis %lld is out of range for rank %d: use one from %d to %d", (long long)axis, rank,
+                   -rank, rank - 1);
+  }
+  *resolved = (int)(axis < 0 ? axis + rank : axis);
+  return true;
+}
+
+int64_t known_int(const Tensor *tensor, size_t index) {
+  if (tensor->data) return tensor_int(tensor, index);
+  return tensor->partial ? tensor_int(tensor->partial, index) : UNKNOWN_INT;
+}
+
+bool shape_from_input(const OpCall *call, int input, Shape *shape) {
+  const Tensor *sizes = call->inputs[input];
+  // TensorFlow reads a lone number as a vector of one.
+  if (sizes->shape.rank != 0 && !require_rank(call, input, 1)) return false;
+  int64_t rank = shape_count(&sizes->shape);
+  shape->rank = rank == UNKNOWN ? UNKNOWN : 0;
+  for (int i = 0; i < rank; i++) {
+    int64_t size = known_int(sizes, i);
+    bool is_known = sizes->data || size != UNKNOWN_INT;
+    if (is_known && size < 0) {
+      return invalid("'%s' holds the size %lld, but sizes cannot be negative", input_name(call, input),
+                     (long long)size);
+    }
+    if (!shape_push(shape, is_known ? size : UNKNOWN)) return false;
+  }
+  return true;
+}
+
+static bool combine_shapes(OpCall *call, bool (*combine)(Shape *, const Shape *), const char *complaint) {
+  Shape *shape = &call->outputs[0]->shape;
+  *shape = call->inputs[0]->shape;
+  for (int i = 1; i < call->input_count; i++) {
+    const Shape *other = &call->inputs[i]->shape;
+    if (shape_equal(shape, other) || combine(shape, other)) continue;
+    return invalid("shapes %s and %s %s", shape_text(shape).text, shape_text(other).text, complaint);
+  }
+  return true;
+}
+
+bool infer_broadcast(OpCall *call) {
+  return combine_shapes(call, shape_broadcast,
+                        "do not broadcast: counted from the last axis, sizes must be equal or one of them 1");
+}
+
+bool infer_same_shape(OpCall *call) { return combine_shapes(call, shape_merge, "must be equal"); }
+
+bool infer_scalars(OpCall *call) {
+  for (int i = 0; i < call->output_count; i++) call->outputs[i]->shape.rank = 0;
+  return true;
+}

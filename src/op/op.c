@@ -1,0 +1,64 @@
+#include "op/op.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "base/map.h"
+#include "op/signature.h"
+
+OpFamily *op_families;
+
+static OpDef *search_families(const char *name) {
+  for (const OpFamily *family = op_families; family; family = family->next) {
+    for (int i = 0; i < family->count; i++) {
+      if (!strcmp(family->ops[i].name, name)) return &family->ops[i];
+    }
+  }
+  return NULL;
+}
+
+// An op is parsed and indexed on first use, so start-up pays nothing for the rest.
+const OpDef *op_find(const char *name) {
+  static Map in_use;
+  MapValue *entry = map_find(&in_use, name, strlen(name));
+  if (entry) return entry->pointer;
+  OpDef *op = search_families(name);
+  if (!op) {
+    fail(ERROR_UNIMPLEMENTED, "there is no op '%s'", name);
+    return NULL;
+  }
+  if (!op->parsed) op->parsed = signature_parse(op->signature);
+  entry = op->parsed ? map_insert(&in_use, name, strlen(name)) : NULL;
+  return entry ? entry->pointer = op : NULL;
+}
+
+void no_gradient(Gradient *g) { (void)g; }
+
+const Attr *attr_of(const OpCall *call, const char *name) {
+  const Attr *given = attrs_find(call->attrs, name);
+  if (given) return given;
+  const AttrDef *def = call->op->parsed->attrs;
+  while (strcmp(def->fallback.name, name) != 0) {
+    def++;
+    assert(def < call->op->parsed->attrs + call->op->parsed->attr_count);
+  }
+  return &def->fallback;
+}
+
+int64_t attr_int(const OpCall *call, const char *name) { return attr_of(call, name)->integer; }
+bool attr_bool(const OpCall *call, const char *name) { return attr_int(call, name) != 0; }
+double attr_float(const OpCall *call, const char *name) { return attr_of(call, name)->real; }
+const char *attr_string(const OpCall *call, const char *name) { return attr_of(call, name)->text; }
+
+bool attr_is(const OpCall *call, const char *name, const char *choice) {
+  return !strcmp(attr_string(call, name), choice);
+}
+
+bool attr_shape(const OpCall *call, const char *name, Shape *shape) {
+  const Attr *attr = attr_of(call, name);
+  shape->rank = attr->count == UNKNOWN ? UNKNOWN : 0;
+  for (int i = 0; i < attr->count; i++) {
+    if (!shape_push(shape, attr->ints[i])) return false;
+  }
+  return true;
+}

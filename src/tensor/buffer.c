@@ -1,0 +1,41 @@
+#include "tensor/buffer.h"
+
+#include <string.h>
+
+#include "base/list.h"
+
+static void buffer_destroy(void *object) {
+  Buffer *buffer = object;
+  buffer_seal(buffer);
+  release_each(buffer->data, (int)buffer->boxed_count);
+}
+
+Buffer *buffer_new(DType dtype, size_t count) {
+  uint64_t bytes = (uint64_t)count * dtype_size(dtype);
+  uintptr_t alignment = bytes > 1024 ? 64 : 16;
+  Buffer *buffer = allocate(sizeof *buffer + alignment + bytes);
+  if (!buffer) return NULL;
+  char *start = (char *)(buffer + 1);
+  *buffer = (Buffer){{1, NULL}, start + (-(uintptr_t)start & (alignment - 1))};
+  if (dtype_is(dtype, KIND_BOXED)) {
+    buffer->header.destroy = buffer_destroy;
+    buffer->boxed_count = (uint32_t)count;
+    memset(buffer->data, 0, (size_t)bytes);
+  }
+  return buffer;
+}
+
+void buffer_seal(Buffer *buffer) {
+  if (buffer->sealed) return;
+  buffer->sealed = true;
+  for (uint32_t i = 0; i < buffer->boxed_count; i++) retain(((void **)buffer->data)[i]);
+}
+
+String *string_new(const char *bytes, uint64_t length) {
+  String *string = object_new(sizeof *string + length + 1, NULL);
+  if (!string) return NULL;
+  string->header.refs = 0;
+  string->length = (uint32_t)length;
+  if (bytes) memcpy(string->bytes, bytes, (size_t)length);
+  return string;
+}

@@ -1,0 +1,34 @@
+// The counted storage behind tensors, and the strings that it may hold.
+#pragma once
+
+#include "base/dtype.h"
+#include "base/memory.h"
+
+typedef struct {
+  Object header;
+  void *data;            // aligned for vectors
+  uint32_t version;      // goes up with each write in place, so that what was derived from it can be redone
+  uint32_t boxed_count;  // how many elements point to objects
+  bool sealed;
+} Buffer;
+
+// Numbers start undefined and boxed elements NULL.
+Buffer *buffer_new(DType dtype, size_t count);
+
+// While a buffer is being filled, its boxed elements are plain pointers, so that kernels move strings as they
+// move numbers. Sealing it takes a reference to each. The op runner seals every output.
+void buffer_seal(Buffer *buffer);
+
+// An element of a string tensor: immutable bytes. NULL is the empty string.
+typedef struct {
+  Object header;
+  uint32_t length;
+  char bytes[];  // with a NUL after them
+} String;
+
+// Starts with no reference: store it at once in a buffer that is not yet sealed. `bytes` may be NULL, to be
+// filled in by the caller.
+String *string_new(const char *bytes, uint64_t length);
+
+static inline const char *string_bytes(const String *string) { return string ? string->bytes : ""; }
+static inline size_t string_length(const String *string) { return string ? string->length : 0; }

@@ -1,0 +1,45 @@
+// Shapes, in which the rank or any size may be unknown while a graph is being built.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/limits.h"
+
+enum { UNKNOWN = -1 };
+
+typedef struct {
+  int32_t rank;
+  int32_t dims[MAX_RANK];
+} Shape;
+
+// A zeroed Shape is a scalar's.
+extern const Shape UNKNOWN_SHAPE;
+
+// `rank` axes (or an unknown number) of unknown size.
+bool shape_of_rank(Shape *shape, int64_t rank);
+// Adds an axis of `size`, which may be UNKNOWN. Refuses negative sizes and anything past the limits.
+bool shape_push(Shape *shape, int64_t size);
+// Adds axes [from, to) of `source`.
+bool shape_extend(Shape *shape, const Shape *source, int from, int to);
+
+// The size of an axis, counted from the end if negative; UNKNOWN when the rank is.
+int32_t shape_dim(const Shape *shape, int axis);
+bool shape_is_known(const Shape *shape);
+bool shape_equal(const Shape *a, const Shape *b);
+// The product of axes [from, to), or UNKNOWN. It saturates far above MAX_ELEMENTS instead of wrapping.
+int64_t shape_span(const Shape *shape, int from, int to);
+int64_t shape_count(const Shape *shape);
+
+// These three report no error, so that the caller can word it. Each adds what `other` knows to its first
+// argument, and is false, leaving a shape as it was, when the two cannot agree.
+bool dim_merge(int32_t *dim, int32_t other);
+bool shape_merge(Shape *shape, const Shape *other);
+bool shape_broadcast(Shape *shape, const Shape *other);
+
+// For messages: `(2, ?)`. A returned struct lives to the end of the statement, so `shape_text(s).text` is
+// safe as an argument.
+typedef struct {
+  char text[MAX_RANK * 12 + 4];
+} ShapeText;
+ShapeText shape_text(const Shape *shape);
