@@ -16,6 +16,16 @@ typedef uint32_t u32x4 __attribute__((vector_size(16)));
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+// `for` loops that keep -O3 from spending bytes: one stays as written, and one is vectorised but not
+// unrolled. The second may only write where it reads at the same index, or to memory that it does not read.
+#ifdef __wasm_simd128__
+#define COMPACT_FOR _Pragma("clang loop vectorize(disable) unroll(disable)") for
+#define VECTORISED_FOR _Pragma("clang loop vectorize(assume_safety) interleave(disable) unroll(disable)") for
+#else
+#define COMPACT_FOR for
+#define VECTORISED_FOR for
+#endif
+
 ALWAYS_INLINE f32x4 f32x4_load(const float *from) {
   f32x4 v;
   memcpy(&v, from, sizeof v);
