@@ -1,0 +1,117 @@
+#include "kernels/gemm_thin.h"
+
+#include "kernels/gemm_tile.h"
+#include "kernels/vector.h"
+
+enum {
+  BAND = 8,          // rows of B read side by side
+  ROW_CHUNK = 4096,  // columns of C that stay in the first cache while B streams past
+  DOT_ROWS = 4,
+  DOT_DEPTH = 2048,  // bounds the copy of the vectors, and the rounding error of one running sum
+};
+
+_Static_assert(sizeof(float) * DOT_DEPTH * GEMM_MAX_DOT_VECTORS <= GEMM_WORKSPACE_BYTES,
+               "the vectors must fit");
+
+// c[0..n) (+)= the sum of `band` rows of b, weighted by a. `band` is a constant at each call.
+ALWAYS_INLINE void add_rows(float *c, size_t n, GemmMatrix a, GemmMatrix b, bool accumulate, size_t band) {
+  f32x4 weights[BAND];
+  const float *from = b.data;
+#pragma clang loop unroll(full)
+  for (size_t p = 0; p < band; p++) weights[p] = f32x4_load_splat(gemm_from(a, 0, p).data);
+  size_t j = 0;
+  NO_UNROLL
+  for (; j + 4 <= n; j += 4) {
+    f32x4 sum = weights[0] * f32x4_load(from + j);
+#pragma clang loop unroll(full)
+    for (size_t p = 1; p < band; p++)
+      sum = f32x4_madd(weights[p], f32x4_load(from + p * b.row_stride + j), sum);
+    f32x4_store(c + j, sum + (accumulate ? f32x4_load(c + j) : f32x4_splat(0)));
+  }
+  NO_UNROLL
+  for (; j < n; j++) {
+    float sum = weights[0][0] * from[j];
+#pragma clang loop unroll(full)
+    for (size_t p = 1; p < band; p++) sum += weights[p][0] * from[p * b.row_stride + j];
+    c[j] = sum + (accumulate ? c[j] : 0);
+  }
+}
+
+void gemm_by_rows(const Gemm *g, GemmRange range) {
+  for (size_t i = range.row; i < range.row_end; i++) {
+    for (size_t j = range.column; j < range.column_end; j += ROW_CHUNK) {
+      size_t n = gemm_min(ROW_CHUNK, range.column_end - j), p = 0;
+      float *c = (float *)g->c + i * g->c_stride + j;
+      for (; p + BAND <= g->k; p += BAND)
+        add_rows(c, n, gemm_from(g->a, i, p), gemm_from(g->b, p, j), p > 0, BAND);
+      for (; p < g->k; p++) add_rows(c, n, gemm_from(g->a, i, p), gemm_from(g->b, p, j), p > 0, 1);
+    }
+  }
+}
+
+// The sums of the lanes of each of four vectors.
+ALWAYS_INLINE f32x4 lane_sums(const f32x4 v[4]) {
+  f32x4 first =
+      __builtin_shufflevector(v[0], v[1], 0, 4, 1, 5) + __builtin_shufflevector(v[0], v[1], 2, 6, 3, 7);
+  f32x4 last =
+      __builtin_shufflevector(v[2], v[3], 0, 4, 1, 5) + __builtin_shufflevector(v[2], v[3], 2, 6, 3, 7);
+  return __builtin_shufflevector(first, last, 0, 1, 4, 5) + __builtin_shufflevector(first, last, 2, 3, 6, 7);
+}
+
+// Lane i of out[j] becomes rows[i] · vectors[j]. `count` is 1 or 2, a constant at each call.
+ALWAYS_INLINE void dot_tile(f32x4 out[2], const float *const rows[DOT_ROWS], const float *vectors,
+                            size_t stride, size_t depth, size_t count) {
+  f32x4 sums[2][DOT_ROWS] = {0};
+  size_t p = 0;
+  NO_UNROLL
+  for (; p + 4 <= depth; p += 4) {
+#pragma clang loop unroll(full)
+    for (size_t t = 0; t < count * DOT_ROWS; t++) {
+      size_t j = t / DOT_ROWS, i = t % DOT_ROWS;
+      sums[j][i] = f32x4_madd(f32x4_load(rows[i] + p), f32x4_load(vectors + j * stride + p), sums[j][i]);
+    }
+  }
+  for (size_t j = 0; j < count; j++) out[j] = lane_sums(sums[j]);
+  NO_UNROLL
+  for (; p < depth; p++) {
+    f32x4 column = {rows[0][p], rows[1][p], rows[2][p], rows[3][p]};
+    for (size_t j = 0; j < count; j++) out[j] += column * f32x4_load_splat(vectors + j * stride + p);
+  }
+}
+
+// Up to DOT_ROWS rows from `row` on, over one block of depth, against every vector.
+__attribute__((noinline)) static void dot_rows(const GemmDots *d, size_t row, size_t start,
+                                               GemmMatrix vectors) {
+  size_t depth = gemm_min(DOT_DEPTH, d->depth - start), live = gemm_min(DOT_ROWS, d->rows - row);
+  const float *rows[DOT_ROWS];
+  for (size_t i = 0; i < DOT_ROWS; i++)
+    rows[i] = gemm_from(d->matrix, row + gemm_min(i, live - 1), start).data;
+  f32x4 out[GEMM_MAX_DOT_VECTORS];
+  size_t j = 0;
+  for (; j + 2 <= d->count; j += 2)
+    dot_tile(out + j, rows, gemm_from(vectors, 0, j).data, vectors.column_stride, depth, 2);
+  if (j < d->count) dot_tile(out + j, rows, gemm_from(vectors, 0, j).data, 0, depth, 1);
+  for (j = 0; j < d->count; j++) {
+    NO_UNROLL
+    for (size_t i = 0; i < live; i++) {
+      float *c = d->c + (row + i) * d->c_row_stride + j * d->c_column_stride;
+      *c = start ? *c + out[j][i] : out[j][i];
+    }
+  }
+}
+
+void gemm_by_dots(const GemmDots *dots, float *workspace) {
+  for (size_t start = 0; start < dots->depth; start += DOT_DEPTH) {
+    GemmMatrix vectors = gemm_from(dots->vectors, start, 0);
+    if (vectors.row_stride != 1) {
+      size_t depth = gemm_min(DOT_DEPTH, dots->depth - start);
+      for (size_t j = 0; j < dots->count; j++) {
+        NO_UNROLL
+        for (size_t p = 0; p < depth; p++)
+          workspace[j * depth + p] = *(const float *)gemm_from(vectors, p, j).data;
+      }
+      vectors = (GemmMatrix){workspace, 1, depth};
+    }
+    for (size_t row = 0; row < dots->rows; row += DOT_ROWS) dot_rows(dots, row, start, vectors);
+  }
+}

@@ -1,0 +1,21 @@
+// Float32 products with so few rows or columns that packing the large operand would cost more than using it.
+// Both read that operand once, in the order that it lies in memory. k is at least 1.
+#pragma once
+
+#include "kernels/gemm.h"
+
+// Each row of C as a weighted sum of B's rows, which must be contiguous.
+void gemm_by_rows(const Gemm *g, GemmRange range);
+
+enum { GEMM_MAX_DOT_VECTORS = 16 };
+
+// C(i, j), at c[i * c_row_stride + j * c_column_stride], as the dot product of row i of `matrix`, which must
+// be contiguous, with column j of `vectors`.
+typedef struct {
+  size_t rows, count, depth;  // count is at most GEMM_MAX_DOT_VECTORS
+  GemmMatrix matrix, vectors;
+  float *c;
+  size_t c_row_stride, c_column_stride;
+} GemmDots;
+
+void gemm_by_dots(const GemmDots *dots, float *workspace);

@@ -1,0 +1,143 @@
+#include "kernels/gemm_tile.h"
+
+#include "kernels/vector.h"
+
+// Four columns, each contiguous, become four lanes of a panel.
+static void pack_transposing(float *to, const float *from, size_t stride, size_t depth, size_t width) {
+  const float *end = from + depth;
+  for (size_t left = depth / 4; left; left--, from += 4, to += 4 * width) {
+    f32x4 v0 = f32x4_load(from), v1 = f32x4_load(from + stride);
+    f32x4 v2 = f32x4_load(from + 2 * stride), v3 = f32x4_load(from + 3 * stride);
+    f32x4 low01 = __builtin_shufflevector(v0, v1, 0, 4, 1, 5),
+          high01 = __builtin_shufflevector(v0, v1, 2, 6, 3, 7);
+    f32x4 low23 = __builtin_shufflevector(v2, v3, 0, 4, 1, 5),
+          high23 = __builtin_shufflevector(v2, v3, 2, 6, 3, 7);
+    f32x4_store(to, __builtin_shufflevector(low01, low23, 0, 1, 4, 5));
+    f32x4_store(to + width, __builtin_shufflevector(low01, low23, 2, 3, 6, 7));
+    f32x4_store(to + 2 * width, __builtin_shufflevector(high01, high23, 0, 1, 4, 5));
+    f32x4_store(to + 3 * width, __builtin_shufflevector(high01, high23, 2, 3, 6, 7));
+  }
+  NO_UNROLL
+  for (; from != end; from++, to += width) {
+    f32x4_store(to, (f32x4){from[0], from[stride], from[2 * stride], from[3 * stride]});
+  }
+}
+
+// Four adjacent columns become four lanes of a panel.
+static void pack_copying(float *to, const float *from, size_t stride, size_t depth, size_t width) {
+  NO_UNROLL
+  for (size_t p = 0; p < depth; p++) f32x4_store(to + p * width, f32x4_load(from + p * stride));
+}
+
+static void pack_edge(float *to, GemmMatrix x, size_t depth, size_t count, size_t width) {
+  NO_UNROLL
+  for (size_t p = 0; p < depth; p++) {
+    const float *from = gemm_from(x, p, 0).data;
+    f32x4_store(to + p * width, (f32x4){count > 0 ? from[0] : 0, count > 1 ? from[x.column_stride] : 0,
+                                        count > 2 ? from[2 * x.column_stride] : 0, 0});
+  }
+}
+
+void gemm_pack(float *panels, GemmMatrix x, size_t depth, size_t count, size_t width) {
+  // Rows are taken a few at a time: walking down a long column would evict each cache line before its next
+  // use.
+  bool by_rows = x.column_stride == 1;
+  size_t band = by_rows ? 8 : depth;
+  for (size_t p = 0; p < depth; p += band) {
+    size_t rows = gemm_min(band, depth - p);
+    for (size_t j = 0, lane = 0; j < count || lane; j += 4, lane = j & (width - 1)) {
+      float *to = panels + (j - lane) * depth + p * width + lane;
+      GemmMatrix from = gemm_from(x, p, j < count ? j : 0);
+      if (j + 4 > count) {
+        pack_edge(to, from, rows, j < count ? count - j : 0, width);
+      } else if (by_rows) {
+        pack_copying(to, from.data, x.row_stride, rows, width);
+      } else {
+        pack_transposing(to, from.data, x.column_stride, rows, width);
+      }
+    }
+  }
+}
+
+ALWAYS_INLINE void store_row(float *c, f32x4 left, f32x4 right, bool accumulate) {
+  if (accumulate) {
+    left += f32x4_load(c);
+    right += f32x4_load(c + 4);
+  }
+  f32x4_store(c, left);
+  f32x4_store(c + 4, right);
+}
+
+// The strip's whole tiles. Kept out of line so that the engine allocates registers for this loop alone.
+__attribute__((noinline)) static void whole_tiles(const GemmStrip *s) {
+  const float *a_start = s->a, *a_end = a_start + s->depth * TILE_ROWS;
+  size_t b_row_stride = s->b_row_stride;
+  for (size_t tile = 0; tile < s->columns / TILE_COLUMNS; tile++) {
+    f32x4 left[TILE_ROWS] = {0}, right[TILE_ROWS] = {0};
+    const float *a = a_start, *b = s->b + tile * s->b_panel_stride;
+    NO_UNROLL
+    do {
+      KEEP_OFFSETS(a);
+      KEEP_OFFSETS(b);
+      f32x4 b_left = f32x4_load(b), b_right = f32x4_load(b + 4);
+#pragma clang loop unroll(full)
+      for (int i = 0; i < TILE_ROWS; i++) {
+        f32x4 x = f32x4_load_splat(a + i);
+        left[i] = f32x4_madd(x, b_left, left[i]);
+        right[i] = f32x4_madd(x, b_right, right[i]);
+      }
+      a += TILE_ROWS;
+      b += b_row_stride;
+    } while (a != a_end);
+    float *c = s->c + tile * TILE_COLUMNS;
+    size_t rows = s->rows, c_stride = s->c_stride;
+    bool accumulate = s->accumulate;
+#pragma clang loop unroll(full)
+    for (size_t i = 0; i < TILE_ROWS; i++) {
+      if (i < rows) store_row(c + i * c_stride, left[i], right[i], accumulate);
+    }
+  }
+}
+
+void gemm_strip(const GemmStrip *strip) {
+  whole_tiles(strip);
+  size_t tiles = strip->columns / TILE_COLUMNS, rest = strip->columns % TILE_COLUMNS;
+  if (!rest) return;
+  float sums[TILE_ROWS][TILE_COLUMNS];
+  GemmStrip edge = *strip;
+  edge.columns = edge.c_stride = TILE_COLUMNS;
+  edge.b += tiles * strip->b_panel_stride;
+  edge.c = sums[0];
+  edge.accumulate = false;
+  whole_tiles(&edge);
+  for (size_t i = 0; i < edge.rows; i++) {
+    float *c = strip->c + i * strip->c_stride + tiles * TILE_COLUMNS;
+    NO_UNROLL
+    for (size_t j = 0; j < rest; j++) c[j] = strip->accumulate ? c[j] + sums[i][j] : sums[i][j];
+  }
+}
+
+void gemm_finish(const Gemm *g, GemmRange range) {
+  if (!g->epilogue) return;
+  const float *bias = g->epilogue->bias;
+  f32x4 low = f32x4_splat(g->epilogue->low), high = f32x4_splat(g->epilogue->high);
+  for (size_t i = range.row; i < range.row_end; i++) {
+    float *c = (float *)g->c + i * g->c_stride;
+    const float *residual = g->epilogue->residual ? g->epilogue->residual + i * g->c_stride : NULL;
+    size_t j = range.column;
+    NO_UNROLL
+    for (; j + 4 <= range.column_end; j += 4) {
+      f32x4 v = f32x4_load(c + j);
+      if (bias) v += f32x4_load(bias + j);
+      if (residual) v += f32x4_load(residual + j);
+      f32x4_store(c + j, f32x4_pmin(f32x4_pmax(v, low), high));
+    }
+    NO_UNROLL
+    for (; j < range.column_end; j++) {
+      float x = c[j];
+      if (bias) x += bias[j];
+      if (residual) x += residual[j];
+      c[j] = f32x4_pmin(f32x4_pmax(f32x4_splat(x), low), high)[0];
+    }
+  }
+}

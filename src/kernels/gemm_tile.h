@@ -1,0 +1,51 @@
+// The parts that float32 products are made of: packing, the microkernel and the epilogue. An operation whose
+// A is not a plain matrix, such as a convolution, fills A panels its own way and calls the other two.
+#pragma once
+
+#include "kernels/gemm.h"
+
+// 8 accumulators, 6 operands and a product fill the 15 vector registers that V8 has on x86-64. V8 issues all
+// of an iteration's loads first, so a larger tile, or unrolling by hand, spills.
+enum { TILE_ROWS = 4, TILE_COLUMNS = GEMM_COLUMN_GRAIN };
+
+// A panel is `width` columns of a matrix, stored row after row with no gaps. This cuts the depth×count matrix
+// `x` into consecutive panels, filling the last with zeros. B is packed with a width of TILE_COLUMNS, and the
+// transpose of A with a width of TILE_ROWS.
+void gemm_pack(float *panels, GemmMatrix x, size_t depth, size_t count, size_t width);
+
+// A strip of C: one panel of A times a run of panels of B.
+typedef struct {
+  size_t rows;     // 1 to TILE_ROWS
+  size_t columns;  // at least 1
+  size_t depth;    // at least 1
+  const float *a;  // A(i, p) is a[p * TILE_ROWS + i]; all TILE_ROWS rows are read
+  // B(p, j) is b[j / TILE_COLUMNS * b_panel_stride + p * b_row_stride + j % TILE_COLUMNS]. Whole panels are
+  // read, so B can be used unpacked only where `columns` is a multiple of TILE_COLUMNS.
+  const float *b;
+  size_t b_row_stride, b_panel_stride;
+  float *c;  // only rows×columns elements are touched
+  size_t c_stride;
+  bool accumulate;  // add to C, where false overwrites it
+} GemmStrip;
+
+// The microkernel. Each element's products are summed in order of depth, from zero, and then added to C.
+void gemm_strip(const GemmStrip *strip);
+
+// Applies the product's epilogue, if it has one, to a finished part of C.
+void gemm_finish(const Gemm *g, GemmRange range);
+
+static inline size_t gemm_min(size_t a, size_t b) { return a < b ? a : b; }
+static inline size_t gemm_round_up(size_t x, size_t step) { return (x + step - 1) / step * step; }
+
+// The float32 matrix that starts at an element of `x`.
+static inline GemmMatrix gemm_from(GemmMatrix x, size_t row, size_t column) {
+  x.data = (const float *)x.data + row * x.row_stride + column * x.column_stride;
+  return x;
+}
+
+// For loops that are vectorised by hand or too short to matter: the compiler's copies would only add bytes.
+#define NO_UNROLL _Pragma("clang loop unroll(disable) vectorize(disable)")
+
+// Hides how a loop's pointer advances. LLVM would otherwise compute each `pointer + constant` with an
+// instruction of its own, where the constant can be part of the load.
+#define KEEP_OFFSETS(pointer) __asm__("" : "+r"(pointer))

@@ -1,0 +1,164 @@
+// Matrix products, single and batched.
+#include "kernels/gemm.h"
+#include "op/gradient.h"
+#include "op/infer.h"
+
+typedef struct {
+  const char *transposes[2];  // the attribute for each input
+  enum { NO_BATCH, EQUAL_BATCHES, BROADCAST_BATCHES } batches;
+} Spelling;
+
+static const Spelling SINGLE = {{"transpose_a", "transpose_b"}, NO_BATCH};
+static const Spelling EQUAL = {{"adj_x", "adj_y"}, EQUAL_BATCHES};
+static const Spelling BROADCAST = {{"adj_x", "adj_y"}, BROADCAST_BATCHES};
+
+static const Spelling *spelling(const OpCall *call) { return call->op->detail; }
+
+static bool is_transposed(const OpCall *call, int input) {
+  return attr_bool(call, spelling(call)->transposes[input]);
+}
+
+static Shape batch_shape(const Tensor *x) {
+  Shape batch = x->shape;
+  if (batch.rank != UNKNOWN) batch.rank -= 2;
+  return batch;
+}
+
+static bool refuse_shapes(const OpCall *call, const char *reason) {
+  return invalid("cannot multiply shapes %s%s and %s%s: %s", shape_text(&call->inputs[0]->shape).text,
+                 is_transposed(call, 0) ? " transposed" : "", shape_text(&call->inputs[1]->shape).text,
+                 is_transposed(call, 1) ? " transposed" : "", reason);
+}
+
+static bool infer_product(OpCall *call) {
+  bool single = spelling(call)->batches == NO_BATCH;
+  for (int i = 0; i < 2; i++) {
+    int rank = call->inputs[i]->shape.rank;
+    if (rank == 0 || rank == 1) {
+      return refuse_shapes(call, "each must be a matrix, of rank 2. Reshape a vector to [1, n] or [n, 1]");
+    }
+    if (single && rank > 2) return refuse_shapes(call, "each must have rank 2. BatchMatMulV2 takes batches");
+  }
+  const Shape *a = &call->inputs[0]->shape, *b = &call->inputs[1]->shape;
+  int a_transposed = is_transposed(call, 0), b_transposed = is_transposed(call, 1);
+  int32_t inner = shape_dim(a, -1 - a_transposed);
+  if (!dim_merge(&inner, shape_dim(b, -2 + b_transposed))) {
+    return refuse_shapes(call, "the first needs as many columns as the second has rows");
+  }
+  Shape shape = {0};
+  if (!single) {
+    shape = batch_shape(call->inputs[0]);
+    Shape other = batch_shape(call->inputs[1]);
+    if (spelling(call)->batches == EQUAL_BATCHES) {
+      if (!shape_merge(&shape, &other))
+        return refuse_shapes(call, "the axes before the last two must be equal");
+    } else if (!shape_broadcast(&shape, &other)) {
+      return refuse_shapes(call, "the axes before the last two must be equal or 1");
+    }
+    if (shape.rank == UNKNOWN) return true;
+  }
+  if (!shape_push(&shape, shape_dim(a, -2 + a_transposed)) ||
+      !shape_push(&shape, shape_dim(b, -1 - b_transposed))) {
+    return false;
+  }
+  call->outputs[0]->shape = shape;
+  return true;
+}
+
+static GemmMatrix matrix_of(const Tensor *x, bool transposed) {
+  GemmMatrix matrix = {x->data, (size_t)shape_dim(&x->shape, -1), 1};
+  return transposed ? gemm_transposed(matrix) : matrix;
+}
+
+// The matrix of `x` that is broadcast to position `index` among the matrices of `result`.
+static char *matrix_at(const Tensor *x, const Shape *result, size_t index) {
+  const int32_t *dims = x->shape.dims;
+  int rank = x->shape.rank;
+  size_t offset = 0, stride = dtype_size(x->dtype) * dims[rank - 1] * dims[rank - 2];
+  for (int back = 3; back <= rank; back++) {
+    size_t size = result->dims[result->rank - back];
+    if (dims[rank - back] > 1) offset += index % size * stride;
+    index /= size;
+    stride *= dims[rank - back];
+  }
+  return (char *)x->data + offset;
+}
+
+static bool multiply_batches(const OpCall *call, const Tensor *a, const Tensor *b, Tensor *c) {
+  void *workspace = scratch(GEMM_WORKSPACE_BYTES);
+  if (!workspace) return false;
+  bool a_transposed = is_transposed(call, 0);
+  const Shape *shape = &c->shape;
+  Gemm g = {.m = shape_dim(shape, -2),
+            .n = shape_dim(shape, -1),
+            .k = shape_dim(&a->shape, -1 - a_transposed),
+            .a = matrix_of(a, a_transposed),
+            .b = matrix_of(b, is_transposed(call, 1)),
+            .c_stride = shape_dim(shape, -1)};
+  size_t count = (size_t)shape_span(shape, 0, shape->rank - 2);
+  if (!a_transposed && shape_span(&b->shape, 0, b->shape.rank - 2) == 1) {
+    // A batch that shares one B is a single tall matrix.
+    g.m *= count;
+    count = 1;
+  }
+  void (*gemm)(const Gemm *, void *) = dtype_size(c->dtype) == 4 ? gemm_i32 : gemm_i64;
+  if (dtype_is(c->dtype, KIND_FLOAT)) gemm = c->dtype == DT_FLOAT32 ? gemm_f32 : gemm_f64;
+  for (size_t i = 0; i < count; i++) {
+    g.a.data = matrix_at(a, shape, i);
+    g.b.data = matrix_at(b, shape, i);
+    g.c = matrix_at(c, shape, i);
+    gemm(&g, workspace);
+  }
+  return true;
+}
+
+static bool run_product(OpCall *call) {
+  return multiply_batches(call, call->inputs[0], call->inputs[1], call->outputs[0]);
+}
+
+static bool run_mixed_product(OpCall *call) {
+  Tensor *c = call->outputs[0];
+  Tensor *a = tensor_cast(call->inputs[0], c->dtype), *b = tensor_cast(call->inputs[1], c->dtype);
+  bool ok = a && b && multiply_batches(call, a, b, c);
+  release(a);
+  release(b);
+  return ok;
+}
+
+static void product_gradient(Gradient *g) {
+  const Spelling *own = spelling(g->call);
+  bool transposed[2] = {is_transposed(g->call, 0), is_transposed(g->call, 1)};
+  Tensor *dy = g->dy[0];
+  for (int i = 0; i < 2; i++) {
+    if (!g->wanted[i]) continue;
+    // dA = dY Bᵀ and dB = Aᵀ dY. For a transposed input, the factors swap and each is transposed.
+    int dy_at = i ^ transposed[i];
+    Tensor *factors[2];
+    bool flips[2];
+    factors[dy_at] = dy;
+    flips[dy_at] = transposed[i];
+    factors[!dy_at] = cast(g->x[!i], dy->dtype);
+    flips[!dy_at] = transposed[!i] == transposed[i];
+    Tensor *dx = build(own == &SINGLE ? "MatMul" : "BatchMatMulV2",
+                       ATTRS(int_attr(own->transposes[0], flips[0]), int_attr(own->transposes[1], flips[1])),
+                       factors, 2);
+    g->dx[i] = cast(own == &BROADCAST ? unbroadcast(dx, g->x[i]) : dx, g->x[i]->dtype);
+  }
+}
+
+#define BATCH_ATTRS "adj_x:bool=false adj_y:bool=false grad_x:bool=false grad_y:bool=false"
+#define PRODUCT .infer = infer_product, .gradient = product_gradient, .keeps = KEEP_INPUTS, .flags = OP_WIDENS
+
+static OpDef ops[] = {
+    {"MatMul",
+     "a:T b:T -> product:T; T:number transpose_a:bool=false transpose_b:bool=false grad_a:bool=false "
+     "grad_b:bool=false",
+     PRODUCT, .run = run_product, .detail = &SINGLE},
+    {"BatchMatMul", "x:T y:T -> output:T; T:number " BATCH_ATTRS, PRODUCT, .run = run_product,
+     .detail = &EQUAL},
+    {"BatchMatMulV2", "x:T y:T -> output:T; T:number " BATCH_ATTRS, PRODUCT, .run = run_product,
+     .detail = &BROADCAST},
+    {"BatchMatMulV3", "x:Ta y:Tb -> output:Tout; Ta:number Tb:number Tout:number " BATCH_ATTRS, PRODUCT,
+     .run = run_mixed_product, .detail = &BROADCAST},
+};
+REGISTER_OPS(ops)
