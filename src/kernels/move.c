@@ -1,0 +1,119 @@
+#include "kernels/move.h"
+
+#include "kernels/vector.h"
+
+enum {
+  VECTOR = 16,
+  LONG_RUN = 512,  // memcpy leaves WebAssembly for the host, which only pays from about this many bytes
+};
+
+// Copies from `width` to twice that many bytes, as two moves that may overlap.
+ALWAYS_INLINE void copy_ends(char *to, const char *from, size_t bytes, size_t width) {
+  memcpy(to, from, width);
+  memcpy(to + bytes - width, from + bytes - width, width);
+}
+
+ALWAYS_INLINE void copy_run(char *to, const char *from, size_t bytes) {
+  if (bytes >= LONG_RUN) {
+    memcpy(to, from, bytes);
+  } else if (bytes >= VECTOR) {
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (size_t i = 0; i < bytes - VECTOR; i += VECTOR) memcpy(to + i, from + i, VECTOR);
+    memcpy(to + bytes - VECTOR, from + bytes - VECTOR, VECTOR);
+  } else if (bytes >= 8) {
+    copy_ends(to, from, bytes, 8);
+  } else if (bytes >= 4) {
+    copy_ends(to, from, bytes, 4);
+  } else if (bytes >= 2) {
+    copy_ends(to, from, bytes, 2);
+  } else if (bytes) {
+    *to = *from;
+  }
+}
+
+void copy_rows(void *to, const void *from, size_t row_bytes, CopyLoop rows) {
+  char *out = to;
+  const char *in = from;
+  if (row_bytes == 4) {
+    for (size_t i = rows.count; i; i--, out += rows.to_step, in += rows.from_step) memcpy(out, in, 4);
+  } else if (row_bytes) {
+    for (size_t i = rows.count; i; i--, out += rows.to_step, in += rows.from_step) {
+      copy_run(out, in, row_bytes);
+    }
+  }
+}
+
+void fill_elements(void *to, size_t count, const void *element, size_t element_size) {
+  enum { FEW = 16, CACHED = 16384 };
+  char *out = to;
+  size_t seeded = count < FEW ? count : FEW;
+  copy_rows(out, element, element_size, (CopyLoop){seeded, (ptrdiff_t)element_size, 0});
+  // What is filled already is the source of the rest. It doubles for as long as it fits the cache.
+  size_t total = count * element_size;
+  for (size_t done = seeded * element_size, block = done; done < total;) {
+    size_t bytes = block < total - done ? block : total - done;
+    copy_run(out + done, out, bytes);
+    done += bytes;
+    if (done <= CACHED) block = done;
+  }
+}
+
+void copy_plan_start(CopyPlan *plan, size_t element_size) {
+  plan->run = element_size;
+  plan->depth = 0;
+}
+
+void copy_plan_repeat(CopyPlan *plan, size_t count, ptrdiff_t to_step, ptrdiff_t from_step) {
+  if (!count) plan->run = 0;
+  if (count == 1 || !plan->run) return;
+  if (plan->depth) {
+    CopyLoop *inner = &plan->loops[plan->depth - 1];
+    ptrdiff_t span = (ptrdiff_t)inner->count;
+    if (to_step == inner->to_step * span && from_step == inner->from_step * span) {
+      inner->count *= count;
+      return;
+    }
+  } else if (to_step == (ptrdiff_t)plan->run && from_step == to_step) {
+    plan->run *= count;
+    return;
+  }
+  plan->loops[plan->depth++] = (CopyLoop){count, to_step, from_step};
+}
+
+// Recursion is as deep as the plan, which is bounded.
+static void copy_nested(const CopyLoop *loop, int depth, size_t run, char *to, const char *from) {
+  if (depth > 1) {
+    for (size_t i = loop->count; i; i--, to += loop->to_step, from += loop->from_step) {
+      copy_nested(loop - 1, depth - 1, run, to, from);
+    }
+  } else if (!loop->from_step && loop->to_step == (ptrdiff_t)run) {
+    fill_elements(to, loop->count, from, run);
+  } else {
+    copy_rows(to, from, run, *loop);
+  }
+}
+
+void copy_strided(const CopyPlan *plan, void *to, const void *from) {
+  if (!plan->run) return;
+  if (plan->depth) {
+    copy_nested(&plan->loops[plan->depth - 1], plan->depth, plan->run, to, from);
+  } else {
+    copy_rows(to, from, plan->run, (CopyLoop){1});
+  }
+}
+
+void gather_rows(void *to, const void *from, size_t row_bytes, const int32_t *rows, size_t count) {
+  char *out = to;
+  const char *in = from;
+  if (row_bytes == 4) {
+    for (size_t i = 0; i < count; i++) memcpy(out + i * 4, in + (size_t)rows[i] * 4, 4);
+  } else {
+    for (size_t i = 0; i < count; i++) copy_run(out + i * row_bytes, in + rows[i] * row_bytes, row_bytes);
+  }
+}
+
+void scatter_rows(void *to, const void *from, size_t row_bytes, const int32_t *rows, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    copy_run((char *)to + rows[i] * row_bytes, (const char *)from + i * row_bytes, row_bytes);
+  }
+}

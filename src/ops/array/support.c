@@ -1,0 +1,76 @@
+#include "ops/array/support.h"
+
+#include <stdio.h>
+
+bool read_int(const Tensor *tensor, size_t index, int64_t *value) {
+  *value = known_int(tensor, index);
+  return tensor->data || *value != UNKNOWN_INT;
+}
+
+bool axis_from_input(const OpCall *call, int input, int rank, int *axis) {
+  const Tensor *given = call->inputs[input];
+  *axis = UNKNOWN;
+  // TensorFlow takes a vector of one as well.
+  if ((given->shape.rank > 1 || llabs(shape_count(&given->shape)) != 1) && !require_rank(call, input, 0)) {
+    return false;
+  }
+  return !given->data || rank == UNKNOWN || resolve_axis(tensor_int(given, 0), rank, axis);
+}
+
+bool require_vector(const OpCall *call, int input, int32_t *length) {
+  const Shape *shape = &call->inputs[input]->shape;
+  return require_rank(call, input, 1) && (dim_merge(length, shape_dim(shape, 0)) ||
+                                          invalid("'%s' must have length %d, but has shape %s",
+                                                  input_name(call, input), *length, shape_text(shape).text));
+}
+
+IntsText ints_text(const Tensor *tensor, size_t first, size_t count) {
+  IntsText result = {"["};
+  char *end = result.text + 1;
+  const char *limit = result.text + sizeof result.text;
+  for (size_t i = 0; i < count && i < MAX_RANK; i++) {
+    int64_t value;
+    bool is_known = read_int(tensor, first + i, &value);
+    end += snprintf(end, limit - end, is_known ? "%s%lld" : "%s?", i ? ", " : "", (long long)value);
+  }
+  snprintf(end, limit - end, "%s]", count > MAX_RANK ? ", ..." : "");
+  return result;
+}
+
+bool shape_insert(Shape *shape, const Shape *source, int axis, int64_t size) {
+  shape->rank = 0;
+  return shape_extend(shape, source, 0, axis) && shape_push(shape, size) &&
+         shape_extend(shape, source, axis, source->rank);
+}
+
+void shape_remove(Shape *shape, const Shape *source, int axis) {
+  shape->rank = 0;
+  shape_extend(shape, source, 0, axis);
+  shape_extend(shape, source, axis + 1, source->rank);
+}
+
+bool shape_set(Shape *shape, int axis, int64_t size) {
+  Shape checked = {0};
+  if (!shape_push(&checked, size)) return false;
+  shape->dims[axis] = checked.dims[0];
+  return true;
+}
+
+Tensor *element_of(Tensor *vector, Tensor *index) {
+  Tensor *one = INT_VECTOR(1);
+  Tensor *begin = op2("Reshape", cast(index, DT_INT32), one);
+  return BUILD("StridedSlice", ATTRS(int_attr("shrink_axis_mask", 1)), vector, begin, begin, one);
+}
+
+Tensor *reapply(const Gradient *g, Tensor *first) {
+  Tensor *inputs[4] = {first};
+  for (int i = 1; i < g->call->input_count; i++) inputs[i] = g->x[i];
+  return build(g->call->op->name, g->call->attrs, inputs, g->call->input_count);
+}
+
+// Applied to the elements' positions, the op tells where each element of its output came from.
+void copied_elements_gradient(Gradient *g) {
+  Tensor *count = op1("Size", g->x[0]);
+  Tensor *positions = reshape_like(op3("Range", int_scalar(0), count, int_scalar(1)), g->x[0]);
+  g->dx[0] = reshape_like(op3("UnsortedSegmentSum", g->dy[0], reapply(g, positions), count), g->x[0]);
+}

@@ -1,0 +1,33 @@
+// What the array ops share: reading parameters that may be unknown, and pieces of gradients.
+#pragma once
+
+#include "op/gradient.h"
+#include "op/infer.h"
+
+// Whether an element of an integer tensor is known; if so it is put in `value`.
+bool read_int(const Tensor *tensor, size_t index, int64_t *value);
+
+// An input that holds one axis of a tensor of `rank`. It is UNKNOWN while the input or the rank is.
+bool axis_from_input(const OpCall *call, int input, int rank, int *axis);
+
+// Checks that an input is a vector of `*length` elements, and learns that length if it is UNKNOWN.
+bool require_vector(const OpCall *call, int input, int32_t *length);
+
+// For messages: the leading elements of an integer tensor, as `[2, -1, ?]`.
+typedef struct {
+  char text[MAX_RANK * 22 + 8];
+} IntsText;
+IntsText ints_text(const Tensor *tensor, size_t first, size_t count);
+
+// `source` with an axis of `size` added before `axis`, or with that axis taken out.
+bool shape_insert(Shape *shape, const Shape *source, int axis, int64_t size);
+void shape_remove(Shape *shape, const Shape *source, int axis);
+// Sets a size that was computed, refusing one past the limit.
+bool shape_set(Shape *shape, int axis, int64_t size);
+
+// Element `index` (from the end if negative) of a vector.
+Tensor *element_of(Tensor *vector, Tensor *index);
+// The forward op again, with `first` in place of its input 0.
+Tensor *reapply(const Gradient *g, Tensor *first);
+// The gradient of any op that only copies elements of input 0, however it picks them.
+void copied_elements_gradient(Gradient *g);
