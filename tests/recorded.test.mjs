@@ -1,0 +1,43 @@
+// Replays TensorFlow's answers from tests/recorded/. FAMILY=name keeps one file.
+import assert from 'node:assert/strict';
+import { readFileSync, readdirSync } from 'node:fs';
+import { describe, test } from 'node:test';
+import { checksOf } from './support/replay.mjs';
+
+const folder = new URL('recorded/', import.meta.url);
+const files = process.env.FAMILY ? [`${process.env.FAMILY}.jsonl`] : readdirSync(folder);
+
+function casesByCall(file) {
+  const groups = new Map();
+  const lines = readFileSync(new URL(file, folder), 'utf8').trimEnd().split('\n');
+  for (const [index, line] of lines.entries()) {
+    const testCase = { ...JSON.parse(line), place: `tests/recorded/${file}:${index + 1}` };
+    groups.set(testCase.call, [...(groups.get(testCase.call) ?? []), testCase]);
+  }
+  return groups;
+}
+
+function failuresOf(testCase) {
+  return checksOf(testCase).flatMap(([label, check]) => {
+    try {
+      check();
+      return [];
+    } catch (error) {
+      return [`${testCase.place}, ${label}: ${error}`];
+    }
+  });
+}
+
+for (const file of files) {
+  describe(file, () => {
+    for (const [call, cases] of casesByCall(file)) {
+      test(`${call} agrees with TensorFlow in ${cases.length} cases`, () => {
+        const failures = cases.flatMap(failuresOf);
+        assert.ok(
+          failures.length === 0,
+          `${failures.length} checks failed:\n${failures.slice(0, 8).join('\n')}`,
+        );
+      });
+    }
+  });
+}
