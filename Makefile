@@ -1,6 +1,6 @@
 # make              the package, in dist/. With DEV=1 it builds in seconds: not minified, no declarations
 # make run          the lessons, in Node
-# make test         test-native, test-node and test-browser. ONLY=word keeps the files with that in their path
+# make test         test-native, -node, -browser and -package. ONLY=word keeps the files with that in their path
 # make lint         lint-c and lint-js. ONLY=word narrows clang-tidy and ESLint
 # make format       rewrites the sources in the project's style
 # make bench        races the peers
@@ -13,7 +13,8 @@ MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: package run test test-native test-node test-browser lint lint-c lint-js format bench size record clean FORCE
+.PHONY: package run test test-native test-node test-browser test-package \
+  lint lint-c lint-js format bench size record clean FORCE
 
 find = $(sort $(shell find $(wildcard $1) -name node_modules -prune -o -type f -name '$2' -print))
 only = $(if $(ONLY),$(foreach file,$1,$(if $(findstring $(ONLY),$(file)),$(file))),$1)
@@ -141,15 +142,18 @@ build/native/%_test: build/native/%_test.c.o $(NATIVE_OBJECTS)
 build/native/%_test.run: build/native/%_test FORCE
 	ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 $<
 
-test: test-native test-node test-browser
+test: test-native test-node test-browser test-package
 
 test-native: $(NATIVE_TESTS:%=%.run)
 
 test-node: package
-	@$(call node_test,$(filter-out tests/browser/%,$(JS_TESTS)))
+	@$(call node_test,$(filter-out tests/browser/% tests/package/%,$(JS_TESTS)))
 
 test-browser: package
 	@$(call node_test,$(filter tests/browser/%,$(JS_TESTS)))
+
+test-package: package dist/types/index.d.ts
+	@$(call node_test,$(filter tests/package/%,$(JS_TESTS)))
 
 record:
 	$(PYTHON) tests/recorder/record.py $(ONLY)

@@ -1,0 +1,51 @@
+import assert from 'node:assert/strict';
+import { after, before, test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+import { serve } from '../../scripts/static-server.mjs';
+import { launchChromium, openPage } from '../support/browser.mjs';
+
+let server, browser;
+
+before(async () => {
+  server = await serve(fileURLToPath(new URL('../..', import.meta.url)));
+  browser = await launchChromium();
+});
+
+after(() => {
+  server.close();
+  return browser?.close();
+});
+
+const open = () => openPage(browser, `${server.url}tests/browser/pages/plain-import.html`);
+
+test('a page with no bundler computes, having asked only its own host', async () => {
+  const { page, problems, requests } = await open();
+  const shown = await page.textContent('output:not(:empty)').catch(() => problems.join('\n'));
+  assert.equal(shown, 'tf.Tensor(\n[[ 7. 10.]\n [15. 22.]], shape=(2, 2), dtype=float32)');
+  assert.deepEqual(problems, []);
+  const elsewhere = requests.filter((url) => !url.startsWith(server.url));
+  assert.deepEqual(elsewhere, []);
+  assert.equal(requests.filter((url) => url.endsWith('.wasm')).length, 1);
+});
+
+test('graphs, gradients and errors work in a page', async () => {
+  const { page, problems } = await open();
+  const answers = await page.evaluate(async () => {
+    const tf = await import('tensorscope');
+    const v1 = tf.compat.v1;
+    v1.disableV2Behavior();
+    const x = v1.placeholder(tf.float32, [null], { name: 'x' });
+    const y = v1.nameScope('outer', () => tf.multiply(x, x, { name: 'y' }));
+    const session = new v1.Session();
+    const values = session.run(['outer/y:0', tf.gradients(y, [x])[0]], { feedDict: { 'x:0': [1, 2, 3] } });
+    let refusal;
+    try {
+      session.run(y);
+    } catch (error) {
+      refusal = error.constructor.name;
+    }
+    return { values: values.map(String), refusal };
+  });
+  assert.deepEqual(answers, { values: ['[1. 4. 9.]', '[2. 4. 6.]'], refusal: 'InvalidArgumentError' });
+  assert.deepEqual(problems, []);
+});

@@ -1,0 +1,51 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { PROJECT_ROOT, installTarball } from '../support/tarball.mjs';
+
+const folder = installTarball();
+after(() => rmSync(folder, { recursive: true }));
+
+function node(...args) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' });
+  assert.equal(status, 0, stdout + stderr);
+  return stdout + stderr;
+}
+
+test('the package holds the build and no sources', () => {
+  const names = readdirSync(join(folder, 'node_modules/tensorscope')).filter((name) => name !== 'README.md');
+  assert.deepEqual(names.sort(), ['LICENSE', 'dist', 'package.json']);
+});
+
+test('a script imports the installed package and computes', () => {
+  writeFileSync(
+    join(folder, 'main.js'),
+    `import * as tf from 'tensorscope';
+     const v = tf.Variable([1, 2, 3]);
+     v.assignAdd([1, 1, 1]);
+     console.log(v);
+     console.log(new tf.Graph().constructor.name);`,
+  );
+  assert.equal(
+    node('main.js'),
+    "<tf.Variable 'Variable:0' shape=(3,) dtype=int32, numpy=array([2, 3, 4], dtype=int32)>\nGraph\n",
+  );
+});
+
+test('the declarations stand on their own and catch a misuse', () => {
+  writeFileSync(
+    join(folder, 'main.ts'),
+    `import * as tf from 'tensorscope';
+     using x = tf.constant([1, 2]);
+     export const dtype: string = tf.add(x, 1).dtype;
+     // @ts-expect-error: a dtype is no number
+     export const wrong: number = x.dtype;`,
+  );
+  const tsc = join(PROJECT_ROOT, 'node_modules/typescript/bin/tsc');
+  assert.equal(
+    node(tsc, '--noEmit', '--strict', '--module', 'nodenext', '--target', 'esnext', 'main.ts'),
+    '',
+  );
+});

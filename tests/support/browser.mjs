@@ -1,0 +1,48 @@
+// Chromium for the browser tests. A missing browser is installed, or else fails the test.
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+
+const PROGRAM_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+
+function findChromium() {
+  if (process.env.CHROMIUM) return process.env.CHROMIUM;
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
+    PROGRAM_NAMES.map((name) => join(folder, name)),
+  );
+  return [...onPath, chromium.executablePath()].find((path) => existsSync(path));
+}
+
+function installChromium() {
+  try {
+    execFileSync('npx', ['--no', 'playwright-core', 'install', '--no-shell', 'chromium'], {
+      stdio: 'inherit',
+    });
+  } catch (cause) {
+    throw new Error('The browser tests need Chromium. Put it on PATH, or set CHROMIUM to its path.', {
+      cause,
+    });
+  }
+  return chromium.executablePath();
+}
+
+export function launchChromium() {
+  return chromium.launch({ executablePath: findChromium() ?? installChromium(), args: ['--disable-quic'] });
+}
+
+/**
+ * Opens `url` in a fresh context. `problems` gathers uncaught errors, console errors and failed requests,
+ * and `requests` every address asked for. `options` are Playwright's, such as the viewport.
+ */
+export async function openPage(browser, url, options) {
+  const page = await browser.newPage(options);
+  const problems = [];
+  const requests = [];
+  page.on('pageerror', (error) => problems.push(String(error)));
+  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+  page.on('request', (request) => requests.push(request.url()));
+  page.on('requestfailed', (request) => problems.push(`${request.url()}: ${request.failure().errorText}`));
+  await page.goto(url);
+  return { page, problems, requests };
+}
