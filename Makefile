@@ -48,7 +48,10 @@ package: build/bundle.stamp $(if $(filter release,$(FLAVOUR)),dist/types/index.d
 
 # ---- Set-up
 
-$(EMCC): scripts/toolchain.sh
+# Made again if the compiler that it launches has gone, as when the cache is emptied.
+EMCC_IS_THERE := $(shell test -x "$$(sed -n 's/^exec "\([^"]*\)".*/\1/p' $(EMCC) 2>/dev/null)" && echo yes)
+
+$(EMCC): scripts/toolchain.sh $(if $(EMCC_IS_THERE),,FORCE)
 	@sh scripts/toolchain.sh $@
 
 $(NODE_MODULES): package-lock.json
