@@ -1,0 +1,12 @@
+import * as tf from '../../../dist/node.js';
+
+export function prepare(work, inputs) {
+  const tensors = inputs.map(({ shape, data }) => tf.tidy(() => tf.reshape(data, shape)));
+  return {
+    repeat(count) {
+      for (let i = 0; i < count; i++) work(tf, ...tensors).dispose();
+    },
+    result: () => tf.tidy(() => work(tf, ...tensors).numpy()),
+    dispose: () => tensors.forEach((tensor) => tensor.dispose()),
+  };
+}
