@@ -8,11 +8,9 @@
 #include "kernels/gemm_tile.h"
 
 enum {
-  MAX_DEPTH = 512,       // a panel of A, 8 KB, stays in the first cache
-  B_BLOCK = 128 * 1024,  // floats of packed B, which stream from the second cache
+  MAX_DEPTH = 256,       // a panel of A, 4 KB, stays in the first cache
+  B_BLOCK = 256 * 1024,  // floats of packed B: streaming them costs less than packing A more often
   A_BLOCK_ROWS = 32,     // of a transposed A
-  SMALL_B = 8 * 1024,    // floats of a B that fits in the first cache as it lies
-  STREAM_DEPTH = 32,     // rows of a larger unpacked B that the prefetcher can follow side by side
 };
 
 _Static_assert(sizeof(float) * (A_BLOCK_ROWS * MAX_DEPTH + B_BLOCK) <= GEMM_WORKSPACE_BYTES,
@@ -21,24 +19,36 @@ _Static_assert(sizeof(float) * (A_BLOCK_ROWS * MAX_DEPTH + B_BLOCK) <= GEMM_WORK
 typedef enum {
   PACKED,               // both operands packed
   B_IN_PLACE,           // few rows: B is used too few times to repay packing
-  BY_ROWS,              // a vector or two times a matrix
+  BY_ROWS,              // a vector or two times a matrix, or an outer product
   BY_COLUMNS,           // a transposed matrix times a vector
   DOTS_WITH_A_ROWS,     // few columns
   DOTS_WITH_B_COLUMNS,  // few rows, and B transposed
+  TINY,                 // a very small B
 } Method;
 
-static bool b_is_small(const Gemm *g) { return (uint64_t)g->k * g->b.row_stride <= SMALL_B; }
+// Whether B fits in the first cache as it lies.
+static bool b_is_small(const Gemm *g) { return (uint64_t)g->k * g->b.row_stride <= 8192; }
+
+// How many rows of an unpacked B to read side by side. The prefetcher follows only so many long ones.
+static size_t in_place_depth(const Gemm *g) {
+  return b_is_small(g) ? MAX_DEPTH : g->b.row_stride < 512 ? 32 : 12;
+}
+
+// Up to how many rows of A it is faster not to pack B. Rows of B that are a multiple of 2 KB apart evict each
+// other.
+static size_t in_place_rows(const Gemm *g) { return b_is_small(g) ? 64 : g->b.row_stride % 512 ? 16 : 8; }
 
 // Each threshold is where two methods were measured to cross.
 static Method choose_method(const Gemm *g) {
   if (g->packed_b) return PACKED;
   size_t m = g->m, n = g->n, k = g->k;
   bool a_by_rows = g->a.column_stride == 1, b_by_rows = g->b.column_stride == 1;
+  if (k <= 8 && (n <= 4 || (n <= 8 && m <= 8))) return TINY;
   if (n == 1 && m > 1 && !a_by_rows && g->c_stride == 1) return BY_COLUMNS;
-  if (m <= 2 && n >= 4 && b_by_rows) return BY_ROWS;
+  if (b_by_rows && ((m <= 2 && n >= 4) || (k == 1 && n >= 256))) return BY_ROWS;
   if (a_by_rows && (n <= 4 || (n <= 12 && n != TILE_COLUMNS && k >= 64 && m >= 16))) return DOTS_WITH_A_ROWS;
   if (!b_by_rows) return m <= 2 || (m <= 8 && k >= 128) ? DOTS_WITH_B_COLUMNS : PACKED;
-  return n >= TILE_COLUMNS && m <= (b_is_small(g) ? 64 : 12) ? B_IN_PLACE : PACKED;
+  return n >= TILE_COLUMNS && m <= in_place_rows(g) ? B_IN_PLACE : PACKED;
 }
 
 // The size of the fewest blocks of about equal size, none above `limit`, that cover `total`.
@@ -99,14 +109,14 @@ static void multiply_tiled(const Gemm *g, GemmRange range, size_t max_depth, boo
 
 // Whole panels of B are read where they lie; the columns left over are packed, as the microkernel needs.
 static void multiply_in_place(const Gemm *g, GemmRange range, float *workspace) {
-  size_t max_depth = b_is_small(g) ? MAX_DEPTH : STREAM_DEPTH;
   GemmRange rest = range;
   range.column_end = rest.column = range.column_end / TILE_COLUMNS * TILE_COLUMNS;
-  if (range.column < range.column_end) multiply_tiled(g, range, max_depth, true, workspace);
+  if (range.column < range.column_end) multiply_tiled(g, range, in_place_depth(g), true, workspace);
   if (rest.column < rest.column_end) multiply_tiled(g, rest, MAX_DEPTH, false, workspace);
 }
 
-static void multiply_thin(const Gemm *g, GemmRange range, Method method, float *workspace) {
+__attribute__((noinline)) static void multiply_thin(const Gemm *g, GemmRange range, Method method,
+                                                    float *workspace) {
   size_t m = range.row_end - range.row, n = range.column_end - range.column;
   GemmMatrix a = gemm_from(g->a, range.row, 0), b = gemm_from(g->b, 0, range.column);
   float *c = (float *)g->c + range.row * g->c_stride + range.column;
@@ -133,6 +143,9 @@ void gemm_f32_range(const Gemm *g, GemmRange range, void *workspace) {
              (range.column_end - range.column) * sizeof(float));
     }
     gemm_finish(g, range);
+  } else if (method == TINY) {
+    gemm_tiny(g, range);
+    if (g->epilogue) gemm_finish(g, range);
   } else if (method == PACKED) {
     multiply_tiled(g, range, MAX_DEPTH, false, workspace);
   } else if (method == B_IN_PLACE) {

@@ -13,26 +13,62 @@ enum {
 _Static_assert(sizeof(float) * DOT_DEPTH * GEMM_MAX_DOT_VECTORS <= GEMM_WORKSPACE_BYTES,
                "the vectors must fit");
 
+// Up to four rows and columns of C. Rows and columns past an edge repeat the last one, and are not stored.
+// `whole` says that there are four of each, adjacent in B, and is a constant at each call.
+ALWAYS_INLINE void tiny_tile(const Gemm *g, size_t row, size_t rows, size_t column, size_t columns,
+                             bool whole) {
+  const float *a = gemm_from(g->a, row, 0).data, *b = gemm_from(g->b, 0, column).data;
+  size_t a_at[4], b_at[4], a_step = g->a.column_stride, b_step = g->b.row_stride;
+  UNROLLED_FOR (size_t i = 0; i < 4; i++) {
+    a_at[i] = (whole ? i : gemm_min(i, rows - 1)) * g->a.row_stride;
+    b_at[i] = gemm_min(i, columns - 1) * g->b.column_stride;
+  }
+  f32x4 sums[4] = {0};
+  COMPACT_FOR (size_t left = g->k; left; left--, a += a_step, b += b_step) {
+    f32x4 v = whole ? f32x4_load(b) : (f32x4){b[0], b[b_at[1]], b[b_at[2]], b[b_at[3]]};
+    UNROLLED_FOR (size_t i = 0; i < 4; i++) sums[i] += f32x4_load_splat(a + a_at[i]) * v;
+  }
+  size_t c_stride = g->c_stride;
+  float *c = (float *)g->c + row * c_stride + column;
+  UNROLLED_FOR (size_t i = 0; i < 4; i++) {
+    if (whole) {
+      f32x4_store(c + i * c_stride, sums[i]);
+    } else if (i < rows) {
+      UNROLLED_FOR (size_t j = 0; j < 4; j++) {
+        if (j < columns) c[i * c_stride + j] = sums[i][j];
+      }
+    }
+  }
+}
+
+void gemm_tiny(const Gemm *g, GemmRange range) {
+  COMPACT_FOR (size_t i = range.row; i < range.row_end; i += 4) {
+    COMPACT_FOR (size_t j = range.column; j < range.column_end; j += 4) {
+      size_t rows = range.row_end - i, columns = range.column_end - j;
+      if (rows >= 4 && columns >= 4 && g->b.column_stride == 1) {
+        tiny_tile(g, i, 4, j, 4, true);
+      } else {
+        tiny_tile(g, i, rows, j, columns, false);
+      }
+    }
+  }
+}
+
 // c[0..n) (+)= the sum of `band` rows of b, weighted by a. `band` is a constant at each call.
 ALWAYS_INLINE void add_rows(float *c, size_t n, GemmMatrix a, GemmMatrix b, bool accumulate, size_t band) {
   f32x4 weights[BAND];
   const float *from = b.data;
-#pragma clang loop unroll(full)
-  for (size_t p = 0; p < band; p++) weights[p] = f32x4_load_splat(gemm_from(a, 0, p).data);
+  UNROLLED_FOR (size_t p = 0; p < band; p++) weights[p] = f32x4_load_splat(gemm_from(a, 0, p).data);
   size_t j = 0;
-  NO_UNROLL
-  for (; j + 4 <= n; j += 4) {
+  COMPACT_FOR (; j + 4 <= n; j += 4) {
     f32x4 sum = weights[0] * f32x4_load(from + j);
-#pragma clang loop unroll(full)
-    for (size_t p = 1; p < band; p++)
+    UNROLLED_FOR (size_t p = 1; p < band; p++)
       sum = f32x4_madd(weights[p], f32x4_load(from + p * b.row_stride + j), sum);
     f32x4_store(c + j, sum + (accumulate ? f32x4_load(c + j) : f32x4_splat(0)));
   }
-  NO_UNROLL
-  for (; j < n; j++) {
+  COMPACT_FOR (; j < n; j++) {
     float sum = weights[0][0] * from[j];
-#pragma clang loop unroll(full)
-    for (size_t p = 1; p < band; p++) sum += weights[p][0] * from[p * b.row_stride + j];
+    UNROLLED_FOR (size_t p = 1; p < band; p++) sum += weights[p][0] * from[p * b.row_stride + j];
     c[j] = sum + (accumulate ? c[j] : 0);
   }
 }
@@ -63,17 +99,14 @@ ALWAYS_INLINE void dot_tile(f32x4 out[2], const float *const rows[DOT_ROWS], con
                             size_t stride, size_t depth, size_t count) {
   f32x4 sums[2][DOT_ROWS] = {0};
   size_t p = 0;
-  NO_UNROLL
-  for (; p + 4 <= depth; p += 4) {
-#pragma clang loop unroll(full)
-    for (size_t t = 0; t < count * DOT_ROWS; t++) {
+  COMPACT_FOR (; p + 4 <= depth; p += 4) {
+    UNROLLED_FOR (size_t t = 0; t < count * DOT_ROWS; t++) {
       size_t j = t / DOT_ROWS, i = t % DOT_ROWS;
       sums[j][i] = f32x4_madd(f32x4_load(rows[i] + p), f32x4_load(vectors + j * stride + p), sums[j][i]);
     }
   }
   for (size_t j = 0; j < count; j++) out[j] = lane_sums(sums[j]);
-  NO_UNROLL
-  for (; p < depth; p++) {
+  COMPACT_FOR (; p < depth; p++) {
     f32x4 column = {rows[0][p], rows[1][p], rows[2][p], rows[3][p]};
     for (size_t j = 0; j < count; j++) out[j] += column * f32x4_load_splat(vectors + j * stride + p);
   }
@@ -92,8 +125,7 @@ __attribute__((noinline)) static void dot_rows(const GemmDots *d, size_t row, si
     dot_tile(out + j, rows, gemm_from(vectors, 0, j).data, vectors.column_stride, depth, 2);
   if (j < d->count) dot_tile(out + j, rows, gemm_from(vectors, 0, j).data, 0, depth, 1);
   for (j = 0; j < d->count; j++) {
-    NO_UNROLL
-    for (size_t i = 0; i < live; i++) {
+    COMPACT_FOR (size_t i = 0; i < live; i++) {
       float *c = d->c + (row + i) * d->c_row_stride + j * d->c_column_stride;
       *c = start ? *c + out[j][i] : out[j][i];
     }
@@ -106,8 +138,7 @@ void gemm_by_dots(const GemmDots *dots, float *workspace) {
     if (vectors.row_stride != 1) {
       size_t depth = gemm_min(DOT_DEPTH, dots->depth - start);
       for (size_t j = 0; j < dots->count; j++) {
-        NO_UNROLL
-        for (size_t p = 0; p < depth; p++)
+        COMPACT_FOR (size_t p = 0; p < depth; p++)
           workspace[j * depth + p] = *(const float *)gemm_from(vectors, p, j).data;
       }
       vectors = (GemmMatrix){workspace, 1, depth};

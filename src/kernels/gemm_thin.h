@@ -1,8 +1,11 @@
 // Float32 products with so few rows or columns that packing the large operand would cost more than using it.
-// Both read that operand once, in the order that it lies in memory. k is at least 1.
+// Each reads that operand once, in the order that it lies in memory. k is at least 1.
 #pragma once
 
 #include "kernels/gemm.h"
+
+// In 4×4 tiles with no set-up, for a B of a few dozen elements.
+void gemm_tiny(const Gemm *g, GemmRange range);
 
 // Each row of C as a weighted sum of B's rows, which must be contiguous.
 void gemm_by_rows(const Gemm *g, GemmRange range);

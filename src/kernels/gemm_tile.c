@@ -17,21 +17,18 @@ static void pack_transposing(float *to, const float *from, size_t stride, size_t
     f32x4_store(to + 2 * width, __builtin_shufflevector(high01, high23, 0, 1, 4, 5));
     f32x4_store(to + 3 * width, __builtin_shufflevector(high01, high23, 2, 3, 6, 7));
   }
-  NO_UNROLL
-  for (; from != end; from++, to += width) {
+  COMPACT_FOR (; from != end; from++, to += width) {
     f32x4_store(to, (f32x4){from[0], from[stride], from[2 * stride], from[3 * stride]});
   }
 }
 
 // Four adjacent columns become four lanes of a panel.
 static void pack_copying(float *to, const float *from, size_t stride, size_t depth, size_t width) {
-  NO_UNROLL
-  for (size_t p = 0; p < depth; p++) f32x4_store(to + p * width, f32x4_load(from + p * stride));
+  COMPACT_FOR (size_t p = 0; p < depth; p++) f32x4_store(to + p * width, f32x4_load(from + p * stride));
 }
 
 static void pack_edge(float *to, GemmMatrix x, size_t depth, size_t count, size_t width) {
-  NO_UNROLL
-  for (size_t p = 0; p < depth; p++) {
+  COMPACT_FOR (size_t p = 0; p < depth; p++) {
     const float *from = gemm_from(x, p, 0).data;
     f32x4_store(to + p * width, (f32x4){count > 0 ? from[0] : 0, count > 1 ? from[x.column_stride] : 0,
                                         count > 2 ? from[2 * x.column_stride] : 0, 0});
@@ -75,25 +72,22 @@ __attribute__((noinline)) static void whole_tiles(const GemmStrip *s) {
   for (size_t tile = 0; tile < s->columns / TILE_COLUMNS; tile++) {
     f32x4 left[TILE_ROWS] = {0}, right[TILE_ROWS] = {0};
     const float *a = a_start, *b = s->b + tile * s->b_panel_stride;
-    NO_UNROLL
-    do {
+    COMPACT_FOR (; a != a_end;) {
       KEEP_OFFSETS(a);
       KEEP_OFFSETS(b);
       f32x4 b_left = f32x4_load(b), b_right = f32x4_load(b + 4);
-#pragma clang loop unroll(full)
-      for (int i = 0; i < TILE_ROWS; i++) {
+      UNROLLED_FOR (int i = 0; i < TILE_ROWS; i++) {
         f32x4 x = f32x4_load_splat(a + i);
         left[i] = f32x4_madd(x, b_left, left[i]);
         right[i] = f32x4_madd(x, b_right, right[i]);
       }
       a += TILE_ROWS;
       b += b_row_stride;
-    } while (a != a_end);
+    }
     float *c = s->c + tile * TILE_COLUMNS;
     size_t rows = s->rows, c_stride = s->c_stride;
     bool accumulate = s->accumulate;
-#pragma clang loop unroll(full)
-    for (size_t i = 0; i < TILE_ROWS; i++) {
+    UNROLLED_FOR (size_t i = 0; i < TILE_ROWS; i++) {
       if (i < rows) store_row(c + i * c_stride, left[i], right[i], accumulate);
     }
   }
@@ -112,8 +106,7 @@ void gemm_strip(const GemmStrip *strip) {
   whole_tiles(&edge);
   for (size_t i = 0; i < edge.rows; i++) {
     float *c = strip->c + i * strip->c_stride + tiles * TILE_COLUMNS;
-    NO_UNROLL
-    for (size_t j = 0; j < rest; j++) c[j] = strip->accumulate ? c[j] + sums[i][j] : sums[i][j];
+    COMPACT_FOR (size_t j = 0; j < rest; j++) c[j] = strip->accumulate ? c[j] + sums[i][j] : sums[i][j];
   }
 }
 
@@ -125,15 +118,13 @@ void gemm_finish(const Gemm *g, GemmRange range) {
     float *c = (float *)g->c + i * g->c_stride;
     const float *residual = g->epilogue->residual ? g->epilogue->residual + i * g->c_stride : NULL;
     size_t j = range.column;
-    NO_UNROLL
-    for (; j + 4 <= range.column_end; j += 4) {
+    COMPACT_FOR (; j + 4 <= range.column_end; j += 4) {
       f32x4 v = f32x4_load(c + j);
       if (bias) v += f32x4_load(bias + j);
       if (residual) v += f32x4_load(residual + j);
       f32x4_store(c + j, f32x4_pmin(f32x4_pmax(v, low), high));
     }
-    NO_UNROLL
-    for (; j < range.column_end; j++) {
+    COMPACT_FOR (; j < range.column_end; j++) {
       float x = c[j];
       if (bias) x += bias[j];
       if (residual) x += residual[j];

@@ -43,8 +43,8 @@ static inline GemmMatrix gemm_from(GemmMatrix x, size_t row, size_t column) {
   return x;
 }
 
-// For loops that are vectorised by hand or too short to matter: the compiler's copies would only add bytes.
-#define NO_UNROLL _Pragma("clang loop unroll(disable) vectorize(disable)")
+// For a loop of constant length over values that must stay in registers.
+#define UNROLLED_FOR _Pragma("clang loop unroll(full)") for
 
 // Hides how a loop's pointer advances. LLVM would otherwise compute each `pointer + constant` with an
 // instruction of its own, where the constant can be part of the load.

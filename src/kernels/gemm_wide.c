@@ -35,22 +35,20 @@ ALWAYS_INLINE void add_tile(Row *tile, const char *a, const char *b, size_t dept
   size_t size = element == INT32 ? 4 : 8;
   Row sums[TILE_ROWS];
   for (size_t i = 0; i < TILE_ROWS; i++) sums[i] = tile[i];
-  NO_UNROLL
-  do {
+  COMPACT_FOR (; depth; depth--) {
     KEEP_OFFSETS(a);
     KEEP_OFFSETS(b);
     Bits left, right;
     memcpy(&left, b, sizeof left);
     memcpy(&right, b + sizeof left, sizeof right);
-#pragma clang loop unroll(full)
-    for (size_t i = 0; i < TILE_ROWS; i++) {
+    UNROLLED_FOR (size_t i = 0; i < TILE_ROWS; i++) {
       Bits x = load_splat(a + i * size, element);
       sums[i].left = multiply_add(x, left, sums[i].left, element);
       sums[i].right = multiply_add(x, right, sums[i].right, element);
     }
     a += TILE_ROWS * size;
     b += sizeof(Row);
-  } while (--depth);
+  }
   for (size_t i = 0; i < TILE_ROWS; i++) tile[i] = sums[i];
 }
 
@@ -77,8 +75,7 @@ __attribute__((noinline)) static void copy_part(char *to, size_t to_stride, Gemm
       memcpy(row, from, sizeof(Row));
       continue;
     }
-    NO_UNROLL
-    for (size_t j = 0; j < count; j++) {
+    COMPACT_FOR (size_t j = 0; j < count; j++) {
       if (size == 4) {
         memcpy(row + j * 4, from + j * x.column_stride * 4, 4);
       } else {
@@ -109,7 +106,7 @@ static void multiply_block(const Gemm *g, GemmRange block, size_t start, size_t 
       if (start)
         copy_part((char *)tile, sizeof(Row), (GemmMatrix){g->c, g->c_stride, 1},
                   (GemmRange){i, row_end, j, column_end}, size);
-      if (depth) add(tile, a, panels + (j - block.column) * size * depth, depth);
+      add(tile, a, panels + (j - block.column) * size * depth, depth);
       copy_part((char *)g->c + (i * g->c_stride + j) * size, g->c_stride * size, (GemmMatrix){tile, width, 1},
                 (GemmRange){0, row_end - i, 0, column_end - j}, size);
     }

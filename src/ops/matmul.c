@@ -70,11 +70,19 @@ static GemmMatrix matrix_of(const Tensor *x, bool transposed) {
   return transposed ? gemm_transposed(matrix) : matrix;
 }
 
+static size_t matrix_bytes(const Tensor *x) {
+  return dtype_size(x->dtype) * (size_t)shape_span(&x->shape, x->shape.rank - 2, x->shape.rank);
+}
+
+static size_t step_of(const Tensor *x) {
+  return x->shape.rank > 2 && shape_dim(&x->shape, -3) > 1 ? matrix_bytes(x) : 0;
+}
+
 // The matrix of `x` that is broadcast to position `index` among the matrices of `result`.
 static char *matrix_at(const Tensor *x, const Shape *result, size_t index) {
   const int32_t *dims = x->shape.dims;
   int rank = x->shape.rank;
-  size_t offset = 0, stride = dtype_size(x->dtype) * dims[rank - 1] * dims[rank - 2];
+  size_t offset = 0, stride = matrix_bytes(x);
   for (int back = 3; back <= rank; back++) {
     size_t size = result->dims[result->rank - back];
     if (dims[rank - back] > 1) offset += index % size * stride;
@@ -103,11 +111,18 @@ static bool multiply_batches(const OpCall *call, const Tensor *a, const Tensor *
   }
   void (*gemm)(const Gemm *, void *) = dtype_size(c->dtype) == 4 ? gemm_i32 : gemm_i64;
   if (dtype_is(c->dtype, KIND_FLOAT)) gemm = c->dtype == DT_FLOAT32 ? gemm_f32 : gemm_f64;
-  for (size_t i = 0; i < count; i++) {
-    g.a.data = matrix_at(a, shape, i);
-    g.b.data = matrix_at(b, shape, i);
-    g.c = matrix_at(c, shape, i);
-    gemm(&g, workspace);
+  // Along the last batch axis each operand moves by a fixed step, which spares tiny matrices the divisions.
+  size_t run = count > 1 ? (size_t)shape_dim(shape, -3) : 1, a_step = step_of(a), b_step = step_of(b),
+         c_step = step_of(c);
+  for (size_t first = 0; first < count; first += run) {
+    char *a_start = matrix_at(a, shape, first), *b_start = matrix_at(b, shape, first),
+         *c_start = matrix_at(c, shape, first);
+    for (size_t i = 0; i < run; i++) {
+      g.a.data = a_start + i * a_step;
+      g.b.data = b_start + i * b_step;
+      g.c = c_start + i * c_step;
+      gemm(&g, workspace);
+    }
   }
   return true;
 }

@@ -22,7 +22,8 @@ Separate the items of a list with commas.`);
 function readOptions() {
   const text = { type: 'string' };
   try {
-    return parseArgs({ options: { set: text, only: text, peers: text, rounds: { ...text, default: '21' } } }).values;
+    return parseArgs({ options: { set: text, only: text, peers: text, rounds: { ...text, default: '21' } } })
+      .values;
   } catch (error) {
     return refuse(error.message);
   }
@@ -32,14 +33,22 @@ const items = (list) => list.split(',').map((item) => item.trim().toLowerCase())
 
 function choose(names, list) {
   if (list === undefined) return names;
-  const find = (item) => names.find((name) => name.toLowerCase() === item) ?? refuse(`"${item}" is not known.`);
+  const find = (item) =>
+    names.find((name) => name.toLowerCase() === item) ?? refuse(`"${item}" is not known.`);
   return [...new Set(items(list).map(find))];
 }
 
 const options = readOptions();
 const rounds = Number(options.rounds);
-if (!Number.isInteger(rounds) || rounds < 1) refuse(`--rounds takes a whole number above 0, not "${options.rounds}".`);
-const names = [ours.name, ...choose(peers.map(({ name }) => name), options.peers)];
+if (!Number.isInteger(rounds) || rounds < 1)
+  refuse(`--rounds takes a whole number above 0, not "${options.rounds}".`);
+const names = [
+  ours.name,
+  ...choose(
+    peers.map(({ name }) => name),
+    options.peers,
+  ),
+];
 const racing = engines.filter(({ name }) => names.includes(name));
 const isWanted = (row) => items(options.only ?? '').some((word) => row.name.toLowerCase().includes(word));
 const tables = choose(Object.keys(sets), options.set)
@@ -47,7 +56,9 @@ const tables = choose(Object.keys(sets), options.set)
   .filter(({ rows }) => rows.length);
 if (!tables.length) refuse(`No row's name has "${options.only}".`);
 
-console.log(`Node ${process.versions.node}, ${cpus()[0]?.model}, one thread, float32, median of ${rounds} rounds\n`);
+console.log(
+  `Node ${process.versions.node}, ${cpus()[0]?.model}, one thread, float32, median of ${rounds} rounds\n`,
+);
 for (const { set, rows } of tables) {
   console.log(tableHead(set, names));
   const allTimes = [];

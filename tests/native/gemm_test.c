@@ -138,10 +138,10 @@ int main(void) {
   static const size_t sizes[] = {0, 1, 2, 3, 4, 5, 7, 8, 9, 12, 13, 16, 17, 33, 67};
   enum { SIZES = sizeof sizes / sizeof *sizes };
   // Past each blocking limit, in each method.
-  static const size_t large[][3] = {{14, 1030, 270}, {13, 500, 530}, {70, 130, 9},  {1, 19, 4200},
-                                    {4200, 19, 1},   {18, 4100, 3},  {3, 2100, 18}, {21, 70, 11},
-                                    {6, 530, 77},    {5, 2, 4200},   {1, 5000, 1},  {2, 600, 13},
-                                    {66, 513, 17},   {7, 1024, 8}};
+  static const size_t large[][3] = {{14, 1030, 270}, {13, 500, 530}, {70, 130, 9},    {1, 19, 4200},
+                                    {4200, 19, 1},   {18, 4100, 3},  {3, 2100, 18},   {21, 70, 11},
+                                    {6, 530, 77},    {5, 2, 4200},   {1, 5000, 1},    {2, 600, 13},
+                                    {66, 513, 17},   {7, 1024, 8},   {18, 270, 1100}, {5, 1, 300}};
   for (unsigned transposes = 0; transposes < 4; transposes++) {
     for (size_t i = 0; i < SIZES * SIZES * SIZES; i++) {
       size_t m = sizes[i % SIZES], k = sizes[i / SIZES % SIZES], n = sizes[i / SIZES / SIZES];

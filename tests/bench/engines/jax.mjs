@@ -1,7 +1,6 @@
-import * as jax from '@jax-js/jax';
-
 // jax-js has no thread setting: it starts workers wherever this global exists, and TF.js defines it in Node.
 delete globalThis.Worker;
+const jax = await import('@jax-js/jax');
 await jax.init('wasm');
 jax.defaultDevice('wasm');
 

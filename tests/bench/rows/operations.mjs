@@ -20,7 +20,9 @@ export function matmul(name, a, b, { transposeA = false, transposeB = false } = 
     tensorscope: (tf, x, y) => tf.matmul(x, y, transposeA, transposeB),
     tfjs: (tf, x, y) => tf.matMul(x, y, transposeA, transposeB),
     jax: (jax, x, y) => jax.numpy.matmul(flip(jax, x, transposeA), flip(jax, y, transposeB)),
-    onnx: [{ inputs: ['x0', 'x1'], ...(transposeA || transposeB ? { op: 'Gemm', attributes } : { op: 'MatMul' }) }],
+    onnx: [
+      { inputs: ['x0', 'x1'], ...(transposeA || transposeB ? { op: 'Gemm', attributes } : { op: 'MatMul' }) },
+    ],
   };
 }
 
