@@ -74,3 +74,18 @@ ALWAYS_INLINE f32x4 f32x4_pmax(f32x4 a, f32x4 b) {
   return f32x4_select(a < b, b, a);
 #endif
 }
+
+ALWAYS_INLINE f32x4 f32x4_abs(f32x4 x) { return (f32x4)((u32x4)x & 0x7fffffff); }
+
+// `magnitude`, whose own sign bit must be clear, with the sign of `x`.
+ALWAYS_INLINE f32x4 f32x4_with_sign(f32x4 magnitude, f32x4 x) {
+  return (f32x4)((u32x4)magnitude | ((u32x4)x & 0x80000000));
+}
+
+ALWAYS_INLINE int i32x4_any(i32x4 mask) {
+#ifdef __wasm_simd128__
+  return wasm_v128_any_true((v128_t)mask);
+#else
+  return (mask[0] | mask[1] | mask[2] | mask[3]) != 0;
+#endif
+}

@@ -1,0 +1,59 @@
+#include <tgmath.h>
+
+#include "kernels/loop_makers.h"
+#include "kernels/vector_math.h"
+
+// The constants that make SELU keep a mean of 0 and a variance of 1 (Klambauer et al., 2017).
+#define SELU_SCALE 1.0507009873554805
+#define SELU_DEPTH 1.7580993408473768
+
+// A constant in the precision of x.
+#define LIKE_X(constant) ((__typeof__(x))(constant))
+
+// Written so that NaN passes through.
+NUMBER_LOOPS(relu, 1, x <= 0 ? 0 : x);
+NUMBER_LOOPS(relu6, 1, x <= 0 ? 0 : x > 6 ? 6 : x);
+FLOAT_LOOPS(leaky_relu, 2, x > 0 ? x : x * y);
+FLOAT_LOOPS(softsign, 1, x / (1 + fabs(x)));
+
+ALWAYS_INLINE f32x4 f32x4_elu(f32x4 x) { return f32x4_select(x < 0, f32x4_expm1_negative(x), x); }
+ALWAYS_INLINE f32x4 f32x4_selu(f32x4 x) {
+  return f32x4_select(x < 0, f32x4_expm1_negative(x) * (float)SELU_DEPTH, x * (float)SELU_SCALE);
+}
+
+static double elu(double x) { return x < 0 ? expm1(x) : x; }
+static double selu(double x) { return x < 0 ? SELU_DEPTH * expm1(x) : SELU_SCALE * x; }
+static double sigmoid(double x) { return x < -40 ? exp(x) : 1 / (1 + exp(-x)); }
+static double softplus(double x) { return (x > 0 ? x : 0) + log1p(exp(-fabs(x))); }
+
+VECTOR_LOOPS(elu, elu);
+VECTOR_LOOPS(selu, selu);
+VECTOR_LOOPS(sigmoid, sigmoid);
+VECTOR_LOOPS(softplus, softplus);
+
+// x is the gradient from above, and y the activation's input or output.
+FLOAT_LOOPS(relu_grad, 2, y > 0 ? x : 0);
+FLOAT_LOOPS(relu6_grad, 2, y > 0 && y < 6 ? x : 0);
+FLOAT_LOOPS(leaky_relu_grad, 3, y > 0 ? x : x * z);
+FLOAT_LOOPS(elu_grad, 2, y < 0 ? x * (y + 1) : x);
+FLOAT_LOOPS(selu_grad, 2, (y < 0 ? y + LIKE_X(SELU_DEPTH) : LIKE_X(SELU_SCALE)) * x);
+FLOAT_LOOPS(softsign_grad, 2, x / ((1 + fabs(y)) * (1 + fabs(y))));
+
+LOOP_HEAD(softplus_grad_float32) {
+  float slopes[256];
+  COMPACT_FOR (size_t done = 0, length; done < count; done += length) {
+    length = count - done < 256 ? count - done : 256;
+    sigmoid_loops.float32(length, slopes, (const float *)b + done, NULL, NULL);
+    multiply_loops.float32(length, (float *)out + done, (const float *)a + done, slopes, NULL);
+  }
+}
+SMALL_LOOP(softplus_grad_float64, 2, double, sigmoid(y) * x)
+const Loops softplus_grad_loops = {softplus_grad_float32, softplus_grad_float64};
+
+// x is the function's output, and y the gradient from above. As in TensorFlow, the last three give 0 where no
+// gradient arrives, even at their poles.
+FLOAT_LOOPS(sigmoid_grad, 2, (y * x) * (1 - x));
+FLOAT_LOOPS(tanh_grad, 2, (1 - x * x) * y);
+FLOAT_LOOPS(sqrt_grad, 2, y == 0 ? 0 : LIKE_X(0.5) * y / x);
+FLOAT_LOOPS(rsqrt_grad, 2, y == 0 ? 0 : LIKE_X(-0.5) * (y * x) * (x * x));
+FLOAT_LOOPS(reciprocal_grad, 2, y == 0 ? 0 : -y * (x * x));

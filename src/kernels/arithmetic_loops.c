@@ -1,0 +1,100 @@
+#include <tgmath.h>
+
+#include "kernels/loop_makers.h"
+
+// Wrapping arithmetic is the same for signed and unsigned integers.
+#define WRAPPING_LOOPS(WIDE_LOOP, name, arity, expression) \
+  FAST_LOOP(name##_float32, arity, float, expression)      \
+  WIDE_LOOP(name##_float64, arity, double, expression)     \
+  WIDE_LOOP(name##_int32, arity, int32_t, expression)      \
+  SMALL_LOOP(name##_int64, arity, int64_t, expression)     \
+  const Loops name##_loops = {name##_float32, name##_float64, name##_int32, name##_int64, name##_int64}
+
+WRAPPING_LOOPS(FAST_LOOP, add, 2, x + y);
+WRAPPING_LOOPS(FAST_LOOP, subtract, 2, x - y);
+WRAPPING_LOOPS(FAST_LOOP, multiply, 2, (x)*y);
+WRAPPING_LOOPS(SMALL_LOOP, squared_difference, 2, (x - y) * (x - y));
+WRAPPING_LOOPS(SMALL_LOOP, negate, 1, -x);
+WRAPPING_LOOPS(SMALL_LOOP, square, 1, (x)*x);
+
+// A NaN on either side wins.
+#define LARGER(x, y) ((x) > (y) || (x) != (x) ? (x) : (y))
+#define SMALLER(x, y) ((x) < (y) || (x) != (x) ? (x) : (y))
+// NOLINTBEGIN(misc-redundant-expression): x != x is the NaN test that integers take too.
+NUMBER_LOOPS(maximum, 2, LARGER(x, y));
+NUMBER_LOOPS(minimum, 2, SMALLER(x, y));
+// NOLINTEND(misc-redundant-expression)
+NUMBER_LOOPS(clip, 3, (z < x ? z : x) < y ? y : z < x ? z : x);
+NUMBER_LOOPS(sign, 1, x > 0 ? 1 : x == 0 ? 0 : x < 1 ? -1 : x);
+
+FLOAT_LOOPS(divide_no_nan, 2, y == 0 ? 0 : x / y);
+FLOAT_LOOPS(multiply_no_nan, 2, y == 0 ? 0 : x * y);
+FLOAT_LOOPS(xdivy, 2, x == 0 ? 0 : x / y);
+FLOAT_LOOPS(reciprocal, 1, 1 / x);
+FLOAT_LOOPS(sqrt, 1, sqrt(x));
+FLOAT_LOOPS(rsqrt, 1, 1 / sqrt(x));
+FLOAT_LOOPS(floor, 1, floor(x));
+FLOAT_LOOPS(ceil, 1, ceil(x));
+
+SMALL_LOOP(copy_int32, 1, int32_t, x)
+SMALL_LOOP(copy_int64, 1, int64_t, x)
+
+FAST_LOOP(round_float32, 1, float, rint(x))
+SMALL_LOOP(round_float64, 1, double, rint(x))
+const Loops round_loops = {round_float32, round_float64, copy_int32, copy_int64, copy_int64};
+
+FAST_LOOP(abs_float32, 1, float, fabs(x))
+SMALL_LOOP(abs_float64, 1, double, fabs(x))
+SMALL_LOOP(abs_int32, 1, int32_t, x < 0 ? -x : x)
+SMALL_LOOP(abs_int64, 1, int64_t, x < 0 ? -x : x)
+const Loops abs_loops = {abs_float32, abs_float64, abs_int32, abs_int64, copy_int64};
+
+// The lowest integer divided by -1 would trap. It wraps instead.
+#define QUOTIENT (y == -1 ? -x : x / y)
+#define REMAINDER (y == -1 ? 0 : x % y)
+// Whether rounding the quotient down differs from cutting it towards zero.
+#define ROUNDS_DOWN(remainder) ((remainder) != 0 && ((remainder) < 0) != (y < 0))
+
+#define SIGNED_LOOPS(name, expression)             \
+  SMALL_LOOP(name##_int32, 2, int32_t, expression) \
+  SMALL_LOOP(name##_int64, 2, int64_t, expression)
+
+SIGNED_LOOPS(quotient, QUOTIENT)
+SIGNED_LOOPS(remainder, REMAINDER)
+SIGNED_LOOPS(floor_divide, QUOTIENT - ROUNDS_DOWN(REMAINDER))
+SIGNED_LOOPS(floor_mod, REMAINDER + (ROUNDS_DOWN(REMAINDER) ? y : 0))
+SMALL_LOOP(quotient_uint64, 2, uint64_t, x / y)
+SMALL_LOOP(remainder_uint64, 2, uint64_t, x % y)
+
+FAST_LOOP(divide_float32, 2, float, x / y)
+FAST_LOOP(divide_float64, 2, double, x / y)
+const Loops divide_loops = {divide_float32, divide_float64, quotient_int32, quotient_int64, quotient_uint64};
+
+#define DIVISION_LOOPS(name, expression, signed_name, unsigned_name)                                    \
+  SMALL_LOOP(name##_float32, 2, float, expression)                                                      \
+  SMALL_LOOP(name##_float64, 2, double, expression)                                                     \
+  const Loops name##_loops = {name##_float32, name##_float64, signed_name##_int32, signed_name##_int64, \
+                              unsigned_name##_uint64}
+
+static double floor_mod(double x, double y) {
+  double rest = fmod(x, y);
+  return ROUNDS_DOWN(rest) ? rest + y : rest;
+}
+
+DIVISION_LOOPS(floor_divide, floor(x / y), floor_divide, quotient);
+DIVISION_LOOPS(truncate_divide, trunc(x / y), quotient, quotient);
+DIVISION_LOOPS(floor_mod, floor_mod(x, y), floor_mod, remainder);
+DIVISION_LOOPS(truncate_mod, fmod((double)x, y), remainder, remainder);
+
+static uint64_t integer_power(uint64_t base, uint64_t exponent) {
+  uint64_t result = 1;
+  for (; exponent; exponent >>= 1, base *= base) result *= exponent & 1 ? base : 1;
+  return result;
+}
+
+// Squares and their gradients are most of the powers that anyone takes.
+#define POWER (y == 2 ? x * x : y == 1 ? x : pow((double)x, y))
+SMALL_LOOP(pow_float32, 2, float, POWER)
+SMALL_LOOP(pow_float64, 2, double, POWER)
+SIGNED_LOOPS(pow, integer_power(x, y))
+const Loops pow_loops = {pow_float32, pow_float64, pow_int32, pow_int64, pow_int64};

@@ -1,0 +1,168 @@
+// The output is cut into tiles, each contiguous and each one call of the loop. An operand that is contiguous
+// over a tile is read where it lies. Any other is laid out in a small buffer, which is refilled only when the
+// tile needs other elements: a scalar or a bias is laid out once.
+#include "kernels/broadcast.h"
+
+#include "base/limits.h"
+#include "kernels/vector.h"
+
+enum {
+  TILE = 512,  // elements in a buffer
+  // A row this long repays a call of its own.
+  LONG_ROW = 128,
+  // So does this, when the alternative is to gather an operand anew for every tile.
+  LONG_ROW_TO_REFILL = 24,
+};
+
+typedef struct {
+  size_t extent;
+  size_t strides[MAX_OPERANDS];  // in elements; 0 where the operand is stretched
+} Axis;
+
+// Innermost first, without axes of one element, and with neighbours that every operand treats alike merged.
+static int collapse(Axis *axes, const Operand *result, const Operand *operands, int count) {
+  size_t spans[MAX_OPERANDS] = {1, 1, 1};
+  int rank = 0;
+  unsigned previous = ~0U;
+  COMPACT_FOR (int back = 1; back <= result->rank; back++) {
+    size_t extent = result->dims[result->rank - back];
+    if (extent == 1) continue;
+    unsigned moving = 0;
+    axes[rank].extent = extent;
+    COMPACT_FOR (int k = 0; k < count; k++) {
+      bool moves = back <= operands[k].rank && operands[k].dims[operands[k].rank - back] != 1;
+      moving |= (unsigned)moves << k;
+      axes[rank].strides[k] = moves ? spans[k] : 0;
+      spans[k] *= moves ? extent : 1;
+    }
+    if (moving == previous) {
+      axes[rank - 1].extent *= extent;
+    } else {
+      rank++;
+    }
+    previous = moving;
+  }
+  if (!rank) axes[rank++] = (Axis){1, {1, 1, 1}};
+  return rank;
+}
+
+// A tile is all of the axes below `split`, and up to `steps` positions of that one.
+typedef struct {
+  int split;
+  size_t inner;  // elements in one position
+  size_t steps;
+} Tiling;
+
+static Tiling choose_tiling(const Axis *axes, int rank, int count) {
+  bool has_splat = false;
+  bool refills = false;
+  COMPACT_FOR (int k = 0; k < count; k++) {
+    has_splat |= !axes[0].strides[k];
+    refills |= rank > 1 && !axes[0].strides[k] && axes[1].strides[k];
+  }
+  if (rank == 1 || axes[0].extent >= (refills ? LONG_ROW_TO_REFILL : LONG_ROW)) {
+    return (Tiling){0, 1, has_splat && axes[0].extent > TILE ? TILE : axes[0].extent};
+  }
+  Tiling tiling = {0, 1};
+  while (tiling.split < rank - 1 && axes[tiling.split].extent <= TILE / 2 / tiling.inner) {
+    tiling.inner *= axes[tiling.split++].extent;
+  }
+  size_t room = TILE / tiling.inner;
+  tiling.steps = axes[tiling.split].extent < room ? axes[tiling.split].extent : room;
+  return tiling;
+}
+
+typedef enum { IN_PLACE, SPLAT, GATHER } Access;
+
+typedef struct {
+  Access access;
+  const char *position;
+  const char *buffered;  // the position that the buffer was filled from
+  uint16_t offsets[TILE];
+  uint64_t buffer[TILE];
+} Reader;
+
+static Access plan_access(uint16_t *offsets, const Axis *axes, Tiling tiling, int k) {
+  int moving = 0;
+  COMPACT_FOR (int axis = 0; axis <= tiling.split; axis++) moving += axes[axis].strides[k] != 0;
+  if (moving > tiling.split) return IN_PLACE;
+  if (!moving) return SPLAT;
+  offsets[0] = 0;
+  size_t known = 1;
+  COMPACT_FOR (int axis = 0; axis <= tiling.split; axis++) {
+    size_t end = known * (axis < tiling.split ? axes[axis].extent : tiling.steps);
+    COMPACT_FOR (size_t i = known; i < end; i++) offsets[i] = offsets[i - known] + axes[axis].strides[k];
+    known = end;
+  }
+  return GATHER;
+}
+
+ALWAYS_INLINE void gather(Reader *reader, size_t length, size_t size) {
+  const char *from = reader->position;
+  COMPACT_FOR (size_t i = 0; i < length; i++) {
+    memcpy((char *)reader->buffer + i * size, from + reader->offsets[i] * size, size);
+  }
+}
+
+static void splat(Reader *reader, size_t length, size_t size) {
+  uint32_t low = *(const uint8_t *)reader->position * 0x01010101U;
+  if (size > 1) memcpy(&low, reader->position, 4);
+  uint32_t high = low;
+  if (size > 4) memcpy(&high, reader->position + 4, 4);
+  u32x4 lanes = {low, high, low, high};
+  char *to = (char *)reader->buffer;
+  // The buffer's size is a multiple of the step.
+  COMPACT_FOR (const char *end = to + length * size; to < end; to += 64) {
+    for (int i = 0; i < 64; i += 16) memcpy(to + i, &lanes, 16);
+  }
+}
+
+static const void *read_tile(Reader *reader, size_t length, size_t size) {
+  if (reader->access == IN_PLACE) return reader->position;
+  // A short last tile never comes before a full one at the same position.
+  if (reader->buffered == reader->position) return reader->buffer;
+  reader->buffered = reader->position;
+  if (reader->access == SPLAT) {
+    splat(reader, length, size);
+  } else if (size == 4) {
+    gather(reader, length, 4);
+  } else if (size == 8) {
+    gather(reader, length, 8);
+  } else {
+    gather(reader, length, 1);
+  }
+  return reader->buffer;
+}
+
+void broadcast_apply(ElementLoop *loop, void *out, const Operand *result, const Operand *operands,
+                     int count) {
+  Axis axes[MAX_RANK];
+  int rank = collapse(axes, result, operands, count);
+  Tiling tiling = choose_tiling(axes, rank, count);
+  Reader readers[MAX_OPERANDS];
+  COMPACT_FOR (int k = 0; k < count; k++) {
+    readers[k].access = plan_access(readers[k].offsets, axes, tiling, k);
+    readers[k].position = operands[k].data;
+    readers[k].buffered = NULL;
+  }
+  size_t index[MAX_RANK] = {0};
+  for (int axis = tiling.split; axis < rank;) {
+    size_t left = axes[tiling.split].extent - index[tiling.split];
+    size_t length = (left < tiling.steps ? left : tiling.steps) * tiling.inner;
+    const void *tiles[MAX_OPERANDS] = {0};
+    COMPACT_FOR (int k = 0; k < count; k++)
+      tiles[k] = read_tile(&readers[k], length, operands[k].element_size);
+    loop(length, out, tiles[0], tiles[1], tiles[2]);
+    out = (char *)out + length * result->element_size;
+    COMPACT_FOR (axis = tiling.split; axis < rank; axis++) {
+      size_t next = index[axis] + (axis == tiling.split ? tiling.steps : 1);
+      if (next >= axes[axis].extent) next = 0;
+      ptrdiff_t moved = (ptrdiff_t)next - (ptrdiff_t)index[axis];
+      COMPACT_FOR (int k = 0; k < count; k++) {
+        readers[k].position += moved * (ptrdiff_t)(axes[axis].strides[k] * operands[k].element_size);
+      }
+      index[axis] = next;
+      if (next) break;
+    }
+  }
+}

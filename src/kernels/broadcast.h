@@ -1,0 +1,14 @@
+// Runs an elementwise loop over operands that broadcast to the output's shape.
+#pragma once
+
+#include "kernels/elementwise.h"
+
+typedef struct {
+  const void *data;
+  size_t element_size;  // 1, 4 or 8
+  int rank;
+  const int32_t *dims;
+} Operand;
+
+// `result` describes `out`, which is not empty, and may be an operand of the same shape.
+void broadcast_apply(ElementLoop *loop, void *out, const Operand *result, const Operand *operands, int count);

@@ -1,0 +1,71 @@
+// Defines ElementLoops from expressions in x, y and z, the elements of the three operands.
+#pragma once
+
+#include "kernels/elementwise.h"
+#include "kernels/vector.h"
+
+#define UNUSED __attribute__((unused))
+#define LOOP_HEAD(name) \
+  static void name(size_t count, void *out, const void *a, UNUSED const void *b, UNUSED const void *c)
+
+// Operands past `arity` are never read.
+#define LOOP_WITH(FOR, name, arity, In, Out, expression)  \
+  LOOP_HEAD(name) {                                       \
+    FOR (size_t i = 0; i < count; i++) {                  \
+      In x = ((const In *)a)[i];                          \
+      UNUSED In y = (arity) > 1 ? ((const In *)b)[i] : 0; \
+      UNUSED In z = (arity) > 2 ? ((const In *)c)[i] : 0; \
+      ((Out *)out)[i] = (Out)(expression);                \
+    }                                                     \
+  }
+
+// The compiler vectorises a FAST_LOOP, at about three times the size of a SMALL_LOOP.
+#define FAST_LOOP(name, arity, Type, expression) \
+  LOOP_WITH(VECTORISED_FOR, name, arity, Type, Type, expression)
+#define SMALL_LOOP(name, arity, Type, expression) LOOP_WITH(COMPACT_FOR, name, arity, Type, Type, expression)
+
+// Each of these defines name_loops, with one expression for all its dtypes.
+#define FLOAT_LOOPS(name, arity, expression)            \
+  FAST_LOOP(name##_float32, arity, float, expression)   \
+  SMALL_LOOP(name##_float64, arity, double, expression) \
+  const Loops name##_loops = {name##_float32, name##_float64}
+
+#define NUMBER_LOOPS(name, arity, expression)            \
+  FAST_LOOP(name##_float32, arity, float, expression)    \
+  SMALL_LOOP(name##_float64, arity, double, expression)  \
+  SMALL_LOOP(name##_int32, arity, int32_t, expression)   \
+  SMALL_LOOP(name##_int64, arity, int64_t, expression)   \
+  SMALL_LOOP(name##_uint64, arity, uint64_t, expression) \
+  const Loops name##_loops = {name##_float32, name##_float64, name##_int32, name##_int64, name##_uint64}
+
+// Runs `loop` on a padded copy of the last few elements, so that they get the same arithmetic as the rest.
+void finish_vector_loop(ElementLoop *loop, size_t count, float *out, const float *in);
+
+// A float32 loop of one operand around a function of four lanes.
+#define VECTOR_LOOP(name, function)                              \
+  LOOP_HEAD(name) {                                              \
+    float *to = out;                                             \
+    const float *from = a;                                       \
+    COMPACT_FOR (; count >= 4; count -= 4, from += 4, to += 4) { \
+      f32x4_store(to, function(f32x4_load(from)));               \
+    }                                                            \
+    if (count) finish_vector_loop(name, count, to, from);        \
+  }
+
+// The loops of a function too rare for code of its own: float32 borrows the float64 function.
+void map_float32(size_t count, float *out, const float *in, double (*function)(double));
+void map_float64(size_t count, double *out, const double *in, double (*function)(double));
+
+#define MAPPED_LOOP(name, map, function) \
+  LOOP_HEAD(name) { map(count, out, a, function); }
+
+#define MAPPED_LOOPS(name, function)                 \
+  MAPPED_LOOP(name##_float32, map_float32, function) \
+  MAPPED_LOOP(name##_float64, map_float64, function) \
+  const Loops name##_loops = {name##_float32, name##_float64}
+
+// Vectorised in float32 by f32x4_name.
+#define VECTOR_LOOPS(name, float64_function)                 \
+  VECTOR_LOOP(name##_float32, f32x4_##name)                  \
+  MAPPED_LOOP(name##_float64, map_float64, float64_function) \
+  const Loops name##_loops = {name##_float32, name##_float64}

@@ -1,0 +1,58 @@
+#include "ops/elementwise.h"
+
+ElementLoop *loop_for(const Loops *loops, DType dtype) {
+  ElementLoop *loop = dtype == DT_FLOAT32   ? loops->float32
+                      : dtype == DT_FLOAT64 ? loops->float64
+                      : dtype == DT_INT32   ? loops->int32
+                      : dtype == DT_INT64   ? loops->int64
+                      : dtype == DT_UINT64  ? loops->uint64
+                      : dtype == DT_BOOL    ? loops->boolean
+                      : dtype == DT_STRING  ? loops->string
+                                            : NULL;
+  if (!loop) invalid("is not defined for %s tensors", dtype_name(dtype));
+  return loop;
+}
+
+Operand operand_of(const Tensor *tensor) {
+  return (Operand){tensor->data, dtype_size(tensor->dtype), tensor->shape.rank, tensor->shape.dims};
+}
+
+bool apply_loop(ElementLoop *loop, Tensor *output, Tensor *const *inputs, int count) {
+  if (!loop) return false;
+  const void *data[MAX_OPERANDS] = {0};
+  bool stretches = false;
+  for (int i = 0; i < count; i++) {
+    data[i] = inputs[i]->data;
+    stretches = stretches || !shape_equal(&inputs[i]->shape, &output->shape);
+  }
+  if (stretches) {
+    Operand operands[MAX_OPERANDS];
+    for (int i = 0; i < count; i++) operands[i] = operand_of(inputs[i]);
+    Operand result = operand_of(output);
+    broadcast_apply(loop, output->data, &result, operands, count);
+  } else {
+    loop(tensor_count(output), output->data, data[0], data[1], data[2]);
+  }
+  return true;
+}
+
+bool apply_loops(const Loops *loops, Tensor *output, Tensor *const *inputs, int count) {
+  return apply_loop(loop_for(loops, inputs[count - 1]->dtype), output, inputs, count);
+}
+
+bool run_elementwise(OpCall *call) {
+  return apply_loops(call->op->detail, call->outputs[0], call->inputs, call->input_count);
+}
+
+Tensor *square(Tensor *x) { return op1("Square", x); }
+Tensor *plus(Tensor *x, double term) { return add(x, scalar_like(x, term)); }
+
+Tensor *only_where(Tensor *condition, Tensor *value) {
+  return op3("SelectV2", condition, value, scalar_like(value, 0));
+}
+
+Tensor *except_where(Tensor *condition, Tensor *value) {
+  return op3("SelectV2", condition, scalar_like(value, 0), value);
+}
+
+Tensor *compare(const char *type, Tensor *x, double bound) { return op2(type, x, scalar_like(x, bound)); }
