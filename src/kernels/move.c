@@ -17,8 +17,7 @@ ALWAYS_INLINE void copy_run(char *to, const char *from, size_t bytes) {
   if (bytes >= LONG_RUN) {
     memcpy(to, from, bytes);
   } else if (bytes >= VECTOR) {
-#pragma clang loop unroll(disable) vectorize(disable)
-    for (size_t i = 0; i < bytes - VECTOR; i += VECTOR) memcpy(to + i, from + i, VECTOR);
+    COMPACT_FOR (size_t i = 0; i < bytes - VECTOR; i += VECTOR) memcpy(to + i, from + i, VECTOR);
     memcpy(to + bytes - VECTOR, from + bytes - VECTOR, VECTOR);
   } else if (bytes >= 8) {
     copy_ends(to, from, bytes, 8);
@@ -35,9 +34,9 @@ void copy_rows(void *to, const void *from, size_t row_bytes, CopyLoop rows) {
   char *out = to;
   const char *in = from;
   if (row_bytes == 4) {
-    for (size_t i = rows.count; i; i--, out += rows.to_step, in += rows.from_step) memcpy(out, in, 4);
+    COMPACT_FOR (size_t i = rows.count; i; i--, out += rows.to_step, in += rows.from_step) memcpy(out, in, 4);
   } else if (row_bytes) {
-    for (size_t i = rows.count; i; i--, out += rows.to_step, in += rows.from_step) {
+    COMPACT_FOR (size_t i = rows.count; i; i--, out += rows.to_step, in += rows.from_step) {
       copy_run(out, in, row_bytes);
     }
   }
@@ -50,7 +49,7 @@ void fill_elements(void *to, size_t count, const void *element, size_t element_s
   copy_rows(out, element, element_size, (CopyLoop){seeded, (ptrdiff_t)element_size, 0});
   // What is filled already is the source of the rest. It doubles for as long as it fits the cache.
   size_t total = count * element_size;
-  for (size_t done = seeded * element_size, block = done; done < total;) {
+  COMPACT_FOR (size_t done = seeded * element_size, block = done; done < total;) {
     size_t bytes = block < total - done ? block : total - done;
     copy_run(out + done, out, bytes);
     done += bytes;
@@ -83,7 +82,7 @@ void copy_plan_repeat(CopyPlan *plan, size_t count, ptrdiff_t to_step, ptrdiff_t
 // Recursion is as deep as the plan, which is bounded.
 static void copy_nested(const CopyLoop *loop, int depth, size_t run, char *to, const char *from) {
   if (depth > 1) {
-    for (size_t i = loop->count; i; i--, to += loop->to_step, from += loop->from_step) {
+    COMPACT_FOR (size_t i = loop->count; i; i--, to += loop->to_step, from += loop->from_step) {
       copy_nested(loop - 1, depth - 1, run, to, from);
     }
   } else if (!loop->from_step && loop->to_step == (ptrdiff_t)run) {
@@ -106,14 +105,15 @@ void gather_rows(void *to, const void *from, size_t row_bytes, const int32_t *ro
   char *out = to;
   const char *in = from;
   if (row_bytes == 4) {
-    for (size_t i = 0; i < count; i++) memcpy(out + i * 4, in + (size_t)rows[i] * 4, 4);
+    COMPACT_FOR (size_t i = 0; i < count; i++) memcpy(out + i * 4, in + (size_t)rows[i] * 4, 4);
   } else {
-    for (size_t i = 0; i < count; i++) copy_run(out + i * row_bytes, in + rows[i] * row_bytes, row_bytes);
+    COMPACT_FOR (size_t i = 0; i < count; i++)
+      copy_run(out + i * row_bytes, in + rows[i] * row_bytes, row_bytes);
   }
 }
 
 void scatter_rows(void *to, const void *from, size_t row_bytes, const int32_t *rows, size_t count) {
-  for (size_t i = 0; i < count; i++) {
+  COMPACT_FOR (size_t i = 0; i < count; i++) {
     copy_run((char *)to + rows[i] * row_bytes, (const char *)from + i * row_bytes, row_bytes);
   }
 }

@@ -12,12 +12,8 @@ static int mirror_gap(const OpCall *call) { return attr_is(call, "mode", "REFLEC
 static bool resolve_pad(const OpCall *call, Window *inside, Shape *shape) {
   const Shape *input = &call->inputs[0]->shape;
   const Tensor *paddings = call->inputs[1];
-  Shape expected = {2, {input->rank, 2}};
-  if (!shape_merge(&expected, &paddings->shape)) {
-    return invalid("'paddings' must have shape %s, a [before, after] pair for each axis, but has shape %s",
-                   shape_text(&expected).text, shape_text(&paddings->shape).text);
-  }
-  if (!shape_of_rank(shape, expected.dims[0])) return false;
+  Shape pairs = {2, {input->rank, 2}};
+  if (!require_pairs(call, 1, &pairs) || !shape_of_rank(shape, pairs.dims[0])) return false;
   for (int i = 0; paddings->data && i < shape->rank; i++) {
     int32_t size = shape_dim(input, i);
     int64_t before = tensor_int(paddings, 2 * i);

@@ -24,6 +24,13 @@ bool require_vector(const OpCall *call, int input, int32_t *length) {
                                                   input_name(call, input), *length, shape_text(shape).text));
 }
 
+bool require_pairs(const OpCall *call, int input, Shape *pairs) {
+  const Shape *shape = &call->inputs[input]->shape;
+  return shape_merge(pairs, shape) ||
+         invalid("'%s' must have shape %s, a [before, after] pair for each axis, but has shape %s",
+                 input_name(call, input), shape_text(pairs).text, shape_text(shape).text);
+}
+
 IntsText ints_text(const Tensor *tensor, size_t first, size_t count) {
   IntsText result = {"["};
   char *end = result.text + 1;
@@ -62,15 +69,21 @@ Tensor *element_of(Tensor *vector, Tensor *index) {
   return BUILD("StridedSlice", ATTRS(int_attr("shrink_axis_mask", 1)), vector, begin, begin, one);
 }
 
-Tensor *reapply(const Gradient *g, Tensor *first) {
+Tensor *element_positions(Tensor *x) {
+  return reshape_like(op3("Range", int_scalar(0), op1("Size", x), int_scalar(1)), x);
+}
+
+// The forward op again, with `first` in place of its input 0.
+static Tensor *reapply(const Gradient *g, Tensor *first) {
   Tensor *inputs[4] = {first};
   for (int i = 1; i < g->call->input_count; i++) inputs[i] = g->x[i];
   return build(g->call->op->name, g->call->attrs, inputs, g->call->input_count);
 }
 
+void self_adjoint_gradient(Gradient *g) { g->dx[0] = reapply(g, g->dy[0]); }
+
 // Applied to the elements' positions, the op tells where each element of its output came from.
 void copied_elements_gradient(Gradient *g) {
-  Tensor *count = op1("Size", g->x[0]);
-  Tensor *positions = reshape_like(op3("Range", int_scalar(0), count, int_scalar(1)), g->x[0]);
-  g->dx[0] = reshape_like(op3("UnsortedSegmentSum", g->dy[0], reapply(g, positions), count), g->x[0]);
+  Tensor *origins = reapply(g, element_positions(g->x[0]));
+  g->dx[0] = reshape_like(op3("UnsortedSegmentSum", g->dy[0], origins, op1("Size", g->x[0])), g->x[0]);
 }

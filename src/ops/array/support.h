@@ -12,6 +12,8 @@ bool axis_from_input(const OpCall *call, int input, int rank, int *axis);
 
 // Checks that an input is a vector of `*length` elements, and learns that length if it is UNKNOWN.
 bool require_vector(const OpCall *call, int input, int32_t *length);
+// Checks that an input has the shape `pairs`, (axes, 2), and learns the number of axes if it is UNKNOWN.
+bool require_pairs(const OpCall *call, int input, Shape *pairs);
 
 // For messages: the leading elements of an integer tensor, as `[2, -1, ?]`.
 typedef struct {
@@ -27,7 +29,9 @@ bool shape_set(Shape *shape, int axis, int64_t size);
 
 // Element `index` (from the end if negative) of a vector.
 Tensor *element_of(Tensor *vector, Tensor *index);
-// The forward op again, with `first` in place of its input 0.
-Tensor *reapply(const Gradient *g, Tensor *first);
+// 0, 1, 2 and so on, in the shape of `x`.
+Tensor *element_positions(Tensor *x);
+// The gradient of an op that does to a gradient just what it does to input 0.
+void self_adjoint_gradient(Gradient *g);
 // The gradient of any op that only copies elements of input 0, however it picks them.
 void copied_elements_gradient(Gradient *g);

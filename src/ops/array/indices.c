@@ -1,0 +1,63 @@
+#include "ops/array/indices.h"
+
+#include "ops/array/support.h"
+
+// The position of an element in the first `rank` axes of a shape, as `[1, 0]`.
+static IntsText position_text(const Shape *shape, int rank, size_t index) {
+  if (!rank) return (IntsText){""};
+  int32_t position[MAX_RANK];
+  for (int i = rank - 1; i >= 0; i--) {
+    position[i] = (int32_t)(index % shape->dims[i]);
+    index /= shape->dims[i];
+  }
+  return ints_text(&(Tensor){.dtype = DT_INT32, .data = position}, 0, rank);
+}
+
+const int32_t *checked_rows(const OpCall *call, int input, int32_t limit) {
+  const Tensor *indices = call->inputs[input];
+  size_t count = tensor_count(indices);
+  bool converts = indices->dtype != DT_INT32;
+  int32_t *rows = converts ? scratch((uint64_t)count * sizeof *rows) : indices->data;
+  for (size_t i = 0; rows && i < count; i++) {
+    int64_t row = converts ? tensor_int(indices, i) : rows[i];
+    if ((uint64_t)row >= (uint64_t)limit) {
+      invalid("%s%s = %lld is not in [0, %d)", input_name(call, input),
+              position_text(&indices->shape, indices->shape.rank, i).text, (long long)row, limit);
+      return NULL;
+    }
+    if (converts) rows[i] = (int32_t)row;
+  }
+  return rows;
+}
+
+const int32_t *checked_positions(const OpCall *call, int input, const Shape *target, int depth,
+                                 size_t count) {
+  const Tensor *indices = call->inputs[input];
+  int32_t *rows = scratch((uint64_t)count * sizeof *rows);
+  for (size_t i = 0; rows && i < count; i++) {
+    rows[i] = 0;
+    for (int axis = 0; axis < depth; axis++) {
+      int64_t index = tensor_int(indices, i * depth + axis);
+      if ((uint64_t)index >= (uint64_t)target->dims[axis]) {
+        invalid("%s%s = %s does not index into shape %s", input_name(call, input),
+                position_text(&indices->shape, indices->shape.rank - 1, i).text,
+                ints_text(indices, i * depth, depth).text, shape_text(target).text);
+        return NULL;
+      }
+      rows[i] = rows[i] * target->dims[axis] + (int32_t)index;
+    }
+  }
+  return rows;
+}
+
+bool picked_shape(const Shape *indices, const Shape *target, Shape *picked) {
+  int32_t depth = shape_dim(indices, -1);
+  *picked = UNKNOWN_SHAPE;
+  if (depth == UNKNOWN || target->rank == UNKNOWN) return true;
+  if (depth > target->rank) {
+    return invalid("indices of shape %s hold positions of length %d, too long for shape %s",
+                   shape_text(indices).text, depth, shape_text(target).text);
+  }
+  shape_remove(picked, indices, indices->rank - 1);
+  return shape_extend(picked, target, depth, target->rank);
+}
