@@ -43,7 +43,7 @@ static Method choose_method(const Gemm *g) {
   if (g->packed_b) return PACKED;
   size_t m = g->m, n = g->n, k = g->k;
   bool a_by_rows = g->a.column_stride == 1, b_by_rows = g->b.column_stride == 1;
-  if (k <= 8 && (n <= 4 || (n <= 8 && m <= 8))) return TINY;
+  if (k <= 8 && (n == 3 || n == 4 || (n <= 8 && m <= 8))) return TINY;
   if (n == 1 && m > 1 && !a_by_rows && g->c_stride == 1) return BY_COLUMNS;
   if (b_by_rows && ((m <= 2 && n >= 4) || (k == 1 && n >= 256))) return BY_ROWS;
   if (a_by_rows && (n <= 4 || (n <= 12 && n != TILE_COLUMNS && k >= 64 && m >= 16))) return DOTS_WITH_A_ROWS;
