@@ -4,7 +4,7 @@
 #include "kernels/vector.h"
 
 enum {
-  BAND = 8,          // rows of B read side by side
+  BAND = 4,          // rows of B read side by side
   ROW_CHUNK = 4096,  // columns of C that stay in the first cache while B streams past
   DOT_ROWS = 4,
   DOT_DEPTH = 2048,  // bounds the copy of the vectors, and the rounding error of one running sum
@@ -54,33 +54,48 @@ void gemm_tiny(const Gemm *g, GemmRange range) {
   }
 }
 
-// c[0..n) (+)= the sum of `band` rows of b, weighted by a. `band` is a constant at each call.
-ALWAYS_INLINE void add_rows(float *c, size_t n, GemmMatrix a, GemmMatrix b, bool accumulate, size_t band) {
+// Adds to c[0..n) `band` rows of b, weighted by a. `band` is a constant at each call.
+ALWAYS_INLINE void add_rows(float *c, size_t n, GemmMatrix a, GemmMatrix b, size_t band) {
   f32x4 weights[BAND];
-  const float *from = b.data;
-  UNROLLED_FOR (size_t p = 0; p < band; p++) weights[p] = f32x4_load_splat(gemm_from(a, 0, p).data);
-  size_t j = 0;
-  COMPACT_FOR (; j + 4 <= n; j += 4) {
-    f32x4 sum = weights[0] * f32x4_load(from + j);
-    UNROLLED_FOR (size_t p = 1; p < band; p++)
-      sum = f32x4_madd(weights[p], f32x4_load(from + p * b.row_stride + j), sum);
-    f32x4_store(c + j, sum + (accumulate ? f32x4_load(c + j) : f32x4_splat(0)));
+  const float *rows[BAND];
+  UNROLLED_FOR (size_t p = 0; p < band; p++) {
+    weights[p] = f32x4_load_splat(gemm_from(a, 0, p).data);
+    rows[p] = gemm_from(b, p, 0).data;
   }
-  COMPACT_FOR (; j < n; j++) {
-    float sum = weights[0][0] * from[j];
-    UNROLLED_FOR (size_t p = 1; p < band; p++) sum += weights[p][0] * from[p * b.row_stride + j];
-    c[j] = sum + (accumulate ? c[j] : 0);
+  COMPACT_FOR (const float *end = c + n / 8 * 8; c != end; c += 8) {
+    KEEP_OFFSETS(c);
+    f32x4 left = f32x4_load(c), right = f32x4_load(c + 4);
+    UNROLLED_FOR (size_t p = 0; p < band; p++) {
+      KEEP_OFFSETS(rows[p]);
+      left = f32x4_madd(weights[p], f32x4_load(rows[p]), left);
+      right = f32x4_madd(weights[p], f32x4_load(rows[p] + 4), right);
+      rows[p] += 8;
+    }
+    f32x4_store(c, left);
+    f32x4_store(c + 4, right);
+  }
+  COMPACT_FOR (size_t j = 0; j < n % 8; j++) {
+    float sum = c[j];
+    UNROLLED_FOR (size_t p = 0; p < band; p++) sum += weights[p][0] * rows[p][j];
+    c[j] = sum;
   }
 }
 
 void gemm_by_rows(const Gemm *g, GemmRange range) {
+  GemmMatrix a = g->a, b = g->b;
+  size_t k = g->k;
   for (size_t i = range.row; i < range.row_end; i++) {
     for (size_t j = range.column; j < range.column_end; j += ROW_CHUNK) {
       size_t n = gemm_min(ROW_CHUNK, range.column_end - j), p = 0;
       float *c = (float *)g->c + i * g->c_stride + j;
-      for (; p + BAND <= g->k; p += BAND)
-        add_rows(c, n, gemm_from(g->a, i, p), gemm_from(g->b, p, j), p > 0, BAND);
-      for (; p < g->k; p++) add_rows(c, n, gemm_from(g->a, i, p), gemm_from(g->b, p, j), p > 0, 1);
+      if (k % BAND) {  // an odd row goes first, so that an outer product makes one pass
+        const float weight = *(const float *)gemm_from(a, i, p++).data, *row = (const float *)b.data + j;
+        VECTORISED_FOR (size_t t = 0; t < n; t++) c[t] = 0 + weight * row[t];
+      } else {
+        memset(c, 0, n * sizeof(float));
+      }
+      for (; p + BAND <= k; p += BAND) add_rows(c, n, gemm_from(a, i, p), gemm_from(b, p, j), BAND);
+      COMPACT_FOR (; p < k; p++) add_rows(c, n, gemm_from(a, i, p), gemm_from(b, p, j), 1);
     }
   }
 }
@@ -98,11 +113,16 @@ ALWAYS_INLINE f32x4 lane_sums(const f32x4 v[4]) {
 ALWAYS_INLINE void dot_tile(f32x4 out[2], const float *const rows[DOT_ROWS], const float *vectors,
                             size_t stride, size_t depth, size_t count) {
   f32x4 sums[2][DOT_ROWS] = {0};
-  size_t p = 0;
-  COMPACT_FOR (; p + 4 <= depth; p += 4) {
-    UNROLLED_FOR (size_t t = 0; t < count * DOT_ROWS; t++) {
-      size_t j = t / DOT_ROWS, i = t % DOT_ROWS;
-      sums[j][i] = f32x4_madd(f32x4_load(rows[i] + p), f32x4_load(vectors + j * stride + p), sums[j][i]);
+  size_t step = 8 / count, p = depth / step * step;  // either way, eight products an iteration
+  const float *x[DOT_ROWS] = {rows[0], rows[1], rows[2], rows[3]};
+  COMPACT_FOR (const float *v = vectors; v != vectors + p; v += step) {
+    KEEP_OFFSETS(v);
+    f32x4 first = f32x4_load(v), second = f32x4_load(v + (count == 1 ? 4 : stride));
+    UNROLLED_FOR (size_t i = 0; i < DOT_ROWS; i++) {
+      KEEP_OFFSETS(x[i]);
+      sums[0][i] = f32x4_madd(f32x4_load(x[i]), first, sums[0][i]);
+      sums[count - 1][i] = f32x4_madd(f32x4_load(x[i] + step - 4), second, sums[count - 1][i]);
+      x[i] += step;
     }
   }
   for (size_t j = 0; j < count; j++) out[j] = lane_sums(sums[j]);
