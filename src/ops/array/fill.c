@@ -36,7 +36,7 @@ static void fill_gradient(Gradient *g) { g->dx[1] = unbroadcast(g->dy[0], g->x[1
 // Rounds as arithmetic in `dtype` would.
 static double rounded(DType dtype, double value) { return dtype == DT_FLOAT64 ? value : (float)value; }
 
-// Each is negative or NaN when delta leads away from the limit.
+// Both counts are negative or NaN when delta leads away from the limit.
 static double float_range_count(Tensor *const *x) {
   DType dtype = x[0]->dtype;
   double distance = rounded(dtype, tensor_double(x[1], 0) - tensor_double(x[0], 0));
@@ -73,25 +73,31 @@ static bool infer_range(OpCall *call) {
                  tensor_double(x[1], 0));
 }
 
-#define COUNT_UP(Type)                                                 \
-  do {                                                                 \
-    Type value = *(const Type *)call->inputs[0]->data;                 \
-    Type delta = *(const Type *)call->inputs[2]->data;                 \
-    Type *out = output->data;                                          \
-    for (size_t i = 0; i < count; i++, value += delta) out[i] = value; \
-  } while (0)
-
+// Each element is worked out afresh and in 64 bits, so that errors do not add up.
 static bool run_range(OpCall *call) {
   Tensor *output = call->outputs[0];
   size_t count = tensor_count(output);
-  if (output->dtype == DT_FLOAT32) {
-    COUNT_UP(float);
-  } else if (output->dtype == DT_FLOAT64) {
-    COUNT_UP(double);
-  } else if (output->dtype == DT_INT32) {
-    COUNT_UP(int32_t);
-  } else {
-    COUNT_UP(int64_t);
+  if (dtype_is(output->dtype, KIND_FLOAT)) {
+    double start = tensor_double(call->inputs[0], 0);
+    double delta = tensor_double(call->inputs[2], 0);
+    for (size_t i = 0; i < count; i++) {
+      double value = i ? start + (double)i * delta : start;
+      if (output->dtype == DT_FLOAT32) {
+        ((float *)output->data)[i] = (float)value;
+      } else {
+        ((double *)output->data)[i] = value;
+      }
+    }
+    return true;
+  }
+  int64_t value = tensor_int(call->inputs[0], 0);
+  int64_t delta = tensor_int(call->inputs[2], 0);
+  for (size_t i = 0; i < count; i++, value += delta) {
+    if (output->dtype == DT_INT32) {
+      ((int32_t *)output->data)[i] = (int32_t)value;
+    } else {
+      ((int64_t *)output->data)[i] = value;
+    }
   }
   return true;
 }
