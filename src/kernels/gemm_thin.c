@@ -125,6 +125,11 @@ ALWAYS_INLINE void dot_tile(f32x4 out[2], const float *const rows[DOT_ROWS], con
       x[i] += step;
     }
   }
+  if (count == 1 && depth - p >= 4) {  // so that a vector's terms add up in one order, alone or in a pair
+    UNROLLED_FOR (size_t i = 0; i < DOT_ROWS; i++)
+      sums[0][i] = f32x4_madd(f32x4_load(x[i]), f32x4_load(vectors + p), sums[0][i]);
+    p += 4;
+  }
   for (size_t j = 0; j < count; j++) out[j] = lane_sums(sums[j]);
   COMPACT_FOR (; p < depth; p++) {
     f32x4 column = {rows[0][p], rows[1][p], rows[2][p], rows[3][p]};
