@@ -1,0 +1,44 @@
+#include "ops/folding.h"
+
+#include <math.h>
+
+#include "kernels/cast.h"
+#include "kernels/vector.h"
+
+const Fold FOLDS[4] = {FOLD_SUM, FOLD_PRODUCT, FOLD_MAX, FOLD_MIN};
+
+AxisSpan span_around(const Shape *shape, int axis) {
+  return (AxisSpan){shape_span(shape, 0, axis), shape->dims[axis], shape_span(shape, axis + 1, shape->rank)};
+}
+
+const void *elements_as(const Tensor *tensor, DType dtype) {
+  if (tensor->dtype == dtype) return tensor->data;
+  void *copy = scratch((uint64_t)tensor_count(tensor) * dtype_size(dtype));
+  if (copy) cast_elements(tensor_count(tensor), copy, dtype, tensor->data, tensor->dtype);
+  return copy;
+}
+
+double fold_identity(Fold fold) { return (const double[]){0, 1, -INFINITY, INFINITY}[fold]; }
+
+void fill_number(Tensor *tensor, double value) {
+  size_t bytes = tensor_bytes(tensor);
+  if (!bytes) return;
+  cast_elements(1, tensor->data, tensor->dtype, &value, DT_FLOAT64);
+  for (size_t done = dtype_size(tensor->dtype), more; done < bytes; done += more) {
+    more = done < bytes - done ? done : bytes - done;
+    memcpy((char *)tensor->data + done, tensor->data, more);
+  }
+}
+
+void divide_elements(DType wide_dtype, void *elements, size_t count, int64_t divisor) {
+  if (wide_dtype == DT_FLOAT32) {
+    VECTORISED_FOR (size_t i = 0; i < count; i++) ((float *)elements)[i] /= (float)divisor;
+    return;
+  }
+  for (size_t i = 0; i < count; i++) {
+    if (wide_dtype == DT_FLOAT64) ((double *)elements)[i] /= (double)divisor;
+    if (wide_dtype == DT_INT32) ((int32_t *)elements)[i] /= (int32_t)divisor;
+    if (wide_dtype == DT_INT64) ((int64_t *)elements)[i] /= divisor;
+    if (wide_dtype == DT_UINT64) ((uint64_t *)elements)[i] /= (uint64_t)divisor;
+  }
+}

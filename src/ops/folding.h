@@ -1,0 +1,24 @@
+// What the ops that fold elements together share: reductions, scans and segments.
+#pragma once
+
+#include "kernels/fold.h"
+#include "op/op.h"
+
+// For a descriptor's `detail`.
+extern const Fold FOLDS[4];
+static inline Fold fold_of(const OpCall *call) { return *(const Fold *)call->op->detail; }
+
+AxisSpan span_around(const Shape *shape, int axis);
+
+// The elements as `dtype`: the tensor's own if it has that dtype, else a copy in scratch memory. NULL on
+// failure.
+const void *elements_as(const Tensor *tensor, DType dtype);
+
+// The result of folding no elements. Cast to an integer, an infinity becomes its most extreme value.
+double fold_identity(Fold fold);
+
+// Sets every element, which need not be of a wide dtype.
+void fill_number(Tensor *tensor, double value);
+
+// Integers are cut towards zero.
+void divide_elements(DType wide_dtype, void *elements, size_t count, int64_t divisor);
