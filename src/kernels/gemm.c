@@ -38,12 +38,16 @@ static size_t in_place_depth(const Gemm *g) {
 // other.
 static size_t in_place_rows(const Gemm *g) { return b_is_small(g) ? 64 : g->b.row_stride % 512 ? 16 : 8; }
 
-// Each threshold is where two methods were measured to cross.
+static bool is_tiny(const Gemm *g) {
+  return g->k <= 8 && (g->n == 3 || g->n == 4 || (g->n <= 8 && g->m <= 8));
+}
+
+// The thresholds are near where the methods' speeds cross in V8 on x86-64.
 static Method choose_method(const Gemm *g) {
   if (g->packed_b) return PACKED;
   size_t m = g->m, n = g->n, k = g->k;
   bool a_by_rows = g->a.column_stride == 1, b_by_rows = g->b.column_stride == 1;
-  if (k <= 8 && (n == 3 || n == 4 || (n <= 8 && m <= 8))) return TINY;
+  if (is_tiny(g)) return TINY;
   if (n == 1 && m > 1 && !a_by_rows && g->c_stride == 1) return BY_COLUMNS;
   if (b_by_rows && ((m <= 2 && n >= 4) || (k == 1 && n >= 256))) return BY_ROWS;
   if (a_by_rows && (n <= 4 || (n <= 12 && n != TILE_COLUMNS && k >= 64 && m >= 16))) return DOTS_WITH_A_ROWS;
@@ -71,8 +75,9 @@ static void multiply_block(const Gemm *g, GemmRange block, size_t start, GemmStr
       strip->a = a_panels + done * strip->depth;
       strip->c = (float *)g->c + row * g->c_stride + block.column;
       gemm_strip(strip);
-      if (start + strip->depth == g->k)
+      if (start + strip->depth == g->k) {
         gemm_finish(g, (GemmRange){row, row + strip->rows, block.column, block.column_end});
+      }
     }
   }
 }
@@ -120,7 +125,9 @@ __attribute__((noinline)) static void multiply_thin(const Gemm *g, GemmRange ran
   size_t m = range.row_end - range.row, n = range.column_end - range.column;
   GemmMatrix a = gemm_from(g->a, range.row, 0), b = gemm_from(g->b, 0, range.column);
   float *c = (float *)g->c + range.row * g->c_stride + range.column;
-  if (method == BY_ROWS) {
+  if (method == TINY) {
+    gemm_tiny(g, range);
+  } else if (method == BY_ROWS) {
     gemm_by_rows(g, range);
   } else if (method == BY_COLUMNS) {
     Gemm flipped = {.k = g->k, .a = gemm_transposed(b), .b = gemm_transposed(a), .c = c};
@@ -134,7 +141,7 @@ __attribute__((noinline)) static void multiply_thin(const Gemm *g, GemmRange ran
   gemm_finish(g, range);
 }
 
-void gemm_f32_range(const Gemm *g, GemmRange range, void *workspace) {
+__attribute__((noinline)) void gemm_f32_range(const Gemm *g, GemmRange range, void *workspace) {
   if (range.row >= range.row_end || range.column >= range.column_end) return;
   Method method = choose_method(g);
   if (g->k == 0) {
@@ -143,9 +150,6 @@ void gemm_f32_range(const Gemm *g, GemmRange range, void *workspace) {
              (range.column_end - range.column) * sizeof(float));
     }
     gemm_finish(g, range);
-  } else if (method == TINY) {
-    gemm_tiny(g, range);
-    if (g->epilogue) gemm_finish(g, range);
   } else if (method == PACKED) {
     multiply_tiled(g, range, MAX_DEPTH, false, workspace);
   } else if (method == B_IN_PLACE) {
@@ -155,7 +159,15 @@ void gemm_f32_range(const Gemm *g, GemmRange range, void *workspace) {
   }
 }
 
-void gemm_f32(const Gemm *g, void *workspace) { gemm_f32_range(g, (GemmRange){0, g->m, 0, g->n}, workspace); }
+void gemm_f32(const Gemm *g, void *workspace) {
+  GemmRange all = {0, g->m, 0, g->n};
+  // In a batch of tiny products, choosing a method would cost as much as the arithmetic.
+  if (is_tiny(g) && g->k && !g->epilogue && !g->packed_b) {
+    gemm_tiny(g, all);
+  } else {
+    gemm_f32_range(g, all, workspace);
+  }
+}
 
 bool gemm_f32_gains_from_packing(const Gemm *g) { return choose_method(g) <= B_IN_PLACE; }
 
