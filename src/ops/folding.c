@@ -3,15 +3,24 @@
 #include <math.h>
 
 #include "kernels/cast.h"
+#include "kernels/move.h"
 #include "kernels/vector.h"
+#include "op/infer.h"
 
 const Fold FOLDS[4] = {FOLD_SUM, FOLD_PRODUCT, FOLD_MAX, FOLD_MIN};
+
+bool read_lone_axis(const OpCall *call, int *axis) {
+  int rank = call->inputs[0]->shape.rank;
+  *axis = UNKNOWN;
+  return require_rank(call, 1, 0) && (rank == UNKNOWN || !call->inputs[1]->data ||
+                                      resolve_axis(tensor_int(call->inputs[1], 0), rank, axis));
+}
 
 AxisSpan span_around(const Shape *shape, int axis) {
   return (AxisSpan){shape_span(shape, 0, axis), shape->dims[axis], shape_span(shape, axis + 1, shape->rank)};
 }
 
-const void *elements_as(const Tensor *tensor, DType dtype) {
+void *elements_as(const Tensor *tensor, DType dtype) {
   if (tensor->dtype == dtype) return tensor->data;
   void *copy = scratch((uint64_t)tensor_count(tensor) * dtype_size(dtype));
   if (copy) cast_elements(tensor_count(tensor), copy, dtype, tensor->data, tensor->dtype);
@@ -21,13 +30,9 @@ const void *elements_as(const Tensor *tensor, DType dtype) {
 double fold_identity(Fold fold) { return (const double[]){0, 1, -INFINITY, INFINITY}[fold]; }
 
 void fill_number(Tensor *tensor, double value) {
-  size_t bytes = tensor_bytes(tensor);
-  if (!bytes) return;
-  cast_elements(1, tensor->data, tensor->dtype, &value, DT_FLOAT64);
-  for (size_t done = dtype_size(tensor->dtype), more; done < bytes; done += more) {
-    more = done < bytes - done ? done : bytes - done;
-    memcpy((char *)tensor->data + done, tensor->data, more);
-  }
+  uint64_t element;
+  cast_elements(1, &element, tensor->dtype, &value, DT_FLOAT64);
+  fill_elements(tensor->data, tensor_count(tensor), &element, dtype_size(tensor->dtype));
 }
 
 void divide_elements(DType wide_dtype, void *elements, size_t count, int64_t divisor) {

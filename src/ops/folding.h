@@ -8,11 +8,13 @@
 extern const Fold FOLDS[4];
 static inline Fold fold_of(const OpCall *call) { return *(const Fold *)call->op->detail; }
 
+// The axis of input 0 that the scalar input 1 names, or UNKNOWN.
+bool read_lone_axis(const OpCall *call, int *axis);
 AxisSpan span_around(const Shape *shape, int axis);
 
 // The elements as `dtype`: the tensor's own if it has that dtype, else a copy in scratch memory. NULL on
 // failure.
-const void *elements_as(const Tensor *tensor, DType dtype);
+void *elements_as(const Tensor *tensor, DType dtype);
 
 // The result of folding no elements. Cast to an integer, an infinity becomes its most extreme value.
 double fold_identity(Fold fold);

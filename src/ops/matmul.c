@@ -2,6 +2,7 @@
 #include "kernels/gemm.h"
 #include "op/gradient.h"
 #include "op/infer.h"
+#include "ops/matrices.h"
 
 typedef struct {
   const char *transposes[2];  // the attribute for each input
@@ -16,12 +17,6 @@ static const Spelling *spelling(const OpCall *call) { return call->op->detail; }
 
 static bool is_transposed(const OpCall *call, int input) {
   return attr_bool(call, spelling(call)->transposes[input]);
-}
-
-static Shape batch_shape(const Tensor *x) {
-  Shape batch = x->shape;
-  if (batch.rank != UNKNOWN) batch.rank -= 2;
-  return batch;
 }
 
 static bool refuse_shapes(const OpCall *call, const char *reason) {
@@ -70,26 +65,8 @@ static GemmMatrix matrix_of(const Tensor *x, bool transposed) {
   return transposed ? gemm_transposed(matrix) : matrix;
 }
 
-static size_t matrix_bytes(const Tensor *x) {
-  return dtype_size(x->dtype) * (size_t)shape_span(&x->shape, x->shape.rank - 2, x->shape.rank);
-}
-
 static size_t step_of(const Tensor *x) {
   return x->shape.rank > 2 && shape_dim(&x->shape, -3) > 1 ? matrix_bytes(x) : 0;
-}
-
-// The matrix of `x` that is broadcast to position `index` among the matrices of `result`.
-static char *matrix_at(const Tensor *x, const Shape *result, size_t index) {
-  const int32_t *dims = x->shape.dims;
-  int rank = x->shape.rank;
-  size_t offset = 0, stride = matrix_bytes(x);
-  for (int back = 3; back <= rank; back++) {
-    size_t size = result->dims[result->rank - back];
-    if (dims[rank - back] > 1) offset += index % size * stride;
-    index /= size;
-    stride *= dims[rank - back];
-  }
-  return (char *)x->data + offset;
 }
 
 static bool multiply_batches(const OpCall *call, const Tensor *a, const Tensor *b, Tensor *c) {

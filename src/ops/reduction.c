@@ -150,6 +150,20 @@ static void product_gradient(Gradient *g) {
   g->dx[0] = dx;
 }
 
+static bool run_l2_loss(OpCall *call) {
+  const Tensor *x = call->inputs[0];
+  size_t count = tensor_count(x);
+  void *squares = scratch(tensor_bytes(x));
+  if (!squares) return false;
+  fill_number(call->outputs[0], 0);
+  fold_pairs(FOLD_PRODUCT, x->dtype)(squares, x->data, x->data, count);
+  if (count) fold_axis(FOLD_SUM, x->dtype, call->outputs[0]->data, squares, (AxisSpan){1, count, 1});
+  divide_elements(x->dtype, call->outputs[0]->data, 1, 2);
+  return true;
+}
+
+static void l2_loss_gradient(Gradient *g) { g->dx[0] = multiply(g->x[0], g->dy[0]); }
+
 #define OF_NUMBERS "input:T reduction_indices:Tidx -> output:T; keep_dims:bool=false T:number Tidx:index"
 #define OF_BOOLS "input:bool reduction_indices:Tidx -> output:bool; keep_dims:bool=false Tidx:index"
 
@@ -164,5 +178,7 @@ static OpDef ops[] = {
      .detail = FOLDS + FOLD_MIN},
     {"Any", OF_BOOLS, infer_reduction, run_reduction, no_gradient, .detail = FOLDS + FOLD_MAX},
     {"All", OF_BOOLS, infer_reduction, run_reduction, no_gradient, .detail = FOLDS + FOLD_MIN},
+    {"L2Loss", "t:T -> output:T; T:floating", infer_scalars, run_l2_loss, l2_loss_gradient, KEEP_FIRST,
+     OP_WIDENS},
 };
 REGISTER_OPS(ops)

@@ -1,0 +1,220 @@
+// Ops that fold rows into the segments or bins that integers name.
+#include <float.h>
+#include <string.h>
+
+#include "kernels/cast.h"
+#include "op/gradient.h"
+#include "op/infer.h"
+#include "ops/folding.h"
+
+static bool is_sorted(const OpCall *call) { return call->input_count == 2; }
+
+// A scalar input that gives the size of an axis, or UNKNOWN.
+static bool read_size(const OpCall *call, int input, int64_t *size) {
+  *size = UNKNOWN;
+  if (!require_rank(call, input, 0)) return false;
+  if (!call->inputs[input]->data) return true;
+  *size = tensor_int(call->inputs[input], 0);
+  return *size >= 0 ||
+         invalid("'%s' is %lld, but cannot be negative", input_name(call, input), (long long)*size);
+}
+
+static bool count_sorted_segments(const OpCall *call, int64_t *segments) {
+  const Tensor *ids = call->inputs[1];
+  *segments = ids->data ? 0 : UNKNOWN;
+  if (!require_rank(call, 1, 1)) return false;
+  for (size_t i = 0, count = ids->data ? tensor_count(ids) : 0; i < count; i++) {
+    int64_t id = tensor_int(ids, i);
+    if (id < 0 || id < *segments - 1 || id >= MAX_ELEMENTS) {
+      return invalid(
+          "segment ids go from 0 to %d and never down, but entry %zu is %lld. The unsorted segment ops take "
+          "any order",
+          MAX_ELEMENTS - 1, i, (long long)id);
+    }
+    *segments = id + 1;
+  }
+  return true;
+}
+
+static bool infer_segments(OpCall *call) {
+  const Shape *data = &call->inputs[0]->shape, *ids = &call->inputs[1]->shape;
+  int64_t segments;
+  if (!(is_sorted(call) ? count_sorted_segments(call, &segments) : read_size(call, 2, &segments)))
+    return false;
+  int id_axes = is_sorted(call) ? 1 : ids->rank;
+  if (data->rank == UNKNOWN || id_axes == UNKNOWN) return true;
+  Shape leading = *data, *shape = &call->outputs[0]->shape;
+  leading.rank = id_axes;
+  if (id_axes > data->rank || !shape_merge(&leading, ids)) {
+    return invalid("the shape of 'data', %s, must start with that of 'segment_ids', %s",
+                   shape_text(data).text, shape_text(ids).text);
+  }
+  shape->rank = 0;
+  return shape_push(shape, segments) && shape_extend(shape, data, id_axes, data->rank);
+}
+
+static size_t row_length(const Tensor *y) { return shape_span(&y->shape, 1, y->shape.rank); }
+
+// An empty segment's maximum or minimum is finite.
+static double empty_segment(Fold fold, DType dtype) {
+  const double float16_max = 65504, bfloat16_max = 0x1.FEp127;
+  double largest = dtype == DT_FLOAT32    ? FLT_MAX
+                   : dtype == DT_FLOAT16  ? float16_max
+                   : dtype == DT_BFLOAT16 ? bfloat16_max
+                                          : DBL_MAX;
+  return fold == FOLD_MAX ? -largest : fold == FOLD_MIN ? largest : fold_identity(fold);
+}
+
+// Not OP_WIDENS, because what an empty segment holds depends on the narrow dtype.
+static bool run_unsorted(OpCall *call) {
+  Tensor *y = call->outputs[0];
+  if (!tensor_allocate(y)) return false;
+  fill_number(y, empty_segment(fold_of(call), y->dtype));
+  DType dtype = dtype_wide(y->dtype);
+  const char *rows = elements_as(call->inputs[0], dtype);
+  char *results = elements_as(y, dtype);
+  if (failed()) return false;
+  FoldPairs *fold = fold_pairs(fold_of(call), dtype);
+  size_t length = row_length(y), bytes = length * dtype_size(dtype);
+  for (size_t i = 0, count = tensor_count(call->inputs[1]); i < count; i++) {
+    int64_t id = tensor_int(call->inputs[1], i);
+    if (id >= y->shape.dims[0]) {
+      return invalid("segment id %lld is out of range: each must be below 'num_segments', which is %d",
+                     (long long)id, y->shape.dims[0]);
+    }
+    if (id >= 0) fold(results + id * bytes, results + id * bytes, rows + i * bytes, length);
+  }
+  if (results != y->data) cast_elements(tensor_count(y), y->data, y->dtype, results, dtype);
+  return true;
+}
+
+static bool fold_sorted(OpCall *call, bool is_mean) {
+  const Tensor *x = call->inputs[0], *ids = call->inputs[1];
+  Tensor *y = call->outputs[0];
+  if (!infer_segments(call) || !tensor_allocate(y)) return false;
+  fill_number(y, fold_of(call) == FOLD_PRODUCT);
+  size_t length = row_length(y), bytes = length * dtype_size(y->dtype);
+  for (size_t start = 0, end, count = length ? tensor_count(ids) : 0; start < count; start = end) {
+    int64_t id = tensor_int(ids, start);
+    for (end = start + 1; end < count && tensor_int(ids, end) == id;) end++;
+    char *result = (char *)y->data + id * bytes;
+    fold_axis(fold_of(call), y->dtype, result, (const char *)x->data + start * bytes,
+              (AxisSpan){1, end - start, length});
+    if (is_mean) divide_elements(y->dtype, result, length, (int64_t)(end - start));
+  }
+  return true;
+}
+
+static bool run_sorted(OpCall *call) { return fold_sorted(call, false); }
+static bool run_sorted_mean(OpCall *call) { return fold_sorted(call, true); }
+
+// For each row of the data, its segment's row of `value`; zeros where a negative id drops the row.
+static Tensor *hand_back(const Gradient *g, Tensor *value) {
+  Tensor *ids = g->x[1], *axis = int_scalar(0);
+  if (!is_sorted(g->call)) {
+    Tensor *zeros = zeros_like(BUILD("Sum", ATTRS(int_attr("keep_dims", true)), value, axis));
+    value = op3("ConcatV2", zeros, value, axis);
+    ids = op2("Maximum", add(ids, scalar_like(ids, 1)), scalar_like(ids, 0));
+  }
+  return op3("GatherV2", value, ids, axis);
+}
+
+static Tensor *sum_segments(const Gradient *g, Tensor *value) {
+  return is_sorted(g->call) ? op2("SegmentSum", value, g->x[1])
+                            : op3("UnsortedSegmentSum", value, g->x[1], g->x[2]);
+}
+
+static Tensor *share_among(const Gradient *g, Tensor *members) {
+  return hand_back(g, op2("DivNoNan", g->dy[0], sum_segments(g, members)));
+}
+
+static void sum_gradient(Gradient *g) { g->dx[0] = hand_back(g, g->dy[0]); }
+static void mean_gradient(Gradient *g) { g->dx[0] = share_among(g, op1("OnesLike", g->x[0])); }
+
+static void extreme_gradient(Gradient *g) {
+  Tensor *chosen = cast(op2("Equal", g->x[0], hand_back(g, g->y[0])), g->x[0]->dtype);
+  g->dx[0] = multiply(chosen, share_among(g, chosen));
+}
+
+// Zeros are left out of the product, and counted.
+static void product_gradient(Gradient *g) {
+  Tensor *x = g->x[0], *is_zero = cast(op2("Equal", x, scalar_like(x, 0)), x->dtype),
+         *nonzero = add(x, is_zero);
+  Tensor *inputs[] = {nonzero, g->x[1], g->x[g->call->input_count - 1]};
+  Tensor *product = build(g->call->op->name, NO_ATTRS, inputs, g->call->input_count);
+  Tensor *no_other_zero = cast(op2("Equal", hand_back(g, sum_segments(g, is_zero)), is_zero), x->dtype);
+  g->dx[0] = multiply(divide(hand_back(g, multiply(g->dy[0], product)), nonzero), no_other_zero);
+}
+
+// DenseBincount counts each row of a matrix apart, and Bincount counts everything together.
+static bool is_dense(const OpCall *call) { return call->op->detail; }
+
+static bool infer_bincount(OpCall *call) {
+  const Shape *values = &call->inputs[0]->shape;
+  Shape weights = call->inputs[2]->shape, *shape = &call->outputs[0]->shape;
+  int64_t bins;
+  if (!read_size(call, 1, &bins)) return false;
+  if (shape_count(&weights) > 0 && !shape_merge(&weights, values)) {
+    return invalid("the weights have shape %s, but need that of the values, %s", shape_text(&weights).text,
+                   shape_text(values).text);
+  }
+  int rank = is_dense(call) ? values->rank : 1;
+  if (rank == UNKNOWN) return true;
+  if (rank > 2)
+    return invalid("the values must be a vector or a matrix, but have shape %s", shape_text(values).text);
+  *shape = (Shape){rank == 2, {values->dims[0]}};
+  return shape_push(shape, bins);
+}
+
+static bool run_bincount(OpCall *call) {
+  const Tensor *values = call->inputs[0], *weights = call->inputs[2];
+  Tensor *y = call->outputs[0];
+  if (!tensor_allocate(y)) return false;
+  fill_number(y, 0);
+  size_t count = tensor_count(values), size = dtype_size(y->dtype), bins = shape_dim(&y->shape, -1);
+  size_t per_row = y->shape.rank == 2 ? (size_t)values->shape.dims[1] : count;
+  bool is_binary = is_dense(call) && attr_bool(call, "binary_output"), is_weighted = tensor_count(weights);
+  FoldPairs *fold = fold_pairs(is_binary ? FOLD_MAX : FOLD_SUM, y->dtype);
+  uint64_t one;
+  cast_elements(1, &one, y->dtype, &(int32_t){1}, DT_INT32);
+  for (size_t i = 0; i < count; i++) {
+    int64_t value = tensor_int(values, i);
+    if (value < 0) return invalid("cannot count the value %lld: bins start at 0", (long long)value);
+    if (value >= (int64_t)bins) continue;
+    char *bin = (char *)y->data + (i / per_row * bins + value) * size;
+    fold(bin, bin, is_weighted && !is_binary ? (char *)weights->data + i * size : (char *)&one, 1);
+  }
+  return true;
+}
+
+// Each allocates, so that ids are checked even when the result is empty.
+#define UNSORTED(name, fold, gradient, keeps)                                                           \
+  {                                                                                                     \
+    name,                                                                                               \
+        "data:T segment_ids:Tindices num_segments:Tnumsegments -> output:T; T:number Tindices:integer " \
+        "Tnumsegments:index",                                                                           \
+        infer_segments, run_unsorted, gradient, keeps, OP_ALLOCATES, FOLDS + fold                       \
+  }
+#define SORTED(name, fold, run, gradient, keeps)                                                             \
+  {                                                                                                          \
+    name, "data:T segment_ids:Tindices -> output:T; T:number Tindices:index", infer_segments, run, gradient, \
+        keeps, OP_ALLOCATES | OP_WIDENS, FOLDS + fold                                                        \
+  }
+
+static OpDef ops[] = {
+    UNSORTED("UnsortedSegmentSum", FOLD_SUM, sum_gradient, 0),
+    UNSORTED("UnsortedSegmentProd", FOLD_PRODUCT, product_gradient, KEEP_FIRST),
+    UNSORTED("UnsortedSegmentMax", FOLD_MAX, extreme_gradient, KEEP_ALL),
+    UNSORTED("UnsortedSegmentMin", FOLD_MIN, extreme_gradient, KEEP_ALL),
+    SORTED("SegmentSum", FOLD_SUM, run_sorted, sum_gradient, 0),
+    SORTED("SegmentMean", FOLD_SUM, run_sorted_mean, mean_gradient, 0),
+    SORTED("SegmentProd", FOLD_PRODUCT, run_sorted, product_gradient, KEEP_FIRST),
+    SORTED("SegmentMax", FOLD_MAX, run_sorted, extreme_gradient, KEEP_ALL),
+    SORTED("SegmentMin", FOLD_MIN, run_sorted, extreme_gradient, KEEP_ALL),
+    {"Bincount", "arr:int32 size:int32 weights:T -> bins:T; T:number", infer_bincount, run_bincount, NULL, 0,
+     OP_ALLOCATES | OP_WIDENS},
+    {"DenseBincount",
+     "input:Tidx size:Tidx weights:T -> output:T; Tidx:index T:number binary_output:bool=false",
+     infer_bincount, run_bincount, NULL, 0, OP_ALLOCATES | OP_WIDENS, "dense"},
+};
+REGISTER_OPS(ops)
