@@ -145,7 +145,7 @@ static bool infer_diag(OpCall *call) {
   shape->rank -= packed_axes;
   if (!push_matrix_sizes(call, band, shape_dim(given, -1), shape)) return false;
   Shape packed;
-  return !shape_dim(given, -1) ||
+  return shape_dim(given, -1) <= 0 ||
          (packed_shape(shape, band, &packed) &&
           (shape_merge(&packed, given) || invalid("for this k, 'diagonal' must have shape %s, not %s",
                                                   shape_text(&packed).text, shape_text(given).text)));
