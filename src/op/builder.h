@@ -12,8 +12,8 @@ typedef struct Builder Builder;
 struct Builder {
   // Gives the call its outputs, as op_infer does. `name` is wanted for the node, or NULL for the op's own.
   bool (*apply)(Builder *self, OpCall *call, const char *name);
-  // Names what follows after `step`, whose gradient is about to be built. May be NULL.
-  void (*enter_gradient)(Builder *self, const OpCall *step);
+  // Enters a name scope for the gradient of `step`, or leaves it when `step` is NULL. May itself be NULL.
+  void (*scope_gradient)(Builder *self, const OpCall *step);
   struct Graph *graph;  // NULL when ops run at once
   Builder *outer;
   int first_owned;

@@ -8,24 +8,42 @@ enum { TRIALS = 12000, MOST_TENSORS = 8, FIRST_VALUE = 1000, VALUES = 1000 };
 // Each letter is an input: x, data; y, data of another shape; e, one element; s, an integer; v, an integer
 // for each axis; w, a short vector of them; p, a pair for each axis; q, pairs for a short vector; i, indices.
 static const char *const forms[][2] = {
-    {"Reshape", "xw"},          {"ExpandDims", "xs"},
-    {"Fill", "ve"},             {"BroadcastTo", "xv"},
-    {"Tile", "xv"},             {"Pack", "xx"},
-    {"Unpack", "x"},            {"ConcatV2", "xyxs"},
-    {"Concat", "sxy"},          {"Split", "sx"},
-    {"SplitV", "xws"},          {"Slice", "xvv"},
-    {"StridedSlice", "xwww"},   {"StridedSliceGrad", "vwwwy"},
-    {"Pad", "xp"},              {"PadV2", "xpe"},
-    {"MirrorPad", "xp"},        {"ReverseV2", "xw"},
-    {"ReverseSequence", "xw"},  {"Roll", "xww"},
-    {"GatherV2", "xis"},        {"Gather", "xi"},
-    {"GatherNd", "xi"},         {"TensorScatterUpdate", "xiy"},
-    {"TensorScatterMax", "xiy"}, {"OneHot", "isee"},
-    {"DynamicPartition", "xi"}, {"DynamicStitch", "ix"},
-    {"MatrixDiagV3", "xwsse"},  {"MatrixDiagPartV3", "xwe"},
-    {"MatrixSetDiagV3", "xyw"}, {"MatrixBandPart", "xss"},
-    {"DepthToSpace", "x"},      {"SpaceToDepth", "x"},
-    {"SpaceToBatchND", "xwq"},  {"BatchToSpaceND", "xwq"},
+    {"Reshape", "xw"},
+    {"ExpandDims", "xs"},
+    {"Fill", "ve"},
+    {"BroadcastTo", "xv"},
+    {"Tile", "xv"},
+    {"Pack", "xx"},
+    {"Unpack", "x"},
+    {"ConcatV2", "xyxs"},
+    {"Concat", "sxy"},
+    {"Split", "sx"},
+    {"SplitV", "xws"},
+    {"Slice", "xvv"},
+    {"StridedSlice", "xwww"},
+    {"StridedSliceGrad", "vwwwy"},
+    {"Pad", "xp"},
+    {"PadV2", "xpe"},
+    {"MirrorPad", "xp"},
+    {"ReverseV2", "xw"},
+    {"ReverseSequence", "xw"},
+    {"Roll", "xww"},
+    {"GatherV2", "xis"},
+    {"Gather", "xi"},
+    {"GatherNd", "xi"},
+    {"TensorScatterUpdate", "xiy"},
+    {"TensorScatterMax", "xiy"},
+    {"OneHot", "isee"},
+    {"DynamicPartition", "xi"},
+    {"DynamicStitch", "ix"},
+    {"MatrixDiagV3", "xwsse"},
+    {"MatrixDiagPartV3", "xwe"},
+    {"MatrixSetDiagV3", "xyw"},
+    {"MatrixBandPart", "xss"},
+    {"DepthToSpace", "x"},
+    {"SpaceToDepth", "x"},
+    {"SpaceToBatchND", "xwq"},
+    {"BatchToSpaceND", "xwq"},
 };
 
 static int below(int limit) {
@@ -79,8 +97,8 @@ static void check_outputs(const OpCall *call, const OpCall *inferred) {
                shape_text(&shape).text, shape_text(&output->shape).text);
     for (size_t j = 0; j < tensor_count(output); j++) {
       int64_t value = tensor_int(output, j);
-      CHECK_THAT(!value || (value >= FIRST_VALUE && value < FIRST_VALUE + VALUES), "%s left element %zu unset",
-                 call->op->name, j);
+      CHECK_THAT(!value || (value >= FIRST_VALUE && value < FIRST_VALUE + VALUES),
+                 "%s left element %zu unset", call->op->name, j);
     }
   }
 }
@@ -103,12 +121,13 @@ static bool try_op(const char *name, const char *letters) {
     inputs[i] = random_input(letters[i], &main, short_length);
     vague[i] = partly_known(inputs[i]);
   }
-  Attrs attrs = ATTRS(int_attr("axis", random_int()), int_attr("num", below(3)), int_attr("num_split", below(3)),
-                      int_attr("num_partitions", below(5)), int_attr("batch_dims", below(4) - 1),
-                      int_attr("seq_dim", random_int()), int_attr("block_size", below(4)),
-                      int_attr("begin_mask", below(4)), int_attr("end_mask", below(4)),
-                      int_attr("ellipsis_mask", below(4)), int_attr("new_axis_mask", below(4)),
-                      int_attr("shrink_axis_mask", below(4)), string_attr("mode", below(2) ? "REFLECT" : "SYMMETRIC"));
+  Attrs attrs =
+      ATTRS(int_attr("axis", random_int()), int_attr("num", below(3)), int_attr("num_split", below(3)),
+            int_attr("num_partitions", below(5)), int_attr("batch_dims", below(4) - 1),
+            int_attr("seq_dim", random_int()), int_attr("block_size", below(4)),
+            int_attr("begin_mask", below(4)), int_attr("end_mask", below(4)),
+            int_attr("ellipsis_mask", below(4)), int_attr("new_axis_mask", below(4)),
+            int_attr("shrink_axis_mask", below(4)), string_attr("mode", below(2) ? "REFLECT" : "SYMMETRIC"));
   OpCall call = {op_find(name), attrs, inputs, .input_count = count};
   OpCall inferred = {call.op, attrs, vague, .input_count = count};
   bool vague_accepted = op_infer(&inferred);

@@ -1,0 +1,50 @@
+import { context, within } from './context.js';
+import { EagerTensor } from './eager-tensor.js';
+import type { Graph } from './graph.js';
+import { CallSignature, labelled, type Api } from './keywords.js';
+import { Operand } from './operand.js';
+import { now } from './residency.js';
+import { sweep } from './tidy.js';
+
+/** In graph mode an op joins the graph of its inputs, even when another is the default. */
+function graphOfArguments(args: readonly unknown[], current: Graph): Graph {
+  if (current.buildingFunction) return current;
+  for (const arg of args) {
+    const first: unknown = Array.isArray(arg) ? arg[0] : arg;
+    const graph = first instanceof Operand ? (first as { graph?: Graph }).graph : undefined;
+    if (graph && !graph.buildingFunction) return graph;
+  }
+  return current;
+}
+
+/** A result that is one of the arguments gets a handle of its own, so that disposing of one spares the other. */
+function separate(result: unknown, start: number): unknown {
+  if (result instanceof EagerTensor) return result.madeAt > start ? result : result.alias();
+  return Array.isArray(result) ? result.map((item) => separate(item, start)) : result;
+}
+
+/**
+ * Makes a public function of `run`: it takes keywords, and the eager tensors that it makes but does not return
+ * are freed.
+ * @param signature such as `'reduceSum(inputTensor, axis?, keepdims?, name?)'`, in the order of `run`'s parameters
+ */
+export function api<S extends string, A extends unknown[], R>(
+  signature: S,
+  run: (...args: A) => R,
+): Api<S, A, R> {
+  let parsed: CallSignature | undefined;
+  return labelled(function (...args: unknown[]): R {
+    (parsed ??= new CallSignature(signature)).bind(args);
+    const start = now();
+    let result: unknown;
+    try {
+      const { graph } = context;
+      result = graph
+        ? within(graphOfArguments(args, graph), () => run(...(args as A)))
+        : separate(run(...(args as A)), start);
+      return result as R;
+    } finally {
+      sweep(start, result);
+    }
+  }, signature);
+}

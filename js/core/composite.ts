@@ -1,0 +1,18 @@
+import type { NDArray } from './ndarray.js';
+import type { Tensor } from './operand.js';
+
+/** A value made of several tensors, such as a SparseTensor. Sessions, functions and `tidy` see through it. */
+export abstract class Composite {
+  /** @internal */
+  abstract components(): Tensor[];
+  /** @internal One like this, made of other tensors. */
+  abstract withComponents(components: Tensor[]): Composite;
+  /** @internal What `sess.run` gives for it. */
+  abstract fetched(components: NDArray[]): unknown;
+  /** @internal The values for its components, given what the user fed for the whole. */
+  abstract fed(value: unknown): unknown[];
+
+  dispose(): void {
+    for (const component of this.components()) component.dispose();
+  }
+}

@@ -1,0 +1,170 @@
+// Applies one of the core's ops: at once, or by adding a node to the graph that is being built.
+import { stageAttrs, type Attrs } from './attrs.js';
+import { context } from './context.js';
+import { convert, convertAlike } from './convert.js';
+import { describe, NUMBER_RULE } from './describe.js';
+import { EagerTensor } from './eager-tensor.js';
+import { engine, takeResult, takeResults, type Pointer } from './engine.js';
+import { InvalidArgumentError, OpError } from './errors.js';
+import { opSpec, type OpSpec } from './op-table.js';
+import { Operand, Tensor, type TensorLike } from './operand.js';
+import type { Operation } from './operation.js';
+import { stageBytes, stageMark, stageText, unstage } from './stage.js';
+
+/** Runs a composite's ops under its name scope. Naming the last one `scope` gives it the composite's own name. */
+export function named<R>(
+  name: string | undefined,
+  defaultName: string,
+  body: (scope: string | undefined) => R,
+): R {
+  return context.graph ? context.graph.nameScope(name ?? defaultName, body) : body(undefined);
+}
+
+/** Wraps a reference that an engine call has left, in the current mode. */
+export function wrapResult(pointer: Pointer): Tensor {
+  if (!context.graph) return new EagerTensor(pointer);
+  engine.release(pointer);
+  return context.graph.tensorAt(pointer);
+}
+
+/** One entry for each of the op's inputs, in its signature's order. Plain values become constants named after them. */
+function convertInputs(spec: OpSpec, inputs: readonly TensorLike[]): Operand[] {
+  const slots = spec.inputs.flatMap((parameter, i) => {
+    const value = inputs[i] as TensorLike;
+    if (!parameter.isList) return { parameter, value, name: parameter.name };
+    if (!Array.isArray(value))
+      throw new InvalidArgumentError(
+        `'${parameter.name}' must be an array of tensors, but is ${describe(value)}`,
+      );
+    return Array.from(value as TensorLike[], (item, at) => ({
+      parameter,
+      value: item,
+      name: `${parameter.name}_${String(at)}`,
+    }));
+  });
+  const converted = new Map<unknown, Operand>();
+  for (const slot of slots) {
+    if (converted.has(slot)) continue;
+    const { dtype, typeAttr } = slot.parameter;
+    const attr = spec.attrs.get(typeAttr);
+    if (attr?.kind !== 'type') {
+      converted.set(slot, convert(slot.value, { hint: dtype, name: slot.name }));
+      continue;
+    }
+    const alike = slots.filter(({ parameter }) => parameter.typeAttr === typeAttr);
+    const variable = alike.find(({ parameter, value }) => parameter.isVariable && value instanceof Operand);
+    const others = alike.filter((other) => other !== variable);
+    const hint =
+      (variable?.value as Operand | undefined)?.dtype ??
+      (attr.allowed === 'floating' ? 'float32' : undefined);
+    const fallback = attr.allowed.startsWith('in') ? 'int32' : undefined;
+    const tensors = convertAlike(
+      others.map(({ value }) => value),
+      others.map(({ name }) => name),
+      hint,
+      fallback,
+    );
+    others.forEach((other, i) => converted.set(other, tensors[i] as Tensor));
+    if (variable) converted.set(variable, variable.value as Operand);
+  }
+  return slots.map((slot) => converted.get(slot) as Operand);
+}
+
+function convertInputsOf(spec: OpSpec, inputs: readonly TensorLike[]): Operand[] {
+  try {
+    return convertInputs(spec, inputs);
+  } catch (error) {
+    if (error instanceof OpError) error.message = `${spec.type}: ${error.message}`;
+    throw error;
+  }
+}
+
+/** Leaves the op's outputs, or its error, in the engine. */
+function apply(
+  spec: OpSpec,
+  inputs: readonly Operand[],
+  attrs: Attrs | undefined,
+  name: string | undefined,
+): void {
+  const { graph } = context;
+  if (graph && name !== undefined && typeof name !== 'string') {
+    throw new InvalidArgumentError(`${spec.type}: the name must be a string, but is ${describe(name)}`);
+  }
+  const mark = stageMark();
+  try {
+    const list = stageBytes(inputs.length * 4);
+    for (let i = 0; i < inputs.length; i++) {
+      const { pointer } = inputs[i] as Operand;
+      engine.HEAPU32[(list >>> 2) + i] = pointer;
+    }
+    const staged = attrs && stageAttrs(spec, attrs);
+    const nameAddress = graph && name !== undefined ? stageText(name) : 0;
+    engine.applyOp(
+      spec.pointer,
+      graph ? graph.writablePointer : 0,
+      nameAddress,
+      staged?.[0] ?? 0,
+      staged?.[1] ?? 0,
+      list,
+      inputs.length,
+    );
+  } finally {
+    unstage(mark);
+  }
+}
+
+function explained(error: unknown): unknown {
+  if (
+    error instanceof InvalidArgumentError &&
+    /\bint32\b.*float|float.*\bint32\b/.test(error.message) &&
+    error.message.includes('tf.cast')
+  ) {
+    error.message += `. ${NUMBER_RULE}`;
+  }
+  return error;
+}
+
+function areTensors(inputs: readonly TensorLike[]): inputs is Tensor[] {
+  for (const input of inputs) if (!(input instanceof Tensor)) return false;
+  return true;
+}
+
+/**
+ * Applies an op and gives all its outputs. Inputs follow the op's signature, with an array for each list, and are
+ * converted by the rule for plain numbers.
+ */
+export function opAll(type: string, inputs: readonly TensorLike[], attrs?: Attrs, name?: string): Tensor[] {
+  const spec = opSpec(type);
+  named(name, type, (scope) => {
+    apply(spec, convertInputsOf(spec, inputs), attrs, scope);
+  });
+  try {
+    return takeResults().map(wrapResult);
+  } catch (error) {
+    throw explained(error);
+  }
+}
+
+/** Applies an op and gives its first output. */
+export function op(type: string, inputs: readonly TensorLike[], attrs?: Attrs, name?: string): Tensor {
+  const spec = opSpec(type);
+  const isReady = spec.isSimple && areTensors(inputs);
+  if (!isReady && (context.graph || !spec.isSimple)) return opAll(type, inputs, attrs, name)[0] as Tensor;
+  apply(spec, isReady ? inputs : convertInputsOf(spec, inputs), attrs, name);
+  try {
+    return wrapResult(takeResult());
+  } catch (error) {
+    throw explained(error);
+  }
+}
+
+/** Applies an op for its effect, and gives its node; in eager mode there is none. */
+export function opNode(
+  type: string,
+  inputs: readonly TensorLike[],
+  attrs?: Attrs,
+  name?: string,
+): Operation | null {
+  for (const output of opAll(type, inputs, attrs, name)) output.dispose();
+  return context.graph?.lastOperation ?? null;
+}

@@ -1,0 +1,78 @@
+// Loads the C core, and turns its failures into exceptions.
+import createEngine, { type Engine } from '#engine';
+import { readEngine } from '#platform';
+import * as errors from './errors.js';
+
+/** An address in the engine's memory. */
+export type Pointer = number;
+
+async function load(): Promise<Engine> {
+  try {
+    const module = await WebAssembly.compile(await readEngine());
+    return await new Promise((resolve, reject) => {
+      createEngine({
+        instantiateWasm(imports, receive) {
+          WebAssembly.instantiate(module, imports).then((instance) => {
+            receive(instance, module);
+          }, reject);
+        },
+      }).then(resolve, reject);
+    });
+  } catch (cause) {
+    throw new Error(`tensorscope could not load tensorscope.wasm: ${String(cause)}`, { cause });
+  }
+}
+
+export const engine = await load();
+
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+export const decodeText = (bytes: Uint8Array): string => decoder.decode(bytes);
+
+/* eslint-disable @typescript-eslint/no-non-null-assertion -- addresses come from the engine */
+export const u32 = (address: Pointer): number => engine.HEAPU32[address >>> 2]!;
+export const i32 = (address: Pointer): number => engine.HEAP32[address >>> 2]!;
+export const f64 = (address: Pointer): number => engine.HEAPF64[address >>> 3]!;
+/* eslint-enable */
+
+export function readArray<T>(address: Pointer, count: number, stride: number, read: (at: Pointer) => T): T[] {
+  const items: T[] = [];
+  for (let i = 0; i < count; i++) items.push(read(address + i * stride));
+  return items;
+}
+
+export function readText(address: Pointer): string {
+  return decodeText(engine.HEAPU8.slice(address, engine.HEAPU8.indexOf(0, address)));
+}
+
+// In the order of ErrorCode in src/base/error.h.
+const ERROR_CLASSES = [
+  errors.OpError,
+  errors.InvalidArgumentError,
+  errors.NotFoundError,
+  errors.FailedPreconditionError,
+  errors.UnimplementedError,
+  errors.ResourceExhaustedError,
+];
+const errorAddress = engine.errorAddress();
+
+/** Throws if the engine call that gave `result` failed. Every call that can fail goes through here. */
+export function checked<T>(result: T): T {
+  const code = u32(errorAddress);
+  if (!code) return result;
+  engine.HEAPU32[errorAddress >>> 2] = 0;
+  throw new (ERROR_CLASSES[code] ?? errors.OpError)(readText(engine.errorMessage()));
+}
+
+const resultsAddress = engine.resultsAddress();
+
+/** The references that the last call left in the results list, which now belong to the caller. */
+export function takeResults(): Pointer[] {
+  checked(0);
+  return readArray(u32(resultsAddress), u32(resultsAddress + 4), 4, u32);
+}
+
+/** Like takeResults, for a call that is known to give exactly one. */
+export function takeResult(): Pointer {
+  checked(0);
+  return u32(u32(resultsAddress));
+}

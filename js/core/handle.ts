@@ -1,0 +1,101 @@
+// Ownership of a counted object in the engine: released on request, or once JavaScript has dropped it.
+import { checked, engine, u32, type Pointer } from './engine.js';
+import { FailedPreconditionError } from './errors.js';
+import { TENSOR } from './layout.js';
+import { admit, endLease, isLeased, Lease, readmit, touch, type Resident } from './residency.js';
+import { bytesAt, readRaw, writeRaw, type RawElements } from './transfer.js';
+
+/** `using` looks for this; engines without it get the symbol that compilers substitute. */
+export const DISPOSE: typeof Symbol.dispose =
+  (Symbol as { dispose?: typeof Symbol.dispose }).dispose ??
+  (Symbol.for('Symbol.dispose') as typeof Symbol.dispose);
+
+const abandoned = new FinalizationRegistry<Pointer>((pointer) => {
+  engine.release(pointer);
+});
+
+export class Handle {
+  #pointer: Pointer;
+
+  /** `whenGone` is the message for any use after release. */
+  constructor(
+    pointer: Pointer,
+    private readonly whenGone: string,
+  ) {
+    this.#pointer = checked(pointer);
+    abandoned.register(this, pointer, this);
+  }
+
+  get isReleased(): boolean {
+    return !this.#pointer;
+  }
+
+  get pointer(): Pointer {
+    if (this.#pointer) return this.#pointer;
+    throw new FailedPreconditionError(this.whenGone);
+  }
+
+  release(): void {
+    abandoned.unregister(this);
+    engine.release(this.#pointer);
+    this.#pointer = 0;
+  }
+}
+
+/** A handle on an object whose tensors stay in place while their elements are parked. */
+export class ParkingHandle extends Handle implements Resident {
+  readonly #lease: Lease = new Lease(this);
+  #parked: [Pointer, RawElements][] = [];
+
+  constructor(
+    pointer: Pointer,
+    whenGone: string,
+    private readonly tensorsOf: (object: Pointer) => Pointer[],
+  ) {
+    super(pointer, whenGone);
+  }
+
+  /** With all elements in place. */
+  override get pointer(): Pointer {
+    if (this.#parked.length) this.#restore();
+    else if (isLeased(this.#lease)) touch(this.#lease);
+    return super.pointer;
+  }
+
+  #restore(): void {
+    for (let last; (last = this.#parked.at(-1)); this.#parked.pop()) {
+      checked(engine.allocateElements(last[0]));
+      writeRaw(...last);
+    }
+    readmit(this.#lease);
+  }
+
+  /** Lets the elements be parked from now on. Call it again when their size may have changed. */
+  unpin(): void {
+    const tensors = this.tensorsOf(this.pin());
+    if (tensors.length)
+      admit(
+        this.#lease,
+        tensors.reduce((sum, tensor) => sum + bytesAt(tensor), 0),
+      );
+  }
+
+  /** Keeps the elements in place until `unpin`. */
+  pin(): Pointer {
+    const { pointer } = this;
+    endLease(this.#lease);
+    return pointer;
+  }
+
+  park(): void {
+    const filled = this.tensorsOf(super.pointer).filter((tensor) => u32(tensor + TENSOR.data));
+    this.#parked = filled.map((tensor) => [tensor, readRaw(tensor)]);
+    for (const tensor of filled) engine.shareElements(tensor, 0);
+  }
+
+  override release(): void {
+    endLease(this.#lease);
+    this.#parked = [];
+    super.release();
+  }
+}

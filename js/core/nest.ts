@@ -1,0 +1,40 @@
+// Arrays and plain objects, nested to any depth, as TensorFlow takes lists and dicts.
+import { InvalidArgumentError } from './errors.js';
+
+export type Nest<T> = T | readonly Nest<T>[] | { readonly [key: string]: Nest<T> };
+
+/** A nest of the same form as `N` with `To` for each `Leaf`. */
+export type Mapped<N, Leaf, To> = N extends Leaf ? To : { -readonly [K in keyof N]: Mapped<N[K], Leaf, To> };
+
+const MAX_DEPTH = 100;
+
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== 'object' || !value) return false;
+  const prototype = Object.getPrototypeOf(value) as object | null;
+  return !prototype || !Object.getPrototypeOf(prototype);
+}
+
+export function mapNest(nest: unknown, convert: (leaf: unknown) => unknown, depth = 0): unknown {
+  if (depth > MAX_DEPTH) {
+    throw new InvalidArgumentError(
+      `arrays and objects nest at most ${String(MAX_DEPTH)} deep. Does this one hold itself?`,
+    );
+  }
+  if (Array.isArray(nest)) return nest.map((item) => mapNest(item, convert, depth + 1));
+  if (!isPlainObject(nest)) return convert(nest);
+  return Object.fromEntries(
+    Object.entries(nest).map(([key, item]) => [key, mapNest(item, convert, depth + 1)]),
+  );
+}
+
+export function flattenNest(nest: unknown): unknown[] {
+  const leaves: unknown[] = [];
+  mapNest(nest, (leaf) => leaves.push(leaf));
+  return leaves;
+}
+
+/** The inverse of flattenNest. */
+export function packNest(like: unknown, leaves: readonly unknown[]): unknown {
+  let next = 0;
+  return mapNest(like, () => leaves[next++]);
+}

@@ -1,0 +1,213 @@
+// A graph's nodes and their outputs. There is one object for each, so they can be compared and used as keys.
+import { attrNameAt, defaultOf, readAttr } from './attrs.js';
+import { context } from './context.js';
+import { didYouMean, nearest } from './describe.js';
+import type { DType } from './dtypes.js';
+import { checked, engine, readArray, readText, u32, type Pointer } from './engine.js';
+import { FailedPreconditionError, InvalidArgumentError } from './errors.js';
+import type { Graph } from './graph.js';
+import { keywords } from './keywords.js';
+import { ATTR, NODE, TENSOR } from './layout.js';
+import { INSPECT, type NDArray } from './ndarray.js';
+import { opSpecAt, type OpSpec } from './op-table.js';
+import { Tensor } from './operand.js';
+import type { FeedDict, Session } from './session.js';
+import { asPartialShape, shapeText, type PartialShape } from './shape.js';
+import { staged, stageDoubles } from './stage.js';
+import { dtypeAt, shapeAt } from './transfer.js';
+
+/** Runs one fetch for `eval` or `run`. A session is also understood in first place, where learners often put it. */
+export const runFetch = keywords(
+  'eval(feedDict*?, session?)',
+  function (this: Tensor | Operation, feedDict?: FeedDict | Session, session?: Session): unknown {
+    const isSession = (value: unknown): value is Session =>
+      typeof (value as Session | undefined)?.run === 'function';
+    const chosen = isSession(feedDict) ? feedDict : (session ?? context.session);
+    if (isSession(chosen))
+      return chosen.run(this, { feedDict: isSession(feedDict) ? null : (feedDict ?? null) });
+    throw new InvalidArgumentError(
+      'there is no default session. Pass { session }, or call this inside sess.asDefault(...)',
+    );
+  },
+);
+export type RunArguments = [
+  feedDict?: FeedDict | Session | null | { feedDict?: FeedDict; session?: Session },
+  session?: Session,
+];
+
+/** A node of a graph. */
+export class Operation {
+  readonly name: string;
+  /** TensorFlow's name for the kind of op, such as `MatMul`. */
+  readonly type: string;
+  /** @internal */
+  readonly spec: OpSpec;
+  #outputs: readonly GraphTensor[] | undefined;
+  readonly #node: Pointer;
+
+  /** @internal */
+  constructor(
+    readonly graph: Graph,
+    node: Pointer,
+  ) {
+    this.#node = node;
+    this.spec = opSpecAt(u32(node + NODE.op));
+    this.type = this.spec.type;
+    this.name = readText(u32(node + NODE.name));
+  }
+
+  /** @internal */
+  get pointer(): Pointer {
+    return this.graph.pointer && this.#node;
+  }
+
+  get inputs(): GraphTensor[] {
+    const node = this.pointer;
+    return readArray(u32(node + NODE.inputs), u32(node + NODE.inputCount), 4, (at) =>
+      this.graph.tensorAt(u32(at)),
+    );
+  }
+
+  get outputs(): readonly GraphTensor[] {
+    const node = this.pointer;
+    return (this.#outputs ??= Object.freeze(
+      readArray(
+        u32(node + NODE.outputs),
+        u32(node + NODE.outputCount),
+        4,
+        (at) => new GraphTensor(this, u32(at)),
+      ),
+    ));
+  }
+
+  /** The ops that must run before this one. */
+  get controlInputs(): Operation[] {
+    const list = this.pointer + NODE.controls;
+    return readArray(u32(list), u32(list + 4), 4, (at) => this.graph.operationAt(u32(at)));
+  }
+
+  /** Every attribute by TensorFlow's name, with those that the inputs determine and those left at their defaults. */
+  get attributes(): Record<string, unknown> {
+    return Object.fromEntries(Array.from(this.#attrReaders(), ([name, read]) => [name, read()]));
+  }
+
+  getAttr(name: string): unknown {
+    const readers = this.#attrReaders();
+    const read = readers.get(name);
+    if (read) return read();
+    throw new InvalidArgumentError(
+      `the op '${this.name}' has no attribute '${name}'.${didYouMean(nearest(name, readers.keys()))}`,
+    );
+  }
+
+  /** Values are read on demand, since a constant's may be large. */
+  #attrReaders(): Map<string, () => unknown> {
+    const { attrs, inputs: parameters } = this.spec;
+    const readers = new Map<string, () => unknown>();
+    for (const [name, attr] of attrs)
+      if (attr.fallback !== undefined) readers.set(name, () => defaultOf(attr));
+    const dtypes = this.inputs.map((input) => input.dtype);
+    const lists = parameters.filter((parameter) => parameter.isList).length;
+    const listLength = (dtypes.length - parameters.length) / lists + 1;
+    for (const { isList, typeAttr, countAttr, dtype } of parameters) {
+      const own = dtypes.splice(0, isList ? listLength : 1);
+      if (countAttr) readers.set(countAttr, () => own.length);
+      if (!dtype) readers.set(typeAttr, () => (isList && !countAttr ? own : own[0]));
+    }
+    const list = this.pointer + NODE.attrs;
+    readArray(u32(list), u32(list + 4), ATTR.size, (at) => {
+      const name = attrNameAt(at);
+      return readers.set(name, () => readAttr(at, attrs.get(name)?.kind));
+    });
+    return readers;
+  }
+
+  /** Runs the op for its effect, in the given or the default session. */
+  run(...args: RunArguments): void {
+    Reflect.apply(runFetch, this, args);
+  }
+
+  toString(): string {
+    return `<tf.Operation '${this.name}' type=${this.type}>`;
+  }
+
+  [INSPECT](): string {
+    return this.toString();
+  }
+}
+
+/** An output of a node. It has a name, a dtype and a shape; a session gives it a value. */
+export class GraphTensor extends Tensor {
+  readonly dtype: DType;
+  /** Which of its op's outputs it is. */
+  readonly valueIndex: number;
+  readonly #tensor: Pointer;
+
+  /** @internal */
+  constructor(
+    readonly op: Operation,
+    tensor: Pointer,
+  ) {
+    super();
+    this.#tensor = tensor;
+    this.dtype = dtypeAt(tensor);
+    this.valueIndex = u32(tensor + TENSOR.outputIndex);
+  }
+
+  /** @internal */
+  get pointer(): Pointer {
+    return this.op.graph.pointer && this.#tensor;
+  }
+
+  get name(): string {
+    return `${this.op.name}:${String(this.valueIndex)}`;
+  }
+
+  get graph(): Graph {
+    return this.op.graph;
+  }
+
+  get shape(): PartialShape {
+    return shapeAt(this.pointer);
+  }
+
+  /** Tells the graph more about the static shape. */
+  setShape(shape: PartialShape): void {
+    const sizes = asPartialShape(shape)?.map((size) => size ?? -1);
+    if (!sizes) return;
+    staged(() => {
+      engine.refineShape(this.pointer, stageDoubles(sizes), sizes.length);
+    });
+    checked(0);
+  }
+
+  /** The ops that take it as an input. */
+  consumers(): Operation[] {
+    return this.graph.getOperations().filter((op) => op.inputs.includes(this));
+  }
+
+  /** Its value in the given or the default session. */
+  eval(...args: RunArguments): NDArray {
+    return Reflect.apply(runFetch, this, args) as NDArray;
+  }
+
+  numpy(): never {
+    throw new FailedPreconditionError(
+      `'${this.name}' is part of a graph, and has a value only during a run: use sess.run(tensor) or tensor.eval()`,
+    );
+  }
+
+  dispose(): void {
+    // It belongs to its graph.
+  }
+
+  /** @internal The dtype as version 1 prints it. */
+  get dtypeText(): string {
+    return u32(this.pointer + TENSOR.isVariable) ? `${this.dtype}_ref` : this.dtype;
+  }
+
+  toString(): string {
+    const { shape } = this;
+    return `Tensor("${this.name}", ${shape ? `shape=${shapeText(shape)}, ` : ''}dtype=${this.dtypeText})`;
+  }
+}

@@ -1,0 +1,164 @@
+import { runBody } from './callback.js';
+import { context } from './context.js';
+import { differentiate, operandsOf, type Unconnected } from './differentiate.js';
+import { checked, engine, readArray, u32, type Pointer } from './engine.js';
+import { FailedPreconditionError } from './errors.js';
+import type { Graph } from './graph.js';
+import { DISPOSE, ParkingHandle } from './handle.js';
+import { CallSignature } from './keywords.js';
+import { TAPE } from './layout.js';
+import { packNest, type Mapped, type Nest } from './nest.js';
+import type { Operand, Tensor, TensorLike } from './operand.js';
+import { tidy } from './tidy.js';
+import type { Variable } from './variable.js';
+
+const recording = new Set<GradientTape>();
+
+/** Lets the tapes that are recording watch a variable that is about to be read. */
+export function noteVariableRead(variable: Variable): void {
+  if (recording.size && variable.trainable) for (const tape of recording) tape.noteRead(variable);
+}
+
+const keptTensors = (tape: Pointer): Pointer[] =>
+  readArray(u32(tape + TAPE.kept), u32(tape + TAPE.kept + 4), 4, u32);
+
+const CONSTRUCTOR = new CallSignature('GradientTape(persistent?, watchAccessedVariables?)');
+const GRADIENT = new CallSignature('gradient(target*, sources*, outputGradients*?, unconnectedGradients?)');
+
+export interface TapeOptions {
+  persistent?: boolean;
+  watchAccessedVariables?: boolean;
+}
+
+export interface GradientOptions {
+  outputGradients?: Nest<TensorLike | null>;
+  unconnectedGradients?: Unconnected;
+}
+
+/**
+ * Records ops, to differentiate them afterwards. It watches trainable variables by itself, and other tensors on
+ * request.
+ * @example
+ * const x = tf.Variable(3, { dtype: tf.float32 });
+ * const tape = new tf.GradientTape();
+ * const y = tape.record(() => x.mul(x));
+ * tape.gradient(y, x); // 6
+ */
+export class GradientTape {
+  /** Whether `gradient` may be called more than once. */
+  readonly persistent: boolean;
+  readonly #watchesVariables: boolean;
+  readonly #variables = new Set<Variable>();
+  readonly #handle: ParkingHandle;
+  /** Where it recorded, which must live as long as the tape. */
+  #graph: Graph | null = null;
+
+  constructor(persistent?: boolean | TapeOptions | null, watchAccessedVariables?: boolean | TapeOptions);
+  constructor(...args: unknown[]) {
+    const [persistent = false, watchesVariables = true] = CONSTRUCTOR.bind(args);
+    this.persistent = Boolean(persistent);
+    this.#watchesVariables = Boolean(watchesVariables);
+    const whenGone = this.persistent
+      ? 'this tape was disposed. Dispose of it later, or not at all'
+      : 'this tape has given its gradients and was freed. To ask more than once, make it with { persistent: true }';
+    this.#handle = new ParkingHandle(engine.makeTape(), whenGone, keptTensors);
+  }
+
+  #start(): void {
+    engine.startTape(this.#handle.pin(), this.#graph?.pointer ?? 0);
+    recording.add(this);
+  }
+
+  #stop(): void {
+    if (!recording.delete(this)) return;
+    engine.stopTape(this.#handle.pointer);
+  }
+
+  /** Lets a tape that is not recording be parked. */
+  #rest(): void {
+    if (!recording.has(this) && !this.#handle.isReleased) this.#handle.unpin();
+  }
+
+  /** Records the ops that `body` runs, and gives its result. It stands for Python's `with tape:`. */
+  record<R>(body: (tape: this) => R): R {
+    if (recording.has(this))
+      throw new FailedPreconditionError('record: this tape is already recording. To nest, make another tape');
+    this.#graph = context.graph;
+    this.#start();
+    try {
+      return runBody('record', body, this);
+    } finally {
+      this.#stop();
+      this.#rest();
+    }
+  }
+
+  /** Inside `record`, runs `body` without recording it. */
+  stopRecording<R>(body: () => R): R {
+    if (!recording.has(this))
+      throw new FailedPreconditionError(
+        'stopRecording: the tape is not recording. Call this inside tape.record',
+      );
+    this.#stop();
+    try {
+      return runBody('stopRecording', body);
+    } finally {
+      if (!this.#handle.isReleased) this.#start();
+    }
+  }
+
+  /** Follows these tensors from now on. */
+  watch(tensors: Nest<Operand>): void {
+    for (const tensor of operandsOf('watch', 'the things to watch', tensors)) {
+      checked(engine.watch(this.#handle.pointer, tensor.pointer));
+      if ('trainable' in tensor) this.#variables.add(tensor as Variable);
+    }
+  }
+
+  /** @internal */
+  noteRead(variable: Variable): void {
+    if (this.#watchesVariables && !this.#variables.has(variable)) this.watch(variable);
+  }
+
+  /** The variables that it watches, in order of first use. */
+  watchedVariables(): Variable[] {
+    return [...this.#variables];
+  }
+
+  /** Forgets what was recorded and watched. */
+  reset(): void {
+    engine.resetTape(this.#handle.pin());
+    this.#variables.clear();
+  }
+
+  /** The gradient of the sum of `target` for each source, nested as `sources` is; null where none flows. */
+  gradient<S extends Nest<Operand>>(
+    target: Nest<Operand>,
+    sources: S,
+    outputGradients?: Nest<TensorLike | null> | GradientOptions,
+    unconnectedGradients?: Unconnected | GradientOptions,
+  ): Mapped<S, Operand, Tensor | null>;
+  gradient(...args: unknown[]): unknown {
+    const [targets, sources, seeds, unconnected] = GRADIENT.bind(args);
+    if (!this.persistent) this.#stop();
+    const tape = this.#handle.pin();
+    try {
+      const request = { owner: 'gradient', targets, sources, seeds, unconnected: unconnected as Unconnected };
+      const gradients = tidy(() => differentiate(tape, request));
+      if (!this.persistent) this.dispose();
+      return packNest(sources, gradients);
+    } finally {
+      this.#rest();
+    }
+  }
+
+  /** Frees what was recorded now. This is never required. */
+  dispose(): void {
+    this.#stop();
+    this.#handle.release();
+  }
+
+  [DISPOSE](): void {
+    this.dispose();
+  }
+}

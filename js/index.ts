@@ -1,0 +1,2 @@
+export * from './namespaces/common.js';
+export * as compat from './namespaces/compat.js';

@@ -1,0 +1,36 @@
+// What `tf` and `tf.compat.v1` share. The latter replaces some of it with version 1's signatures.
+export * from './dtypes.js';
+export * as dtypes from './dtypes.js';
+export * as errors from '../core/errors.js';
+
+export { executingEagerly } from '../core/context.js';
+export type { DType } from '../core/dtypes.js';
+export { EagerTensor } from '../core/eager-tensor.js';
+export { Graph } from '../core/graph.js';
+export { NDArray } from '../core/ndarray.js';
+export { Tensor, type Operand, type TensorLike } from '../core/operand.js';
+export { GraphTensor, Operation } from '../core/operation.js';
+export { memory } from '../core/residency.js';
+export type { PartialShape, Shape } from '../core/shape.js';
+export { GradientTape } from '../core/tape.js';
+export { dispose, keep, tidy } from '../core/tidy.js';
+
+export {
+  controlDependencies,
+  getCurrentNameScope,
+  gradients,
+  group,
+  nameScope,
+  noOp,
+  UnconnectedGradients,
+} from '../ops/graph-control.js';
+export { print } from '../ops/print.js';
+export {
+  constant,
+  convertToTensor,
+  getStaticValue,
+  identity,
+  identityN,
+  stopGradient,
+} from '../ops/source.js';
+export { Variable } from '../ops/variables.js';

@@ -1,0 +1,142 @@
+// Names, ordering and gradients of the graph that is being built.
+import { api } from '../core/api.js';
+import { runBody } from '../core/callback.js';
+import { context, within } from '../core/context.js';
+import { describe } from '../core/describe.js';
+import { differentiate, type Unconnected } from '../core/differentiate.js';
+import { named, opNode } from '../core/dispatch.js';
+import { FailedPreconditionError, InvalidArgumentError } from '../core/errors.js';
+import type { Graph } from '../core/graph.js';
+import { CallSignature, keywords, labelled } from '../core/keywords.js';
+import { flattenNest, isPlainObject, type Nest } from '../core/nest.js';
+import type { Operand, Tensor, TensorLike } from '../core/operand.js';
+import type { Operation } from '../core/operation.js';
+
+/**
+ * Runs `body` with `name/` in front of the names of new ops. A name that is taken gets a suffix; one that ends in
+ * a slash, as the scope given to `body` does, re-enters that scope.
+ * @example
+ * new tf.Graph().asDefault(() => tf.nameScope('outer', () => tf.constant(1, { name: 'c' }))).name; // 'outer/c:0'
+ */
+export function nameScope<R>(name: string | null, body: (scope: string) => R): R {
+  if (context.graph) return context.graph.nameScope(name, body);
+  if (name !== null && (typeof name !== 'string' || !/^[\w./>-]*$/.test(name))) {
+    throw new InvalidArgumentError(
+      `nameScope: ${describe(name)} is not a valid name: use letters, digits and . _ - /`,
+    );
+  }
+  const outer = context.eagerScope;
+  context.eagerScope = !name || name.endsWith('/') ? (name ?? '') : `${outer}${name}/`;
+  try {
+    return runBody('nameScope', body, context.eagerScope);
+  } finally {
+    context.eagerScope = outer;
+  }
+}
+
+const NAME_SCOPE = new CallSignature('nameScope(name?, defaultName?, values?)');
+
+/** As `tf.nameScope`, with a name to use when `name` is null. */
+export const nameScopeV1 = labelled(
+  <R>(
+    ...args: [
+      name: string | null,
+      ...rest: (string | null | { defaultName?: string } | readonly unknown[])[],
+      body: (scope: string) => R,
+    ]
+  ): R => {
+    const body = args.pop() as (scope: string) => R;
+    const [name, defaultName = null] = NAME_SCOPE.bind(args) as (string | undefined)[];
+    return nameScope(name ?? defaultName, body);
+  },
+  NAME_SCOPE.text,
+);
+
+/** The scope that new names get, without a trailing slash. */
+export function getCurrentNameScope(): string {
+  return context.graph?.getNameScope() ?? context.eagerScope.slice(0, -1);
+}
+
+/** Ops made in `body` run only after these have. Eager ops run in order anyway. */
+export function controlDependencies<R>(inputs: readonly (Operation | Operand)[] | null, body: () => R): R {
+  const { graph } = context;
+  // A function's body runs its stateful ops in order too.
+  return graph && !graph.buildingFunction
+    ? graph.controlDependencies(inputs, body)
+    : runBody('controlDependencies', body);
+}
+
+/** An op that does nothing. In eager mode it gives null. */
+export const noOp = keywords('noOp(name?)', (name?: string) => opNode('NoOp', [], undefined, name));
+
+/** The graph that the first of these belongs to, unless a function is being built. */
+function graphOf(items: readonly unknown[], current: Graph): Graph {
+  return current.buildingFunction
+    ? current
+    : ((items[0] as { graph?: Graph } | null | undefined)?.graph ?? current);
+}
+
+/** One op that runs all of these. In eager mode they have run already, and it gives null. */
+export function group(...inputs: (Nest<Operation | Operand | null> | { name: string })[]): Operation | null {
+  const last = inputs.at(-1);
+  const name =
+    isPlainObject(last) && typeof last.name === 'string'
+      ? (inputs.pop() as { name: string }).name
+      : 'group_deps';
+  const members = flattenNest(inputs).filter((item) => item !== null) as Operation[];
+  return (
+    context.graph &&
+    within(graphOf(members, context.graph), () => controlDependencies(members, () => noOp(name)))
+  );
+}
+
+/**
+ * Adds the ops that compute the gradient of the sum of `ys` for each of `xs`; null where none flows.
+ * @example
+ * new tf.Graph().asDefault(() => {
+ *   const x = tf.constant(1.5);
+ *   return tf.gradients(x.mul(x), [x]);
+ * });
+ */
+export const gradients = api(
+  'gradients(ys, xs, gradYs?, name?, gateGradients?, aggregationMethod?, stopGradients?, unconnectedGradients?)',
+  (
+    targets: Nest<Operand>,
+    sources: Nest<Operand>,
+    seeds?: Nest<TensorLike | null>,
+    name?: string,
+    _gate?: boolean,
+    _aggregation?: unknown,
+    stops?: Nest<Operand>,
+    unconnected?: Unconnected,
+  ): (Tensor | null)[] => {
+    const { graph } = context;
+    if (!graph)
+      throw new FailedPreconditionError(
+        'gradients: this works only in graphs. In eager mode, use tf.GradientTape',
+      );
+    if (!graph.buildingFunction)
+      for (const item of flattenNest([targets, sources])) graph.asGraphElement(item);
+    return named(name, 'gradients', () =>
+      differentiate(0, { owner: 'gradients', targets, sources, seeds, stops, unconnected }),
+    );
+  },
+);
+
+/** As `tf.gradients`, with version 1's order of parameters. */
+export const gradientsV1 = api(
+  'gradients(ys, xs, gradYs?, name?, colocateGradientsWithOps?, gateGradients?, aggregationMethod?, stopGradients?, unconnectedGradients?)',
+  (
+    ys: Nest<Operand>,
+    xs: Nest<Operand>,
+    gradYs?: Nest<TensorLike | null>,
+    name?: string,
+    _colocate?: boolean,
+    _gate?: boolean,
+    _aggregation?: unknown,
+    stopGradients?: Nest<Operand>,
+    unconnectedGradients?: Unconnected,
+  ) => gradients(ys, xs, { gradYs, name, stopGradients, unconnectedGradients }),
+);
+
+export const UnconnectedGradients = Object.freeze({ NONE: 'none', ZERO: 'zero' });

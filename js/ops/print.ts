@@ -1,0 +1,50 @@
+import type { Composite } from '../core/composite.js';
+import { context } from '../core/context.js';
+import { UnimplementedError } from '../core/errors.js';
+import { NDArray } from '../core/ndarray.js';
+import { isPlainObject } from '../core/nest.js';
+import { Operand } from '../core/operand.js';
+import { textAt } from '../core/transfer.js';
+
+export interface PrintOptions {
+  /** How many elements to show at each end of an axis, or -1 for all. */
+  summarize?: number;
+  sep?: string;
+}
+
+function textOf(value: unknown, summarize: number, isNested: boolean): string {
+  if (value instanceof Operand) return textAt(value.pointer, 'tf.print', summarize);
+  if (Array.isArray(value)) return `[${value.map((item) => textOf(item, summarize, true)).join(', ')}]`;
+  if (isPlainObject(value)) {
+    return `{${Object.entries(value)
+      .map(([key, item]) => `'${key}': ${textOf(item, summarize, true)}`)
+      .join(', ')}}`;
+  }
+  if (value instanceof NDArray) return value.text('repr');
+  if (typeof value === 'boolean') return value ? 'True' : 'False';
+  return typeof value === 'string' && isNested
+    ? `'${value}'`
+    : value === null
+      ? 'None'
+      : String(value as Composite);
+}
+
+const isOptions = (value: unknown): value is PrintOptions =>
+  isPlainObject(value) && Object.keys(value).every((key) => key === 'summarize' || key === 'sep');
+
+/**
+ * Writes tensors and other values through `console.log`, showing only the ends of long axes.
+ * @example
+ * tf.print('x is', tf.range(100), { summarize: 2 });
+ */
+export function print(...inputs: unknown[]): void {
+  const { summarize = 3, sep = ' ' } =
+    inputs.length > 1 && isOptions(inputs.at(-1)) ? (inputs.pop() as PrintOptions) : {};
+  if (context.graph) throw new UnimplementedError('print: in a graph, print what sess.run gives');
+  const [only] = inputs;
+  const isLoneString =
+    inputs.length === 1 && only instanceof Operand && only.dtype === 'string' && only.ndim === 0;
+  console.log(
+    isLoneString ? only.numpy().item() : inputs.map((input) => textOf(input, summarize, false)).join(sep),
+  );
+}

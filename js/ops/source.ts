@@ -1,0 +1,136 @@
+// Where values come from, and the functions that hand them on unchanged.
+import { api } from '../core/api.js';
+import { Composite } from '../core/composite.js';
+import { context } from '../core/context.js';
+import { adopt, convert, firstOperand, staticValue } from '../core/convert.js';
+import { op, opAll } from '../core/dispatch.js';
+import { asDType, type DType } from '../core/dtypes.js';
+import { InvalidArgumentError, OpError } from '../core/errors.js';
+import { keywords } from '../core/keywords.js';
+import type { Tensor, TensorLike } from '../core/operand.js';
+import type { GraphTensor } from '../core/operation.js';
+import { asShape, elementCount, shapeText, type PartialShape, type Shape } from '../core/shape.js';
+import { tidy } from '../core/tidy.js';
+import { readLiteral, uploadLiteral, type Literal } from '../core/values.js';
+
+function literalOfValue(value: TensorLike): Literal {
+  if (!firstOperand(value)) return readLiteral(value);
+  const known = staticValue(convert(value));
+  if (known) return readLiteral(known);
+  throw new InvalidArgumentError(
+    'the value is a tensor of a graph, and is not known yet. Use tf.identity or tf.reshape on it',
+  );
+}
+
+/** One value fills the shape. Version 1 also repeats the last of too few. */
+function fitted(literal: Literal, shape: Shape, repeatsLast: boolean): Literal {
+  const { items } = literal;
+  const count = elementCount(shape);
+  if (items.length === count) return { ...literal, shape };
+  if (items.length !== 1 && !(repeatsLast && items.length && items.length < count)) {
+    throw new InvalidArgumentError(
+      `${String(items.length)} values do not fill shape ${shapeText(shape)}: give ${String(count)}, or one to repeat`,
+    );
+  }
+  return { ...literal, shape, repeatsLast: true };
+}
+
+function makeConstant(
+  value: TensorLike,
+  dtype: DType | undefined,
+  shape: Shape | undefined,
+  name: string | undefined,
+  repeatsLast: boolean,
+): Tensor {
+  try {
+    if (!context.graph && shape === undefined) return convert(value, { dtype });
+    const literal = literalOfValue(value);
+    const shaped = shape === undefined ? literal : fitted(literal, asShape(shape), repeatsLast);
+    return adopt(uploadLiteral(shaped, asDType(dtype ?? literal.dtype ?? 'float32')), name);
+  } catch (error) {
+    if (error instanceof OpError) error.message = `constant: ${error.message}`;
+    throw error;
+  }
+}
+
+/**
+ * An immutable tensor. Whole numbers give int32 unless `dtype` says otherwise.
+ * @example
+ * tf.constant([1, 2, 3, 4], { shape: [2, 2], dtype: tf.float32 });
+ */
+export const constant = api(
+  'constant(value, dtype?, shape?, name?)',
+  (value: TensorLike, dtype?: DType, shape?: Shape, name?: string) =>
+    makeConstant(value, dtype, shape, name, false),
+);
+
+/** As `tf.constant`, but the last of too few values is repeated to fill the shape. */
+export const constantV1 = api(
+  'constant(value, dtype?, shape?, name?, verifyShape?)',
+  (value: TensorLike, dtype?: DType, shape?: Shape, name?: string, verifyShape: boolean = false) => {
+    const given = verifyShape && shape && shapeText(literalOfValue(value).shape);
+    if (given && given !== shapeText(shape))
+      throw new InvalidArgumentError(`constant: the value has shape ${given}, not ${shapeText(shape)}`);
+    return makeConstant(value, dtype, shape, name, !!context.graph);
+  },
+);
+
+/**
+ * A tensor of any value that can stand for one. A tensor is given back as it is.
+ * @example
+ * tf.convertToTensor(new Float32Array([1, 2]));
+ */
+export const convertToTensor = keywords(
+  'convertToTensor(value, dtype?, dtypeHint?, name?)',
+  (value: TensorLike, dtype?: DType, dtypeHint?: DType, name?: string): Tensor =>
+    tidy(() => {
+      try {
+        return convert(value, { dtype, hint: dtypeHint && asDType(dtypeHint), name });
+      } catch (error) {
+        if (!dtypeHint || !(error instanceof InvalidArgumentError)) throw error;
+        return convert(value, { dtype, name });
+      }
+    }),
+);
+
+/**
+ * The same value. In a graph it gives a tensor a name; of a variable it takes a snapshot.
+ * @example
+ * tf.identity(tf.Variable([1, 2]));
+ */
+export const identity = api('identity(input, name?)', (input: TensorLike, name?: string): Tensor =>
+  input instanceof Composite
+    ? (input.withComponents(input.components().map((part) => op('Identity', [part]))) as never)
+    : op('Identity', [input], undefined, name),
+);
+
+/** The same values, from one op. */
+export const identityN = api('identityN(input, name?)', (input: readonly TensorLike[], name?: string) =>
+  opAll('IdentityN', [input], undefined, name),
+);
+
+/**
+ * The same value, which gradients take as a constant.
+ * @example
+ * tf.stopGradient(tf.constant(1.5));
+ */
+export const stopGradient = api('stopGradient(input, name?)', (input: TensorLike, name?: string) =>
+  op('StopGradient', [input], undefined, name),
+);
+
+/** The value of a tensor if it is known without running a session, and otherwise null. */
+export const getStaticValue = keywords('getStaticValue(tensor)', staticValue);
+
+/** A tensor of a graph whose value is fed at each run. A null size takes any; no shape takes any shape. */
+export const placeholder = api(
+  'placeholder(dtype, shape?, name?)',
+  (dtype: DType, shape?: PartialShape, name?: string) =>
+    op('Placeholder', [], { dtype: asDType(dtype), shape }, name) as GraphTensor,
+);
+
+/** A placeholder that has the value `input` when it is not fed. */
+export const placeholderWithDefault = api(
+  'placeholderWithDefault(input, shape?, name?)',
+  (input: TensorLike, shape?: PartialShape, name?: string) =>
+    context.graph ? op('PlaceholderWithDefault', [input], { shape: shape ?? null }, name) : convert(input),
+);

@@ -1,0 +1,160 @@
+// Making and assigning variables, in either mode.
+import { api } from '../core/api.js';
+import { context } from '../core/context.js';
+import { convert } from '../core/convert.js';
+import { op } from '../core/dispatch.js';
+import type { DType } from '../core/dtypes.js';
+import { InvalidArgumentError } from '../core/errors.js';
+import type { Graph } from '../core/graph.js';
+import { constructible, keywords } from '../core/keywords.js';
+import type { Operand, Tensor, TensorLike } from '../core/operand.js';
+import { areCompatible, asPartialShape, isFullyKnown, shapeText, type PartialShape } from '../core/shape.js';
+import { tidy } from '../core/tidy.js';
+import { EagerVariable, GraphVariable, Variable as VariableClass, type Update } from '../core/variable.js';
+
+/** The names of the standard collections. */
+export const GraphKeys = Object.freeze({
+  GLOBAL_VARIABLES: 'variables',
+  TRAINABLE_VARIABLES: 'trainable_variables',
+  LOCAL_VARIABLES: 'local_variables',
+  REGULARIZATION_LOSSES: 'regularization_losses',
+  LOSSES: 'losses',
+  UPDATE_OPS: 'update_ops',
+  GLOBAL_STEP: 'global_step',
+});
+
+export type InitialValue = TensorLike | (() => TensorLike);
+
+export interface VariableOptions {
+  trainable?: boolean | undefined;
+  collections?: readonly string[] | undefined;
+  validateShape?: boolean | undefined;
+  name?: string | undefined;
+  dtype?: DType | undefined;
+  shape?: PartialShape | undefined;
+}
+
+function declaredShape(value: Tensor, { shape, validateShape = true }: VariableOptions): PartialShape {
+  if (!validateShape) return null;
+  const declared = asPartialShape(shape ?? value.shape);
+  if (shape ? areCompatible(declared, value.shape) : isFullyKnown(declared)) return declared;
+  const complaint = shape
+    ? `does not fit the shape ${shapeText(declared)}`
+    : 'must be fully known; or pass { validateShape: false }';
+  throw new InvalidArgumentError(
+    `Variable: the initial value's shape ${shapeText(value.shape)} ${complaint}`,
+  );
+}
+
+function makeGraphVariable(
+  graph: Graph,
+  initial: InitialValue,
+  trainable: boolean,
+  options: VariableOptions,
+): GraphVariable {
+  const conversion = { dtype: options.dtype, name: 'initial_value' };
+  const variable = graph.controlDependencies(null, () =>
+    graph.nameScope(options.name ?? 'Variable', (scope) => {
+      const value =
+        typeof initial === 'function'
+          ? graph.nameScope('Initializer', () => convert(initial(), conversion))
+          : convert(initial, conversion);
+      return new GraphVariable(value, scope, trainable, declaredShape(value, options));
+    }),
+  );
+  const collections = new Set(options.collections ?? [GraphKeys.GLOBAL_VARIABLES]);
+  if (trainable) collections.add(GraphKeys.TRAINABLE_VARIABLES);
+  for (const name of collections) graph.addToCollection(name, variable);
+  return variable;
+}
+
+export function makeVariable(initial: InitialValue, options: VariableOptions): VariableClass {
+  const trainable = Boolean(options.trainable ?? true);
+  if (context.graph) return makeGraphVariable(context.graph, initial, trainable, options);
+  return tidy(() => {
+    const value = convert(typeof initial === 'function' ? initial() : initial, { dtype: options.dtype });
+    const name = `${context.eagerScope}${options.name ?? 'Variable'}:0`;
+    return new EagerVariable(value, name, trainable, declaredShape(value, options));
+  });
+}
+
+export type Variable = VariableClass;
+
+/**
+ * A value that can be changed, with or without `new`.
+ * @example
+ * const v = tf.Variable([1, 2, 3]);
+ * v.assignAdd([1, 1, 1]);
+ */
+export const Variable = constructible(
+  keywords(
+    'Variable(initialValue, trainable?, validateShape?, cachingDevice?, name?, variableDef?, dtype?, shape?)',
+    (
+      initialValue: InitialValue,
+      trainable?: boolean,
+      validateShape?: boolean,
+      _device?: string,
+      name?: string,
+      _def?: never,
+      dtype?: DType,
+      shape?: PartialShape,
+    ) => makeVariable(initialValue, { trainable, validateShape, name, dtype, shape }),
+  ),
+  VariableClass,
+);
+
+/** As `tf.Variable`, with version 1's order of parameters. */
+export const VariableV1 = constructible(
+  keywords(
+    'Variable(initialValue, trainable?, collections?, validateShape?, cachingDevice?, name?, variableDef?, dtype?, shape?)',
+    (
+      initialValue: InitialValue,
+      trainable?: boolean,
+      collections?: readonly string[],
+      validateShape?: boolean,
+      _device?: string,
+      name?: string,
+      _def?: never,
+      dtype?: DType,
+      shape?: PartialShape,
+    ) => makeVariable(initialValue, { trainable, collections, validateShape, name, dtype, shape }),
+  ),
+  VariableClass,
+);
+
+function update(
+  type: Update,
+  ref: Operand,
+  value: TensorLike,
+  name?: string,
+  validateShape?: boolean,
+): Operand {
+  if (ref instanceof EagerVariable) return ref.update(type, value, name);
+  return op(type, [ref, value], { validate_shape: validateShape }, name);
+}
+
+/** Replaces a variable's value. In a graph it gives the tensor that does so when it is run. */
+export const assign = api(
+  'assign(ref, value, validateShape?, useLocking?, name?)',
+  (ref: Operand, value: TensorLike, validateShape?: boolean, _useLocking?: boolean, name?: string) =>
+    update('Assign', ref, value, name, validateShape),
+);
+
+/** Adds to a variable. */
+export const assignAdd = api(
+  'assignAdd(ref, value, useLocking?, name?)',
+  (ref: Operand, value: TensorLike, _useLocking?: boolean, name?: string) =>
+    update('AssignAdd', ref, value, name),
+);
+
+/** Subtracts from a variable. */
+export const assignSub = api(
+  'assignSub(ref, value, useLocking?, name?)',
+  (ref: Operand, value: TensorLike, _useLocking?: boolean, name?: string) =>
+    update('AssignSub', ref, value, name),
+);
+
+/** Whether a variable has a value yet. */
+export const isVariableInitialized = api('isVariableInitialized(variable)', (variable: Operand) =>
+  op('IsVariableInitialized', [variable]),
+);

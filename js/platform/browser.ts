@@ -1,0 +1,7 @@
+// Bundlers recognise this form of `new URL` and copy the file along.
+export async function readEngine(): Promise<BufferSource> {
+  const url = new URL('./tensorscope.wasm', import.meta.url);
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url.href} answered with status ${String(response.status)}`);
+  return response.arrayBuffer();
+}

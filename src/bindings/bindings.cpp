@@ -1,0 +1,89 @@
+// The only C++: it hands C functions to embind. It names no op.
+#include <emscripten/bind.h>
+
+#include <cstddef>
+#include <type_traits>
+
+extern "C" {
+#include "bindings/boundary.h"
+}
+
+// js/core/layout.ts holds the same offsets.
+static_assert(offsetof(Tensor, dtype) == 8 && offsetof(Tensor, data) == 12 &&
+              offsetof(Tensor, producer) == 16);
+static_assert(offsetof(Tensor, output_index) == 20 && offsetof(Tensor, is_variable) == 24);
+static_assert(offsetof(Tensor, shape) == 28 && offsetof(String, length) == 8 &&
+              offsetof(String, bytes) == 12);
+static_assert(offsetof(OpDef, signature) == 4 && offsetof(OpDef, gradient) == 16 &&
+              offsetof(OpDef, flags) == 22);
+static_assert(offsetof(OpCall, attrs) == 4 && offsetof(OpCall, inputs) == 12 && offsetof(OpCall, name) == 28);
+static_assert(offsetof(Node, id) == 40 && offsetof(Node, controls) == 44 && offsetof(Graph, nodes) == 8);
+static_assert(offsetof(Attr, integer) == 16 && sizeof(Attr) == 24 && offsetof(Tape, kept) == 20);
+
+namespace {
+
+// Everything but a double crosses as an unsigned 32-bit number. That keeps addresses above 2 GB positive, and
+// lets functions share embind's generated invokers.
+template <class T>
+using Wire = std::conditional_t<std::is_same_v<T, double> || std::is_void_v<T>, T, uint32_t>;
+
+template <auto function>
+struct Thunk;
+
+template <class Result, class... Arguments, Result (*function)(Arguments...)>
+struct Thunk<function> {
+  static Wire<Result> call(Wire<Arguments>... arguments) {
+    return (Wire<Result>)function((Arguments)arguments...);
+  }
+};
+
+template <auto function>
+void bind(const char *name) {
+  emscripten::function(name, &Thunk<function>::call);
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(tensorscope) {
+  bind<allocate_bytes>("allocate");
+  bind<free>("free");
+  bind<retain>("retain");
+  bind<release>("release");
+  bind<error_address>("errorAddress");
+  bind<error_message>("errorMessage");
+  bind<results_address>("resultsAddress");
+
+  bind<make_tensor>("makeTensor");
+  bind<make_variable>("makeVariable");
+  bind<make_string>("makeString");
+  bind<seal_tensor>("sealTensor");
+  bind<tensor_view>("viewTensor");
+  bind<tensor_cast>("castTensor");
+  bind<tensor_share>("shareElements");
+  bind<tensor_allocate>("allocateElements");
+  bind<tensor_identity>("tensorIdentity");
+  bind<set_tensor_identity>("setTensorIdentity");
+  bind<print_tensor>("printTensor");
+
+  bind<op_find>("findOp");
+  bind<op_at>("opAt");
+  bind<apply_op>("applyOp");
+
+  bind<graph_new>("makeGraph");
+  bind<graph_find>("findNode");
+  bind<graph_set_controls>("setControls");
+  bind<refine_shape>("refineShape");
+  bind<enter_scope>("enterScope");
+  bind<leave_scope>("leaveScope");
+  bind<current_scope>("currentScope");
+
+  bind<tape_new>("makeTape");
+  bind<tape_watch>("watch");
+  bind<tape_start>("startTape");
+  bind<tape_stop>("stopTape");
+  bind<tape_reset>("resetTape");
+  bind<differentiate>("differentiate");
+
+  bind<session_new>("makeSession");
+  bind<run_session>("runSession");
+}

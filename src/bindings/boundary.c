@@ -1,0 +1,106 @@
+#include "bindings/boundary.h"
+
+#include "base/text.h"
+#include "eager/eager.h"
+#include "tensor/print.h"
+
+static Results results;
+
+Results *results_address(void) { return &results; }
+ErrorCode *error_address(void) { return &error_code; }
+
+static Builder builder_for(Graph *graph) { return graph ? graph_builder(graph) : eager_builder(); }
+
+static bool make_room(int count) {
+  results.count = 0;
+  return !failed() && LIST_RESERVE(results, count);
+}
+
+void apply_op(const OpDef *op, Graph *graph, const char *name, const Attr *attrs, int attr_count,
+              Tensor *const *inputs, int input_count) {
+  Builder builder = builder_for(graph);
+  builder_open(&builder);
+  Outputs outputs = builder_apply(op, name, (Attrs){attrs, attr_count}, inputs, input_count);
+  if (make_room(outputs.count)) {
+    for (int i = 0; i < outputs.count; i++) LIST_APPEND(results, retain(output_at(outputs, i)));
+  }
+  builder_close();
+}
+
+void differentiate(Tape *tape, Graph *graph, Tensor *const *tensors, int target_count, int source_count,
+                   int stop_count) {
+  Tensor **gradients = allocate_zeroed(source_count, sizeof(Tensor *));
+  if (!gradients) return;
+  Tensor *const *seeds = tensors + target_count;
+  Tensor *const *sources = seeds + target_count;
+  GradientRequest request = {
+      tensors, seeds, target_count, sources, source_count, sources + source_count, stop_count, gradients};
+  Builder builder = builder_for(graph);
+  builder_open(&builder);
+  if ((tape ? tape_gradients(tape, &request) : graph_gradients(graph, &request)) && make_room(source_count)) {
+    for (int i = 0; i < source_count; i++) LIST_APPEND(results, retain(gradients[i]));
+  }
+  builder_close();
+  free(gradients);
+}
+
+void run_session(Session *session, void *const *items, int fetch_count, int feed_count, int target_count) {
+  Tensor *const *tensors = (Tensor *const *)items;
+  Tensor *const *values = tensors + fetch_count + feed_count;
+  RunRequest request = {tensors, fetch_count, feed_count, (Node *const *)(values + feed_count), target_count};
+  if (make_room(fetch_count) && session_run(session, &request, values, results.at))
+    results.count = fetch_count;
+}
+
+const OpDef *op_at(int index) {
+  for (const OpFamily *family = op_families; family; family = family->next) {
+    if (index < family->count) return &family->ops[index];
+    index -= family->count;
+  }
+  return NULL;
+}
+
+static bool read_shape(Shape *shape, const double *sizes, int rank) {
+  shape->rank = 0;
+  for (int i = 0; i < rank; i++) {
+    if (!shape_push(shape, (int64_t)sizes[i])) return false;
+  }
+  return true;
+}
+
+Tensor *make_tensor(DType dtype, const double *sizes, int rank) {
+  Shape shape;
+  return read_shape(&shape, sizes, rank) ? tensor_new(dtype, &shape) : NULL;
+}
+
+Tensor *make_variable(const Tensor *value) {
+  Tensor *variable = tensor_view(value);
+  if (variable) variable->is_variable = true;
+  return variable;
+}
+
+void refine_shape(Tensor *output, const double *sizes, int rank) {
+  Shape shape;
+  if (read_shape(&shape, sizes, rank)) graph_refine_shape(output, &shape);
+}
+
+char *make_string(Tensor *tensor, int index, uint32_t length) {
+  String *string = ((String **)tensor->data)[index] = string_new(NULL, length);
+  return string ? string->bytes : NULL;
+}
+
+void seal_tensor(Tensor *tensor) { buffer_seal(tensor->buffer); }
+double tensor_identity(const Tensor *tensor) { return (double)tensor->id; }
+void set_tensor_identity(Tensor *tensor, double id) { tensor->id = (uint64_t)id; }
+
+const char *print_tensor(const Tensor *tensor, int style, int summarize) {
+  static Text text;
+  free(text.at);
+  text = (Text){0};
+  return text_append(&text, "", 0) && tensor_print(&text, tensor, style, summarize) ? text.at : NULL;
+}
+
+bool enter_scope(Graph *graph, const char *name) { return names_enter(&graph->names, name); }
+void leave_scope(Graph *graph) { names_leave(&graph->names); }
+const char *current_scope(const Graph *graph) { return names_scope(&graph->names); }
+void *allocate_bytes(double bytes) { return allocate((uint64_t)bytes); }

@@ -1,0 +1,41 @@
+// What the facade calls, where the core's own functions do not already suit it: everything is a number or a
+// pointer, and a failure is found in `error_code`. js/core/engine-module.d.ts declares the same functions.
+#pragma once
+
+#include "autodiff/backprop.h"
+#include "session/session.h"
+
+// Calls that give several tensors leave them here, each a new reference or NULL.
+typedef LIST(Tensor *) Results;
+Results *results_address(void);
+ErrorCode *error_address(void);
+
+// `graph` is NULL to run at once.
+void apply_op(const OpDef *op, Graph *graph, const char *name, const Attr *attrs, int attr_count,
+              Tensor *const *inputs, int input_count);
+// `tensors` holds the targets, their seeds, the sources and the stops. Without a tape, the graph is
+// differentiated.
+void differentiate(Tape *tape, Graph *graph, Tensor *const *tensors, int target_count, int source_count,
+                   int stop_count);
+// `items` holds the fetches, the feeds, the feeds' values and the target nodes.
+void run_session(Session *session, void *const *items, int fetch_count, int feed_count, int target_count);
+
+// NULL past the last.
+const OpDef *op_at(int index);
+
+// `sizes` are doubles, so that the facade's numbers arrive whole and are refused by name.
+Tensor *make_tensor(DType dtype, const double *sizes, int rank);
+Tensor *make_variable(const Tensor *value);
+void refine_shape(Tensor *output, const double *sizes, int rank);
+// The string's bytes, for the facade to fill in. Seal the tensor after the last.
+char *make_string(Tensor *tensor, int index, uint32_t length);
+void seal_tensor(Tensor *tensor);
+double tensor_identity(const Tensor *tensor);
+void set_tensor_identity(Tensor *tensor, double id);
+// Good until the next call.
+const char *print_tensor(const Tensor *tensor, int style, int summarize);
+
+bool enter_scope(Graph *graph, const char *name);
+void leave_scope(Graph *graph);
+const char *current_scope(const Graph *graph);
+void *allocate_bytes(double bytes);

@@ -1,0 +1,29 @@
+#include "eager/eager.h"
+
+#include "graph/graph.h"
+#include "op/execute.h"
+
+static bool can_run_now(const OpCall *call) {
+  if (call->op->flags & (OP_FEEDABLE | OP_VARIABLE) || (!call->op->run && !(call->op->flags & OP_VIEW))) {
+    return fail(ERROR_FAILED_PRECONDITION,
+                "this op exists only in graphs. Call tf.compat.v1.disableV2Behavior() first, or build inside "
+                "new tf.Graph().asDefault(...)");
+  }
+  for (int i = 0; i < call->input_count; i++) {
+    const Tensor *input = call->inputs[i];
+    if (!input->producer) continue;
+    return invalid("'%s:%d' is a node's output and has no value outside its graph. Run it in a Session",
+                   input->producer->call.name, input->output_index);
+  }
+  return true;
+}
+
+static bool apply_now(Builder *self, OpCall *call, const char *name) {
+  (void)self;
+  (void)name;
+  if (can_run_now(call)) return op_execute(call);
+  call->output_count = 0;
+  return op_blame(call);
+}
+
+Builder eager_builder(void) { return (Builder){apply_now}; }

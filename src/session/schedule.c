@@ -1,0 +1,128 @@
+// Nodes run in the order they were made. That order respects every edge, and makes a run that both reads and
+// assigns a variable do what the program says.
+#include "session/schedule.h"
+
+#include <limits.h>
+
+#include "op/execute.h"
+
+typedef struct {
+  int first_slot;
+  int fed_outputs;
+  bool is_needed;
+} NodeMark;
+
+typedef struct {
+  const Graph *graph;
+  const RunRequest *request;
+  NodeMark *marks;
+  Map fed;  // by tensor id
+  Schedule *schedule;
+} Scheduler;
+
+static void schedule_destroy(void *object) {
+  Schedule *schedule = object;
+  free(schedule->steps.at);
+  free(schedule->input_slots.at);
+  free(schedule->request_slots.at);
+  free(schedule->last_use);
+}
+
+static bool mark_feeds(Scheduler *s) {
+  for (int i = 0; i < s->request->feed_count; i++) {
+    const Tensor *feed = s->request->tensors[s->request->fetch_count + i];
+    MapValue *times = map_insert(&s->fed, &feed->id, sizeof feed->id);
+    if (!times) return false;
+    if (times->number++)
+      return invalid("'%s:%d' is fed twice", feed->producer->call.name, feed->output_index);
+    s->marks[feed->producer->id].fed_outputs++;
+  }
+  return true;
+}
+
+static void need_value(Scheduler *s, const Tensor *tensor) {
+  NodeMark *mark = &s->marks[tensor->producer->id];
+  if (!mark->fed_outputs || !map_find(&s->fed, &tensor->id, sizeof tensor->id)) mark->is_needed = true;
+}
+
+static void need_effect(Scheduler *s, const Node *node) {
+  NodeMark *mark = &s->marks[node->id];
+  if (!(mark->fed_outputs && node->call.op->flags & OP_FEEDABLE)) mark->is_needed = true;
+}
+
+static void mark_needed(Scheduler *s) {
+  for (int i = 0; i < s->request->fetch_count; i++) need_value(s, s->request->tensors[i]);
+  for (int i = 0; i < s->request->target_count; i++) need_effect(s, s->request->targets[i]);
+  for (int id = s->graph->nodes.count - 1; id >= 0; id--) {
+    if (!s->marks[id].is_needed) continue;
+    const Node *node = s->graph->nodes.at[id];
+    for (int i = 0; i < node->call.input_count; i++) need_value(s, node->call.inputs[i]);
+    for (int i = 0; i < node->control_count; i++) need_effect(s, node->controls[i]);
+  }
+}
+
+static int slot_of(const Scheduler *s, const Tensor *tensor) {
+  return s->marks[tensor->producer->id].first_slot + tensor->output_index;
+}
+
+static bool refuse_unfed(const OpCall *call) {
+  const Tensor *output = call->outputs[0];
+  invalid(
+      "you must feed a value with dtype %s and shape %s: sess.run(fetches, { feedDict: { '%s:0': value } })",
+      dtype_name(output->dtype), shape_text(&output->shape).text, call->name);
+  return op_blame(call);
+}
+
+static bool add_step(Scheduler *s, const Node *node) {
+  const OpCall *call = &node->call;
+  Schedule *schedule = s->schedule;
+  if (call->op->flags & OP_FEEDABLE && !call->input_count) return refuse_unfed(call);
+  Step step = {node, schedule->input_slots.count, s->marks[node->id].first_slot};
+  if (!LIST_PUSH(schedule->steps, step) || !LIST_RESERVE(schedule->input_slots, call->input_count))
+    return false;
+  for (int i = 0; i < call->input_count; i++) LIST_APPEND(schedule->input_slots, slot_of(s, call->inputs[i]));
+  if (call->input_count > schedule->most_inputs) schedule->most_inputs = call->input_count;
+  return true;
+}
+
+static bool lay_out_steps(Scheduler *s) {
+  for (int id = 0; id < s->graph->nodes.count; id++) {
+    NodeMark *mark = &s->marks[id];
+    if (!mark->is_needed && !mark->fed_outputs) continue;
+    const Node *node = s->graph->nodes.at[id];
+    mark->first_slot = s->schedule->slot_count;
+    s->schedule->slot_count += node->call.output_count;
+    if (mark->is_needed && !add_step(s, node)) return false;
+  }
+  for (int i = 0; i < s->request->fetch_count + s->request->feed_count; i++) {
+    if (!LIST_PUSH(s->schedule->request_slots, slot_of(s, s->request->tensors[i]))) return false;
+  }
+  return true;
+}
+
+static bool find_last_uses(Schedule *schedule) {
+  int *last_use = schedule->last_use = allocate_zeroed(schedule->slot_count, sizeof(int));
+  if (!last_use) return false;
+  for (int at = 0; at < schedule->steps.count; at++) {
+    const Step *step = &schedule->steps.at[at];
+    const OpCall *call = &step->node->call;
+    for (int i = 0; i < call->output_count; i++) last_use[step->first_output_slot + i] = at;
+    for (int i = 0; i < call->input_count; i++)
+      last_use[schedule->input_slots.at[step->first_input + i]] = at;
+  }
+  for (int i = 0; i < schedule->request_slots.count; i++) last_use[schedule->request_slots.at[i]] = INT_MAX;
+  return true;
+}
+
+Schedule *schedule_new(const Graph *graph, const RunRequest *request) {
+  Scheduler s = {graph, request, allocate_zeroed(graph->nodes.count, sizeof(NodeMark))};
+  s.schedule = object_new(sizeof(Schedule), schedule_destroy);
+  bool ok = s.marks && s.schedule && mark_feeds(&s);
+  if (ok) mark_needed(&s);
+  ok = ok && lay_out_steps(&s) && find_last_uses(s.schedule);
+  free(s.marks);
+  map_clear(&s.fed, NULL);
+  if (ok) return s.schedule;
+  release(s.schedule);
+  return NULL;
+}
