@@ -18,7 +18,7 @@ FLOAT_LOOPS(softsign, 1, x / (1 + fabs(x)));
 
 ALWAYS_INLINE f32x4 f32x4_elu(f32x4 x) { return f32x4_select(x < 0, f32x4_expm1_negative(x), x); }
 ALWAYS_INLINE f32x4 f32x4_selu(f32x4 x) {
-  return f32x4_select(x < 0, f32x4_expm1_negative(x) * (float)SELU_DEPTH, x * (float)SELU_SCALE);
+  return f32x4_select(x < 0, f32x4_expm1_negative(x) * ALL(SELU_DEPTH), x * ALL(SELU_SCALE));
 }
 
 static double elu(double x) { return x < 0 ? expm1(x) : x; }
@@ -28,8 +28,8 @@ static double softplus(double x) { return (x > 0 ? x : 0) + log1p(exp(-fabs(x)))
 
 VECTOR_LOOPS(elu, elu);
 VECTOR_LOOPS(selu, selu);
-VECTOR_LOOPS(sigmoid, sigmoid);
-VECTOR_LOOPS(softplus, softplus);
+STAGED_LOOPS(sigmoid, f32x4_decay_start, sigmoid);
+STAGED_LOOPS(softplus, f32x4_decay_start, softplus);
 
 // x is the gradient from above, and y the activation's input or output.
 FLOAT_LOOPS(relu_grad, 2, y > 0 ? x : 0);

@@ -9,7 +9,7 @@
 enum {
   TILE = 512,  // elements in a buffer
   // A row this long repays a call of its own.
-  LONG_ROW = 128,
+  LONG_ROW = TILE / 2,
   // So does this, when the alternative is to gather an operand anew for every tile.
   LONG_ROW_TO_REFILL = 24,
 };
@@ -76,8 +76,8 @@ typedef enum { IN_PLACE, SPLAT, GATHER } Access;
 
 typedef struct {
   Access access;
-  const char *position;
-  const char *buffered;  // the position that the buffer was filled from
+  size_t element_size;
+  const char *buffered;  // where the buffer was filled from
   uint16_t offsets[TILE];
   uint64_t buffer[TILE];
 } Reader;
@@ -98,71 +98,89 @@ static Access plan_access(uint16_t *offsets, const Axis *axes, Tiling tiling, in
 }
 
 ALWAYS_INLINE void gather(Reader *reader, size_t length, size_t size) {
-  const char *from = reader->position;
-  COMPACT_FOR (size_t i = 0; i < length; i++) {
+  const char *from = reader->buffered;
+  COMPACT_FOR(size_t i = 0; i < length; i++) {
     memcpy((char *)reader->buffer + i * size, from + reader->offsets[i] * size, size);
   }
 }
 
 static void splat(Reader *reader, size_t length, size_t size) {
-  uint32_t low = *(const uint8_t *)reader->position * 0x01010101U;
-  if (size > 1) memcpy(&low, reader->position, 4);
+  uint32_t low = *(const uint8_t *)reader->buffered * 0x01010101U;
+  if (size > 1) memcpy(&low, reader->buffered, 4);
   uint32_t high = low;
-  if (size > 4) memcpy(&high, reader->position + 4, 4);
+  if (size > 4) memcpy(&high, reader->buffered + 4, 4);
   u32x4 lanes = {low, high, low, high};
   char *to = (char *)reader->buffer;
   // The buffer's size is a multiple of the step.
-  COMPACT_FOR (const char *end = to + length * size; to < end; to += 64) {
+  COMPACT_FOR(const char *end = to + length * size; to < end; to += 64) {
     for (int i = 0; i < 64; i += 16) memcpy(to + i, &lanes, 16);
   }
 }
 
-static const void *read_tile(Reader *reader, size_t length, size_t size) {
-  if (reader->access == IN_PLACE) return reader->position;
-  // A short last tile never comes before a full one at the same position.
-  if (reader->buffered == reader->position) return reader->buffer;
-  reader->buffered = reader->position;
+__attribute__((noinline)) static void refill(Reader *reader, const char *position, size_t length) {
+  reader->buffered = position;
   if (reader->access == SPLAT) {
-    splat(reader, length, size);
-  } else if (size == 4) {
+    splat(reader, length, reader->element_size);
+  } else if (reader->element_size == 4) {
     gather(reader, length, 4);
-  } else if (size == 8) {
+  } else if (reader->element_size == 8) {
     gather(reader, length, 8);
   } else {
     gather(reader, length, 1);
   }
+}
+
+ALWAYS_INLINE const void *read_tile(Reader *reader, const char *position, size_t length) {
+  if (reader->access == IN_PLACE) return position;
+  // A short last tile never comes before a full one at the same position.
+  if (reader->buffered != position) refill(reader, position, length);
   return reader->buffer;
 }
 
-void broadcast_apply(ElementLoop *loop, void *out, const Operand *result, const Operand *operands,
-                     int count) {
+// Runs the `count` elements along one axis, in tiles of `tile` elements. `hops` are the bytes between tiles.
+__attribute__((noinline)) static void run_axis(ElementLoop *loop, char *out, size_t out_size, Reader *readers,
+                                               const char *const *starts, const size_t *hops, size_t count,
+                                               size_t tile) {
+  const char *a = starts[0], *b = starts[1], *c = starts[2];
+  for (;; count -= tile, out += tile * out_size, a += hops[0], b += hops[1], c += hops[2]) {
+    size_t length = count < tile ? count : tile;
+    loop(length, out, read_tile(readers, a, length), read_tile(readers + 1, b, length),
+         read_tile(readers + 2, c, length));
+    if (count <= tile) return;
+  }
+}
+
+void broadcast_apply(ElementLoop *loop, void *out, const Operand *result, const Operand *operands, int count) {
   Axis axes[MAX_RANK];
   int rank = collapse(axes, result, operands, count);
   Tiling tiling = choose_tiling(axes, rank, count);
+  size_t tile = tiling.steps * tiling.inner;
+  // When a tile is all of its axis, the next axis takes it from one tile to the next.
+  bool is_whole = tiling.steps == axes[tiling.split].extent && tiling.split + 1 < rank;
+  int walked = tiling.split + is_whole;
+  size_t span = axes[walked].extent * (is_whole ? tile : tiling.inner);
   Reader readers[MAX_OPERANDS];
-  COMPACT_FOR (int k = 0; k < count; k++) {
-    readers[k].access = plan_access(readers[k].offsets, axes, tiling, k);
-    readers[k].position = operands[k].data;
+  const char *starts[MAX_OPERANDS];
+  size_t hops[MAX_OPERANDS];
+  COMPACT_FOR(int k = 0; k < MAX_OPERANDS; k++) {
+    const Operand *operand = k < count ? operands + k : operands;
+    readers[k].access = k < count ? plan_access(readers[k].offsets, axes, tiling, k) : IN_PLACE;
+    readers[k].element_size = operand->element_size;
     readers[k].buffered = NULL;
+    starts[k] = operand->data;
+    hops[k] = k < count ? axes[walked].strides[k] * operand->element_size * (is_whole ? 1 : tiling.steps) : 0;
   }
   size_t index[MAX_RANK] = {0};
-  for (int axis = tiling.split; axis < rank;) {
-    size_t left = axes[tiling.split].extent - index[tiling.split];
-    size_t length = (left < tiling.steps ? left : tiling.steps) * tiling.inner;
-    const void *tiles[MAX_OPERANDS] = {0};
-    COMPACT_FOR (int k = 0; k < count; k++)
-      tiles[k] = read_tile(&readers[k], length, operands[k].element_size);
-    loop(length, out, tiles[0], tiles[1], tiles[2]);
-    out = (char *)out + length * result->element_size;
-    COMPACT_FOR (axis = tiling.split; axis < rank; axis++) {
-      size_t next = index[axis] + (axis == tiling.split ? tiling.steps : 1);
-      if (next >= axes[axis].extent) next = 0;
-      ptrdiff_t moved = (ptrdiff_t)next - (ptrdiff_t)index[axis];
-      COMPACT_FOR (int k = 0; k < count; k++) {
-        readers[k].position += moved * (ptrdiff_t)(axes[axis].strides[k] * operands[k].element_size);
+  for (int axis = walked; axis < rank; out = (char *)out + span * result->element_size) {
+    run_axis(loop, out, result->element_size, readers, starts, hops, span, tile);
+    COMPACT_FOR(axis = walked + 1; axis < rank; axis++) {
+      bool wraps = ++index[axis] == axes[axis].extent;
+      COMPACT_FOR(int k = 0; k < count; k++) {
+        size_t hop = axes[axis].strides[k] * operands[k].element_size;
+        starts[k] = wraps ? starts[k] - hop * (axes[axis].extent - 1) : starts[k] + hop;
       }
-      index[axis] = next;
-      if (next) break;
+      if (!wraps) break;
+      index[axis] = 0;
     }
   }
 }

@@ -42,7 +42,7 @@
 void finish_vector_loop(ElementLoop *loop, size_t count, float *out, const float *in);
 
 // A float32 loop of one operand around a function of four lanes.
-#define VECTOR_LOOP(name, function)                              \
+#define VECTOR_LOOP(name, function) __attribute__((noinline))                             \
   LOOP_HEAD(name) {                                              \
     float *to = out;                                             \
     const float *from = a;                                       \
@@ -50,6 +50,23 @@ void finish_vector_loop(ElementLoop *loop, size_t count, float *out, const float
       f32x4_store(to, function(f32x4_load(from)));               \
     }                                                            \
     if (count) finish_vector_loop(name, count, to, from);        \
+  }
+
+// The same for a function in two halves (see Reduced in vector_math.h): `finish(x, start(x))`.
+enum { STAGED_VECTORS = 64 };
+#define STAGED_LOOP(name, start, finish)                                                         \
+  LOOP_HEAD(name) {                                                                              \
+    float *to = out;                                                                             \
+    const float *from = a;                                                                       \
+    Reduced halfway[STAGED_VECTORS];                                                             \
+    COMPACT_FOR(size_t vectors; count >= 4; count -= vectors * 4) {                              \
+      vectors = count / 4 < STAGED_VECTORS ? count / 4 : STAGED_VECTORS;                         \
+      COMPACT_FOR(size_t i = 0; i < vectors; i++) halfway[i] = start(f32x4_load(from + i * 4));  \
+      COMPACT_FOR(size_t i = 0; i < vectors; i++, from += 4, to += 4) {                          \
+        f32x4_store(to, finish(f32x4_load(from), halfway[i]));                                   \
+      }                                                                                          \
+    }                                                                                            \
+    if (count) finish_vector_loop(name, count, to, from);                                        \
   }
 
 // The loops of a function too rare for code of its own: float32 borrows the float64 function.
@@ -67,5 +84,10 @@ void map_float64(size_t count, double *out, const double *in, double (*function)
 // Vectorised in float32 by f32x4_name.
 #define VECTOR_LOOPS(name, float64_function)                 \
   VECTOR_LOOP(name##_float32, f32x4_##name)                  \
+  MAPPED_LOOP(name##_float64, map_float64, float64_function) \
+  const Loops name##_loops = {name##_float32, name##_float64}
+
+#define STAGED_LOOPS(name, start, float64_function) \
+  STAGED_LOOP(name##_float32, start, f32x4_##name##_finish) \
   MAPPED_LOOP(name##_float64, map_float64, float64_function) \
   const Loops name##_loops = {name##_float32, name##_float64}

@@ -8,14 +8,18 @@ enum { RUN = 512 };
 // exp(x) for x up to 0, with results below the normal floats flushed to 0. It is cheaper than f32x4_exp
 // because it scales x in one rounded product: x is a difference of logits, and carries an error of that size
 // already.
-ALWAYS_INLINE f32x4 exp_of_gap(f32x4 x) {
-  f32x4 exponent = f32x4_at_least(x * LOG2_E, -EXPONENT_BIAS);
-  f32x4 rounded = exponent + (ROUNDER + EXPONENT_BIAS);
-  f32x4 r = exponent - (rounded - (ROUNDER + EXPONENT_BIAS));
+ALWAYS_INLINE Reduced exp_of_gap_start(f32x4 x) {
+  f32x4 exponent = f32x4_at_least(x * ALL(LOG2_E), -EXPONENT_BIAS);
+  f32x4 rounded = exponent + ALL(ROUNDER + EXPONENT_BIAS);
+  return (Reduced){exponent - (rounded - ALL(ROUNDER + EXPONENT_BIAS)), (u32x4)rounded};
+}
+
+ALWAYS_INLINE f32x4 exp_of_gap_finish(Reduced x) {
+  f32x4 r = x.r;
   f32x4 r2 = r * r;
   f32x4 p =
       f32x4_madd(r2, f32x4_line(r, 0.009671294F, 0.0013269406F), f32x4_line(r, 0.24022247F, 0.055507112F));
-  return f32x4_madd(r2, p, f32x4_line(r, 1, 0.693147F)) * f32x4_power_of_two((u32x4)rounded);
+  return f32x4_madd(r2, p, f32x4_line(r, 1, 0.693147F)) * f32x4_power_of_two(x.n);
 }
 
 // A NaN may be missed here. It still reaches the whole row, through the sum.
@@ -38,19 +42,21 @@ static float row_max(size_t count, const float *x) {
 // Stores exp(x - max), and returns the sum.
 static double row_exp(size_t count, float *out, const float *x, float max) {
   double total = 0;
+  Reduced halfway[RUN / 4];
   while (count >= 4) {
-    size_t length = count < RUN ? count & ~(size_t)3 : RUN;
+    size_t vectors = (count < RUN ? count : RUN) / 4;
+    COMPACT_FOR(size_t i = 0; i < vectors; i++, x += 4) halfway[i] = exp_of_gap_start(f32x4_load(x) - max);
     f32x4 sum = {0};
-    COMPACT_FOR (const float *end = x + length; x < end; x += 4, out += 4) {
-      f32x4 y = exp_of_gap(f32x4_load(x) - max);
+    COMPACT_FOR(size_t i = 0; i < vectors; i++, out += 4) {
+      f32x4 y = exp_of_gap_finish(halfway[i]);
       f32x4_store(out, y);
       sum += y;
     }
     total += (sum[0] + sum[1]) + (sum[2] + sum[3]);
-    count -= length;
+    count -= vectors * 4;
   }
   if (!count) return total;
-  f32x4 y = exp_of_gap((f32x4){x[0], x[count / 2], x[count - 1], max} - max);
+  f32x4 y = exp_of_gap_finish(exp_of_gap_start((f32x4){x[0], x[count / 2], x[count - 1], max} - max));
   out[0] = y[0];
   out[count / 2] = y[1];
   out[count - 1] = y[2];

@@ -75,12 +75,20 @@ ALWAYS_INLINE f32x4 f32x4_pmax(f32x4 a, f32x4 b) {
 #endif
 }
 
-ALWAYS_INLINE f32x4 f32x4_abs(f32x4 x) { return (f32x4)((u32x4)x & 0x7fffffff); }
+// Constants for use inside loops. Recent V8 rebuilds a literal vector from scalars at each use, which halves the
+// speed of exp. Mixing in a zero that the compiler cannot see makes it a value, computed once before the loop.
+extern const uint32_t opaque_zero;
 
-// `magnitude`, whose own sign bit must be clear, with the sign of `x`.
-ALWAYS_INLINE f32x4 f32x4_with_sign(f32x4 magnitude, f32x4 x) {
-  return (f32x4)((u32x4)magnitude | ((u32x4)x & 0x80000000));
+ALWAYS_INLINE u32x4 u32x4_constant(uint32_t bits) {
+  bits ^= opaque_zero;
+  return (u32x4){bits, bits, bits, bits};
 }
+
+ALWAYS_INLINE f32x4 f32x4_constant(float x) { return (f32x4)u32x4_constant(((u32x4)f32x4_splat(x))[0]); }
+
+ALWAYS_INLINE u32x4 f32x4_sign_bit(f32x4 x) { return (u32x4)x & u32x4_constant(0x80000000); }
+ALWAYS_INLINE f32x4 f32x4_flip(f32x4 x, u32x4 sign_bit) { return (f32x4)((u32x4)x ^ sign_bit); }
+ALWAYS_INLINE f32x4 f32x4_abs(f32x4 x) { return (f32x4)((u32x4)x & ~u32x4_constant(0x80000000)); }
 
 ALWAYS_INLINE int i32x4_any(i32x4 mask) {
 #ifdef __wasm_simd128__

@@ -1,0 +1,3 @@
+#include "kernels/vector.h"
+
+const uint32_t opaque_zero = 0;
