@@ -4,36 +4,36 @@
 
 // Wrapping arithmetic is the same for signed and unsigned integers.
 #define WRAPPING_LOOPS(FLOAT_LOOP, WIDE_LOOP, name, arity, expression) \
-  FLOAT_LOOP(name##_float32, arity, float, expression)      \
-  WIDE_LOOP(name##_float64, arity, double, expression)     \
-  WIDE_LOOP(name##_int32, arity, int32_t, expression)      \
-  SMALL_LOOP(name##_int64, arity, int64_t, expression)     \
+  FLOAT_LOOP(name##_float32, arity, float, expression)                 \
+  WIDE_LOOP(name##_float64, arity, double, expression)                 \
+  WIDE_LOOP(name##_int32, arity, int32_t, expression)                  \
+  SMALL_LOOP(name##_int64, arity, int64_t, expression)                 \
   const Loops name##_loops = {name##_float32, name##_float64, name##_int32, name##_int64, name##_int64}
 
 // The commonest loops do so little that counting would show, so they take 16 floats a step.
-#define UNROLLED_LOOP(name, arity, Type, expression) \
-  FAST_LOOP(name##_rest, arity, Type, expression) \
-  LOOP_HEAD(name) { \
-    float *to = out; \
-    const float *xs = a, *ys = b; \
-    COMPACT_FOR(; count >= 16; count -= 16, to += 16, xs += 16, ys += 16) { \
-      KEEP_OFFSETS(to); \
-      KEEP_OFFSETS(xs); \
-      KEEP_OFFSETS(ys); \
-      for (int i = 0; i < 16; i += 4) { \
-        f32x4 x = f32x4_load(xs + i), y = f32x4_load(ys + i); \
-        f32x4_store(to + i, expression); \
-      } \
-    } \
-    name##_rest(count, to, xs, ys, c); \
+#define UNROLLED_LOOP(name, arity, Type, expression)                         \
+  FAST_LOOP(name##_rest, arity, Type, expression)                            \
+  LOOP_HEAD(name) {                                                          \
+    float *to = out;                                                         \
+    const float *xs = a, *ys = b;                                            \
+    COMPACT_FOR (; count >= 16; count -= 16, to += 16, xs += 16, ys += 16) { \
+      KEEP_OFFSETS(to);                                                      \
+      KEEP_OFFSETS(xs);                                                      \
+      KEEP_OFFSETS(ys);                                                      \
+      for (int i = 0; i < 16; i += 4) {                                      \
+        f32x4 x = f32x4_load(xs + i), y = f32x4_load(ys + i);                \
+        f32x4_store(to + i, expression);                                     \
+      }                                                                      \
+    }                                                                        \
+    name##_rest(count, to, xs, ys, c);                                       \
   }
 
 WRAPPING_LOOPS(UNROLLED_LOOP, FAST_LOOP, add, 2, x + y);
 WRAPPING_LOOPS(UNROLLED_LOOP, FAST_LOOP, subtract, 2, x - y);
-WRAPPING_LOOPS(UNROLLED_LOOP, FAST_LOOP, multiply, 2, (x) * y);
+WRAPPING_LOOPS(UNROLLED_LOOP, FAST_LOOP, multiply, 2, (x)*y);
 WRAPPING_LOOPS(FAST_LOOP, SMALL_LOOP, squared_difference, 2, (x - y) * (x - y));
 WRAPPING_LOOPS(FAST_LOOP, SMALL_LOOP, negate, 1, -x);
-WRAPPING_LOOPS(FAST_LOOP, SMALL_LOOP, square, 1, (x) * x);
+WRAPPING_LOOPS(FAST_LOOP, SMALL_LOOP, square, 1, (x)*x);
 
 // A NaN on either side wins.
 #define LARGER(x, y) ((x) > (y) || (x) != (x) ? (x) : (y))

@@ -99,7 +99,7 @@ static Access plan_access(uint16_t *offsets, const Axis *axes, Tiling tiling, in
 
 ALWAYS_INLINE void gather(Reader *reader, size_t length, size_t size) {
   const char *from = reader->buffered;
-  COMPACT_FOR(size_t i = 0; i < length; i++) {
+  COMPACT_FOR (size_t i = 0; i < length; i++) {
     memcpy((char *)reader->buffer + i * size, from + reader->offsets[i] * size, size);
   }
 }
@@ -112,7 +112,7 @@ static void splat(Reader *reader, size_t length, size_t size) {
   u32x4 lanes = {low, high, low, high};
   char *to = (char *)reader->buffer;
   // The buffer's size is a multiple of the step.
-  COMPACT_FOR(const char *end = to + length * size; to < end; to += 64) {
+  COMPACT_FOR (const char *end = to + length * size; to < end; to += 64) {
     for (int i = 0; i < 64; i += 16) memcpy(to + i, &lanes, 16);
   }
 }
@@ -150,7 +150,8 @@ __attribute__((noinline)) static void run_axis(ElementLoop *loop, char *out, siz
   }
 }
 
-void broadcast_apply(ElementLoop *loop, void *out, const Operand *result, const Operand *operands, int count) {
+void broadcast_apply(ElementLoop *loop, void *out, const Operand *result, const Operand *operands,
+                     int count) {
   Axis axes[MAX_RANK];
   int rank = collapse(axes, result, operands, count);
   Tiling tiling = choose_tiling(axes, rank, count);
@@ -162,7 +163,7 @@ void broadcast_apply(ElementLoop *loop, void *out, const Operand *result, const 
   Reader readers[MAX_OPERANDS];
   const char *starts[MAX_OPERANDS];
   size_t hops[MAX_OPERANDS];
-  COMPACT_FOR(int k = 0; k < MAX_OPERANDS; k++) {
+  COMPACT_FOR (int k = 0; k < MAX_OPERANDS; k++) {
     const Operand *operand = k < count ? operands + k : operands;
     readers[k].access = k < count ? plan_access(readers[k].offsets, axes, tiling, k) : IN_PLACE;
     readers[k].element_size = operand->element_size;
@@ -173,9 +174,9 @@ void broadcast_apply(ElementLoop *loop, void *out, const Operand *result, const 
   size_t index[MAX_RANK] = {0};
   for (int axis = walked; axis < rank; out = (char *)out + span * result->element_size) {
     run_axis(loop, out, result->element_size, readers, starts, hops, span, tile);
-    COMPACT_FOR(axis = walked + 1; axis < rank; axis++) {
+    COMPACT_FOR (axis = walked + 1; axis < rank; axis++) {
       bool wraps = ++index[axis] == axes[axis].extent;
-      COMPACT_FOR(int k = 0; k < count; k++) {
+      COMPACT_FOR (int k = 0; k < count; k++) {
         size_t hop = axes[axis].strides[k] * operands[k].element_size;
         starts[k] = wraps ? starts[k] - hop * (axes[axis].extent - 1) : starts[k] + hop;
       }

@@ -45,7 +45,3 @@ static inline GemmMatrix gemm_from(GemmMatrix x, size_t row, size_t column) {
 
 // For a loop of constant length over values that must stay in registers.
 #define UNROLLED_FOR _Pragma("clang loop unroll(full)") for
-
-// Hides how a loop's pointer advances. LLVM would otherwise compute each `pointer + constant` with an
-// instruction of its own, where the constant can be part of the load.
-#define KEEP_OFFSETS(pointer) __asm__("" : "+r"(pointer))

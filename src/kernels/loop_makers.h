@@ -42,8 +42,8 @@
 void finish_vector_loop(ElementLoop *loop, size_t count, float *out, const float *in);
 
 // A float32 loop of one operand around a function of four lanes.
-#define VECTOR_LOOP(name, function) __attribute__((noinline))                             \
-  LOOP_HEAD(name) {                                              \
+#define VECTOR_LOOP(name, function)                              \
+  __attribute__((noinline)) LOOP_HEAD(name) {                    \
     float *to = out;                                             \
     const float *from = a;                                       \
     COMPACT_FOR (; count >= 4; count -= 4, from += 4, to += 4) { \
@@ -59,10 +59,10 @@ enum { STAGED_VECTORS = 64 };
     float *to = out;                                                                             \
     const float *from = a;                                                                       \
     Reduced halfway[STAGED_VECTORS];                                                             \
-    COMPACT_FOR(size_t vectors; count >= 4; count -= vectors * 4) {                              \
+    COMPACT_FOR (size_t vectors; count >= 4; count -= vectors * 4) {                             \
       vectors = count / 4 < STAGED_VECTORS ? count / 4 : STAGED_VECTORS;                         \
-      COMPACT_FOR(size_t i = 0; i < vectors; i++) halfway[i] = start(f32x4_load(from + i * 4));  \
-      COMPACT_FOR(size_t i = 0; i < vectors; i++, from += 4, to += 4) {                          \
+      COMPACT_FOR (size_t i = 0; i < vectors; i++) halfway[i] = start(f32x4_load(from + i * 4)); \
+      COMPACT_FOR (size_t i = 0; i < vectors; i++, from += 4, to += 4) {                         \
         f32x4_store(to, finish(f32x4_load(from), halfway[i]));                                   \
       }                                                                                          \
     }                                                                                            \
@@ -87,7 +87,7 @@ void map_float64(size_t count, double *out, const double *in, double (*function)
   MAPPED_LOOP(name##_float64, map_float64, float64_function) \
   const Loops name##_loops = {name##_float32, name##_float64}
 
-#define STAGED_LOOPS(name, start, float64_function) \
-  STAGED_LOOP(name##_float32, start, f32x4_##name##_finish) \
+#define STAGED_LOOPS(name, start, float64_function)          \
+  STAGED_LOOP(name##_float32, start, f32x4_##name##_finish)  \
   MAPPED_LOOP(name##_float64, map_float64, float64_function) \
   const Loops name##_loops = {name##_float32, name##_float64}

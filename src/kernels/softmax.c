@@ -45,9 +45,9 @@ static double row_exp(size_t count, float *out, const float *x, float max) {
   Reduced halfway[RUN / 4];
   while (count >= 4) {
     size_t vectors = (count < RUN ? count : RUN) / 4;
-    COMPACT_FOR(size_t i = 0; i < vectors; i++, x += 4) halfway[i] = exp_of_gap_start(f32x4_load(x) - max);
+    COMPACT_FOR (size_t i = 0; i < vectors; i++, x += 4) halfway[i] = exp_of_gap_start(f32x4_load(x) - max);
     f32x4 sum = {0};
-    COMPACT_FOR(size_t i = 0; i < vectors; i++, out += 4) {
+    COMPACT_FOR (size_t i = 0; i < vectors; i++, out += 4) {
       f32x4 y = exp_of_gap_finish(halfway[i]);
       f32x4_store(out, y);
       sum += y;

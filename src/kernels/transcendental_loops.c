@@ -10,12 +10,12 @@ __attribute__((noinline)) static f32x4 redo_large_angles(f32x4 x, f32x4 y, doubl
 }
 
 ALWAYS_INLINE f32x4 with_large_angles(f32x4 x, f32x4 y, double (*exact)(double)) {
-  return __builtin_expect(i32x4_any(f32x4_abs(x) > ALL(MAX_QUICK_ANGLE)), 0) ? redo_large_angles(x, y, exact) : y;
+  return __builtin_expect(i32x4_any(f32x4_abs(x) > ALL(MAX_QUICK_ANGLE)), 0) ? redo_large_angles(x, y, exact)
+                                                                             : y;
 }
 
 ALWAYS_INLINE f32x4 f32x4_sin(f32x4 x) {
-  return with_large_angles(x, f32x4_flip(f32x4_sine_wave(f32x4_abs(x), 0), f32x4_sign_bit(x)),
-                           sin);
+  return with_large_angles(x, f32x4_flip(f32x4_sine_wave(f32x4_abs(x), 0), f32x4_sign_bit(x)), sin);
 }
 
 ALWAYS_INLINE f32x4 f32x4_cos(f32x4 x) {
@@ -24,16 +24,16 @@ ALWAYS_INLINE f32x4 f32x4_cos(f32x4 x) {
 
 VECTOR_LOOP(exp_of_any_size, f32x4_exp)
 
-// While every result in a block is a normal float, 2^n is one too. Leaving out the clamps and the second factor
-// then saves time and changes no bit.
+// While every result in a block is a normal float, 2^n is one too. Leaving out the clamps and the second
+// factor then saves time and changes no bit.
 LOOP_HEAD(exp_float32) {
   float *to = out;
   const float *from = a;
   Reduced halfway[STAGED_VECTORS];
-  COMPACT_FOR(size_t vectors; count >= 4; count -= vectors * 4, from += vectors * 4, to += vectors * 4) {
+  COMPACT_FOR (size_t vectors; count >= 4; count -= vectors * 4, from += vectors * 4, to += vectors * 4) {
     vectors = count / 4 < STAGED_VECTORS ? count / 4 : STAGED_VECTORS;
     f32x4 largest = {0};
-    COMPACT_FOR(size_t i = 0; i < vectors; i++) {
+    COMPACT_FOR (size_t i = 0; i < vectors; i++) {
       f32x4 x = f32x4_load(from + i * 4);
       largest = f32x4_pmax(largest, f32x4_abs(x));
       halfway[i] = f32x4_reduce(x, EXPONENT_BIAS);
@@ -42,7 +42,7 @@ LOOP_HEAD(exp_float32) {
       exp_of_any_size(vectors * 4, to, from, NULL, NULL);
       continue;
     }
-    COMPACT_FOR(size_t i = 0; i < vectors; i++) {
+    COMPACT_FOR (size_t i = 0; i < vectors; i++) {
       f32x4_store(to + i * 4, f32x4_exp_near_zero(halfway[i].r) * f32x4_power_of_two(halfway[i].n));
     }
   }

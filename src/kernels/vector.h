@@ -26,6 +26,9 @@ typedef uint32_t u32x4 __attribute__((vector_size(16)));
 #define VECTORISED_FOR for
 #endif
 
+// Hides how a loop's pointer advances. LLVM would otherwise compute each `pointer + constant` with an
+// instruction of its own, where the constant can be part of the load.
+#define KEEP_OFFSETS(pointer) __asm__("" : "+r"(pointer))
 ALWAYS_INLINE f32x4 f32x4_load(const float *from) {
   f32x4 v;
   memcpy(&v, from, sizeof v);
@@ -75,8 +78,9 @@ ALWAYS_INLINE f32x4 f32x4_pmax(f32x4 a, f32x4 b) {
 #endif
 }
 
-// Constants for use inside loops. Recent V8 rebuilds a literal vector from scalars at each use, which halves the
-// speed of exp. Mixing in a zero that the compiler cannot see makes it a value, computed once before the loop.
+// Constants for use inside loops. Recent V8 rebuilds a literal vector from scalars at each use, which halves
+// the speed of exp. Mixing in a zero that the compiler cannot see makes it a value, computed once before the
+// loop.
 extern const uint32_t opaque_zero;
 
 ALWAYS_INLINE u32x4 u32x4_constant(uint32_t bits) {

@@ -17,14 +17,10 @@
 #define ALL(x) f32x4_constant(x)
 
 // c0 + c1 x
-ALWAYS_INLINE f32x4 f32x4_line(f32x4 x, float c0, float c1) {
-  return f32x4_madd(x, ALL(c1), ALL(c0));
-}
+ALWAYS_INLINE f32x4 f32x4_line(f32x4 x, float c0, float c1) { return f32x4_madd(x, ALL(c1), ALL(c0)); }
 
 // c0 + rest x
-ALWAYS_INLINE f32x4 f32x4_horner(f32x4 x, float c0, f32x4 rest) {
-  return f32x4_madd(x, rest, ALL(c0));
-}
+ALWAYS_INLINE f32x4 f32x4_horner(f32x4 x, float c0, f32x4 rest) { return f32x4_madd(x, rest, ALL(c0)); }
 
 // NaN stays.
 ALWAYS_INLINE f32x4 f32x4_at_least(f32x4 x, float bound) { return f32x4_pmax(x, ALL(bound)); }
@@ -33,9 +29,9 @@ ALWAYS_INLINE f32x4 f32x4_at_most(f32x4 x, float bound) { return f32x4_pmin(x, A
 // The power of two whose biased exponent is the low bits of `rounded`.
 ALWAYS_INLINE f32x4 f32x4_power_of_two(u32x4 rounded) { return (f32x4)(rounded << 23); }
 
-// An argument split as n ln 2 + r, with r within ln 2 / 2 of zero. The hot functions come in two halves, `_start`
-// and `_finish`, with this between them: a pass over a block for each half makes the chains of dependent
-// instructions short enough for a processor to overlap, and is about a fifth faster than one pass.
+// An argument split as n ln 2 + r, with r within ln 2 / 2 of zero. The hot functions come in two halves,
+// `_start` and `_finish`, with this between them: a pass over a block for each half makes the chains of
+// dependent instructions short enough for a processor to overlap, and is about a fifth faster than one pass.
 typedef struct {
   f32x4 r;
   u32x4 n;  // in the low bits, with a bias
@@ -50,7 +46,8 @@ ALWAYS_INLINE Reduced f32x4_reduce(f32x4 x, float bias) {
 // exp(r)
 ALWAYS_INLINE f32x4 f32x4_exp_near_zero(f32x4 r) {
   f32x4 r2 = r * r;
-  f32x4 p = f32x4_madd(r2, f32x4_line(r, 0.041890617F, 0.008312677F), f32x4_line(r, 0.49999228F, 0.16667114F));
+  f32x4 p =
+      f32x4_madd(r2, f32x4_line(r, 0.041890617F, 0.008312677F), f32x4_line(r, 0.49999228F, 0.16667114F));
   return f32x4_madd(r2, p, r) + ALL(1);
 }
 
@@ -60,7 +57,8 @@ ALWAYS_INLINE Reduced f32x4_exp_start(f32x4 x) {
 
 // Towards exp(-|x|).
 ALWAYS_INLINE Reduced f32x4_decay_start(f32x4 x) {
-  return f32x4_reduce(f32x4_at_least((f32x4)((u32x4)x | u32x4_constant(0x80000000)), -104), 2 * EXPONENT_BIAS);
+  return f32x4_reduce(f32x4_at_least((f32x4)((u32x4)x | u32x4_constant(0x80000000)), -104),
+                      2 * EXPONENT_BIAS);
 }
 
 // 2^n comes in two halves, so that the last product overflows, or rounds to a denormal, as it should.
@@ -166,7 +164,9 @@ ALWAYS_INLINE f32x4 f32x4_erf(f32x4 x) {
   f32x4 p = f32x4_horner(z, 0.005187162F, f32x4_line(z, -0.0007997853F, 7.806903e-05F));
   p = f32x4_madd(z * z, p, f32x4_line(z, 0.11283579F, -0.026853347F));
   p = f32x4_madd(z * z, p, f32x4_line(z, 0.12837917F, -0.37612626F));
-  return f32x4_flip(f32x4_select(size < ALL(1), f32x4_madd(size, p, size), ALL(1) - f32x4_erfc_positive(size)), f32x4_sign_bit(x));
+  return f32x4_flip(
+      f32x4_select(size < ALL(1), f32x4_madd(size, p, size), ALL(1) - f32x4_erfc_positive(size)),
+      f32x4_sign_bit(x));
 }
 
 // sin(size + phase pi), for a phase of 0 or 1/2 and a size up to MAX_QUICK_ANGLE. Pi comes in parts of 12

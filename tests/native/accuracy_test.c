@@ -1,5 +1,5 @@
-// Sweeps each vectorised float32 function against float64, and prints its worst error in units of the last place.
-// It visits one float in 4099; `ULP_STRIDE=1` visits them all, and `ULP_ONLY=name` keeps one function.
+// Sweeps each vectorised float32 function against float64, and prints its worst error in units of the last
+// place. It visits one float in 4099; `ULP_STRIDE=1` visits them all, and `ULP_ONLY=name` keeps one function.
 #include <float.h>
 
 #include "check.h"
@@ -17,20 +17,28 @@ static const struct {
   double (*exact)(double);
   double bound;
 } functions[] = {
-    {"exp", &exp_loops, exp, 4},          {"tanh", &tanh_loops, tanh, 4},
-    {"log", &log_loops, log, 2},          {"log1p", &log1p_loops, log1p, 2},
-    {"sin", &sin_loops, sin, 4},          {"cos", &cos_loops, cos, 4},
-    {"erf", &erf_loops, erf, 3},          {"erfc", &erfc_loops, erfc, 8},
-    {"sqrt", &sqrt_loops, sqrt, 0.5},     {"rsqrt", &rsqrt_loops, rsqrt, 2},
-    {"sigmoid", &sigmoid_loops, sigmoid, 4}, {"softplus", &softplus_loops, softplus, 4},
-    {"elu", &elu_loops, elu, 2},          {"selu", &selu_loops, selu, 4},
+    {"exp", &exp_loops, exp, 4},
+    {"tanh", &tanh_loops, tanh, 4},
+    {"log", &log_loops, log, 2},
+    {"log1p", &log1p_loops, log1p, 2},
+    {"sin", &sin_loops, sin, 4},
+    {"cos", &cos_loops, cos, 4},
+    {"erf", &erf_loops, erf, 3},
+    {"erfc", &erfc_loops, erfc, 8},
+    {"sqrt", &sqrt_loops, sqrt, 0.5},
+    {"rsqrt", &rsqrt_loops, rsqrt, 2},
+    {"sigmoid", &sigmoid_loops, sigmoid, 4},
+    {"softplus", &softplus_loops, softplus, 4},
+    {"elu", &elu_loops, elu, 2},
+    {"selu", &selu_loops, selu, 4},
 };
 
 // A wrong NaN, infinity or sign of zero is infinitely far off.
 static double ulp_error(float got, double exact) {
   float nearest = (float)exact;
   if (isnan(exact)) return isnan(got) ? 0 : INFINITY;
-  if (isinf(nearest) || exact == 0) return got == nearest && !signbit(got) == !signbit(nearest) ? 0 : INFINITY;
+  if (isinf(nearest) || exact == 0)
+    return got == nearest && !signbit(got) == !signbit(nearest) ? 0 : INFINITY;
   if (!isfinite(got)) return INFINITY;
   return fabs(got - exact) / ldexp(1, ilogb(fmax(fabs(exact), FLT_MIN)) - 23);
 }
@@ -53,15 +61,17 @@ static void measure(int function, const float *x, size_t count, Worst *worst) {
 static Worst sweep(int function, uint64_t stride) {
   enum { BATCH = 1023 };  // not a multiple of the vectors' length
   // With the places where a result overflows or vanishes, or the method changes.
-  const float edges[] = {0,          INFINITY,   NAN,   FLT_MAX, FLT_MIN, FLT_TRUE_MIN, 1,           0.99999994F,
-                         88.722832F, 88.722839F, 87.4F, 103.97F, 104,     10.06F,       3.14159274F, 1.57079637F,
-                         6000,       6000.001F};
+  const float edges[] = {0,   INFINITY,    NAN,         FLT_MAX,     FLT_MIN, FLT_TRUE_MIN,
+                         1,   0.99999994F, 88.722832F,  88.722839F,  87.4F,   103.97F,
+                         104, 10.06F,      3.14159274F, 1.57079637F, 6000,    6000.001F};
   Worst worst = {0};
-  for (size_t i = 0; i < sizeof edges / sizeof *edges; i++) measure(function, (float[]){edges[i], -edges[i]}, 2, &worst);
+  for (size_t i = 0; i < sizeof edges / sizeof *edges; i++)
+    measure(function, (float[]){edges[i], -edges[i]}, 2, &worst);
   for (uint64_t bits = 0; bits <= UINT32_MAX;) {
     float x[BATCH];
     size_t count = 0;
-    for (; count < BATCH && bits <= UINT32_MAX; bits += stride) memcpy(&x[count++], &(uint32_t){bits}, sizeof *x);
+    for (; count < BATCH && bits <= UINT32_MAX; bits += stride)
+      memcpy(&x[count++], &(uint32_t){bits}, sizeof *x);
     measure(function, x, count, &worst);
   }
   return worst;
@@ -76,7 +86,8 @@ int main(void) {
   for (int i = 0; i < (int)(sizeof functions / sizeof *functions); i++) {
     if (only && strcmp(only, functions[i].name) != 0) continue;
     Worst worst = sweep(i, stride);
-    printf("%-9s %.2f ULP at %.9g (bound %g)\n", functions[i].name, worst.error, worst.at, functions[i].bound);
+    printf("%-9s %.2f ULP at %.9g (bound %g)\n", functions[i].name, worst.error, worst.at,
+           functions[i].bound);
     swept++;
     beyond_bound += worst.error > functions[i].bound;
   }

@@ -40,7 +40,8 @@ static void random_shape(Operand *result, int32_t *dims) {
 
 static Operand random_operand(const Operand *result, int32_t *dims, size_t size, int values) {
   Operand operand = {NULL, size, random_below(4) ? result->rank : (int)random_below(result->rank + 1), dims};
-  for (int i = 0; i < operand.rank; i++) dims[i] = random_below(3) ? result->dims[result->rank - operand.rank + i] : 1;
+  for (int i = 0; i < operand.rank; i++)
+    dims[i] = random_below(3) ? result->dims[result->rank - operand.rank + i] : 1;
   size_t bytes = count_of(&operand) * size;
   unsigned char *data = malloc(bytes);
   for (size_t i = 0; i < bytes; i++) data[i] = random_below(values);
@@ -60,7 +61,8 @@ static void check_select(ElementLoop *loop, size_t size) {
   broadcast_apply(loop, out, &result, operands, 3);
   for (size_t i = 0; i < count; i++) {
     const Operand *chosen = *element_for(operands, &result, i) ? operands + 1 : operands + 2;
-    CHECK_THAT(!memcmp(out + i * size, element_for(chosen, &result, i), size), "element %zu of %zu", i, count);
+    CHECK_THAT(!memcmp(out + i * size, element_for(chosen, &result, i), size), "element %zu of %zu", i,
+               count);
   }
   if (count_of(operands + 1) == count) {
     broadcast_apply(loop, (void *)operands[1].data, &result, operands, 3);
@@ -94,7 +96,8 @@ int main(void) {
     check_select(select_loops.float32, 4);
     check_select(select_loops.int64, 8);
   }
-  const Loops *unary[] = {&exp_loops, &tanh_loops, &log_loops, &sin_loops, &erf_loops, &sigmoid_loops, &elu_loops};
+  const Loops *unary[] = {&exp_loops, &tanh_loops,    &log_loops, &sin_loops,
+                          &erf_loops, &sigmoid_loops, &elu_loops};
   const Loops *binary[] = {&add_loops, &subtract_loops, &multiply_loops, &divide_loops, &softplus_grad_loops};
   for (size_t i = 0; i < sizeof unary / sizeof *unary; i++) check_cuts_change_nothing(unary[i], 1);
   for (size_t i = 0; i < sizeof binary / sizeof *binary; i++) check_cuts_change_nothing(binary[i], 2);

@@ -31,7 +31,8 @@ static void check_rounding(DType dtype, uint16_t infinity, double nudge) {
   CHECK(isnan(decode(encode(NAN, dtype), dtype)));
 }
 
-static const DType integers[] = {DT_INT8, DT_UINT8, DT_INT16, DT_UINT16, DT_INT32, DT_UINT32, DT_INT64, DT_UINT64};
+static const DType integers[] = {DT_INT8,  DT_UINT8,  DT_INT16, DT_UINT16,
+                                 DT_INT32, DT_UINT32, DT_INT64, DT_UINT64};
 
 // The result's bits, extended by its sign.
 static uint64_t to_integer(DType dtype, const void *value, DType from) {
@@ -54,7 +55,8 @@ static void check_saturation(DType dtype) {
 static void check_wrapping(DType to, DType from) {
   uint64_t bits = 0x8899aabbccddeeff;
   uint64_t value = to_integer(from, &bits, from);
-  CHECK_THAT(to_integer(to, &bits, from) == to_integer(to, &value, to), "%s to %s", dtype_name(from), dtype_name(to));
+  CHECK_THAT(to_integer(to, &bits, from) == to_integer(to, &value, to), "%s to %s", dtype_name(from),
+             dtype_name(to));
 }
 
 static void check_many_blocks(DType via) {
@@ -69,7 +71,8 @@ static void check_many_blocks(DType via) {
 }
 
 int main(void) {
-  CHECK(decode(0x3c00, DT_FLOAT16) == 1 && decode(1, DT_FLOAT16) == 0x1p-24 && decode(0x3f80, DT_BFLOAT16) == 1);
+  CHECK(decode(0x3c00, DT_FLOAT16) == 1 && decode(1, DT_FLOAT16) == 0x1p-24 &&
+        decode(0x3f80, DT_BFLOAT16) == 1);
   check_rounding(DT_FLOAT16, 0x7c00, 1e-9);
   check_rounding(DT_BFLOAT16, 0x7f80, 1e-4);  // reached through float32, as in TensorFlow
   for (int i = 0; i < 8; i++) {
