@@ -2,6 +2,7 @@
 export * from './dtypes.js';
 export * as dtypes from './dtypes.js';
 export * as errors from '../core/errors.js';
+export * as linalg from './linalg.js';
 
 export { executingEagerly } from '../core/context.js';
 export type { DType } from '../core/dtypes.js';
@@ -24,6 +25,7 @@ export {
   noOp,
   UnconnectedGradients,
 } from '../ops/graph-control.js';
+export { matmul } from '../ops/matmul.js';
 export { print } from '../ops/print.js';
 export {
   constant,

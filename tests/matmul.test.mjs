@@ -1,0 +1,69 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import * as tf from '../dist/node.js';
+
+const v1 = tf.compat.v1;
+
+test('products of any size equal a plain triple loop', () => {
+  const size = fc.oneof(fc.integer({ min: 1, max: 20 }), fc.integer({ min: 1, max: 300 }));
+  const dtype = fc.constantFrom('float32', 'float32', 'float32', 'float64', 'int32', 'int64');
+  const property = fc.property(
+    size,
+    size,
+    size,
+    fc.boolean(),
+    fc.boolean(),
+    dtype,
+    (m, k, n, flipA, flipB, type) => {
+      const a = (i, p) => ((i * 7 + p * 3) % 11) - 5;
+      const b = (p, j) => ((p * 5 + j * 2) % 13) - 6;
+      const table = (rows, columns, at) =>
+        Array.from({ length: rows }, (_, i) => Array.from({ length: columns }, (_, j) => at(i, j)));
+      const matrix = (rows, columns, at, flip) =>
+        tf.constant(flip ? table(columns, rows, (j, i) => at(i, j)) : table(rows, columns, at), type);
+      const expected = table(m, n, (i, j) => {
+        let sum = 0;
+        for (let p = 0; p < k; p++) sum += a(i, p) * b(p, j);
+        return sum;
+      });
+      const found = tf.tidy(() =>
+        tf.matmul(matrix(m, k, a, flipA), matrix(k, n, b, flipB), flipA, flipB).numpy(),
+      );
+      assert.deepEqual([...found.shape], [m, n]);
+      assert.deepEqual(Array.from(found.data, Number), expected.flat());
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test('a graph gets the names and op types of TensorFlow 1.14', () => {
+  const graph = new tf.Graph();
+  graph.asDefault(() => {
+    const [x, batch, unknown] = [[1, 1], [3, 1, 1], null].map((shape) => v1.placeholder(tf.float32, shape));
+    tf.matmul(x, x);
+    tf.linalg.matmul(x, [[1]]);
+    x.matmul(x);
+    x.matmul([[1]]);
+    tf.matmul(batch, batch, { transposeA: true });
+    assert.equal(tf.matmul(unknown, x).shape, null);
+    tf.matmul([[1]], [[2]], { name: 'm' });
+  });
+  const nodes = graph
+    .getOperations()
+    .slice(3)
+    .map(({ name, type }) => `${name}=${type}`);
+  assert.equal(
+    nodes.join(' '),
+    'MatMul=MatMul MatMul_1/b=Const MatMul_1=MatMul matmul_2=MatMul matmul_3/y=Const matmul_3=MatMul ' +
+      'MatMul_4=BatchMatMulV2 MatMul_5=BatchMatMulV2 m/a=Const m/b=Const m=MatMul',
+  );
+});
+
+test('a shape error gives the op, both shapes and the rule', () => {
+  assert.throws(() => tf.matmul([[1, 2, 3]], [[1, 2]], { transposeB: true }), {
+    name: 'InvalidArgumentError',
+    message: /MatMul.*\(1, 3\) and \(1, 2\) transposed.*columns/,
+  });
+  assert.throws(() => tf.matmul([1, 2], [[1], [2]]), /\(2,?\) and \(2, 1\).*Reshape/);
+});
