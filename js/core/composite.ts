@@ -7,7 +7,7 @@ export abstract class Composite {
   abstract components(): Tensor[];
   /** @internal One like this, made of other tensors. */
   abstract withComponents(components: Tensor[]): Composite;
-  /** @internal What `sess.run` gives for it. */
+  /** What `sess.run` gives for it. */
   abstract fetched(components: NDArray[]): unknown;
   /** @internal The values for its components, given what the user fed for the whole. */
   abstract fed(value: unknown): unknown[];

@@ -23,6 +23,7 @@ async function load(): Promise<Engine> {
   }
 }
 
+/** @internal */
 export const engine = await load();
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });

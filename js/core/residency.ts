@@ -5,7 +5,7 @@
 import { engine } from './engine.js';
 
 export interface Resident {
-  /** Moves its elements out of the engine's memory. It has left the list by then. */
+  /** @internal Moves its elements out of the engine's memory. It has left the list by then. */
   park(): void;
 }
 

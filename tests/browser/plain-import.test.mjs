@@ -20,7 +20,9 @@ const open = () => openPage(browser, `${server.url}tests/browser/pages/plain-imp
 
 test('a page with no bundler computes, having asked only its own host', async () => {
   const { page, problems, requests } = await open();
-  const shown = await page.textContent('output:not(:empty)').catch(() => problems.join('\n'));
+  const shown = await page
+    .textContent('output:not(:empty)', { timeout: 10_000 })
+    .catch(() => problems.join('\n'));
   assert.equal(shown, 'tf.Tensor(\n[[ 7. 10.]\n [15. 22.]], shape=(2, 2), dtype=float32)');
   assert.deepEqual(problems, []);
   const elsewhere = requests.filter((url) => !url.startsWith(server.url));
