@@ -1,3 +1,4 @@
+import { EagerTensor } from './eager-tensor.js';
 import type { NDArray } from './ndarray.js';
 import type { Tensor } from './operand.js';
 
@@ -11,6 +12,11 @@ export abstract class Composite {
   abstract fetched(components: NDArray[]): unknown;
   /** @internal The values for its components, given what the user fed for the whole. */
   abstract fed(value: unknown): unknown[];
+
+  /** @internal A handle of its own for a component, so that disposing of the caller's spares it. */
+  protected held(component: Tensor): Tensor {
+    return component instanceof EagerTensor ? component.alias() : component;
+  }
 
   dispose(): void {
     for (const component of this.components()) component.dispose();

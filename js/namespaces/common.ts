@@ -36,3 +36,18 @@ export {
   stopGradient,
 } from '../ops/source.js';
 export { Variable } from '../ops/variables.js';
+
+export * as random from './random.js';
+export * as sparse from './sparse.js';
+export * as strings from './strings.js';
+export { RaggedTensor } from '../ops/ragged-tensor.js';
+export { SparseTensor } from '../ops/sparse-tensor.js';
+export { asString } from '../ops/strings.js';
+export {
+  constantInitializer,
+  onesInitializer,
+  randomNormalInitializerV2 as randomNormalInitializer,
+  randomUniformInitializerV2 as randomUniformInitializer,
+  zerosInitializer,
+  type Initializer,
+} from '../v1/initializers.js';

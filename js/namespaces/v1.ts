@@ -20,3 +20,41 @@ export {
   isVariableInitialized,
   VariableV1 as Variable,
 } from '../ops/variables.js';
+
+export * as initializers from './v1-initializers.js';
+export * as random from './v1-random.js';
+export * as sparse from './v1-sparse.js';
+export * as strings from './v1-strings.js';
+export {
+  multinomial,
+  normal as randomNormal,
+  shuffle as randomShuffle,
+  truncatedNormal,
+  uniform as randomUniform,
+} from '../ops/random.js';
+export { setSeed as setRandomSeed } from '../ops/seeds.js';
+export {
+  add as sparseAdd,
+  reduceSumV1 as sparseReduceSum,
+  reorder as sparseReorder,
+  sparseDenseMatmul as sparseTensorDenseMatmul,
+  sparsePlaceholder,
+  sparseToDense,
+  toDense as sparseTensorToDense,
+  transpose as sparseTranspose,
+} from '../ops/sparse.js';
+export { SparseTensorValue } from '../ops/sparse-tensor.js';
+export {
+  join as stringJoin,
+  reduceJoinV1 as reduceJoin,
+  substrV1 as substr,
+  toNumber as stringToNumber,
+} from '../ops/strings.js';
+export {
+  glorotNormalInitializer,
+  glorotUniformInitializer,
+  randomNormalInitializer,
+  randomUniformInitializer,
+  truncatedNormalInitializer,
+  varianceScalingInitializer,
+} from '../v1/initializers.js';

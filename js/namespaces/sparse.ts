@@ -1,0 +1,2 @@
+export { add, fromDense, reduceSum, reorder, sparseDenseMatmul, toDense, transpose } from '../ops/sparse.js';
+export { SparseTensor } from '../ops/sparse-tensor.js';

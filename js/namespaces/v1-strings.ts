@@ -1,0 +1,7 @@
+export * from './strings.js';
+export {
+  lengthV1 as length,
+  reduceJoinV1 as reduceJoin,
+  splitV1 as split,
+  substrV1 as substr,
+} from '../ops/strings.js';

@@ -1,0 +1,91 @@
+import { api } from '../core/api.js';
+import { convert, convertFloat } from '../core/convert.js';
+import { named, op } from '../core/dispatch.js';
+import { isFloat } from '../core/dtypes.js';
+import { InvalidArgumentError } from '../core/errors.js';
+import type { Tensor, TensorLike } from '../core/operand.js';
+import { GraphTensor } from '../core/operation.js';
+import { shapeText, type PartialShape } from '../core/shape.js';
+import { uniform } from './random.js';
+import { seedAttrs, type Seed } from './seeds.js';
+
+type NoiseShape = TensorLike | NonNullable<PartialShape>;
+
+/** A null size is the input's. */
+function sizesOfNoise(x: Tensor, noiseShape: NoiseShape | undefined): TensorLike {
+  if (noiseShape === undefined) return op('Shape', [x]);
+  if (!Array.isArray(noiseShape) || noiseShape.length !== x.ndim) return noiseShape as TensorLike;
+  return (noiseShape as (TensorLike | null)[]).map(
+    (size, axis) => size ?? x.shape?.[axis] ?? op('GatherV2', [op('Shape', [x]), axis, 0]),
+  );
+}
+
+/** The input, grown by as much as dropping will take from it on average. */
+function scaledUp(x: Tensor, rate: TensorLike, threshold: Tensor): Tensor {
+  if (typeof rate === 'number') return op('Mul', [x, 1 / (1 - rate)], undefined, 'mul');
+  if (threshold.ndim)
+    throw new InvalidArgumentError(
+      `dropout: rate must be a scalar, but has shape ${shapeText(threshold.shape)}`,
+    );
+  return op('RealDiv', [x, op('Sub', [1, threshold], undefined, 'sub')], undefined, 'mul');
+}
+
+/**
+ * Sets each element to zero with probability `rate`, and scales the others by `1 / (1 - rate)`. Along an axis
+ * where `noiseShape` is 1, elements are kept or dropped together.
+ * @example
+ * tf.nn.dropout([[1, 2, 3, 4]], 0.5);
+ */
+export const dropout = api(
+  'dropout(x, rate, noiseShape?, seed?, name?)',
+  (x: TensorLike, rate: TensorLike, noiseShape?: NoiseShape, seed?: Seed, name?: string) =>
+    named(name, 'dropout', (): Tensor => {
+      if (typeof rate === 'number' && !(rate >= 0 && rate < 1)) {
+        throw new InvalidArgumentError(
+          `dropout: rate, the share to drop, is ${String(rate)} but must be at least 0 and below 1`,
+        );
+      }
+      const input = convertFloat(x, 'x');
+      const { dtype } = input;
+      if (!isFloat(dtype))
+        throw new InvalidArgumentError(
+          `dropout: 'x' is ${dtype} but must be a float type; convert it with tf.cast`,
+        );
+      if (rate === 0) {
+        seedAttrs(seed); // uses up an op's seed, so that later numbers do not depend on the rate
+        return input;
+      }
+      const threshold = convert(rate, { dtype, name: 'rate' });
+      const scaled = scaledUp(input, rate, threshold);
+      const keeps = op('GreaterEqual', [
+        uniform(sizesOfNoise(input, noiseShape), 0, null, dtype, seed),
+        threshold,
+      ]);
+      // TensorFlow 1.14 ends in a product of this name.
+      const result = op('SelectV2', [keeps, scaled, 0], undefined, 'mul');
+      if (result instanceof GraphTensor) result.setShape(input.shape);
+      return result;
+    }),
+);
+
+/** As `tf.nn.dropout`, but the second parameter is the share to keep. */
+export const dropoutV1 = api(
+  'dropout(x, keepProb?, noiseShape?, seed?, name?, rate?)',
+  (
+    x: TensorLike,
+    keepProb?: TensorLike,
+    noiseShape?: NoiseShape,
+    seed?: Seed,
+    name?: string,
+    rate?: TensorLike,
+  ) => {
+    if ((keepProb === undefined) === (rate === undefined))
+      throw new InvalidArgumentError('dropout: give either keepProb or rate');
+    const share =
+      rate ??
+      (typeof keepProb === 'number'
+        ? 1 - keepProb
+        : op('Sub', [1, keepProb as TensorLike], undefined, 'sub'));
+    return dropout(x, share, noiseShape, seed, name);
+  },
+);

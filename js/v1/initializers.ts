@@ -1,0 +1,169 @@
+// What gives a new variable its first value. Each factory works with or without `new`.
+import { convert } from '../core/convert.js';
+import { describe } from '../core/describe.js';
+import { op } from '../core/dispatch.js';
+import type { DType } from '../core/dtypes.js';
+import { InvalidArgumentError } from '../core/errors.js';
+import { constructible, keywords, type Api } from '../core/keywords.js';
+import type { Tensor, TensorLike } from '../core/operand.js';
+import { asShape, elementCount, type Shape } from '../core/shape.js';
+import { tidy } from '../core/tidy.js';
+import { normal, truncatedNormal, uniform } from '../ops/random.js';
+import type { Seed } from '../ops/seeds.js';
+import { constantV1 } from '../ops/source.js';
+
+/** Makes a first value of the given shape. */
+export type Initializer = (shape: Shape, dtype?: DType) => Tensor;
+
+const factories = new WeakSet<object>();
+
+/** Whether this is something like `zerosInitializer` itself, and not the initializer that calling it gives. */
+export const isInitializerFactory = (value: unknown): value is () => Initializer =>
+  factories.has(value as object);
+
+function factory<S extends string, A extends unknown[]>(
+  signature: S,
+  make: (...args: A) => Initializer,
+): ReturnType<typeof constructible<S, A, Initializer>> {
+  const made: Api<S, A, Initializer> = keywords(signature, make);
+  factories.add(made);
+  return constructible(made, { prototype: {} });
+}
+
+const initializer = (
+  usualDType: DType | undefined,
+  make: (shape: Shape, dtype: DType) => Tensor,
+): Initializer =>
+  keywords('initializer(shape, dtype?)', (shape: Shape, dtype: DType = usualDType ?? 'float32') =>
+    tidy(() => make(asShape(shape), dtype)),
+  );
+
+const filled = (value: number, name: string) => (dtype?: DType) =>
+  initializer(dtype, (shape, type) =>
+    op('Fill', [shape, convert(type === 'string' && !value ? '' : value, { dtype: type })], undefined, name),
+  );
+
+/** All zeros. */
+export const zerosInitializer = factory('zerosInitializer(dtype?)', filled(0, 'zeros'));
+
+/** All ones. */
+export const onesInitializer = factory('onesInitializer(dtype?)', filled(1, 'ones'));
+
+/** One value everywhere, or the given values in row-major order, the last repeated if there are too few. */
+export const constantInitializer = factory(
+  'constantInitializer(value?, dtype?, verifyShape?)',
+  (value: TensorLike = 0, dtype?: DType, verifyShape?: boolean) =>
+    initializer(dtype, (shape, type) => constantV1(value, type, shape, null, verifyShape)),
+);
+
+/** Draws from `tf.random.uniform`. */
+export const randomUniformInitializer = factory(
+  'randomUniformInitializer(minval?, maxval?, seed?, dtype?)',
+  (minval?: TensorLike, maxval?: TensorLike, seed?: Seed, dtype?: DType) =>
+    initializer(dtype, (shape, type) => uniform(shape, minval, maxval, type, seed)),
+);
+
+const drawing =
+  (draw: typeof normal | typeof truncatedNormal) =>
+  (mean?: TensorLike, stddev?: TensorLike, seed?: Seed, dtype?: DType) =>
+    initializer(dtype, (shape, type) => draw(shape, mean, stddev, type, seed));
+
+/** Draws from `tf.random.normal`. */
+export const randomNormalInitializer = factory(
+  'randomNormalInitializer(mean?, stddev?, seed?, dtype?)',
+  drawing(normal),
+);
+
+/** Draws from `tf.random.truncatedNormal`. */
+export const truncatedNormalInitializer = factory(
+  'truncatedNormalInitializer(mean?, stddev?, seed?, dtype?)',
+  drawing(truncatedNormal),
+);
+
+/** Draws from `tf.random.uniform`, by default between -0.05 and 0.05. */
+export const randomUniformInitializerV2 = factory(
+  'randomUniformInitializer(minval?, maxval?, seed?)',
+  (minval: TensorLike = -0.05, maxval: TensorLike = 0.05, seed?: Seed) =>
+    randomUniformInitializer(minval, maxval, seed),
+);
+
+/** Draws from `tf.random.normal`, by default with a standard deviation of 0.05. */
+export const randomNormalInitializerV2 = factory(
+  'randomNormalInitializer(mean?, stddev?, seed?)',
+  (mean?: TensorLike, stddev: TensorLike = 0.05, seed?: Seed) => randomNormalInitializer(mean, stddev, seed),
+);
+
+/** The standard deviation that is left of a standard normal distribution cut off at ±2. */
+const TRUNCATED_STDDEV = 0.8796256610342398;
+
+const MODES = ['fan_in', 'fan_out', 'fan_avg'] as const;
+const DISTRIBUTIONS = ['truncated_normal', 'untruncated_normal', 'normal', 'uniform'] as const;
+type Mode = (typeof MODES)[number];
+type Distribution = (typeof DISTRIBUTIONS)[number];
+
+/** How many connections a unit has. The last two axes are inputs and outputs, and any before them a window. */
+function fan(shape: Shape, mode: Mode): number {
+  const outputs = shape.at(-1) ?? 1;
+  const inputs = shape.at(-2) ?? outputs;
+  return (
+    elementCount(shape.slice(0, -2)) *
+    (mode === 'fan_in' ? inputs : mode === 'fan_out' ? outputs : (inputs + outputs) / 2)
+  );
+}
+
+/** Draws numbers whose variance is `scale` divided by the number of a unit's inputs, outputs, or their mean. */
+export const varianceScalingInitializer = factory(
+  'varianceScalingInitializer(scale?, mode?, distribution?, seed?, dtype?)',
+  (
+    scale: number = 1,
+    mode: Mode = 'fan_in',
+    distribution: Distribution = 'truncated_normal',
+    seed?: Seed,
+    dtype?: DType,
+  ) => {
+    const check = (isValid: boolean, parameter: string, value: unknown, wanted: string): void => {
+      if (!isValid)
+        throw new InvalidArgumentError(
+          `varianceScalingInitializer: ${parameter} is ${describe(value)} but must be ${wanted}`,
+        );
+    };
+    check(scale > 0, 'scale', scale, 'above 0');
+    check(MODES.includes(mode), 'mode', mode, `one of ${MODES.join(', ')}`);
+    check(
+      DISTRIBUTIONS.includes(distribution),
+      'distribution',
+      distribution,
+      `one of ${DISTRIBUTIONS.join(', ')}`,
+    );
+    return initializer(dtype, (shape, type) => {
+      check(type.includes('float'), 'dtype', type, 'a float type; choose another initializer');
+      const variance = scale / Math.max(1, fan(shape, mode));
+      const limit = Math.sqrt(3 * variance);
+      if (distribution === 'uniform') return uniform(shape, -limit, limit, type, seed);
+      if (distribution === 'untruncated_normal') return normal(shape, 0, Math.sqrt(variance), type, seed);
+      return truncatedNormal(shape, 0, Math.sqrt(variance) / TRUNCATED_STDDEV, type, seed);
+    });
+  },
+);
+
+const scaling = (scale: number, mode: Mode, distribution: Distribution) => (seed?: Seed, dtype?: DType) =>
+  varianceScalingInitializer(scale, mode, distribution, seed, dtype);
+
+/** Glorot's (or Xavier) scaling, from a uniform distribution: the default of `getVariable` and of layers. */
+export const glorotUniformInitializer = factory(
+  'glorotUniformInitializer(seed?, dtype?)',
+  scaling(1, 'fan_avg', 'uniform'),
+);
+/** Glorot's (or Xavier) scaling, from a truncated normal distribution. */
+export const glorotNormalInitializer = factory(
+  'glorotNormalInitializer(seed?, dtype?)',
+  scaling(1, 'fan_avg', 'normal'),
+);
+/** He's scaling, which suits ReLU, from a uniform distribution. */
+export const heUniform = factory('heUniform(seed?)', scaling(2, 'fan_in', 'uniform'));
+/** He's scaling, which suits ReLU, from a truncated normal distribution. */
+export const heNormal = factory('heNormal(seed?)', scaling(2, 'fan_in', 'normal'));
+/** LeCun's scaling, from a uniform distribution. */
+export const lecunUniform = factory('lecunUniform(seed?)', scaling(1, 'fan_in', 'uniform'));
+/** LeCun's scaling, from a truncated normal distribution. */
+export const lecunNormal = factory('lecunNormal(seed?)', scaling(1, 'fan_in', 'normal'));
