@@ -4,8 +4,12 @@
 
 #include "base/limits.h"
 
-// The source's cache lines that one pass down a tile touches are still cached for the next pass.
-enum { TILE_ROWS = 512 };
+enum {
+  TILE_ROWS = 128,  // with TILE_BYTES in each, a tile is about the size of the second-level cache
+  TILE_BYTES = 4096,
+  LINE_BYTES = 64,
+  CACHED_BYTES = 256 * 1024,  // a source this small is likely to be in that cache already
+};
 
 // The distances, in bytes, from one element to the next along an axis.
 typedef struct {
@@ -95,11 +99,26 @@ static void copy_tile(char *to, const char *from, Axis rows, Axis columns, size_
   }
 }
 
+// WebAssembly has no prefetch. Reading a tile along its rows first lets many cache misses overlap, where
+// going down its columns would wait for a few at a time.
+static void bring_into_cache(const volatile char *from, Axis rows, size_t row_bytes) {
+  COMPACT_FOR(size_t r = 0; r < rows.count; r++) {
+    COMPACT_FOR(size_t at = 0; at < row_bytes; at += LINE_BYTES) (void)from[r * rows.from + at];
+  }
+}
+
 // `columns` is contiguous in the source and `rows` in the target.
 static void copy_matrix(char *to, const char *from, Axis rows, Axis columns, size_t size) {
+  bool is_scattered = size < LINE_BYTES && rows.from > LINE_BYTES && rows.count * rows.from > CACHED_BYTES;
+  size_t width = is_scattered ? TILE_BYTES / size : columns.count;
   for (size_t r = 0; r < rows.count; r += TILE_ROWS) {
-    Axis tile = {at_most(rows.count - r, TILE_ROWS), rows.from, rows.to};
-    copy_tile(to + r * size, from + r * rows.from, tile, columns, size);
+    Axis tile_rows = {at_most(rows.count - r, TILE_ROWS), rows.from, rows.to};
+    for (size_t c = 0; c < columns.count; c += width) {
+      Axis tile_columns = {at_most(columns.count - c, width), columns.from, columns.to};
+      const char *source = from + r * rows.from + c * size;
+      if (is_scattered) bring_into_cache(source, tile_rows, tile_columns.count * size);
+      copy_tile(to + c * columns.to + r * size, source, tile_rows, tile_columns, size);
+    }
   }
 }
 

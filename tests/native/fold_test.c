@@ -57,7 +57,7 @@ static void check_transpose(size_t size, int rank) {
   int32_t dims[5], order[5];
   size_t total = 1;
   for (int i = 0; i < rank; i++) {
-    total *= dims[i] = rank < 3 && total < 100 ? random_size() : 1 + random_below(9);
+    total *= dims[i] = rank < 3 && total < 200 ? random_size() : 1 + random_below(9);
     int other = random_below(i + 1);
     order[i] = i;
     order[i] = order[other];
