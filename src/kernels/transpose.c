@@ -109,7 +109,7 @@ static void bring_into_cache(const volatile char *from, Axis rows, size_t row_by
 
 // `columns` is contiguous in the source and `rows` in the target.
 static void copy_matrix(char *to, const char *from, Axis rows, Axis columns, size_t size) {
-  bool is_scattered = size < LINE_BYTES && rows.from > LINE_BYTES && rows.count * rows.from > CACHED_BYTES;
+  bool is_scattered = size < LINE_BYTES && rows.from > 4 * LINE_BYTES && rows.count * rows.from > CACHED_BYTES;
   size_t width = is_scattered ? TILE_BYTES / size : columns.count;
   for (size_t r = 0; r < rows.count; r += TILE_ROWS) {
     Axis tile_rows = {at_most(rows.count - r, TILE_ROWS), rows.from, rows.to};
