@@ -20,7 +20,9 @@ function graphOfArguments(args: readonly unknown[], current: Graph): Graph {
 /** A result that is one of the arguments gets a handle of its own, so that disposing of one spares the other. */
 function separate(result: unknown, start: number): unknown {
   if (result instanceof EagerTensor) return result.madeAt > start ? result : result.alias();
-  return Array.isArray(result) ? result.map((item) => separate(item, start)) : result;
+  if (!Array.isArray(result)) return result;
+  const items = result.map((item) => separate(item, start));
+  return items.every((item, i) => item === result[i]) ? result : items;
 }
 
 /**

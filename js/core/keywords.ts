@@ -79,6 +79,12 @@ export class CallSignature {
   }
 }
 
+/** The value of a parameter that also goes by an older name. */
+export function renamed<T>(name: string, value: T | undefined, oldName: string, oldValue: T | undefined): T | undefined {
+  if (value === undefined || oldValue === undefined) return value ?? oldValue;
+  throw new InvalidArgumentError(`'${oldName}' is an older name for '${name}': give only one of them`);
+}
+
 /** Gives a function its name, and the `signature` text that the playground's completion shows. */
 export function labelled<F extends object>(wrapper: F, signature: string): F {
   const name = signature.slice(0, signature.indexOf('('));

@@ -1,0 +1,19 @@
+// For composites that must know their axes while a graph is being built.
+import { staticValue } from '../core/convert.js';
+import { describe } from '../core/describe.js';
+import { isInteger } from '../core/dtypes.js';
+import { InvalidArgumentError } from '../core/errors.js';
+import type { TensorLike } from '../core/operand.js';
+
+/** One axis or several, as an array of numbers. */
+export function constantAxes(caller: string, axes: TensorLike): number[] {
+  const known = staticValue(axes);
+  if (known && known.ndim < 2 && isInteger(known.dtype)) return Array.from(known.data as Iterable<number | bigint>, Number);
+  throw new InvalidArgumentError(`${caller}: axes must be whole numbers that are known without a session, not ${describe(axes)}`);
+}
+
+/** Counts `axis` from the start. */
+export function resolveAxis(caller: string, axis: number, rank: number): number {
+  if (axis >= -rank && axis < rank) return axis < 0 ? axis + rank : axis;
+  throw new InvalidArgumentError(`${caller}: a tensor of rank ${String(rank)} has no axis ${String(axis)}`);
+}
