@@ -80,7 +80,12 @@ export class CallSignature {
 }
 
 /** The value of a parameter that also goes by an older name. */
-export function renamed<T>(name: string, value: T | undefined, oldName: string, oldValue: T | undefined): T | undefined {
+export function renamed<T>(
+  name: string,
+  value: T | undefined,
+  oldName: string,
+  oldValue: T | undefined,
+): T | undefined {
   if (value === undefined || oldValue === undefined) return value ?? oldValue;
   throw new InvalidArgumentError(`'${oldName}' is an older name for '${name}': give only one of them`);
 }

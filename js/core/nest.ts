@@ -40,7 +40,10 @@ export function packNest(like: unknown, leaves: readonly unknown[]): unknown {
 }
 
 /** Python's named tuple: an array whose items are also properties. */
-export function withFields<T, const N extends string[]>(items: T[], ...names: N): { [I in keyof N]: T } & Record<N[number], T> {
+export function withFields<T, const N extends string[]>(
+  items: T[],
+  ...names: N
+): { [I in keyof N]: T } & Record<N[number], T> {
   names.forEach((name, i) => Object.defineProperty(items, name, { value: items[i] }));
   return items as never;
 }

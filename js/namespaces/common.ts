@@ -51,3 +51,20 @@ export {
   zerosInitializer,
   type Initializer,
 } from '../v1/initializers.js';
+export * as math from './math.js';
+export * as nn from './nn.js';
+export { einsum, tensordot } from '../ops/contraction.js';
+export { clipByGlobalNorm, clipByNorm, norm } from '../ops/normalization.js';
+export { argmax, argmin, argsort, sort, unique, uniqueWithCounts } from '../ops/ranking.js';
+export {
+  cumsum,
+  reduceAll,
+  reduceAny,
+  reduceLogsumexp,
+  reduceMax,
+  reduceMean,
+  reduceMin,
+  reduceProd,
+  reduceSum,
+} from '../ops/reduction.js';
+export { transpose } from '../ops/transpose.js';

@@ -58,3 +58,48 @@ export {
   truncatedNormalInitializer,
   varianceScalingInitializer,
 } from '../v1/initializers.js';
+export * as linalg from './v1-linalg.js';
+export * as math from './v1-math.js';
+export * as nn from './v1-nn.js';
+export {
+  cholesky,
+  choleskySolve,
+  det as matrixDeterminant,
+  inv as matrixInverse,
+  solve as matrixSolve,
+  trace,
+  triangularSolve as matrixTriangularSolve,
+} from '../ops/linalg.js';
+export { globalNorm } from '../ops/normalization.js';
+export { cumprod } from '../ops/reduction.js';
+export {
+  bincount,
+  segmentMax,
+  segmentMean,
+  segmentMin,
+  segmentProd,
+  segmentSum,
+  unsortedSegmentMax,
+  unsortedSegmentMean,
+  unsortedSegmentMin,
+  unsortedSegmentProd,
+  unsortedSegmentSqrtN,
+  unsortedSegmentSum,
+} from '../ops/segment.js';
+export { invertPermutation, matrixTranspose } from '../ops/transpose.js';
+export {
+  argmax,
+  argmin,
+  confusionMatrix,
+  countNonzero,
+  norm,
+  transpose,
+  reduceAll,
+  reduceAny,
+  reduceLogsumexp,
+  reduceMax,
+  reduceMean,
+  reduceMin,
+  reduceProd,
+  reduceSum,
+} from '../v1/reduction.js';

@@ -8,8 +8,11 @@ import type { TensorLike } from '../core/operand.js';
 /** One axis or several, as an array of numbers. */
 export function constantAxes(caller: string, axes: TensorLike): number[] {
   const known = staticValue(axes);
-  if (known && known.ndim < 2 && isInteger(known.dtype)) return Array.from(known.data as Iterable<number | bigint>, Number);
-  throw new InvalidArgumentError(`${caller}: axes must be whole numbers that are known without a session, not ${describe(axes)}`);
+  if (known && known.ndim < 2 && isInteger(known.dtype))
+    return Array.from(known.data as Iterable<number | bigint>, Number);
+  throw new InvalidArgumentError(
+    `${caller}: axes must be whole numbers that are known without a session, not ${describe(axes)}`,
+  );
 }
 
 /** Counts `axis` from the start. */

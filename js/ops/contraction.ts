@@ -18,7 +18,15 @@ import { matmul } from './matmul.js';
  */
 export const matvec = api(
   'matvec(a, b, transposeA?, adjointA?, aIsSparse?, bIsSparse?, name?)',
-  (a: TensorLike, b: TensorLike, transposeA?: boolean, adjointA?: boolean, _aIsSparse?: boolean, _bIsSparse?: boolean, name?: string) =>
+  (
+    a: TensorLike,
+    b: TensorLike,
+    transposeA?: boolean,
+    adjointA?: boolean,
+    _aIsSparse?: boolean,
+    _bIsSparse?: boolean,
+    name?: string,
+  ) =>
     named(name, 'MatVec', () => {
       const [matrix, vector] = convertAlike([a, b], ['a', 'b']) as [Tensor, Tensor];
       const column = matmul(matrix, op('ExpandDims', [vector, -1]), transposeA, false, adjointA);
@@ -35,7 +43,10 @@ interface Factor {
 }
 
 function contract(factors: Factor[], result: Term, name?: string): Tensor {
-  const equation = `${factors.map(({ term }) => term.join('')).join()}->${result.join('')}`.replaceAll('.', '...');
+  const equation = `${factors.map(({ term }) => term.join('')).join()}->${result.join('')}`.replaceAll(
+    '.',
+    '...',
+  );
   return op('Einsum', [factors.map(({ tensor }) => tensor)], { equation }, name);
 }
 
@@ -48,7 +59,9 @@ function pairedAxes(axes: TensorLike, aRank: number, bRank: number): number[][] 
   if (Array.isArray(given)) return given.map((part) => constantAxes('tensordot', part as TensorLike));
   const [count = 0] = constantAxes('tensordot', axes);
   if (count < 0 || count > Math.min(aRank, bRank)) {
-    refuseTensordot(`cannot pair ${String(count)} axes of tensors of rank ${String(aRank)} and ${String(bRank)}`);
+    refuseTensordot(
+      `cannot pair ${String(count)} axes of tensors of rank ${String(aRank)} and ${String(bRank)}`,
+    );
   }
   return [-count, 0].map((first) => Array.from({ length: count }, (_, i) => first + i));
 }
@@ -59,42 +72,56 @@ function pairedAxes(axes: TensorLike, aRank: number, bRank: number): number[][] 
  * @example
  * tf.tensordot([[1, 2], [3, 4]], [10, 1], 1);
  */
-export const tensordot = api('tensordot(a, b, axes, name?)', (a: TensorLike, b: TensorLike, axes: TensorLike, name?: string) =>
-  named(name, 'Tensordot', (scope) => {
-    const [left, right] = convertAlike([a, b], ['a', 'b']).map((tensor, side): Factor => {
-      if (!tensor.shape) refuseTensordot('both ranks must be known. State them with tf.ensureShape');
-      return { tensor, term: tensor.shape.map((_, i) => String.fromCharCode((side ? 'A' : 'a').charCodeAt(0) + i)) };
-    }) as [Factor, Factor];
-    const [leftAxes, rightAxes, ...rest] = pairedAxes(axes, left.term.length, right.term.length);
-    if (!leftAxes || leftAxes.length !== rightAxes?.length || rest.length) {
-      refuseTensordot(`'axes' must be a number or two lists of one length, not ${describe(axes)}`);
-    }
-    const kept = new Set([...left.term, ...right.term]);
-    leftAxes.forEach((axis, pair) => {
-      const i = resolveAxis('tensordot', axis, left.term.length);
-      const j = resolveAxis('tensordot', rightAxes[pair] as number, right.term.length);
-      if (!kept.delete(left.term[i] as string) || !kept.delete(right.term[j] as string)) {
-        refuseTensordot(`${describe(axes)} lists an axis twice`);
+export const tensordot = api(
+  'tensordot(a, b, axes, name?)',
+  (a: TensorLike, b: TensorLike, axes: TensorLike, name?: string) =>
+    named(name, 'Tensordot', (scope) => {
+      const [left, right] = convertAlike([a, b], ['a', 'b']).map((tensor, side): Factor => {
+        if (!tensor.shape) refuseTensordot('both ranks must be known. State them with tf.ensureShape');
+        return {
+          tensor,
+          term: tensor.shape.map((_, i) => String.fromCharCode((side ? 'A' : 'a').charCodeAt(0) + i)),
+        };
+      }) as [Factor, Factor];
+      const [leftAxes, rightAxes, ...rest] = pairedAxes(axes, left.term.length, right.term.length);
+      if (!leftAxes || leftAxes.length !== rightAxes?.length || rest.length) {
+        refuseTensordot(`'axes' must be a number or two lists of one length, not ${describe(axes)}`);
       }
-      if (!areCompatible([left.tensor.shape?.[i] ?? null], [right.tensor.shape?.[j] ?? null])) {
-        refuseTensordot(`axis ${String(i)} of shape ${shapeText(left.tensor.shape)} and axis ${String(j)} of shape ${shapeText(right.tensor.shape)} must have one size`);
-      }
-      right.term[j] = left.term[i] as string;
-    });
-    return contract([left, right], [...kept], scope);
-  }),
+      const kept = new Set([...left.term, ...right.term]);
+      leftAxes.forEach((axis, pair) => {
+        const i = resolveAxis('tensordot', axis, left.term.length);
+        const j = resolveAxis('tensordot', rightAxes[pair] as number, right.term.length);
+        if (!kept.delete(left.term[i] as string) || !kept.delete(right.term[j] as string)) {
+          refuseTensordot(`${describe(axes)} lists an axis twice`);
+        }
+        if (!areCompatible([left.tensor.shape?.[i] ?? null], [right.tensor.shape?.[j] ?? null])) {
+          refuseTensordot(
+            `axis ${String(i)} of shape ${shapeText(left.tensor.shape)} and axis ${String(j)} of shape ${shapeText(right.tensor.shape)} must have one size`,
+          );
+        }
+        right.term[j] = left.term[i] as string;
+      });
+      return contract([left, right], [...kept], scope);
+    }),
 );
 
 function parse(equation: string, inputCount: number): { terms: Term[]; result: Term } {
   const refuse = (complaint: string): never => {
     throw new InvalidArgumentError(`einsum: ${describe(equation)} ${complaint}`);
   };
-  const isLegible = typeof equation === 'string' && /^([a-z,\s]|\.{3})*(->([a-z\s]|\.{3})*)?$/i.test(equation);
+  const isLegible =
+    typeof equation === 'string' && /^([a-z,\s]|\.{3})*(->([a-z\s]|\.{3})*)?$/i.test(equation);
   if (!isLegible) refuse("is not an equation. Write a letter for each axis, as in 'ij,jk->ik'");
   const [inputs = '', output] = equation.replace(/\s/g, '').replaceAll('...', '.').split('->');
   const terms = inputs.split(',').map((term) => term.split(''));
-  if (terms.length !== inputCount) refuse(`has terms for ${String(terms.length)} tensors, but was given ${String(inputCount)}`);
-  const result = output?.split('') ?? terms.flat().filter((label) => inputs.indexOf(label) === inputs.lastIndexOf(label)).sort();
+  if (terms.length !== inputCount)
+    refuse(`has terms for ${String(terms.length)} tensors, but was given ${String(inputCount)}`);
+  const result =
+    output?.split('') ??
+    terms
+      .flat()
+      .filter((label) => inputs.indexOf(label) === inputs.lastIndexOf(label))
+      .sort();
   if (new Set(result).size < result.length) refuse('repeats a label in its result');
   return { terms, result };
 }
@@ -110,7 +137,8 @@ function contractCheapestPair(factors: Factor[], result: Term): Factor[] {
     });
   }
   const GUESSED_SIZE = 32;
-  const count = (term: Term): number => term.reduce((product, label) => product * (sizes.get(label) ?? GUESSED_SIZE), 1);
+  const count = (term: Term): number =>
+    term.reduce((product, label) => product * (sizes.get(label) ?? GUESSED_SIZE), 1);
   const choices = factors.flatMap((a, i) =>
     factors.slice(i + 1).map((b) => {
       const others = factors.filter((factor) => factor !== a && factor !== b);
@@ -119,7 +147,9 @@ function contractCheapestPair(factors: Factor[], result: Term): Factor[] {
       return { pair: [a, b], others, term, growth: count(term) - count(a.term) - count(b.term) };
     }),
   );
-  const { pair, others, term } = choices.reduce((best, choice) => (choice.growth < best.growth ? choice : best));
+  const { pair, others, term } = choices.reduce((best, choice) =>
+    choice.growth < best.growth ? choice : best,
+  );
   return [...others, { term, tensor: contract(pair, term) }];
 }
 
@@ -129,13 +159,15 @@ interface EinsumOptions {
   optimize?: string | null;
 }
 
-const einsumOfList = api('einsum(equation, inputs, optimize?, name?)', (equation: string, inputs: TensorLike[], _optimize?: string, name?: string) =>
-  named(name, 'einsum', () => {
-    const { terms, result } = parse(equation, inputs.length);
-    let factors = convertAlike(inputs).map((tensor, i) => ({ tensor, term: terms[i] as Term }));
-    while (factors.length > 2) factors = contractCheapestPair(factors, result);
-    return contract(factors, result);
-  }),
+const einsumOfList = api(
+  'einsum(equation, inputs, optimize?, name?)',
+  (equation: string, inputs: TensorLike[], _optimize?: string, name?: string) =>
+    named(name, 'einsum', () => {
+      const { terms, result } = parse(equation, inputs.length);
+      let factors = convertAlike(inputs).map((tensor, i) => ({ tensor, term: terms[i] as Term }));
+      while (factors.length > 2) factors = contractCheapestPair(factors, result);
+      return contract(factors, result);
+    }),
 );
 
 /**
@@ -145,7 +177,10 @@ const einsumOfList = api('einsum(equation, inputs, optimize?, name?)', (equation
  * @example
  * tf.einsum('ij,jk->ik', [[1, 2], [3, 4]], [[1], [10]]);
  */
-export const einsum = labelled((equation: string, ...inputs: TensorLike[] | [...TensorLike[], EinsumOptions]): Tensor => {
-  const options = isPlainObject(inputs.at(-1)) ? (inputs.pop() as EinsumOptions) : {};
-  return einsumOfList(equation, inputs as TensorLike[], options);
-}, 'einsum(equation, ...inputs)');
+export const einsum = labelled(
+  (equation: string, ...inputs: TensorLike[] | [...TensorLike[], EinsumOptions]): Tensor => {
+    const options = isPlainObject(inputs.at(-1)) ? (inputs.pop() as EinsumOptions) : {};
+    return einsumOfList(equation, inputs as TensorLike[], options);
+  },
+  'einsum(equation, ...inputs)',
+);

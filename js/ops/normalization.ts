@@ -18,7 +18,9 @@ const squeezed = (x: Tensor, axes?: readonly number[]): Tensor => op('Squeeze', 
 function vectorNorm(x: Tensor, ord: NormOrder, axis?: number): Tensor {
   if (ord === 'euclidean' || ord === 2) return op('Sqrt', [sumOfSquares(x, axis)]);
   if (typeof ord !== 'number' || !(ord > 0)) {
-    throw new InvalidArgumentError(`norm: a vector's 'ord' is 'euclidean' or a number above 0, not ${describe(ord)}`);
+    throw new InvalidArgumentError(
+      `norm: a vector's 'ord' is 'euclidean' or a number above 0, not ${describe(ord)}`,
+    );
   }
   const sizes = op('Abs', [x]);
   if (ord === 1 || ord === Infinity) return reduce(ord === 1 ? 'Sum' : 'Max', sizes, axis, true);
@@ -33,8 +35,13 @@ function matrixNorm(x: Tensor, ord: NormOrder, axes: readonly number[]): Tensor 
   if (ord === 'euclidean' || ord === 'fro') return op('Sqrt', [sumOfSquares(x, axes)]);
   if (ord === 1) return reduce('Max', vectorNorm(x, 1, rows), columns, true);
   if (ord === Infinity) return reduce('Max', vectorNorm(x, 1, columns), rows, true);
-  if (ord === 2) throw new UnimplementedError("norm: a matrix's 2-norm needs singular values, which are not offered. 'fro' gives an upper bound");
-  throw new InvalidArgumentError(`norm: a matrix's 'ord' is 'fro', 'euclidean', 1 or Infinity, not ${describe(ord)}`);
+  if (ord === 2)
+    throw new UnimplementedError(
+      "norm: a matrix's 2-norm needs singular values, which are not offered. 'fro' gives an upper bound",
+    );
+  throw new InvalidArgumentError(
+    `norm: a matrix's 'ord' is 'fro', 'euclidean', 1 or Infinity, not ${describe(ord)}`,
+  );
 }
 
 /**
@@ -45,11 +52,18 @@ function matrixNorm(x: Tensor, ord: NormOrder, axes: readonly number[]): Tensor 
  */
 export const norm = api(
   'norm(tensor, ord?, axis?, keepdims?, name?)',
-  (tensor: TensorLike, ord: NormOrder = 'euclidean', axis?: number | readonly number[], keepdims?: boolean, name?: string) =>
+  (
+    tensor: TensorLike,
+    ord: NormOrder = 'euclidean',
+    axis?: number | readonly number[],
+    keepdims?: boolean,
+    name?: string,
+  ) =>
     named(name, 'norm', () => {
       const x = convertFloat(tensor);
       const axes = axis === undefined ? axis : constantAxes('norm', axis);
-      const result = axes && typeof axis !== 'number' ? matrixNorm(x, ord, axes) : vectorNorm(x, ord, axes?.[0]);
+      const result =
+        axes && typeof axis !== 'number' ? matrixNorm(x, ord, axes) : vectorNorm(x, ord, axes?.[0]);
       return keepdims ? result : squeezed(result, axes);
     }),
 );
@@ -59,19 +73,23 @@ export const norm = api(
  * @example
  * tf.nn.l2Loss([3, 4]);
  */
-export const l2Loss = api('l2Loss(t, name?)', (t: TensorLike, name?: string) => op('L2Loss', [t], undefined, name));
+export const l2Loss = api('l2Loss(t, name?)', (t: TensorLike, name?: string) =>
+  op('L2Loss', [t], undefined, name),
+);
 
 /**
  * Scales the vectors along `axis` to length 1. A squared length below `epsilon` counts as `epsilon`.
  * @example
  * tf.math.l2Normalize([[3, 4], [0, 2]], 1);
  */
-export const l2Normalize = api('l2Normalize(x, axis?, epsilon?, name?, dim?)', (x: TensorLike, axis?: TensorLike, epsilon: TensorLike = 1e-12, name?: string, dim?: TensorLike) =>
-  named(name, 'l2_normalize', (scope) => {
-    const vectors = convertFloat(x, 'x');
-    const squares = op('Maximum', [sumOfSquares(vectors, renamed('axis', axis, 'dim', dim)), epsilon]);
-    return op('Mul', [vectors, op('Rsqrt', [squares])], undefined, scope);
-  }),
+export const l2Normalize = api(
+  'l2Normalize(x, axis?, epsilon?, name?, dim?)',
+  (x: TensorLike, axis?: TensorLike, epsilon: TensorLike = 1e-12, name?: string, dim?: TensorLike) =>
+    named(name, 'l2_normalize', (scope) => {
+      const vectors = convertFloat(x, 'x');
+      const squares = op('Maximum', [sumOfSquares(vectors, renamed('axis', axis, 'dim', dim)), epsilon]);
+      return op('Mul', [vectors, op('Rsqrt', [squares])], undefined, scope);
+    }),
 );
 
 /**
@@ -79,26 +97,37 @@ export const l2Normalize = api('l2Normalize(x, axis?, epsilon?, name?, dim?)', (
  * @example
  * tf.clipByNorm([3, 4], 1);
  */
-export const clipByNorm = api('clipByNorm(t, clipNorm, axes?, name?)', (t: TensorLike, clipNorm: TensorLike, axes?: TensorLike, name?: string) =>
-  named(name, 'clip_by_norm', (scope) => {
-    const x = convertFloat(t, 't');
-    const limit = op('Maximum', [asType(convert(clipNorm, { hint: x.dtype }), x.dtype), 0]);
-    const scaled = x.mul(limit);
-    if (!areCompatible(x.shape, scaled.shape)) {
-      throw new InvalidArgumentError(`clipByNorm: 'clipNorm' of shape ${shapeText(limit.shape)} does not broadcast to shape ${shapeText(x.shape)}`);
-    }
-    // The root of zero is avoided, since its gradient is infinite.
-    const squares = sumOfSquares(x, axes);
-    const isPositive = op('Greater', [squares, 0]);
-    const length = op('SelectV2', [isPositive, op('Sqrt', [op('SelectV2', [isPositive, squares, 1])]), squares]);
-    return op('RealDiv', [scaled, op('Maximum', [length, limit])], undefined, scope);
-  }),
+export const clipByNorm = api(
+  'clipByNorm(t, clipNorm, axes?, name?)',
+  (t: TensorLike, clipNorm: TensorLike, axes?: TensorLike, name?: string) =>
+    named(name, 'clip_by_norm', (scope) => {
+      const x = convertFloat(t, 't');
+      const limit = op('Maximum', [asType(convert(clipNorm, { hint: x.dtype }), x.dtype), 0]);
+      const scaled = x.mul(limit);
+      if (!areCompatible(x.shape, scaled.shape)) {
+        throw new InvalidArgumentError(
+          `clipByNorm: 'clipNorm' of shape ${shapeText(limit.shape)} does not broadcast to shape ${shapeText(x.shape)}`,
+        );
+      }
+      // The root of zero is avoided, since its gradient is infinite.
+      const squares = sumOfSquares(x, axes);
+      const isPositive = op('Greater', [squares, 0]);
+      const length = op('SelectV2', [
+        isPositive,
+        op('Sqrt', [op('SelectV2', [isPositive, squares, 1])]),
+        squares,
+      ]);
+      return op('RealDiv', [scaled, op('Maximum', [length, limit])], undefined, scope);
+    }),
 );
 
 type Tensors = readonly (TensorLike | null)[];
 
 function convertEach(caller: string, list: Tensors): (Tensor | null)[] {
-  if (!Array.isArray(list)) throw new InvalidArgumentError(`${caller}: 'tList' must be an array of tensors, but is ${describe(list)}`);
+  if (!Array.isArray(list))
+    throw new InvalidArgumentError(
+      `${caller}: 'tList' must be an array of tensors, but is ${describe(list)}`,
+    );
   const hint = firstOperand(list)?.dtype ?? 'float32';
   return (list as Tensors).map((t) => (t === null ? null : convert(t, { hint })));
 }
@@ -123,14 +152,20 @@ export const globalNorm = api('globalNorm(tList, name?)', (tList: Tensors, name?
  */
 export const clipByGlobalNorm = api(
   'clipByGlobalNorm(tList, clipNorm, useNorm?, name?)',
-  (tList: Tensors, clipNorm: TensorLike, useNorm?: TensorLike, name?: string): [(Tensor | null)[], Tensor] => {
+  (
+    tList: Tensors,
+    clipNorm: TensorLike,
+    useNorm?: TensorLike,
+    name?: string,
+  ): [(Tensor | null)[], Tensor] => {
     const tensors = convertEach('clipByGlobalNorm', tList);
     const length = useNorm === undefined ? globalNorm(tensors, name) : convertFloat(useNorm);
     return named(name, 'clip_by_global_norm', (scope) => {
       const limit = convert(clipNorm, { hint: length.dtype });
       const least = op('Minimum', [op('Reciprocal', [length]), op('Reciprocal', [limit])]);
       const factor = limit.mul(least).add(length.sub(length));
-      const clip = (t: Tensor, i: number): Tensor => op('Mul', [t, asType(factor, t.dtype)], undefined, `${scope ?? ''}_${String(i)}`);
+      const clip = (t: Tensor, i: number): Tensor =>
+        op('Mul', [t, asType(factor, t.dtype)], undefined, `${scope ?? ''}_${String(i)}`);
       return [tensors.map((t, i) => t && clip(t, i)), length];
     });
   },
@@ -141,16 +176,20 @@ export const clipByGlobalNorm = api(
  * @example
  * const [mean, variance] = tf.nn.moments([[1, 2], [3, 6]], [0]);
  */
-export const moments = api('moments(x, axes, shift?, keepdims?, name?)', (x: TensorLike, axes: TensorLike | undefined, _shift?: TensorLike, keepdims?: boolean, name?: string) =>
-  named(name, 'moments', () => {
-    const given = convertFloat(x);
-    const values = given.dtype === 'float16' ? asType(given, 'float32') : given;
-    const mean = reduce('Mean', values, axes, true, 'mean');
-    // With the mean left in the graph, second derivatives are right too.
-    const variance = reduce('Mean', op('SquaredDifference', [values, mean]), axes, true, 'variance');
-    const dropped = keepdims || axes === undefined ? undefined : constantAxes('moments', axes);
-    return [mean, variance].map((moment) => asType(keepdims ? moment : squeezed(moment, dropped), given.dtype)) as [Tensor, Tensor];
-  }),
+export const moments = api(
+  'moments(x, axes, shift?, keepdims?, name?)',
+  (x: TensorLike, axes: TensorLike | undefined, _shift?: TensorLike, keepdims?: boolean, name?: string) =>
+    named(name, 'moments', () => {
+      const given = convertFloat(x);
+      const values = given.dtype === 'float16' ? asType(given, 'float32') : given;
+      const mean = reduce('Mean', values, axes, true, 'mean');
+      // With the mean left in the graph, second derivatives are right too.
+      const variance = reduce('Mean', op('SquaredDifference', [values, mean]), axes, true, 'variance');
+      const dropped = keepdims || axes === undefined ? undefined : constantAxes('moments', axes);
+      return [mean, variance].map((moment) =>
+        asType(keepdims ? moment : squeezed(moment, dropped), given.dtype),
+      ) as [Tensor, Tensor];
+    }),
 );
 
 /**
@@ -160,7 +199,15 @@ export const moments = api('moments(x, axes, shift?, keepdims?, name?)', (x: Ten
  */
 export const batchNormalization = api(
   'batchNormalization(x, mean, variance, offset, scale, varianceEpsilon, name?)',
-  (x: TensorLike, mean: TensorLike, variance: TensorLike, offset: TensorLike | undefined, scale: TensorLike | undefined, varianceEpsilon: TensorLike, name?: string) =>
+  (
+    x: TensorLike,
+    mean: TensorLike,
+    variance: TensorLike,
+    offset: TensorLike | undefined,
+    scale: TensorLike | undefined,
+    varianceEpsilon: TensorLike,
+    name?: string,
+  ) =>
     named(name, 'batchnorm', () => {
       const hint = firstOperand([x, mean, variance])?.dtype ?? 'float32';
       const values = convert(x, { hint });

@@ -11,8 +11,10 @@ import { constantAxes, resolveAxis } from './axes.js';
 import { transpose } from './transpose.js';
 
 const position = <N extends string>(name: N, type: string) =>
-  api(`${name}(input, axis?, outputType?, name?)`, (input: TensorLike, axis: TensorLike = 0, outputType?: DType, name?: string) =>
-    op(type, [input, axis], { output_type: outputType }, name),
+  api(
+    `${name}(input, axis?, outputType?, name?)`,
+    (input: TensorLike, axis: TensorLike = 0, outputType?: DType, name?: string) =>
+      op(type, [input, axis], { output_type: outputType }, name),
   );
 
 /**
@@ -35,8 +37,10 @@ export const argmin = position('argmin', 'ArgMin');
  * @example
  * const { values, indices } = tf.math.topK([1, 9, 2, 7], 2);
  */
-export const topK = api('topK(input, k?, sorted?, indexType?, name?)', (input: TensorLike, k: TensorLike = 1, sorted?: boolean, indexType?: DType, name?: string) =>
-  withFields(opAll('TopKV2', [input, k], { sorted, index_type: indexType }, name), 'values', 'indices'),
+export const topK = api(
+  'topK(input, k?, sorted?, indexType?, name?)',
+  (input: TensorLike, k: TensorLike = 1, sorted?: boolean, indexType?: DType, name?: string) =>
+    withFields(opAll('TopKV2', [input, k], { sorted, index_type: indexType }, name), 'values', 'indices'),
 );
 
 /**
@@ -44,8 +48,10 @@ export const topK = api('topK(input, k?, sorted?, indexType?, name?)', (input: T
  * @example
  * tf.math.inTopK([0, 2], [[0.7, 0.2, 0.1], [0.5, 0.4, 0.1]], 2);
  */
-export const inTopK = api('inTopK(targets, predictions, k, name?)', (targets: TensorLike, predictions: TensorLike, k: TensorLike, name?: string) =>
-  named(name, 'in_top_k', () => op('InTopKV2', [predictions, targets, k])),
+export const inTopK = api(
+  'inTopK(targets, predictions, k, name?)',
+  (targets: TensorLike, predictions: TensorLike, k: TensorLike, name?: string) =>
+    named(name, 'in_top_k', () => op('InTopKV2', [predictions, targets, k])),
 );
 
 type Direction = 'ASCENDING' | 'DESCENDING';
@@ -61,23 +67,40 @@ function swapWithLast(caller: string, x: Tensor, axis: number): TensorLike | und
   const rank = op('Rank', [x]);
   const axes = op('Range', [0, rank, 1]);
   const [other, last] = [axis < 0 ? rank.add(axis) : axis, rank.sub(1)];
-  return op('SelectV2', [op('Equal', [axes, last]), other, op('SelectV2', [op('Equal', [axes, other]), last, axes])]);
+  return op('SelectV2', [
+    op('Equal', [axes, last]),
+    other,
+    op('SelectV2', [op('Equal', [axes, other]), last, axes]),
+  ]);
 }
 
-function sorted(caller: 'sort' | 'argsort', values: TensorLike, axis: TensorLike = -1, direction = 'ASCENDING', name?: string): Tensor {
+function sorted(
+  caller: 'sort' | 'argsort',
+  values: TensorLike,
+  axis: TensorLike = -1,
+  direction = 'ASCENDING',
+  name?: string,
+): Tensor {
   if (direction !== 'ASCENDING' && direction !== 'DESCENDING') {
-    throw new InvalidArgumentError(`${caller}: the direction must be 'ASCENDING' or 'DESCENDING', not ${describe(direction)}`);
+    throw new InvalidArgumentError(
+      `${caller}: the direction must be 'ASCENDING' or 'DESCENDING', not ${describe(direction)}`,
+    );
   }
   const [along, ...others] = constantAxes(caller, axis);
-  if (along === undefined || others.length) throw new InvalidArgumentError(`${caller}: give one axis, not ${describe(axis)}`);
+  if (along === undefined || others.length)
+    throw new InvalidArgumentError(`${caller}: give one axis, not ${describe(axis)}`);
   // Inverting an integer's bits reverses the order with no overflow.
-  const turn = (x: Tensor): Tensor => (direction === 'DESCENDING' ? x : op(isInteger(x.dtype) ? 'Invert' : 'Neg', [x], undefined, 'Neg'));
+  const turn = (x: Tensor): Tensor =>
+    direction === 'DESCENDING' ? x : op(isInteger(x.dtype) ? 'Invert' : 'Neg', [x], undefined, 'Neg');
   return named(name, caller, () => {
     const x = turn(convert(values, { name: 'values' }));
     const perm = swapWithLast(caller, x, along);
     const swap = (value: Tensor): Tensor => (perm ? transpose(value, perm) : value);
     const rows = swap(x);
-    const top = topK(rows, rows.shape?.at(-1) ?? op('GatherV2', [op('Shape', [rows]), op('Rank', [rows]).sub(1), 0]));
+    const top = topK(
+      rows,
+      rows.shape?.at(-1) ?? op('GatherV2', [op('Shape', [rows]), op('Rank', [rows]).sub(1), 0]),
+    );
     return caller === 'sort' ? turn(swap(top.values)) : swap(top.indices);
   });
 }
@@ -87,8 +110,10 @@ function sorted(caller: 'sort' | 'argsort', values: TensorLike, axis: TensorLike
  * @example
  * tf.sort([3, 1, 2], { direction: 'DESCENDING' });
  */
-export const sort = api('sort(values, axis?, direction?, name?)', (values: TensorLike, axis?: TensorLike, direction?: Direction, name?: string) =>
-  sorted('sort', values, axis, direction, name),
+export const sort = api(
+  'sort(values, axis?, direction?, name?)',
+  (values: TensorLike, axis?: TensorLike, direction?: Direction, name?: string) =>
+    sorted('sort', values, axis, direction, name),
 );
 
 /**
@@ -96,8 +121,10 @@ export const sort = api('sort(values, axis?, direction?, name?)', (values: Tenso
  * @example
  * tf.argsort([30, 10, 20]);
  */
-export const argsort = api('argsort(values, axis?, direction?, stable?, name?)', (values: TensorLike, axis?: TensorLike, direction?: Direction, _stable?: boolean, name?: string) =>
-  sorted('argsort', values, axis, direction, name),
+export const argsort = api(
+  'argsort(values, axis?, direction?, stable?, name?)',
+  (values: TensorLike, axis?: TensorLike, direction?: Direction, _stable?: boolean, name?: string) =>
+    sorted('argsort', values, axis, direction, name),
 );
 
 /**
@@ -114,6 +141,8 @@ export const unique = api('unique(x, outIdx?, name?)', (x: TensorLike, outIdx?: 
  * @example
  * const { y, count } = tf.uniqueWithCounts(['a', 'b', 'a']);
  */
-export const uniqueWithCounts = api('uniqueWithCounts(x, outIdx?, name?)', (x: TensorLike, outIdx?: DType, name?: string) =>
-  withFields(opAll('UniqueWithCounts', [x], { out_idx: outIdx }, name), 'y', 'idx', 'count'),
+export const uniqueWithCounts = api(
+  'uniqueWithCounts(x, outIdx?, name?)',
+  (x: TensorLike, outIdx?: DType, name?: string) =>
+    withFields(opAll('UniqueWithCounts', [x], { out_idx: outIdx }, name), 'y', 'idx', 'count'),
 );

@@ -7,7 +7,13 @@ import { InvalidArgumentError } from '../core/errors.js';
 import type { Tensor, TensorLike } from '../core/operand.js';
 
 /** Applies a reducing op, over every axis if none is given. */
-export function reduce(type: string, input: TensorLike, axis?: TensorLike, keepdims = false, name?: string): Tensor {
+export function reduce(
+  type: string,
+  input: TensorLike,
+  axis?: TensorLike,
+  keepdims = false,
+  name?: string,
+): Tensor {
   const attrs = keepdims ? { keep_dims: true } : undefined;
   if (axis !== undefined) return op(type, [input, axis], attrs, name);
   const x = convert(input, { hint: type === 'All' || type === 'Any' ? 'bool' : undefined });
@@ -18,10 +24,13 @@ export function reduce(type: string, input: TensorLike, axis?: TensorLike, keepd
 }
 
 /** Casts, unless the tensor has that dtype already. */
-export const asType = (x: Tensor, dtype: DType): Tensor => (x.dtype === asDType(dtype) ? x : op('Cast', [x], { DstT: dtype }));
+export const asType = (x: Tensor, dtype: DType): Tensor =>
+  x.dtype === asDType(dtype) ? x : op('Cast', [x], { DstT: dtype });
 
-const reduction = <N extends string>(name: N, run: (x: TensorLike, axis?: TensorLike, keepdims?: boolean, name?: string) => Tensor) =>
-  api(`${name}(inputTensor, axis?, keepdims?, name?)`, run);
+const reduction = <N extends string>(
+  name: N,
+  run: (x: TensorLike, axis?: TensorLike, keepdims?: boolean, name?: string) => Tensor,
+) => api(`${name}(inputTensor, axis?, keepdims?, name?)`, run);
 
 /**
  * The sum along `axis` (one, an array, or by default all). With `keepdims` those axes stay, with size 1.
@@ -91,7 +100,10 @@ export const reduceLogsumexp = reduction('reduceLogsumexp', (input, axis, keepdi
 function variance(input: TensorLike, axis?: TensorLike, keepdims?: boolean, name?: string): Tensor {
   return named(name, 'reduce_variance', () => {
     const x = convertFloat(input);
-    if (!isFloat(x.dtype)) throw new InvalidArgumentError(`a variance needs floats, but the tensor is ${x.dtype}; convert it with tf.cast`);
+    if (!isFloat(x.dtype))
+      throw new InvalidArgumentError(
+        `a variance needs floats, but the tensor is ${x.dtype}; convert it with tf.cast`,
+      );
     return reduce('Mean', op('SquaredDifference', [x, reduce('Mean', x, axis, true)]), axis, keepdims);
   });
 }
@@ -108,7 +120,9 @@ export const reduceVariance = reduction('reduceVariance', variance);
  * @example
  * tf.math.reduceStd([1, 2, 3, 4]);
  */
-export const reduceStd = reduction('reduceStd', (x, axis, keepdims, name) => named(name, 'reduce_std', () => op('Sqrt', [variance(x, axis, keepdims)])));
+export const reduceStd = reduction('reduceStd', (x, axis, keepdims, name) =>
+  named(name, 'reduce_std', () => op('Sqrt', [variance(x, axis, keepdims)])),
+);
 
 /**
  * The square root of the sum of squares along `axis`.
@@ -140,8 +154,10 @@ export const countNonzero = api(
 );
 
 const scan = <N extends string>(name: N, type: string) =>
-  api(`${name}(x, axis?, exclusive?, reverse?, name?)`, (x: TensorLike, axis: TensorLike = 0, exclusive?: boolean, reverse?: boolean, name?: string) =>
-    op(type, [x, axis], { exclusive, reverse }, name),
+  api(
+    `${name}(x, axis?, exclusive?, reverse?, name?)`,
+    (x: TensorLike, axis: TensorLike = 0, exclusive?: boolean, reverse?: boolean, name?: string) =>
+      op(type, [x, axis], { exclusive, reverse }, name),
   );
 
 /**

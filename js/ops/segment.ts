@@ -9,17 +9,22 @@ import type { Tensor, TensorLike } from '../core/operand.js';
 import { asType, reduce } from './reduction.js';
 
 const unsorted = <F extends string>(fold: F, divisor?: (counts: Tensor) => Tensor) =>
-  api(`unsortedSegment${fold}(data, segmentIds, numSegments, name?)`, (data: TensorLike, segmentIds: TensorLike, numSegments: TensorLike, name?: string) => {
-    if (!divisor) return op(`UnsortedSegment${fold}`, [data, segmentIds, numSegments], undefined, name);
-    return named(name, `UnsortedSegment${fold}`, () => {
-      const x = convert(data);
-      const sum = (rows: Tensor): Tensor => op('UnsortedSegmentSum', [rows, segmentIds, numSegments]);
-      return sum(x).div(divisor(op('Maximum', [sum(op('OnesLike', [x])), 1])));
-    });
-  });
+  api(
+    `unsortedSegment${fold}(data, segmentIds, numSegments, name?)`,
+    (data: TensorLike, segmentIds: TensorLike, numSegments: TensorLike, name?: string) => {
+      if (!divisor) return op(`UnsortedSegment${fold}`, [data, segmentIds, numSegments], undefined, name);
+      return named(name, `UnsortedSegment${fold}`, () => {
+        const x = convert(data);
+        const sum = (rows: Tensor): Tensor => op('UnsortedSegmentSum', [rows, segmentIds, numSegments]);
+        return sum(x).div(divisor(op('Maximum', [sum(op('OnesLike', [x])), 1])));
+      });
+    },
+  );
 
 const sorted = <F extends string>(fold: F) =>
-  api(`segment${fold}(data, segmentIds, name?)`, (data: TensorLike, segmentIds: TensorLike, name?: string) => op(`Segment${fold}`, [data, segmentIds], undefined, name));
+  api(`segment${fold}(data, segmentIds, name?)`, (data: TensorLike, segmentIds: TensorLike, name?: string) =>
+    op(`Segment${fold}`, [data, segmentIds], undefined, name),
+  );
 
 /**
  * Row i of the result is the sum of the rows of `data` whose id is i. A negative id drops its row.
@@ -105,9 +110,20 @@ export const segmentMean = sorted('Mean');
  */
 export const bincount = api(
   'bincount(arr, weights?, minlength?, maxlength?, dtype?, name?, axis?, binaryOutput?)',
-  (arr: TensorLike, weights?: TensorLike, minlength?: TensorLike, maxlength?: TensorLike, dtype: DType = 'int32', name?: string, axis: number = 0, binaryOutput?: boolean) => {
-    if (binaryOutput && weights !== undefined) throw new InvalidArgumentError("bincount: give 'weights' or 'binaryOutput', not both");
-    if (axis !== 0 && axis !== -1) throw new InvalidArgumentError(`bincount: the axis must be 0 or -1, not ${describe(axis)}`);
+  (
+    arr: TensorLike,
+    weights?: TensorLike,
+    minlength?: TensorLike,
+    maxlength?: TensorLike,
+    dtype: DType = 'int32',
+    name?: string,
+    axis: number = 0,
+    binaryOutput?: boolean,
+  ) => {
+    if (binaryOutput && weights !== undefined)
+      throw new InvalidArgumentError("bincount: give 'weights' or 'binaryOutput', not both");
+    if (axis !== 0 && axis !== -1)
+      throw new InvalidArgumentError(`bincount: the axis must be 0 or -1, not ${describe(axis)}`);
     return named(name, 'bincount', () => {
       const arranged = (x: Tensor): Tensor => (axis ? x : op('Reshape', [x, [-1]]));
       const wide = (x: TensorLike): Tensor => asType(convert(x), 'int64');
@@ -116,7 +132,12 @@ export const bincount = api(
       if (minlength !== undefined) size = op('Maximum', [size, wide(minlength)]);
       if (maxlength !== undefined) size = op('Minimum', [size, wide(maxlength)]);
       const amounts = weights === undefined ? convert([], { dtype }) : arranged(convert(weights));
-      return op('DenseBincount', [arranged(values), size, amounts], { binary_output: binaryOutput }, 'Bincount');
+      return op(
+        'DenseBincount',
+        [arranged(values), size, amounts],
+        { binary_output: binaryOutput },
+        'Bincount',
+      );
     });
   },
 );
@@ -134,9 +155,19 @@ function classesOf(x: Tensor, other: Tensor): Tensor {
  */
 export const confusionMatrix = api(
   'confusionMatrix(labels, predictions, numClasses?, weights?, dtype?, name?)',
-  (labels: TensorLike, predictions: TensorLike, numClasses?: TensorLike, weights?: TensorLike, dtype: DType = 'int32', name?: string) =>
+  (
+    labels: TensorLike,
+    predictions: TensorLike,
+    numClasses?: TensorLike,
+    weights?: TensorLike,
+    dtype: DType = 'int32',
+    name?: string,
+  ) =>
     named(name, 'confusion_matrix', () => {
-      const [actual, guessed] = [convert(labels, { name: 'labels' }), convert(predictions, { name: 'predictions' })];
+      const [actual, guessed] = [
+        convert(labels, { name: 'labels' }),
+        convert(predictions, { name: 'predictions' }),
+      ];
       const rows = classesOf(actual, guessed);
       const cells = op('Pack', [[rows, classesOf(guessed, actual)]], { axis: 1 });
       const size = numClasses ?? reduce('Max', cells).add(1);

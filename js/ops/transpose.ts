@@ -12,12 +12,17 @@ import { shapeText } from '../core/shape.js';
  * @example
  * tf.transpose([[1, 2, 3], [4, 5, 6]]);
  */
-export const transpose = api('transpose(a, perm?, conjugate?, name?)', (a: TensorLike, perm?: TensorLike, _conjugate?: boolean, name?: string) =>
-  named(name, 'transpose', (scope) => {
-    const x = convert(a, { name: 'a' });
-    const order = perm ?? x.shape?.map((_, i, { length }) => length - 1 - i) ?? op('Range', [op('Rank', [x]).sub(1), -1, -1]);
-    return op('Transpose', [x, order], undefined, scope);
-  }),
+export const transpose = api(
+  'transpose(a, perm?, conjugate?, name?)',
+  (a: TensorLike, perm?: TensorLike, _conjugate?: boolean, name?: string) =>
+    named(name, 'transpose', (scope) => {
+      const x = convert(a, { name: 'a' });
+      const order =
+        perm ??
+        x.shape?.map((_, i, { length }) => length - 1 - i) ??
+        op('Range', [op('Rank', [x]).sub(1), -1, -1]);
+      return op('Transpose', [x, order], undefined, scope);
+    }),
 );
 
 /**
@@ -25,17 +30,21 @@ export const transpose = api('transpose(a, perm?, conjugate?, name?)', (a: Tenso
  * @example
  * tf.linalg.matrixTranspose([[[1, 2, 3]], [[4, 5, 6]]]);
  */
-export const matrixTranspose = api('matrixTranspose(a, name?, conjugate?)', (a: TensorLike, name?: string, conjugate?: boolean) =>
-  named(name, 'matrix_transpose', () => {
-    const x = convert(a, { name: 'a' });
-    if (x.shape && x.shape.length < 2) {
-      throw new InvalidArgumentError(`matrixTranspose: 'a' needs at least two axes, but has shape ${shapeText(x.shape)}`);
-    }
-    const perm = x.shape
-      ? [...x.shape.slice(2).keys(), x.shape.length - 1, x.shape.length - 2]
-      : op('ConcatV2', [[op('Range', [0, op('Rank', [x]).sub(2), 1]), op('Rank', [x]).sub([1, 2])], 0]);
-    return transpose(x, perm, conjugate);
-  }),
+export const matrixTranspose = api(
+  'matrixTranspose(a, name?, conjugate?)',
+  (a: TensorLike, name?: string, conjugate?: boolean) =>
+    named(name, 'matrix_transpose', () => {
+      const x = convert(a, { name: 'a' });
+      if (x.shape && x.shape.length < 2) {
+        throw new InvalidArgumentError(
+          `matrixTranspose: 'a' needs at least two axes, but has shape ${shapeText(x.shape)}`,
+        );
+      }
+      const perm = x.shape
+        ? [...x.shape.slice(2).keys(), x.shape.length - 1, x.shape.length - 2]
+        : op('ConcatV2', [[op('Range', [0, op('Rank', [x]).sub(2), 1]), op('Rank', [x]).sub([1, 2])], 0]);
+      return transpose(x, perm, conjugate);
+    }),
 );
 
 /**
@@ -43,4 +52,6 @@ export const matrixTranspose = api('matrixTranspose(a, name?, conjugate?)', (a: 
  * @example
  * tf.math.invertPermutation([2, 0, 1]);
  */
-export const invertPermutation = api('invertPermutation(x, name?)', (x: TensorLike, name?: string) => op('InvertPermutation', [x], undefined, name));
+export const invertPermutation = api('invertPermutation(x, name?)', (x: TensorLike, name?: string) =>
+  op('InvertPermutation', [x], undefined, name),
+);

@@ -8,13 +8,26 @@ import * as reduction from '../ops/reduction.js';
 import * as segment from '../ops/segment.js';
 import * as transposition from '../ops/transpose.js';
 
-const keeping = (keepdims?: boolean, keepDims?: boolean) => renamed('keepdims', keepdims, 'keepDims', keepDims);
+const keeping = (keepdims?: boolean, keepDims?: boolean) =>
+  renamed('keepdims', keepdims, 'keepDims', keepDims);
 
 const reducer = (reduce: (x: TensorLike, axis?: TensorLike, keepdims?: boolean, name?: string) => Tensor) =>
   keywords(
     `${reduce.name}(inputTensor, axis?, keepdims?, name?, reductionIndices?, keepDims?)`,
-    (x: TensorLike, axis?: TensorLike, keepdims?: boolean, name?: string, reductionIndices?: TensorLike, keepDims?: boolean) =>
-      reduce(x, renamed('axis', axis, 'reductionIndices', reductionIndices), keeping(keepdims, keepDims), name),
+    (
+      x: TensorLike,
+      axis?: TensorLike,
+      keepdims?: boolean,
+      name?: string,
+      reductionIndices?: TensorLike,
+      keepDims?: boolean,
+    ) =>
+      reduce(
+        x,
+        renamed('axis', axis, 'reductionIndices', reductionIndices),
+        keeping(keepdims, keepDims),
+        name,
+      ),
   );
 
 /** As `tf.reduceSum`, also taking `reductionIndices` and `keepDims`. */
@@ -37,13 +50,30 @@ export const reduceLogsumexp = reducer(reduction.reduceLogsumexp);
 /** As `tf.math.countNonzero`, also taking `inputTensor`, `reductionIndices` and `keepDims`. */
 export const countNonzero = keywords(
   'countNonzero(inputTensor?, axis?, keepdims?, dtype?, name?, reductionIndices?, keepDims?, input?)',
-  (inputTensor?: TensorLike, axis?: TensorLike, keepdims?: boolean, dtype?: DType, name?: string, reductionIndices?: TensorLike, keepDims?: boolean, input?: TensorLike) =>
-    reduction.countNonzero(renamed('input', input, 'inputTensor', inputTensor) as TensorLike, renamed('axis', axis, 'reductionIndices', reductionIndices), keeping(keepdims, keepDims), dtype, name),
+  (
+    inputTensor?: TensorLike,
+    axis?: TensorLike,
+    keepdims?: boolean,
+    dtype?: DType,
+    name?: string,
+    reductionIndices?: TensorLike,
+    keepDims?: boolean,
+    input?: TensorLike,
+  ) =>
+    reduction.countNonzero(
+      renamed('input', input, 'inputTensor', inputTensor) as TensorLike,
+      renamed('axis', axis, 'reductionIndices', reductionIndices),
+      keeping(keepdims, keepDims),
+      dtype,
+      name,
+    ),
 );
 
 const position = (find: (x: TensorLike, axis?: TensorLike, outputType?: DType, name?: string) => Tensor) =>
-  keywords(`${find.name}(input, axis?, name?, dimension?, outputType?)`, (input: TensorLike, axis?: TensorLike, name?: string, dimension?: TensorLike, outputType?: DType) =>
-    find(input, renamed('axis', axis, 'dimension', dimension), outputType, name),
+  keywords(
+    `${find.name}(input, axis?, name?, dimension?, outputType?)`,
+    (input: TensorLike, axis?: TensorLike, name?: string, dimension?: TensorLike, outputType?: DType) =>
+      find(input, renamed('axis', axis, 'dimension', dimension), outputType, name),
   );
 
 /** As `tf.argmax`, with `name` third. */
@@ -52,28 +82,54 @@ export const argmax = position(ranking.argmax);
 export const argmin = position(ranking.argmin);
 
 /** As `tf.math.inTopK`, with the predictions first. */
-export const inTopK = keywords('inTopK(predictions, targets, k, name?)', (predictions: TensorLike, targets: TensorLike, k: TensorLike, name?: string) => ranking.inTopK(targets, predictions, k, name));
+export const inTopK = keywords(
+  'inTopK(predictions, targets, k, name?)',
+  (predictions: TensorLike, targets: TensorLike, k: TensorLike, name?: string) =>
+    ranking.inTopK(targets, predictions, k, name),
+);
 
 /** As `tf.transpose`, with `name` third. */
-export const transpose = keywords('transpose(a, perm?, name?, conjugate?)', (a: TensorLike, perm?: TensorLike, name?: string, conjugate?: boolean) => transposition.transpose(a, perm, conjugate, name));
+export const transpose = keywords(
+  'transpose(a, perm?, name?, conjugate?)',
+  (a: TensorLike, perm?: TensorLike, name?: string, conjugate?: boolean) =>
+    transposition.transpose(a, perm, conjugate, name),
+);
 
 /** As `tf.math.confusionMatrix`, with `weights` last. */
 export const confusionMatrix = keywords(
   'confusionMatrix(labels, predictions, numClasses?, dtype?, name?, weights?)',
-  (labels: TensorLike, predictions: TensorLike, numClasses?: TensorLike, dtype?: DType, name?: string, weights?: TensorLike) =>
-    segment.confusionMatrix(labels, predictions, numClasses, weights, dtype, name),
+  (
+    labels: TensorLike,
+    predictions: TensorLike,
+    numClasses?: TensorLike,
+    dtype?: DType,
+    name?: string,
+    weights?: TensorLike,
+  ) => segment.confusionMatrix(labels, predictions, numClasses, weights, dtype, name),
 );
 
 /** As `tf.norm`, also taking `keepDims`. */
 export const norm = keywords(
   'norm(tensor, ord?, axis?, keepdims?, name?, keepDims?)',
-  (tensor: TensorLike, ord?: normalization.NormOrder, axis?: number | readonly number[], keepdims?: boolean, name?: string, keepDims?: boolean) =>
-    normalization.norm(tensor, ord, axis, keeping(keepdims, keepDims), name),
+  (
+    tensor: TensorLike,
+    ord?: normalization.NormOrder,
+    axis?: number | readonly number[],
+    keepdims?: boolean,
+    name?: string,
+    keepDims?: boolean,
+  ) => normalization.norm(tensor, ord, axis, keeping(keepdims, keepDims), name),
 );
 
 /** As `tf.nn.moments`, with `name` fourth. */
 export const moments = keywords(
   'moments(x, axes, shift?, name?, keepDims?, keepdims?)',
-  (x: TensorLike, axes: TensorLike | undefined, shift?: TensorLike, name?: string, keepDims?: boolean, keepdims?: boolean) =>
-    normalization.moments(x, axes ?? null, shift, keeping(keepdims, keepDims), name),
+  (
+    x: TensorLike,
+    axes: TensorLike | undefined,
+    shift?: TensorLike,
+    name?: string,
+    keepDims?: boolean,
+    keepdims?: boolean,
+  ) => normalization.moments(x, axes ?? null, shift, keeping(keepdims, keepDims), name),
 );

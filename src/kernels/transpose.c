@@ -102,14 +102,15 @@ static void copy_tile(char *to, const char *from, Axis rows, Axis columns, size_
 // WebAssembly has no prefetch. Reading a tile along its rows first lets many cache misses overlap, where
 // going down its columns would wait for a few at a time.
 static void bring_into_cache(const volatile char *from, Axis rows, size_t row_bytes) {
-  COMPACT_FOR(size_t r = 0; r < rows.count; r++) {
-    COMPACT_FOR(size_t at = 0; at < row_bytes; at += LINE_BYTES) (void)from[r * rows.from + at];
+  COMPACT_FOR (size_t r = 0; r < rows.count; r++) {
+    COMPACT_FOR (size_t at = 0; at < row_bytes; at += LINE_BYTES) (void)from[r * rows.from + at];
   }
 }
 
 // `columns` is contiguous in the source and `rows` in the target.
 static void copy_matrix(char *to, const char *from, Axis rows, Axis columns, size_t size) {
-  bool is_scattered = size < LINE_BYTES && rows.from > 4 * LINE_BYTES && rows.count * rows.from > CACHED_BYTES;
+  bool is_scattered =
+      size < LINE_BYTES && rows.from > 4 * LINE_BYTES && rows.count * rows.from > CACHED_BYTES;
   size_t width = is_scattered ? TILE_BYTES / size : columns.count;
   for (size_t r = 0; r < rows.count; r += TILE_ROWS) {
     Axis tile_rows = {at_most(rows.count - r, TILE_ROWS), rows.from, rows.to};
