@@ -1,7 +1,7 @@
 import * as tf from '../../../dist/node.js';
 
 export function prepare(work, inputs) {
-  const tensors = inputs.map(({ shape, data }) => tf.tidy(() => tf.reshape(data, shape)));
+  const tensors = inputs.map(({ shape, data }) => tf.constant(data, { shape }));
   return {
     repeat(count) {
       for (let i = 0; i < count; i++) work(tf, ...tensors).dispose();
