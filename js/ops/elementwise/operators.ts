@@ -1,0 +1,28 @@
+// Python's arithmetic operators, as methods. Their nodes are named after the operator, not the op.
+import { defineOperator, type Tensor, type TensorLike } from '../../core/operand.js';
+import { add, divide, multiply, pow, subtract } from './arithmetic.js';
+import { negative } from './unary.js';
+
+declare module '../../core/operand.js' {
+  interface Operand {
+    /** Python's `a + b`. */
+    add(other: TensorLike): Tensor;
+    /** Python's `a - b`. */
+    sub(other: TensorLike): Tensor;
+    /** Python's `a * b`. */
+    mul(other: TensorLike): Tensor;
+    /** Python's `a / b`. */
+    div(other: TensorLike): Tensor;
+    /** Python's `a ** b`. */
+    pow(other: TensorLike): Tensor;
+    /** Python's `-a`. */
+    neg(): Tensor;
+  }
+}
+
+defineOperator('add', (self, other: TensorLike) => add(self, other, 'add'));
+defineOperator('sub', (self, other: TensorLike) => subtract(self, other, 'sub'));
+defineOperator('mul', (self, other: TensorLike) => multiply(self, other, 'mul'));
+defineOperator('div', (self, other: TensorLike) => divide(self, other));
+defineOperator('pow', (self, other: TensorLike) => pow(self, other, 'pow'));
+defineOperator('neg', (self) => negative(self));
