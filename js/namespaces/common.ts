@@ -68,3 +68,55 @@ export {
   reduceSum,
 } from '../ops/reduction.js';
 export { transpose } from '../ops/transpose.js';
+
+import '../ops/elementwise/operators.js';
+export * as bitwise from '../ops/elementwise/bitwise.js';
+export {
+  add,
+  addN,
+  atan2,
+  divide,
+  maximum,
+  minimum,
+  multiply,
+  pow,
+  scalarMul,
+  subtract,
+  truediv,
+} from '../ops/elementwise/arithmetic.js';
+export { clipByValue } from '../ops/elementwise/clip.js';
+export { realdiv, truncatediv, truncatemod } from '../ops/elementwise/division.js';
+export {
+  equal,
+  greater,
+  greaterEqual,
+  less,
+  lessEqual,
+  logicalAnd,
+  logicalNot,
+  logicalOr,
+  notEqual,
+} from '../ops/elementwise/logic.js';
+export {
+  abs,
+  acos,
+  acosh,
+  asin,
+  asinh,
+  atan,
+  atanh,
+  cos,
+  cosh,
+  exp,
+  floor,
+  negative,
+  round,
+  sigmoid,
+  sign,
+  sin,
+  sinh,
+  sqrt,
+  square,
+  tan,
+  tanh,
+} from '../ops/elementwise/unary.js';

@@ -14,3 +14,5 @@ export const bool = 'bool';
 export const string = 'string';
 export { float16 as half, float64 as double };
 export { asDType as asDtype } from '../core/dtypes.js';
+
+export { cast, saturateCast } from '../ops/elementwise/cast.js';

@@ -33,3 +33,10 @@ export {
   unsortedSegmentSum,
 } from '../ops/segment.js';
 export { invertPermutation } from '../ops/transpose.js';
+
+export * from '../ops/elementwise/arithmetic.js';
+export * from '../ops/elementwise/logic.js';
+export * from '../ops/elementwise/unary.js';
+export { floormod as mod, addN as accumulateN } from '../ops/elementwise/arithmetic.js';
+export { softplus, softsign } from '../ops/elementwise/activations.js';
+export { logSoftmax, softmax } from '../ops/softmax.js';

@@ -1,3 +1,15 @@
 // `tf.nn`.
 export { batchNormalization, l2Loss, l2Normalize, moments } from '../ops/normalization.js';
 export { inTopK, topK } from '../ops/ranking.js';
+
+export * from '../ops/elementwise/activations.js';
+export { silu as swish } from '../ops/elementwise/activations.js';
+export { sigmoid, tanh } from '../ops/elementwise/unary.js';
+export {
+  logSoftmax,
+  sigmoidCrossEntropyWithLogits,
+  softmax,
+  softmaxCrossEntropyWithLogits,
+  sparseSoftmaxCrossEntropyWithLogits,
+  weightedCrossEntropyWithLogits,
+} from '../ops/softmax.js';

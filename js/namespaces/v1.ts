@@ -103,3 +103,27 @@ export {
   reduceProd,
   reduceSum,
 } from '../v1/reduction.js';
+
+export {
+  addN as accumulateN,
+  divideNoNan as divNoNan,
+  floordiv,
+  floormod,
+  floormod as mod,
+  squaredDifference,
+} from '../ops/elementwise/arithmetic.js';
+export { toDouble, toFloat, toInt32, toInt64 } from '../ops/elementwise/cast.js';
+export { div, floorDiv } from '../ops/elementwise/division.js';
+export { isFinite, isInf, isNan, logicalXor } from '../ops/elementwise/logic.js';
+export {
+  ceil,
+  erf,
+  erfc,
+  expm1,
+  log,
+  log1p,
+  logSigmoid,
+  reciprocal,
+  rint,
+  rsqrt,
+} from '../ops/elementwise/unary.js';

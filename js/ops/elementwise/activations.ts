@@ -56,11 +56,14 @@ export const softsign = activation('softsign', 'Softsign');
  * @example
  * tf.nn.leakyRelu([-10, 2], { alpha: 0.1 });
  */
-export const leakyRelu = api('leakyRelu(features, alpha?, name?)', (features: TensorLike, alpha: number = 0.2, name?: string) =>
-  named(name, 'LeakyRelu', (scope) => {
-    const x = convertFloat(features, 'features');
-    return op('LeakyRelu', [isInteger(x.dtype) ? castTo(x, 'float32') : x], { alpha }, scope);
-  }));
+export const leakyRelu = api(
+  'leakyRelu(features, alpha?, name?)',
+  (features: TensorLike, alpha: number = 0.2, name?: string) =>
+    named(name, 'LeakyRelu', (scope) => {
+      const x = convertFloat(features, 'features');
+      return op('LeakyRelu', [isInteger(x.dtype) ? castTo(x, 'float32') : x], { alpha }, scope);
+    }),
+);
 
 /**
  * `features * sigmoid(beta * features)`, also called swish.
@@ -70,9 +73,11 @@ export const leakyRelu = api('leakyRelu(features, alpha?, name?)', (features: Te
 export const silu = api('silu(features, beta?)', (features: TensorLike, beta: TensorLike = 1) =>
   named(undefined, 'swish_f32', (scope) => {
     const x = convertFloat(features, 'features');
-    const scaled = beta === 1 ? x : multiply(castTo(convert(beta, { hint: x.dtype, name: 'beta' }), x.dtype), x);
+    const scaled =
+      beta === 1 ? x : multiply(castTo(convert(beta, { hint: x.dtype, name: 'beta' }), x.dtype), x);
     return multiply(x, op('Sigmoid', [scaled]), scope);
-  }));
+  }),
+);
 
 /** Twice the share of a normal distribution that lies below `x`, through tanh. */
 function approximateGate(x: Tensor): Tensor {
@@ -85,31 +90,46 @@ function approximateGate(x: Tensor): Tensor {
  * @example
  * tf.nn.gelu([-1, 2]);
  */
-export const gelu = api('gelu(features, approximate?, name?)', (features: TensorLike, approximate: boolean = false, name?: string) =>
-  named(name, 'Gelu', () => {
-    const x = convertFloat(features, 'features');
-    if (!isFloat(x.dtype)) throw new InvalidArgumentError(`gelu: 'features' is ${x.dtype} but must be a float type; convert it with tf.cast`);
-    const gate = approximate ? approximateGate(x) : op('Erfc', [multiply(x, -Math.SQRT1_2)]);
-    return multiply(multiply(x, 0.5, 'half'), gate, approximate ? 'mul_3' : 'mul_2');
-  }));
+export const gelu = api(
+  'gelu(features, approximate?, name?)',
+  (features: TensorLike, approximate: boolean = false, name?: string) =>
+    named(name, 'Gelu', () => {
+      const x = convertFloat(features, 'features');
+      if (!isFloat(x.dtype))
+        throw new InvalidArgumentError(
+          `gelu: 'features' is ${x.dtype} but must be a float type; convert it with tf.cast`,
+        );
+      const gate = approximate ? approximateGate(x) : op('Erfc', [multiply(x, -Math.SQRT1_2)]);
+      return multiply(multiply(x, 0.5, 'half'), gate, approximate ? 'mul_3' : 'mul_2');
+    }),
+);
 
 /**
  * The ReLU of `features` and of its negative, joined along `axis`.
  * @example
  * tf.nn.crelu([-1, 2]);
  */
-export const crelu = api('crelu(features, axis?, name?)', (features: TensorLike, axis: number = -1, name?: string) =>
-  named(name, 'CRelu', (scope) => {
-    const x = convert(features, { name: 'features' });
-    return relu(op('ConcatV2', [[x, op('Neg', [x])], axis], undefined, scope));
-  }));
+export const crelu = api(
+  'crelu(features, axis?, name?)',
+  (features: TensorLike, axis: number = -1, name?: string) =>
+    named(name, 'CRelu', (scope) => {
+      const x = convert(features, { name: 'features' });
+      return relu(op('ConcatV2', [[x, op('Neg', [x])], axis], undefined, scope));
+    }),
+);
 
 /**
  * Adds a vector along the channels: the last axis, or the second if `dataFormat` starts with `NC`.
  * @example
  * tf.nn.biasAdd([[1, 2], [3, 4]], [10, 20]);
  */
-export const biasAdd = api('biasAdd(value, bias, dataFormat?, name?)', (value: TensorLike, bias: TensorLike, dataFormat?: string, name?: string) => {
-  const format = typeof dataFormat === 'string' ? dataFormat.replace(/^NC.*/, 'NCHW').replace(/^N.*C$/, 'NHWC') : dataFormat;
-  return op('BiasAdd', [value, bias], format === undefined ? undefined : { data_format: format }, name);
-});
+export const biasAdd = api(
+  'biasAdd(value, bias, dataFormat?, name?)',
+  (value: TensorLike, bias: TensorLike, dataFormat?: string, name?: string) => {
+    const format =
+      typeof dataFormat === 'string'
+        ? dataFormat.replace(/^NC.*/, 'NCHW').replace(/^N.*C$/, 'NHWC')
+        : dataFormat;
+    return op('BiasAdd', [value, bias], format === undefined ? undefined : { data_format: format }, name);
+  },
+);

@@ -17,7 +17,8 @@ import { binary } from './define.js';
  */
 export const add = api('add(x, y, name?)', (x: TensorLike, y: TensorLike, name: string = 'Add') =>
   // Version 1's graphs have the older op.
-  op(context.graph?.buildingFunction === false ? 'Add' : 'AddV2', [x, y], undefined, name));
+  op(context.graph?.buildingFunction === false ? 'Add' : 'AddV2', [x, y], undefined, name),
+);
 
 /**
  * `x - y`.
@@ -115,7 +116,9 @@ export const xlog1py = binary('xlog1py', 'Xlog1py');
  * @example
  * tf.atan2([1, -1], -1);
  */
-export const atan2 = api('atan2(y, x, name?)', (y: TensorLike, x: TensorLike, name?: string) => op('Atan2', [y, x], undefined, name));
+export const atan2 = api('atan2(y, x, name?)', (y: TensorLike, x: TensorLike, name?: string) =>
+  op('Atan2', [y, x], undefined, name),
+);
 
 function trueDivide(x: TensorLike, y: TensorLike, name: string = 'truediv'): Tensor {
   if (x instanceof Tensor && isFloat(x.dtype)) return op('RealDiv', [x, y], undefined, name);
@@ -123,7 +126,12 @@ function trueDivide(x: TensorLike, y: TensorLike, name: string = 'truediv'): Ten
     const pair = convertAlike([x, y], ['x', 'y']) as [Tensor, Tensor];
     const { dtype } = pair[0];
     const exact = dtypeSize(dtype) > 2 ? 'float64' : 'float32';
-    return op('RealDiv', isInteger(dtype) && dtype === pair[1].dtype ? pair.map((part) => castTo(part, exact)) : pair, undefined, scope);
+    return op(
+      'RealDiv',
+      isInteger(dtype) && dtype === pair[1].dtype ? pair.map((part) => castTo(part, exact)) : pair,
+      undefined,
+      scope,
+    );
   });
 }
 
@@ -157,8 +165,14 @@ export const addN = api('addN(inputs, name?)', (inputs: readonly TensorLike[], n
  * @example
  * tf.scalarMul(2, [1, 2]);
  */
-export const scalarMul = api('scalarMul(scalar, x, name?)', (scalar: TensorLike, x: TensorLike, name?: string) => {
-  const pair = convertAlike([scalar, x], ['scalar', 'x']) as [Tensor, Tensor];
-  if (pair[0].ndim) throw new InvalidArgumentError(`scalarMul: 'scalar' has shape ${shapeText(pair[0].shape)}; use tf.multiply for that`);
-  return op('Mul', pair, undefined, name);
-});
+export const scalarMul = api(
+  'scalarMul(scalar, x, name?)',
+  (scalar: TensorLike, x: TensorLike, name?: string) => {
+    const pair = convertAlike([scalar, x], ['scalar', 'x']) as [Tensor, Tensor];
+    if (pair[0].ndim)
+      throw new InvalidArgumentError(
+        `scalarMul: 'scalar' has shape ${shapeText(pair[0].shape)}; use tf.multiply for that`,
+      );
+    return op('Mul', pair, undefined, name);
+  },
+);

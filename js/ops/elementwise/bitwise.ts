@@ -42,4 +42,3 @@ export const rightShift = binary('rightShift', 'RightShift');
  * tf.bitwise.invert([0, 5]);
  */
 export const invert = unary('invert', 'Invert');
-

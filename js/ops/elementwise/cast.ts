@@ -15,7 +15,9 @@ function castValue(x: TensorLike, dtype: DType, name?: string): Tensor {
   return named(name, 'Cast', (scope) => {
     if (!(x instanceof Composite)) return castTo(convert(x, { name: 'x' }), dtype, scope);
     // A SparseTensor's values lie between its indices and its shape.
-    return x.withComponents(x.components().map((part, i) => (i === 1 ? castTo(part, dtype, scope) : op('Identity', [part])))) as never;
+    return x.withComponents(
+      x.components().map((part, i) => (i === 1 ? castTo(part, dtype, scope) : op('Identity', [part]))),
+    ) as never;
   });
 }
 
@@ -31,12 +33,19 @@ function integerRange(dtype: DType): [lowest: bigint, highest: bigint] {
   return dtype.startsWith('u') ? [0n, count - 1n] : [-count / 2n, count / 2n - 1n];
 }
 
-const LARGEST_FLOAT: Partial<Record<DType, number>> = { float16: 65504, bfloat16: 2 ** 128 - 2 ** 120, float32: 2 ** 128 - 2 ** 104 };
+const LARGEST_FLOAT: Partial<Record<DType, number>> = {
+  float16: 65504,
+  bfloat16: 2 ** 128 - 2 ** 120,
+  float32: 2 ** 128 - 2 ** 104,
+};
 
 /** The bounds, in `from`, of the values that `to` can hold; undefined if casting keeps to them by itself. */
 function sharedRange(from: DType, to: DType): TensorLike[] | undefined {
   const largest = LARGEST_FLOAT[to];
-  if (!isInteger(from)) return largest && largest < (LARGEST_FLOAT[from] ?? Infinity) && from !== 'bool' ? [-largest, largest] : undefined;
+  if (!isInteger(from))
+    return largest && largest < (LARGEST_FLOAT[from] ?? Infinity) && from !== 'bool'
+      ? [-largest, largest]
+      : undefined;
   if (!isInteger(to) && to !== 'float16') return undefined;
   const [low, high] = integerRange(from);
   const [lowest, highest] = largest ? [BigInt(-largest), BigInt(largest)] : integerRange(to);
@@ -48,15 +57,20 @@ function sharedRange(from: DType, to: DType): TensorLike[] | undefined {
  * @example
  * tf.saturateCast([-5, 300], tf.uint8);
  */
-export const saturateCast = api('saturateCast(value, dtype, name?)', (value: TensorLike, dtype: DType, name?: string) =>
-  named(name, 'saturate_cast', (scope) => {
-    const x = convert(value, { name: 'value' });
-    const range = sharedRange(x.dtype, asDType(dtype));
-    return castTo(range ? op('ClipByValue', [x, ...range], undefined, 'clamp') : x, dtype, scope);
-  }));
+export const saturateCast = api(
+  'saturateCast(value, dtype, name?)',
+  (value: TensorLike, dtype: DType, name?: string) =>
+    named(name, 'saturate_cast', (scope) => {
+      const x = convert(value, { name: 'value' });
+      const range = sharedRange(x.dtype, asDType(dtype));
+      return castTo(range ? op('ClipByValue', [x, ...range], undefined, 'clamp') : x, dtype, scope);
+    }),
+);
 
 const caster = <Name extends string>(label: Name, dtype: DType) =>
-  api(`${label}(x, name?)` as const, (x: TensorLike, name?: string) => castValue(x, dtype, name ?? `T${label.slice(1)}`));
+  api(`${label}(x, name?)` as const, (x: TensorLike, name?: string) =>
+    castValue(x, dtype, name ?? `T${label.slice(1)}`),
+  );
 
 /**
  * Casts to float32.
@@ -85,4 +99,3 @@ export const toInt32 = caster('toInt32', 'int32');
  * tf.compat.v1.toInt64(1.5);
  */
 export const toInt64 = caster('toInt64', 'int64');
-

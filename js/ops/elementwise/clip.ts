@@ -10,10 +10,19 @@ import { areCompatible, shapeText } from '../../core/shape.js';
  * @example
  * tf.clipByValue([-1, 0.5, 3], 0, 1);
  */
-export const clipByValue = api('clipByValue(t, clipValueMin, clipValueMax, name?)', (t: TensorLike, clipValueMin: TensorLike, clipValueMax: TensorLike, name?: string) =>
-  named(name, 'clip_by_value', (scope) => {
-    const [values, high, low] = convertAlike([t, clipValueMax, clipValueMin], ['t', 'Minimum/y', 'y']) as [Tensor, Tensor, Tensor];
-    const clipped = op('Maximum', [op('Minimum', [values, high]), low], undefined, scope);
-    if (areCompatible(values.shape, clipped.shape)) return clipped;
-    throw new InvalidArgumentError(`clipByValue: the bounds must broadcast to the shape ${shapeText(values.shape)} of 't', but stretch it to ${shapeText(clipped.shape)}`);
-  }));
+export const clipByValue = api(
+  'clipByValue(t, clipValueMin, clipValueMax, name?)',
+  (t: TensorLike, clipValueMin: TensorLike, clipValueMax: TensorLike, name?: string) =>
+    named(name, 'clip_by_value', (scope) => {
+      const [values, high, low] = convertAlike([t, clipValueMax, clipValueMin], ['t', 'Minimum/y', 'y']) as [
+        Tensor,
+        Tensor,
+        Tensor,
+      ];
+      const clipped = op('Maximum', [op('Minimum', [values, high]), low], undefined, scope);
+      if (areCompatible(values.shape, clipped.shape)) return clipped;
+      throw new InvalidArgumentError(
+        `clipByValue: the bounds must broadcast to the shape ${shapeText(values.shape)} of 't', but stretch it to ${shapeText(clipped.shape)}`,
+      );
+    }),
+);

@@ -43,4 +43,5 @@ export const div = api('div(x, y, name?)', (x: TensorLike, y: TensorLike, name?:
   named(name, 'div', (scope) => {
     const pair = convertAlike([x, y], ['x', 'y']) as [Tensor, Tensor];
     return op(isFloat(pair[0].dtype) ? 'RealDiv' : 'FloorDiv', pair, undefined, scope);
-  }));
+  }),
+);

@@ -93,5 +93,13 @@ export const isFinite = unary('isFinite', 'IsFinite');
  * @example
  * tf.math.logicalXor([true, false], true);
  */
-export const logicalXor = api('logicalXor(x, y, name?)', (x: TensorLike, y: TensorLike, name: string = 'LogicalXor') =>
-  op('LogicalAnd', [op('LogicalOr', [x, y]), op('LogicalNot', [op('LogicalAnd', [x, y])])], undefined, name));
+export const logicalXor = api(
+  'logicalXor(x, y, name?)',
+  (x: TensorLike, y: TensorLike, name: string = 'LogicalXor') =>
+    op(
+      'LogicalAnd',
+      [op('LogicalOr', [x, y]), op('LogicalNot', [op('LogicalAnd', [x, y])])],
+      undefined,
+      name,
+    ),
+);

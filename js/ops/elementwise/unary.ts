@@ -225,11 +225,17 @@ export const round = api('round(x, name?)', (x: TensorLike, name?: string) => {
  * tf.math.logSigmoid([-200, 0]);
  */
 export const logSigmoid = api('logSigmoid(x, name?)', (x: TensorLike, name?: string) =>
-  named(name, 'LogSigmoid', (scope) => op('Neg', [op('Softplus', [op('Neg', [convertFloat(x, 'x')])])], undefined, scope)));
+  named(name, 'LogSigmoid', (scope) =>
+    op('Neg', [op('Softplus', [op('Neg', [convertFloat(x, 'x')])])], undefined, scope),
+  ),
+);
 
 /**
  * `1 / x`, and 0 where `x` is 0.
  * @example
  * tf.math.reciprocalNoNan([2, 0]);
  */
-export const reciprocalNoNan = api('reciprocalNoNan(x, name?)', (x: TensorLike, name: string = 'reciprocal_no_nan') => op('DivNoNan', [1, x], undefined, name));
+export const reciprocalNoNan = api(
+  'reciprocalNoNan(x, name?)',
+  (x: TensorLike, name: string = 'reciprocal_no_nan') => op('DivNoNan', [1, x], undefined, name),
+);
