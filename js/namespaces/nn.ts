@@ -13,3 +13,4 @@ export {
   sparseSoftmaxCrossEntropyWithLogits,
   weightedCrossEntropyWithLogits,
 } from '../ops/softmax.js';
+export { dropout } from '../ops/dropout.js';

@@ -8,3 +8,4 @@ export {
   softmaxCrossEntropyWithLogitsV1 as softmaxCrossEntropyWithLogits,
   softmaxCrossEntropyWithLogitsV2,
 } from '../ops/softmax.js';
+export { dropoutV1 as dropout } from '../ops/dropout.js';
