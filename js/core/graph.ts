@@ -34,6 +34,11 @@ export class Graph {
     return false;
   }
 
+  /** @internal The graph that this one is part of: itself, unless it is a branch or the body of a loop. */
+  get outermost(): Graph {
+    return this;
+  }
+
   /** @internal */
   get pointer(): Pointer {
     return this.#handle.pointer;

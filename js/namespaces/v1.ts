@@ -127,3 +127,16 @@ export {
   rint,
   rsqrt,
 } from '../ops/elementwise/unary.js';
+export {
+  addToCollection,
+  getCollection,
+  globalVariables,
+  globalVariablesInitializer,
+  localVariables,
+  localVariablesInitializer,
+  trainableVariables,
+  variablesInitializer,
+} from '../v1/collections.js';
+export { getVariable } from '../v1/get-variable.js';
+export { AUTO_REUSE, getVariableScope, variableScope, VariableScope } from '../v1/variable-scope.js';
+export * as layers from './layers.js';

@@ -1,0 +1,1 @@
+export { dense } from '../v1/dense.js';

@@ -1,0 +1,52 @@
+// What version 1's layer functions share: their scopes, their weights and their activation.
+import { context } from '../core/context.js';
+import { describe } from '../core/describe.js';
+import { FailedPreconditionError, InvalidArgumentError } from '../core/errors.js';
+import type { Tensor } from '../core/operand.js';
+import { shapeText } from '../core/shape.js';
+import { nameScope } from '../ops/graph-control.js';
+import { variableScope, type Reuse } from './variable-scope.js';
+
+export type Activation = (x: Tensor) => Tensor;
+
+/** Runs `build` in the variable scope and name scope of a layer of this kind. */
+export function inLayer(
+  kind: string,
+  name: string | undefined,
+  reuse: Reuse | undefined,
+  build: () => Tensor,
+): Tensor {
+  if (!context.graph) {
+    throw new FailedPreconditionError(
+      `layers.${kind}: in eager mode each call would make new weights. Call tf.compat.v1.disableV2Behavior() first, or hold the weights in tf.Variable`,
+    );
+  }
+  const scope = variableScope(name ?? (reuse ? kind : null), { defaultName: kind }, (opened) => opened);
+  return variableScope(scope, { reuse, auxiliaryNameScope: false }, () =>
+    nameScope(scope.originalNameScope, build),
+  );
+}
+
+export function requireCount(kind: string, parameter: string, value: unknown): void {
+  if (Number.isInteger(value) && (value as number) >= 0) return;
+  throw new InvalidArgumentError(
+    `layers.${kind}: ${parameter} must be a whole number from 0 up, but is ${describe(value)}`,
+  );
+}
+
+/** The size of the last axis, which the weights' shape depends on. */
+export function inputDepth(kind: string, x: Tensor, minRank: number): number {
+  const depth = x.shape && x.shape.length >= minRank ? x.shape.at(-1) : null;
+  if (typeof depth === 'number') return depth;
+  throw new InvalidArgumentError(
+    `layers.${kind}: the input needs at least ${String(minRank)} axes, the last of known size, but has shape ${shapeText(x.shape)}`,
+  );
+}
+
+export function activate(kind: string, activation: Activation | undefined, x: Tensor): Tensor {
+  if (activation === undefined) return x;
+  if (typeof activation === 'function') return activation(x);
+  throw new InvalidArgumentError(
+    `layers.${kind}: activation must be a function such as tf.nn.relu, but is ${describe(activation)}`,
+  );
+}
