@@ -67,3 +67,33 @@ test('a shape error gives the op, both shapes and the rule', () => {
   });
   assert.throws(() => tf.matmul([1, 2], [[1], [2]]), /\(2,?\) and \(2, 1\).*Reshape/);
 });
+
+test('gradients are the adjoint of the product, for each transposition and broadcast', () => {
+  let state = 1;
+  const noise = (shape) => {
+    const length = shape.reduce((a, b) => a * b, 1);
+    const values = Float64Array.from({ length }, () => ((state = (state * 75) % 65537) % 19) - 9);
+    return tf.constant(values, { shape });
+  };
+  function dot(x, y) {
+    const other = y.numpy().data;
+    return x.numpy().data.reduce((sum, value, i) => sum + value * other[i], 0);
+  }
+  const batch = fc.constantFrom([], [1], [3], [2, 1], [2, 3]);
+  const property = fc.property(batch, batch, fc.boolean(), fc.boolean(), (aBatch, bBatch, flipA, flipB) => {
+    const a = noise([...aBatch, ...(flipA ? [3, 2] : [2, 3])]);
+    const b = noise([...bBatch, ...(flipB ? [4, 3] : [3, 4])]);
+    const product = (x, y) => tf.matmul(x, y, flipA, flipB);
+    const tape = new tf.GradientTape();
+    const y = tape.record(() => {
+      tape.watch([a, b]);
+      return product(a, b);
+    });
+    const [dy, otherA, otherB] = [y, a, b].map(({ shape }) => noise(shape));
+    const [da, db] = tape.gradient(y, [a, b], dy);
+    assert.deepEqual([da.shape, db.shape], [a.shape, b.shape]);
+    assert.equal(dot(da, otherA), dot(dy, product(otherA, b)));
+    assert.equal(dot(db, otherB), dot(dy, product(a, otherB)));
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
