@@ -120,3 +120,28 @@ export {
   tan,
   tanh,
 } from '../ops/elementwise/unary.js';
+
+import '../ops/array/at.js';
+export { eye, fill, linspace, ones, onesLike, range, zeros, zerosLike } from '../ops/array/creation.js';
+export { gather, gatherNd } from '../ops/array/gather.js';
+export { concat, dynamicPartition, dynamicStitch, split, stack, unstack } from '../ops/array/join.js';
+export { booleanMask, oneHot, sequenceMask, where } from '../ops/array/mask.js';
+export {
+  batchToSpace,
+  reverse,
+  reverseSequence,
+  roll,
+  spaceToBatch,
+  spaceToBatch as spaceToBatchNd,
+} from '../ops/array/reorder.js';
+export { broadcastTo, meshgrid, repeat, tile } from '../ops/array/repeat.js';
+export {
+  scatterNd,
+  tensorScatterNdAdd,
+  tensorScatterNdMax,
+  tensorScatterNdMin,
+  tensorScatterNdSub,
+  tensorScatterNdUpdate,
+} from '../ops/array/scatter.js';
+export { ensureShape, expandDims, rank, reshape, shape, shapeN, size, squeeze } from '../ops/array/shape.js';
+export { pad, slice, stridedSlice } from '../ops/array/slice.js';

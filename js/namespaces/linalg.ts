@@ -14,3 +14,5 @@ export {
 } from '../ops/linalg.js';
 export { globalNorm, l2Normalize, norm } from '../ops/normalization.js';
 export { matrixTranspose } from '../ops/transpose.js';
+export { eye } from '../ops/array/creation.js';
+export { bandPart, diag, diagPart, setDiag, tensorDiag, tensorDiagPart } from '../ops/array/diagonal.js';

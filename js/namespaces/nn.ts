@@ -14,3 +14,5 @@ export {
   weightedCrossEntropyWithLogits,
 } from '../ops/softmax.js';
 export { dropout } from '../ops/dropout.js';
+export { embeddingLookup } from '../ops/array/gather.js';
+export { depthToSpace, spaceToBatch, spaceToDepth } from '../ops/array/reorder.js';

@@ -140,3 +140,46 @@ export {
 export { getVariable } from '../v1/get-variable.js';
 export { AUTO_REUSE, getVariableScope, variableScope, VariableScope } from '../v1/variable-scope.js';
 export * as layers from './layers.js';
+
+export {
+  linspace as linSpace,
+  onesLikeV1 as onesLike,
+  zerosLikeV1 as zerosLike,
+} from '../ops/array/creation.js';
+export {
+  bandPart as matrixBandPart,
+  diag as matrixDiag,
+  diagPart as matrixDiagPart,
+  setDiag as matrixSetDiag,
+  tensorDiag as diag,
+  tensorDiagPart as diagPart,
+} from '../ops/array/diagonal.js';
+export { gatherV1 as gather, gatherNdV1 as gatherNd } from '../ops/array/gather.js';
+export { booleanMaskV1 as booleanMask, whereV1 as where, where as whereV2 } from '../ops/array/mask.js';
+export {
+  batchToSpace as batchToSpaceNd,
+  batchToSpaceV1 as batchToSpace,
+  depthToSpaceV1 as depthToSpace,
+  reverse as reverseV2,
+  reverseSequenceV1 as reverseSequence,
+  spaceToBatchV1 as spaceToBatch,
+  spaceToDepthV1 as spaceToDepth,
+} from '../ops/array/reorder.js';
+export {
+  scatterAdd,
+  scatterNdAdd,
+  scatterNdSub,
+  scatterNdUpdate,
+  scatterSub,
+  scatterUpdate,
+  tensorScatterNdAdd as tensorScatterAdd,
+  tensorScatterNdSub as tensorScatterSub,
+  tensorScatterNdUpdate as tensorScatterUpdate,
+} from '../ops/array/scatter.js';
+export {
+  expandDimsV1 as expandDims,
+  shapeV1 as shape,
+  sizeV1 as size,
+  squeezeV1 as squeeze,
+} from '../ops/array/shape.js';
+export { padV1 as pad } from '../ops/array/slice.js';

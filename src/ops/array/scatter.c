@@ -150,11 +150,14 @@ static bool run_variable_scatter(OpCall *call) {
     name, "tensor:T indices:Tindices updates:T -> output:T; T:" dtypes " Tindices:integer", \
         infer_tensor_scatter, run_tensor_scatter, gradient, keeps, 0, mode                  \
   }
-#define VARIABLE_SCATTER(name, dtypes, mode)                                                 \
-  {                                                                                          \
-    name, "ref:&T indices:Tindices updates:T -> output_ref:&T; T:" dtypes " Tindices:index", \
-        infer_variable_scatter, run_variable_scatter, no_gradient, 0, OP_STATEFUL, mode      \
+// Version 1's op, which gives the variable back, and version 2's, which gives nothing.
+#define VARIABLE_SCATTER(name, output, dtypes, mode)                                     \
+  {                                                                                      \
+    name, "ref:&T indices:Tindices updates:T ->" output "; T:" dtypes " Tindices:index", \
+        infer_variable_scatter, run_variable_scatter, no_gradient, 0, OP_STATEFUL, mode  \
   }
+#define VARIABLE_SCATTERS(name, dtypes, mode) \
+  VARIABLE_SCATTER(name, " output_ref:&T", dtypes, mode), VARIABLE_SCATTER("Resource" name, "", dtypes, mode)
 
 static OpDef ops[] = {
     {"ScatterNd", "indices:Tindices updates:T shape:Tindices -> output:T; T:value Tindices:index",
@@ -164,10 +167,10 @@ static OpDef ops[] = {
     TENSOR_SCATTER("TensorScatterSub", "number", linear_gradient, 0, &SUB),
     TENSOR_SCATTER("TensorScatterMin", "value", extremum_gradient, KEEP_ALL, &MIN),
     TENSOR_SCATTER("TensorScatterMax", "value", extremum_gradient, KEEP_ALL, &MAX),
-    VARIABLE_SCATTER("ScatterNdUpdate", "any", &UPDATE),
-    VARIABLE_SCATTER("ScatterNdAdd", "number", &ADD),
-    VARIABLE_SCATTER("ScatterNdSub", "number", &SUB),
-    VARIABLE_SCATTER("ScatterNdMin", "number", &MIN),
-    VARIABLE_SCATTER("ScatterNdMax", "number", &MAX),
+    VARIABLE_SCATTERS("ScatterNdUpdate", "any", &UPDATE),
+    VARIABLE_SCATTERS("ScatterNdAdd", "number", &ADD),
+    VARIABLE_SCATTERS("ScatterNdSub", "number", &SUB),
+    VARIABLE_SCATTERS("ScatterNdMin", "number", &MIN),
+    VARIABLE_SCATTERS("ScatterNdMax", "number", &MAX),
 };
 REGISTER_OPS(ops)

@@ -1,0 +1,152 @@
+// Picking elements by index.
+import { api } from '../../core/api.js';
+import { convert } from '../../core/convert.js';
+import { describe } from '../../core/describe.js';
+import { named, op } from '../../core/dispatch.js';
+import { InvalidArgumentError } from '../../core/errors.js';
+import { Operand, type Tensor, type TensorLike } from '../../core/operand.js';
+import { areCompatible, shapeText } from '../../core/shape.js';
+import { clipByNorm } from '../normalization.js';
+import { range } from './creation.js';
+import { alongAxis, knownRank, sizeAlong } from './shape.js';
+
+/**
+ * The slices at `indices` along an axis. With `batchDims`, each entry of a batch has its own indices.
+ * @example
+ * tf.gather([[1, 2, 3], [4, 5, 6]], [2, 0], { axis: 1 });
+ */
+export const gather = api(
+  'gather(params, indices, validateIndices?, axis?, batchDims?, name?)',
+  (
+    params: TensorLike,
+    indices: TensorLike,
+    validateIndices?: boolean,
+    axis?: TensorLike,
+    batchDims?: number,
+    name?: string,
+  ) => {
+    // TensorFlow ignores this argument, which would hide the slip.
+    if (typeof validateIndices === 'number' && validateIndices !== 0) {
+      throw new InvalidArgumentError(
+        `gather: the third parameter is validateIndices, not the axis. Pass { axis: ${String(validateIndices)} }`,
+      );
+    }
+    return op(
+      'GatherV2',
+      [params, indices, axis ?? batchDims ?? 0],
+      batchDims ? { batch_dims: batchDims } : undefined,
+      name,
+    );
+  },
+);
+
+/** As `tf.gather`, with version 1's order of parameters. */
+export const gatherV1 = api(
+  'gather(params, indices, validateIndices?, name?, axis?, batchDims?)',
+  (
+    params: TensorLike,
+    indices: TensorLike,
+    validateIndices?: boolean,
+    name?: string,
+    axis?: TensorLike,
+    batchDims?: number,
+  ) => gather(params, indices, validateIndices, axis, batchDims, name),
+);
+
+/** The positions, each with the place of its batch entry put in front. */
+function withBatchPositions(params: Tensor, indices: Tensor, batchDims: number): Tensor {
+  const rank = knownRank(indices, 'gatherNd', 'indices');
+  const batchOf = ({ shape }: Tensor) => shape && shape.slice(0, batchDims);
+  if (
+    !Number.isInteger(batchDims) ||
+    batchDims < 0 ||
+    batchDims >= rank ||
+    !areCompatible(batchOf(params), batchOf(indices))
+  ) {
+    throw new InvalidArgumentError(
+      `gatherNd: batchDims is ${describe(batchDims)}, so shapes ${shapeText(params.shape)} and ${shapeText(indices.shape)} must share that many leading sizes, and have more axes`,
+    );
+  }
+  const shape = Array.from({ length: rank }, (_, axis) => (axis < rank - 1 ? sizeAlong(indices, axis) : 1));
+  const places = Array.from({ length: batchDims }, (_, axis) => {
+    const numbers = range(sizeAlong(params, axis), { dtype: indices.dtype });
+    return op('BroadcastTo', [alongAxis(numbers, axis, rank), shape]);
+  });
+  return op('ConcatV2', [[...places, indices], -1]);
+}
+
+/**
+ * The elements or slices at positions, which lie along the last axis of `indices`.
+ * @example
+ * tf.gatherNd([[1, 2], [3, 4]], [[0, 1], [1, 0]]);
+ */
+export const gatherNd = api(
+  'gatherNd(params, indices, batchDims?, name?)',
+  (params: TensorLike, indices: TensorLike, batchDims: number = 0, name?: string) => {
+    if (batchDims === 0) return op('GatherNd', [params, indices], undefined, name);
+    return named(name, 'BatchGatherND', (scope) => {
+      const x = convert(params, { name: 'params' });
+      const positions = withBatchPositions(x, convert(indices, { name: 'indices' }), batchDims);
+      return op('GatherNd', [x, positions], undefined, scope);
+    });
+  },
+);
+
+/** As `tf.gatherNd`, with version 1's order of parameters. */
+export const gatherNdV1 = api(
+  'gatherNd(params, indices, name?, batchDims?)',
+  (params: TensorLike, indices: TensorLike, name?: string, batchDims?: number) =>
+    gatherNd(params, indices, batchDims, name),
+);
+
+/** One table from its shards, which hold runs of its rows ('div') or take them in turns ('mod'). */
+function wholeTable(params: TensorLike, strategy: string): TensorLike {
+  if (strategy !== 'div' && strategy !== 'mod') {
+    throw new InvalidArgumentError(
+      `embeddingLookup: partitionStrategy is ${describe(strategy)} but must be 'mod' or 'div'`,
+    );
+  }
+  if (!Array.isArray(params) || !(params[0] instanceof Operand)) return params;
+  const shards = (params as TensorLike[]).map((shard) => convert(shard));
+  if (shards.length === 1) return shards[0] as Tensor;
+  if (strategy === 'div') return op('ConcatV2', [shards, 0]);
+  const rows = shards.map((shard, i) =>
+    op('AddV2', [op('Mul', [range(sizeAlong(shard, 0)), shards.length]), i]),
+  );
+  return op('DynamicStitch', [rows, shards]);
+}
+
+function lookUp(table: () => TensorLike, ids: TensorLike, maxNorm?: TensorLike, name?: string): Tensor {
+  return named(name, 'embedding_lookup', (scope) => {
+    const params = convert(table(), { name: 'params' });
+    const rows = op('GatherV2', [params, convert(ids, { name: 'ids' }), 0], undefined, scope);
+    if (maxNorm === undefined) return op('Identity', [rows]);
+    const axes = Array.from({ length: knownRank(params, 'embeddingLookup', 'params') - 1 }, (_, i) => -1 - i);
+    return op('Identity', [clipByNorm(rows, maxNorm, axes)]);
+  });
+}
+
+/**
+ * The rows of a table at `ids`, each scaled down to `maxNorm` if that is given. An array of tensors is a table
+ * in shards.
+ * @example
+ * tf.nn.embeddingLookup(tf.eye(4), [[3, 0]]);
+ */
+export const embeddingLookup = api(
+  'embeddingLookup(params, ids, maxNorm?, name?)',
+  (params: TensorLike, ids: TensorLike, maxNorm?: TensorLike, name?: string) =>
+    lookUp(() => wholeTable(params, 'div'), ids, maxNorm, name),
+);
+
+/** As `tf.nn.embeddingLookup`, but by default the shards take the rows in turns. */
+export const embeddingLookupV1 = api(
+  'embeddingLookup(params, ids, partitionStrategy?, name?, validateIndices?, maxNorm?)',
+  (
+    params: TensorLike,
+    ids: TensorLike,
+    partitionStrategy: string = 'mod',
+    name?: string,
+    _validateIndices?: boolean,
+    maxNorm?: TensorLike,
+  ) => lookUp(() => wholeTable(params, partitionStrategy), ids, maxNorm, name),
+);
