@@ -6,6 +6,6 @@
 enum {
   MAX_RANK = 16,
   MAX_ELEMENTS = INT32_MAX,  // in one tensor, and along one axis
-  MAX_OP_TENSORS = 65536,    // inputs of one op, and outputs
+  MAX_OP_TENSORS = 65536,    // outputs of one op
   MAX_NODES = 4000000,       // in one graph
 };
