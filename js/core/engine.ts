@@ -29,11 +29,9 @@ export const engine = await load();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 export const decodeText = (bytes: Uint8Array): string => decoder.decode(bytes);
 
-/* eslint-disable @typescript-eslint/no-non-null-assertion -- addresses come from the engine */
 export const u32 = (address: Pointer): number => engine.HEAPU32[address >>> 2]!;
 export const i32 = (address: Pointer): number => engine.HEAP32[address >>> 2]!;
 export const f64 = (address: Pointer): number => engine.HEAPF64[address >>> 3]!;
-/* eslint-enable */
 
 export function readArray<T>(address: Pointer, count: number, stride: number, read: (at: Pointer) => T): T[] {
   const items: T[] = [];

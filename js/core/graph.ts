@@ -29,7 +29,6 @@ export class Graph {
   }
 
   /** Whether this is the body of a function, which may use tensors and variables from outside. */
-  // eslint-disable-next-line @typescript-eslint/class-literal-property-style -- the constructor reads a subclass's
   get buildingFunction(): boolean {
     return false;
   }

@@ -21,7 +21,7 @@ export class NDArray {
     this.shape = asShape(shape);
     this.data = data;
     const wanted = dtype === 'string' ? Array : arrayTypeOf(dtype);
-    const fits = data instanceof wanted || (dtypeOfArray(data) as DType | undefined) === dtype;
+    const fits = data instanceof wanted || dtypeOfArray(data) === dtype;
     if (!fits || data.length !== elementCount(shape)) {
       throw new InvalidArgumentError(
         `NDArray: ${dtype} data of shape ${shapeText(shape)} must be a ${wanted.name} of length ${String(elementCount(shape))}`,

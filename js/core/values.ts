@@ -1,6 +1,6 @@
 // Reads numbers, strings, nested arrays and typed arrays into tensors, by the rule for plain numbers in docs/values.md.
 import { describe, NUMBER_RULE } from './describe.js';
-import { arrayTypeOf, dtypeOfArray, isFloat, isInteger, type DType, type TypedArray } from './dtypes.js';
+import { arrayTypeOf, dtypeOfArray, isFloat, type DType, type TypedArray } from './dtypes.js';
 import { engine, u32, type Pointer } from './engine.js';
 import { InvalidArgumentError } from './errors.js';
 import { TENSOR } from './layout.js';
@@ -131,16 +131,15 @@ export function readLiteral(value: unknown): Literal {
   );
 }
 
+function adviceFor(item: Scalar, dtype: DType): string {
+  if (typeof item === 'string') return 'Use tf.strings.toNumber to read numbers from text';
+  if (dtype === 'string') return 'Use tf.strings.asString to write values as text';
+  const isWhole = typeof item === 'bigint' || Number.isInteger(item);
+  return isWhole ? 'It is out of range' : `Use tf.cast to drop the fraction. ${NUMBER_RULE}`;
+}
+
 function refuseElement(item: Scalar, dtype: DType): never {
-  const advice =
-    typeof item === 'number' && isInteger(dtype)
-      ? Number.isInteger(item)
-        ? 'It is out of range'
-        : `Use tf.cast to drop the fraction. ${NUMBER_RULE}`
-      : typeof item === 'string'
-        ? 'Use tf.strings.toNumber to read numbers from text'
-        : 'Make the tensor first, then convert it';
-  throw new InvalidArgumentError(`cannot convert ${describe(item)} to ${dtype}. ${advice}`);
+  throw new InvalidArgumentError(`cannot convert ${describe(item)} to ${dtype}. ${adviceFor(item, dtype)}`);
 }
 
 /** Integers wrap around, as TensorFlow's do, provided that they fit in 64 bits. */

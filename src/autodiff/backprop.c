@@ -31,11 +31,16 @@ static bool depends_on_source(const Map *flows, const OpCall *step) {
   return false;
 }
 
-static void trace_forward(Map *flows, OpCall *const *steps, int count, const GradientRequest *request) {
+static void mark_sources(Map *flows, const GradientRequest *request, const Map *watched) {
   for (int i = 0; i < request->source_count; i++) {
-    Flow *flow = add_flow(flows, request->sources[i]);
+    const Tensor *source = request->sources[i];
+    if (watched && !map_find(watched, &source->id, sizeof source->id)) continue;
+    Flow *flow = add_flow(flows, source);
     if (flow) flow->is_source = true;
   }
+}
+
+static void trace_forward(Map *flows, OpCall *const *steps, int count, const GradientRequest *request) {
   for (int s = 0; s < count && !failed(); s++) {
     if (!depends_on_source(flows, steps[s])) continue;
     for (int i = 0; i < steps[s]->output_count; i++) add_flow(flows, steps[s]->outputs[i]);
@@ -97,9 +102,11 @@ static void step_back(const Map *flows, const OpCall *step) {
   error_prefix("The gradient of ");
 }
 
-// Takes over `steps`, a private list in which each step comes after those that made its inputs.
-static bool backpropagate(OpCall **steps, int count, const GradientRequest *request) {
+// Takes over `steps`, a private list in which each step comes after those that made its inputs. If
+// `watched` is given, sources that are not in it get no gradient.
+static bool backpropagate(OpCall **steps, int count, const GradientRequest *request, const Map *watched) {
   Map flows = {0};
+  mark_sources(&flows, request, watched);
   trace_forward(&flows, steps, count, request);
   for (int i = 0; i < request->target_count; i++) {
     Tensor *target = request->targets[i];
@@ -124,11 +131,11 @@ static bool backpropagate(OpCall **steps, int count, const GradientRequest *requ
 bool tape_gradients(const Tape *tape, const GradientRequest *request) {
   OpCall **steps = allocate_zeroed(tape->steps.count, sizeof(OpCall *));
   for (int i = 0; steps && i < tape->steps.count; i++) steps[i] = tape->steps.at[i];
-  return steps && backpropagate(steps, tape->steps.count, request);
+  return steps && backpropagate(steps, tape->steps.count, request, &tape->tracked);
 }
 
 bool graph_gradients(const Graph *graph, const GradientRequest *request) {
   OpCall **steps = allocate_zeroed(graph->nodes.count, sizeof(OpCall *));
   for (int i = 0; steps && i < graph->nodes.count; i++) steps[i] = &graph->nodes.at[i]->call;
-  return steps && backpropagate(steps, graph->nodes.count, request);
+  return steps && backpropagate(steps, graph->nodes.count, request, NULL);
 }
