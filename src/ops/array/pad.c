@@ -76,7 +76,7 @@ static void mirror_borders(Tensor *output, Window filled, int gap) {
 
 static bool run_pad(OpCall *call) {
   Tensor *output = call->outputs[0];
-  Window inside;
+  Window inside = {0};
   Shape shape;
   if (!resolve_pad(call, &inside, &shape)) return false;
   window_write(output, &inside, call->inputs[0]->data);

@@ -71,10 +71,13 @@ static bool infer_reshape(OpCall *call) {
   int64_t count = shape_count(input);
   if (count == UNKNOWN) return true;
   if (!shape_fits(input)) return false;
-  if (wildcard != UNKNOWN) {
+  // A lone size that is not known yet can be worked out too, unless it stands beside a 0.
+  for (int i = 0; i < shape->rank; i++) {
+    if (shape->dims[i] != UNKNOWN) continue;
     Shape others;
-    shape_remove(&others, shape, wildcard);
-    if (shape_is_known(&others) && !shape_set(shape, wildcard, missing_size(input, &others))) return false;
+    shape_remove(&others, shape, i);
+    bool is_determined = shape_count(&others) >= (i == wildcard ? 0 : 1);
+    if (is_determined && !shape_set(shape, i, missing_size(input, &others))) return false;
   }
   return !shape_is_known(shape) || shape_count(shape) == count ||
          invalid("the %lld elements of shape %s do not fit the shape %s", (long long)count,
