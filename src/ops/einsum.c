@@ -40,7 +40,7 @@ static bool parse(const OpCall *call, Equation *e) {
     int dots = strncmp(at, "...", 3) ? 0 : 3;
     for (at += dots; is_letter(*at);) at++;
     if (call->input_count > 2 || at - start - dots > MAX_RANK ||
-        (*end_mark ? strncmp(at, end_mark, strlen(end_mark)) : *at)) {
+        (*end_mark ? strncmp(at, end_mark, strlen(end_mark)) != 0 : *at)) {
       return invalid(
           "'%s' is no equation for %d input(s): write one or two terms and a result, as in 'ij,jk->ik', each "
           "of at most %d letters and one '...'",
