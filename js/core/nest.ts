@@ -43,7 +43,7 @@ export function packNest(like: unknown, leaves: readonly unknown[]): unknown {
 export function withFields<T, const N extends string[]>(
   items: T[],
   ...names: N
-): { [I in keyof N]: T } & Record<N[number], T> {
+): Omit<{ [I in keyof N]: T }, N[number]> & Record<N[number], T> {
   names.forEach((name, i) => Object.defineProperty(items, name, { value: items[i] }));
   return items as never;
 }

@@ -56,7 +56,7 @@ function refuseTensordot(complaint: string): never {
 
 function pairedAxes(axes: TensorLike, aRank: number, bRank: number): number[][] {
   const given = Array.isArray(axes) ? (axes as TensorLike[]) : staticValue(axes)?.tolist();
-  if (Array.isArray(given)) return given.map((part) => constantAxes('tensordot', part as TensorLike));
+  if (Array.isArray(given)) return given.map((part) => constantAxes('tensordot', part));
   const [count = 0] = constantAxes('tensordot', axes);
   if (count < 0 || count > Math.min(aRank, bRank)) {
     refuseTensordot(
