@@ -103,7 +103,7 @@ const FUNCTIONS = {
       3,
     ),
   unsortedSegmentMin: (x) => tf.math.unsortedSegmentMin(x, [0, 0], 2),
-  einsum: (x) => tf.einsum('...ij,k...j->...ik', x, x),
+  einsum: (x) => tf.einsum('i...j,k...j->...ik', x, x),
   det: linalg.det,
   inv: (x) => linalg.inv(x, true),
   solve: (x) => linalg.solve(x, tf.square(x)),

@@ -103,6 +103,9 @@ export const segmentMin = sorted('Min');
  */
 export const segmentMean = sorted('Mean');
 
+/** How many of 0, 1, 2... it takes to reach the largest value. */
+const classCount = (values: Tensor): Tensor => op('Maximum', [reduce('Max', values), -1]).add(1);
+
 /**
  * How often each of 0, 1, 2... appears, or the sum of its `weights`. With `axis: -1` each row of a matrix is counted apart.
  * @example
@@ -128,7 +131,7 @@ export const bincount = api(
       const arranged = (x: Tensor): Tensor => (axis ? x : op('Reshape', [x, [-1]]));
       const wide = (x: TensorLike): Tensor => asType(convert(x), 'int64');
       const values = wide(arr);
-      let size = op('Maximum', [reduce('Max', values), -1]).add(1);
+      let size = classCount(values);
       if (minlength !== undefined) size = op('Maximum', [size, wide(minlength)]);
       if (maxlength !== undefined) size = op('Minimum', [size, wide(maxlength)]);
       const amounts = weights === undefined ? convert([], { dtype }) : arranged(convert(weights));
@@ -170,9 +173,9 @@ export const confusionMatrix = api(
       ];
       const rows = classesOf(actual, guessed);
       const cells = op('Pack', [[rows, classesOf(guessed, actual)]], { axis: 1 });
-      const size = numClasses ?? reduce('Max', cells).add(1);
+      const size = numClasses ?? classCount(cells);
       const shape = asType(convert([size, size]), 'int64');
       const amounts = weights === undefined ? op('OnesLike', [rows]) : convert(weights);
-      return op('ScatterNd', [cells, asType(amounts, dtype), shape]);
+      return op('ScatterNd', [cells, asType(amounts, dtype), shape], undefined, 'SparseTensorDenseAdd');
     }),
 );

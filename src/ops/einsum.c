@@ -217,8 +217,11 @@ static bool run_einsum(OpCall *call) {
   Equation e;
   if (!label_axes(call, &e)) return false;
   Tensor *result = as_matrices(call, &e, 0, IN_FIRST | IN_OUTPUT, IN_BOTH);
-  if (call->input_count == 2)
-    result = consume("BatchMatMulV2", result, as_matrices(call, &e, 1, IN_BOTH, IN_SECOND | IN_OUTPUT));
+  if (result && call->input_count == 2) {
+    // With nothing to sum over, broadcasting is faster than a batch of tiny matrices.
+    result = consume(result->shape.dims[2] == 1 ? "Mul" : "BatchMatMulV2", result,
+                     as_matrices(call, &e, 1, IN_BOTH, IN_SECOND | IN_OUTPUT));
+  }
   if (!result) return false;
   Labels order = {0};
   gather_labels(&e, BATCH, &order);
