@@ -74,15 +74,19 @@ export const silu = api('silu(features, beta?)', (features: TensorLike, beta: Te
   named(undefined, 'swish_f32', (scope) => {
     const x = convertFloat(features, 'features');
     const scaled =
-      beta === 1 ? x : multiply(castTo(convert(beta, { hint: x.dtype, name: 'beta' }), x.dtype), x);
+      beta === 1 ? x : multiply(castTo(convert(beta, { name: 'beta' }), x.dtype), x);
     return multiply(x, op('Sigmoid', [scaled]), scope);
   }),
 );
 
+// TensorFlow rounds these to float32, whatever the dtype.
+const CUBIC_TERM = Math.fround(0.044715);
+const SQRT_HALF = Math.fround(Math.SQRT1_2);
+
 /** Twice the share of a normal distribution that lies below `x`, through tanh. */
 function approximateGate(x: Tensor): Tensor {
   const slope = Math.sqrt(2 / Math.PI);
-  return add(op('Tanh', [multiply(x, add(multiply(op('Square', [x]), 0.044715 * slope), slope))]), 1);
+  return add(op('Tanh', [multiply(x, add(multiply(op('Square', [x]), CUBIC_TERM * slope), slope))]), 1);
 }
 
 /**
@@ -99,7 +103,7 @@ export const gelu = api(
         throw new InvalidArgumentError(
           `gelu: 'features' is ${x.dtype} but must be a float type; convert it with tf.cast`,
         );
-      const gate = approximate ? approximateGate(x) : op('Erfc', [multiply(x, -Math.SQRT1_2)]);
+      const gate = approximate ? approximateGate(x) : op('Erfc', [multiply(x, -SQRT_HALF)]);
       return multiply(multiply(x, 0.5, 'half'), gate, approximate ? 'mul_3' : 'mul_2');
     }),
 );
