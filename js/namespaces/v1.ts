@@ -117,9 +117,11 @@ export { div, floorDiv } from '../ops/elementwise/division.js';
 export { isFinite, isInf, isNan, logicalXor } from '../ops/elementwise/logic.js';
 export {
   ceil,
+  digamma,
   erf,
   erfc,
   expm1,
+  lgamma,
   log,
   log1p,
   logSigmoid,

@@ -115,6 +115,9 @@ function crossEntropy(
     let x = convertLogits(owner, logits);
     let y = castTo(convert(labels, { hint: x.dtype, name: 'labels' }), x.dtype);
     if (freezesLabels) y = op('StopGradient', [y], undefined, 'labels_stop_gradient');
+    // One row of labels, or one column, may serve them all.
+    const stretched = y.shape?.map((size) => (size === 1 ? null : size)) ?? null;
+    if (y.ndim === x.ndim && !areCompatible(stretched, x.shape)) requireLabelShape(owner, y, x, x.shape);
     const order = movingLast(owner, x, axis);
     if (order) [x, y] = [op('Transpose', [x, order]), op('Transpose', [y, order])];
     const losses = op('SoftmaxCrossEntropyWithLogits', [asRows(x), asRows(y)]);

@@ -2,38 +2,49 @@
 
 #include "kernels/loop_makers.h"
 
-// Wrapping arithmetic is the same for signed and unsigned integers.
-#define WRAPPING_LOOPS(FLOAT_LOOP, WIDE_LOOP, name, arity, expression) \
-  FLOAT_LOOP(name##_float32, arity, float, expression)                 \
-  WIDE_LOOP(name##_float64, arity, double, expression)                 \
-  WIDE_LOOP(name##_int32, arity, int32_t, expression)                  \
-  SMALL_LOOP(name##_int64, arity, int64_t, expression)                 \
-  const Loops name##_loops = {name##_float32, name##_float64, name##_int32, name##_int64, name##_int64}
-
 // The commonest loops do so little that counting would show, so they take 16 floats a step.
-#define UNROLLED_LOOP(name, arity, Type, expression)                         \
-  FAST_LOOP(name##_rest, arity, Type, expression)                            \
-  LOOP_HEAD(name) {                                                          \
-    float *to = out;                                                         \
-    const float *xs = a, *ys = b;                                            \
-    COMPACT_FOR (; count >= 16; count -= 16, to += 16, xs += 16, ys += 16) { \
-      KEEP_OFFSETS(to);                                                      \
-      KEEP_OFFSETS(xs);                                                      \
-      KEEP_OFFSETS(ys);                                                      \
-      for (int i = 0; i < 16; i += 4) {                                      \
-        f32x4 x = f32x4_load(xs + i), y = f32x4_load(ys + i);                \
-        f32x4_store(to + i, expression);                                     \
-      }                                                                      \
-    }                                                                        \
-    name##_rest(count, to, xs, ys, c);                                       \
+#define UNROLLED_LOOP(name, y_moves, SYMBOL)                                                       \
+  LOOP_HEAD(name) {                                                                                \
+    float *to = out;                                                                               \
+    const float *xs = a, *ys = b;                                                                  \
+    f32x4 only = y_moves ? f32x4_splat(0) : f32x4_load_splat(ys);                                  \
+    COMPACT_FOR (; count >= 16; count -= 16, to += 16, xs += 16, ys += y_moves ? 16 : 0) {         \
+      KEEP_OFFSETS(to);                                                                            \
+      KEEP_OFFSETS(xs);                                                                            \
+      KEEP_OFFSETS(ys);                                                                            \
+      for (int i = 0; i < 16; i += 4) {                                                            \
+        f32x4_store(to + i, f32x4_load(xs + i) SYMBOL(y_moves ? f32x4_load(ys + i) : only));       \
+      }                                                                                            \
+    }                                                                                              \
+    VECTORISED_FOR (size_t i = 0; i < count; i++) to[i] = xs[i] SYMBOL(y_moves ? ys[i] : only[0]); \
   }
 
-WRAPPING_LOOPS(UNROLLED_LOOP, FAST_LOOP, add, 2, x + y);
-WRAPPING_LOOPS(UNROLLED_LOOP, FAST_LOOP, subtract, 2, x - y);
-WRAPPING_LOOPS(UNROLLED_LOOP, FAST_LOOP, multiply, 2, (x)*y);
-WRAPPING_LOOPS(FAST_LOOP, SMALL_LOOP, squared_difference, 2, (x - y) * (x - y));
-WRAPPING_LOOPS(FAST_LOOP, SMALL_LOOP, negate, 1, -x);
-WRAPPING_LOOPS(FAST_LOOP, SMALL_LOOP, square, 1, (x)*x);
+#define OPERATOR_LOOPS(name, SYMBOL, int32_loop, int64_loop, uint64_loop) \
+  UNROLLED_LOOP(name##_float32, true, SYMBOL)                             \
+  UNROLLED_LOOP(name##_by_scalar, false, SYMBOL)                          \
+  FAST_LOOP(name##_float64, 2, double, x SYMBOL y)                        \
+  const Loops name##_loops = {name##_float32, name##_float64, int32_loop, \
+                              int64_loop,     uint64_loop,    .float32_by_scalar = name##_by_scalar}
+
+// Wrapping arithmetic is the same for signed and unsigned integers.
+#define WRAPPING_OPERATOR_LOOPS(name, SYMBOL)      \
+  FAST_LOOP(name##_int32, 2, int32_t, x SYMBOL y)  \
+  SMALL_LOOP(name##_int64, 2, int64_t, x SYMBOL y) \
+  OPERATOR_LOOPS(name, SYMBOL, name##_int32, name##_int64, name##_int64)
+
+#define WRAPPING_LOOPS(name, arity, expression)         \
+  FAST_LOOP(name##_float32, arity, float, expression)   \
+  SMALL_LOOP(name##_float64, arity, double, expression) \
+  SMALL_LOOP(name##_int32, arity, int32_t, expression)  \
+  SMALL_LOOP(name##_int64, arity, int64_t, expression)  \
+  const Loops name##_loops = {name##_float32, name##_float64, name##_int32, name##_int64, name##_int64}
+
+WRAPPING_OPERATOR_LOOPS(add, +);
+WRAPPING_OPERATOR_LOOPS(subtract, -);
+WRAPPING_OPERATOR_LOOPS(multiply, *);
+WRAPPING_LOOPS(squared_difference, 2, (x - y) * (x - y));
+WRAPPING_LOOPS(negate, 1, -x);
+WRAPPING_LOOPS(square, 1, (x)*x);
 
 // A NaN on either side wins.
 #define LARGER(x, y) ((x) > (y) || (x) != (x) ? (x) : (y))
@@ -84,9 +95,7 @@ SIGNED_LOOPS(floor_mod, REMAINDER + (ROUNDS_DOWN(REMAINDER) ? y : 0))
 SMALL_LOOP(quotient_uint64, 2, uint64_t, x / y)
 SMALL_LOOP(remainder_uint64, 2, uint64_t, x % y)
 
-FAST_LOOP(divide_float32, 2, float, x / y)
-FAST_LOOP(divide_float64, 2, double, x / y)
-const Loops divide_loops = {divide_float32, divide_float64, quotient_int32, quotient_int64, quotient_uint64};
+OPERATOR_LOOPS(divide, /, quotient_int32, quotient_int64, quotient_uint64);
 
 #define DIVISION_LOOPS(name, expression, signed_name, unsigned_name)                                    \
   SMALL_LOOP(name##_float32, 2, float, expression)                                                      \

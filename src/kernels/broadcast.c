@@ -10,8 +10,9 @@ enum {
   TILE = 512,  // elements in a buffer
   // A row this long repays a call of its own.
   LONG_ROW = TILE / 2,
-  // So does this, when the alternative is to gather an operand anew for every tile.
+  // So do these, when the alternative is to gather an operand anew for every tile.
   LONG_ROW_TO_REFILL = 24,
+  LONG_ROW_BY_SCALAR = 8,
 };
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
 static int collapse(Axis *axes, const Operand *result, const Operand *operands, int count) {
   size_t spans[MAX_OPERANDS] = {1, 1, 1};
   int rank = 0;
+  __builtin_assume(count > 0 && count <= MAX_OPERANDS);
   unsigned previous = ~0U;
   COMPACT_FOR (int back = 1; back <= result->rank; back++) {
     size_t extent = result->dims[result->rank - back];
@@ -150,11 +152,14 @@ __attribute__((noinline)) static void run_axis(ElementLoop *loop, char *out, siz
   }
 }
 
-void broadcast_apply(ElementLoop *loop, void *out, const Operand *result, const Operand *operands,
-                     int count) {
+void broadcast_apply(ElementLoop *loop, ElementLoop *by_scalar, void *out, const Operand *result,
+                     const Operand *operands, int count) {
   Axis axes[MAX_RANK];
   int rank = collapse(axes, result, operands, count);
-  Tiling tiling = choose_tiling(axes, rank, count);
+  bool needs_no_buffer = by_scalar && !axes[0].strides[1] && axes[0].strides[0] &&
+                         (rank == 1 || axes[0].extent >= LONG_ROW_BY_SCALAR);
+  if (needs_no_buffer) loop = by_scalar;
+  Tiling tiling = needs_no_buffer ? (Tiling){0, 1, axes[0].extent} : choose_tiling(axes, rank, count);
   size_t tile = tiling.steps * tiling.inner;
   // When a tile is all of its axis, the next axis takes it from one tile to the next.
   bool is_whole = tiling.steps == axes[tiling.split].extent && tiling.split + 1 < rank;
@@ -165,7 +170,8 @@ void broadcast_apply(ElementLoop *loop, void *out, const Operand *result, const 
   size_t hops[MAX_OPERANDS];
   COMPACT_FOR (int k = 0; k < MAX_OPERANDS; k++) {
     const Operand *operand = k < count ? operands + k : operands;
-    readers[k].access = k < count ? plan_access(readers[k].offsets, axes, tiling, k) : IN_PLACE;
+    readers[k].access =
+        k < count && !needs_no_buffer ? plan_access(readers[k].offsets, axes, tiling, k) : IN_PLACE;
     readers[k].element_size = operand->element_size;
     readers[k].buffered = NULL;
     starts[k] = operand->data;

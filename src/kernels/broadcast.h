@@ -10,5 +10,7 @@ typedef struct {
   const int32_t *dims;
 } Operand;
 
-// `result` describes `out`, which is not empty, and may be an operand of the same shape.
-void broadcast_apply(ElementLoop *loop, void *out, const Operand *result, const Operand *operands, int count);
+// `result` describes `out`, which is not empty, and may be an operand of the same shape. `by_scalar` is NULL,
+// or the same function for a second operand of one element.
+void broadcast_apply(ElementLoop *loop, ElementLoop *by_scalar, void *out, const Operand *result,
+                     const Operand *operands, int count);

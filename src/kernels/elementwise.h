@@ -13,6 +13,7 @@ typedef void ElementLoop(size_t count, void *out, const void *a, const void *b, 
 // One function, by the wide dtype of its last operand. NULL where it is not defined.
 typedef struct {
   ElementLoop *float32, *float64, *int32, *int64, *uint64, *boolean, *string;
+  ElementLoop *float32_by_scalar;  // optional: `float32` for a `b` of one element
 } Loops;
 
 // arithmetic_loops.c. The integer divisions need divisors other than 0, and integer powers need exponents of
@@ -33,6 +34,9 @@ extern const Loops equal_loops, not_equal_loops, less_loops, less_equal_loops, g
 extern const Loops exp_loops, expm1_loops, log_loops, log1p_loops, xlogy_loops, xlog1py_loops, sin_loops,
     cos_loops, tan_loops, asin_loops, acos_loops, atan_loops, atan2_loops, sinh_loops, cosh_loops, tanh_loops,
     asinh_loops, acosh_loops, atanh_loops, erf_loops, erfc_loops;
+
+// gamma_loops.c
+extern const Loops lgamma_loops, digamma_loops, polygamma_loops;
 
 // activation_loops.c. The leaky ones take the slope last, and each `_grad` takes its op's inputs in order.
 extern const Loops relu_loops, relu6_loops, leaky_relu_loops, elu_loops, selu_loops, sigmoid_loops,

@@ -81,6 +81,12 @@ void map_float64(size_t count, double *out, const double *in, double (*function)
   MAPPED_LOOP(name##_float64, map_float64, function) \
   const Loops name##_loops = {name##_float32, name##_float64}
 
+// A rare function of two floats.
+#define PAIR_LOOPS(name, expression)                \
+  SMALL_LOOP(name##_float32, 2, float, expression)  \
+  SMALL_LOOP(name##_float64, 2, double, expression) \
+  const Loops name##_loops = {name##_float32, name##_float64}
+
 // Vectorised in float32 by f32x4_name.
 #define VECTOR_LOOPS(name, float64_function)                 \
   VECTOR_LOOP(name##_float32, f32x4_##name)                  \

@@ -1,5 +1,6 @@
 #include "kernels/softmax.h"
 
+#include "kernels/elementwise.h"
 #include "kernels/vector_math.h"
 
 // Terms that are added in float32 before their sum moves to a float64, so that long rows stay accurate.
@@ -27,6 +28,7 @@ static float row_max(size_t count, const float *x) {
   const float *end = x + count;
   f32x4 a = f32x4_splat(-INFINITY), b = a, c = a, d = a;
   COMPACT_FOR (; end - x >= 16; x += 16) {
+    KEEP_OFFSETS(x);
     a = f32x4_pmax(a, f32x4_load(x));
     b = f32x4_pmax(b, f32x4_load(x + 4));
     c = f32x4_pmax(c, f32x4_load(x + 8));
@@ -39,68 +41,85 @@ static float row_max(size_t count, const float *x) {
   return f32x4_pmax(a, __builtin_shufflevector(a, a, 1, 0, 3, 2))[0];
 }
 
+// Stores exp(x - max) for `pairs` pairs of vectors, and returns their sum.
+__attribute__((noinline)) static float exp_of_run(size_t pairs, float *out, const float *x, float max) {
+  Reduced halfway[RUN / 4];
+  const Reduced *end = halfway + pairs * 2;
+  COMPACT_FOR (Reduced *at = halfway; at < end; at += 2, x += 8) {
+    KEEP_OFFSETS(at);
+    KEEP_OFFSETS(x);
+    f32x4 first = f32x4_load(x), second = f32x4_load(x + 4);
+    at[0] = exp_of_gap_start(first - max);
+    at[1] = exp_of_gap_start(second - max);
+  }
+  f32x4 sum = {0};
+  COMPACT_FOR (const Reduced *at = halfway; at < end; at += 2, out += 8) {
+    KEEP_OFFSETS(at);
+    KEEP_OFFSETS(out);
+    f32x4 first = exp_of_gap_finish(at[0]), second = exp_of_gap_finish(at[1]);
+    f32x4_store(out, first);
+    f32x4_store(out + 4, second);
+    sum += first + second;
+  }
+  return (sum[0] + sum[1]) + (sum[2] + sum[3]);
+}
+
 // Stores exp(x - max), and returns the sum.
 static double row_exp(size_t count, float *out, const float *x, float max) {
   double total = 0;
-  Reduced halfway[RUN / 4];
-  while (count >= 4) {
-    size_t vectors = (count < RUN ? count : RUN) / 4;
-    COMPACT_FOR (size_t i = 0; i < vectors; i++, x += 4) halfway[i] = exp_of_gap_start(f32x4_load(x) - max);
-    f32x4 sum = {0};
-    COMPACT_FOR (size_t i = 0; i < vectors; i++, out += 4) {
-      f32x4 y = exp_of_gap_finish(halfway[i]);
-      f32x4_store(out, y);
-      sum += y;
-    }
-    total += (sum[0] + sum[1]) + (sum[2] + sum[3]);
-    count -= vectors * 4;
+  COMPACT_FOR (size_t length; count >= 8; count -= length, out += length, x += length) {
+    length = count < RUN ? count & ~(size_t)7 : RUN;
+    total += exp_of_run(length / 8, out, x, max);
   }
-  if (!count) return total;
-  f32x4 y = exp_of_gap_finish(exp_of_gap_start((f32x4){x[0], x[count / 2], x[count - 1], max} - max));
-  out[0] = y[0];
-  out[count / 2] = y[1];
-  out[count - 1] = y[2];
-  return total + (y[0] + (count > 1 ? y[1] : 0) + (count > 2 ? y[2] : 0));
+  COMPACT_FOR (size_t length; count; count -= length, out += length, x += length) {
+    length = count < 4 ? count : 4;
+    // Spare lanes repeat an element.
+    size_t second = length > 1, third = length > 2 ? 2 : second, fourth = length - 1;
+    f32x4 y = exp_of_gap_finish(exp_of_gap_start((f32x4){x[0], x[second], x[third], x[fourth]} - max));
+    out[0] = y[0];
+    out[second] = y[1];
+    out[third] = y[2];
+    out[fourth] = y[3];
+    total += (y[0] + (length > 1 ? y[1] : 0)) + ((length > 2 ? y[2] : 0) + (length > 3 ? y[3] : 0));
+  }
+  return total;
 }
 
-static void row_float32(size_t count, float *probabilities, float *logs, const float *x) {
+// `terms` is `logs` itself when only those are wanted.
+static void row_float32(size_t count, float *terms, float *logs, const float *x) {
   float max = row_max(count, x);
-  double total = row_exp(count, probabilities ? probabilities : logs, x, max);
-  if (probabilities) {
-    float share = (float)(1 / total);
-    VECTORISED_FOR (size_t i = 0; i < count; i++) probabilities[i] *= share;
-  }
-  if (logs) {
-    float log_total = (float)log(total);
-    VECTORISED_FOR (size_t i = 0; i < count; i++) logs[i] = x[i] - max - log_total;
-  }
+  double total = row_exp(count, terms, x, max);
+  if (terms != logs)
+    multiply_loops.float32_by_scalar(count, terms, terms, &(float){(float)(1 / total)}, NULL);
+  if (!logs) return;
+  float log_total = (float)log(total);
+  VECTORISED_FOR (size_t i = 0; i < count; i++) logs[i] = x[i] - max - log_total;
 }
 
-static void row_float64(size_t count, double *probabilities, double *logs, const double *x) {
+static void row_float64(size_t count, double *terms, double *logs, const double *x) {
   double max = -INFINITY;
   COMPACT_FOR (size_t i = 0; i < count; i++) max = x[i] > max ? x[i] : max;
-  double *terms = probabilities ? probabilities : logs;
   double total = 0;
   COMPACT_FOR (size_t i = 0; i < count; i++) total += terms[i] = exp(x[i] - max);
   double log_total = log(total);
   COMPACT_FOR (size_t i = 0; i < count; i++) {
-    if (probabilities) probabilities[i] /= total;
+    terms[i] /= total;
     if (logs) logs[i] = x[i] - max - log_total;
   }
 }
 
 void softmax_rows(DType dtype, size_t rows, size_t columns, void *probabilities, void *logs,
                   const void *logits) {
-  if (!probabilities && !logs) return;
+  char *terms = probabilities ? probabilities : logs;
   COMPACT_FOR (size_t row = 0; row < rows; row++) {
     size_t offset = row * columns * dtype_size(dtype);
-    void *row_probabilities = probabilities ? (char *)probabilities + offset : NULL;
+    void *row_terms = terms + offset;
     void *row_logs = logs ? (char *)logs + offset : NULL;
     const void *x = (const char *)logits + offset;
     if (dtype == DT_FLOAT32) {
-      row_float32(columns, row_probabilities, row_logs, x);
+      row_float32(columns, row_terms, row_logs, x);
     } else {
-      row_float64(columns, row_probabilities, row_logs, x);
+      row_float64(columns, row_terms, row_logs, x);
     }
   }
 }

@@ -70,11 +70,6 @@ MAPPED_LOOPS(asinh, asinh);
 MAPPED_LOOPS(acosh, acosh);
 MAPPED_LOOPS(atanh, atanh);
 
-#define PAIR_LOOPS(name, expression)                \
-  SMALL_LOOP(name##_float32, 2, float, expression)  \
-  SMALL_LOOP(name##_float64, 2, double, expression) \
-  const Loops name##_loops = {name##_float32, name##_float64}
-
 PAIR_LOOPS(atan2, atan2((double)x, y));
 PAIR_LOOPS(xlogy, x == 0 ? 0 : x * log((double)y));
 PAIR_LOOPS(xlog1py, x == 0 ? 0 : x * log1p((double)y));

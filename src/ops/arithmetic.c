@@ -139,6 +139,11 @@ static void atan2_gradient(Gradient *g) {
   BROADCAST_GRADIENT(g, 1, multiply(negate(g->x[0]), share));
 }
 
+// The order is a whole number, and has no gradient.
+static void polygamma_gradient(Gradient *g) {
+  BROADCAST_GRADIENT(g, 1, multiply(g->dy[0], op2("Polygamma", plus(g->x[0], 1), g->x[1])));
+}
+
 // Xdivy, Xlogy and Xlog1py: x f(y), taken as 0 wherever x is.
 static void guarded_product_gradient(Gradient *g) {
   const OpDef *op = g->call->op;
@@ -225,6 +230,7 @@ static OpDef ops[] = {
     {"SquaredDifference", BINARY("number"),
      ELEMENTWISE(squared_difference, squared_difference_gradient, KEEP_INPUTS)},
     {"Atan2", "y:T x:T -> z:T; T:floating", ELEMENTWISE(atan2, atan2_gradient, KEEP_INPUTS)},
+    {"Polygamma", "a:T x:T -> z:T; T:floating", ELEMENTWISE(polygamma, polygamma_gradient, KEEP_INPUTS)},
     {"Xdivy", BINARY("floating"), ELEMENTWISE(xdivy, guarded_product_gradient, KEEP_INPUTS)},
     {"Xlogy", BINARY("floating"), ELEMENTWISE(xlogy, guarded_product_gradient, KEEP_INPUTS)},
     {"Xlog1py", BINARY("floating"), ELEMENTWISE(xlog1py, guarded_product_gradient, KEEP_INPUTS)},

@@ -13,11 +13,12 @@ ElementLoop *loop_for(const Loops *loops, DType dtype) {
   return loop;
 }
 
-Operand operand_of(const Tensor *tensor) {
+static Operand operand_of(const Tensor *tensor) {
   return (Operand){tensor->data, dtype_size(tensor->dtype), tensor->shape.rank, tensor->shape.dims};
 }
 
-bool apply_loop(ElementLoop *loop, Tensor *output, Tensor *const *inputs, int count) {
+static bool apply(ElementLoop *loop, ElementLoop *by_scalar, Tensor *output, Tensor *const *inputs,
+                  int count) {
   if (!loop) return false;
   const void *data[MAX_OPERANDS] = {0};
   bool stretches = false;
@@ -29,15 +30,21 @@ bool apply_loop(ElementLoop *loop, Tensor *output, Tensor *const *inputs, int co
     Operand operands[MAX_OPERANDS];
     for (int i = 0; i < count; i++) operands[i] = operand_of(inputs[i]);
     Operand result = operand_of(output);
-    broadcast_apply(loop, output->data, &result, operands, count);
+    broadcast_apply(loop, by_scalar, output->data, &result, operands, count);
   } else {
     loop(tensor_count(output), output->data, data[0], data[1], data[2]);
   }
   return true;
 }
 
+bool apply_loop(ElementLoop *loop, Tensor *output, Tensor *const *inputs, int count) {
+  return apply(loop, NULL, output, inputs, count);
+}
+
 bool apply_loops(const Loops *loops, Tensor *output, Tensor *const *inputs, int count) {
-  return apply_loop(loop_for(loops, inputs[count - 1]->dtype), output, inputs, count);
+  DType dtype = inputs[count - 1]->dtype;
+  return apply(loop_for(loops, dtype), dtype == DT_FLOAT32 ? loops->float32_by_scalar : NULL, output, inputs,
+               count);
 }
 
 bool run_elementwise(OpCall *call) {

@@ -17,8 +17,6 @@
 // The loop for a wide dtype, or NULL with an error.
 ElementLoop *loop_for(const Loops *loops, DType dtype);
 
-Operand operand_of(const Tensor *tensor);
-
 // Fills `output`, which is not empty, from wide inputs that broadcast to its shape.
 bool apply_loop(ElementLoop *loop, Tensor *output, Tensor *const *inputs, int count);
 bool apply_loops(const Loops *loops, Tensor *output, Tensor *const *inputs, int count);

@@ -67,6 +67,8 @@ GRADIENT(acosh, divide(dy, op1("Sinh", y)))
 GRADIENT(atanh, divide(dy, one_minus_square(x)))
 GRADIENT(erf, multiply(dy, erf_slope(x)))
 GRADIENT(erfc, multiply(negate(dy), erf_slope(x)))
+GRADIENT(lgamma, multiply(dy, op1("Digamma", x)))
+GRADIENT(digamma, multiply(dy, op2("Polygamma", scalar_like(x, 1), x)))
 GRADIENT(sigmoid, op2("SigmoidGrad", y, dy))
 
 // Each fused op gives dy f(y), so it is linear in dy, and its gradient for y needs only f'(y).
@@ -120,6 +122,8 @@ static OpDef ops[] = {
     {"Atanh", OF_FLOAT(atanh, KEEP_INPUTS)},
     {"Erf", OF_FLOAT(erf, KEEP_INPUTS)},
     {"Erfc", OF_FLOAT(erfc, KEEP_INPUTS)},
+    {"Lgamma", OF_FLOAT(lgamma, KEEP_INPUTS)},
+    {"Digamma", OF_FLOAT(digamma, KEEP_INPUTS)},
     {"Sigmoid", OF_FLOAT(sigmoid, KEEP_OUTPUTS)},
     {"ReciprocalGrad", FUSED(reciprocal)},
     {"SqrtGrad", FUSED(sqrt)},

@@ -73,8 +73,7 @@ export const leakyRelu = api(
 export const silu = api('silu(features, beta?)', (features: TensorLike, beta: TensorLike = 1) =>
   named(undefined, 'swish_f32', (scope) => {
     const x = convertFloat(features, 'features');
-    const scaled =
-      beta === 1 ? x : multiply(castTo(convert(beta, { name: 'beta' }), x.dtype), x);
+    const scaled = beta === 1 ? x : multiply(castTo(convert(beta, { name: 'beta' }), x.dtype), x);
     return multiply(x, op('Sigmoid', [scaled]), scope);
   }),
 );

@@ -176,3 +176,12 @@ export const scalarMul = api(
     return op('Mul', pair, undefined, name);
   },
 );
+
+/**
+ * The derivative of `digamma` of order `a`.
+ * @example
+ * tf.math.polygamma(1, [1, 5]);
+ */
+export const polygamma = api('polygamma(a, x, name?)', (a: TensorLike, x: TensorLike, name?: string) =>
+  op('Polygamma', [a, x], undefined, name),
+);

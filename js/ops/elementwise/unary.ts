@@ -239,3 +239,17 @@ export const reciprocalNoNan = api(
   'reciprocalNoNan(x, name?)',
   (x: TensorLike, name: string = 'reciprocal_no_nan') => op('DivNoNan', [1, x], undefined, name),
 );
+
+/**
+ * The logarithm of the size of the gamma function: `log((x - 1)!)` for a whole `x`.
+ * @example
+ * tf.math.lgamma([1, 5]);
+ */
+export const lgamma = unary('lgamma', 'Lgamma');
+
+/**
+ * The derivative of `lgamma`.
+ * @example
+ * tf.math.digamma([1, 5]);
+ */
+export const digamma = unary('digamma', 'Digamma');

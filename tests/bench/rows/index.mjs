@@ -1,4 +1,5 @@
 import kernel from './kernel.mjs';
+import nn from './nn.mjs';
 import shapes from './shapes.mjs';
 
-export const sets = { kernel, shapes };
+export const sets = { kernel, shapes, nn };

@@ -49,6 +49,10 @@ def cases(r):
     for name in ["negative", "square", "abs", "sign", "round", "nn.relu", ".neg"]:
         for dtype, lowest in [("int8", -128), ("int32", -(2**31)), ("int64", -(2**63))]:
             r.op(name, r.array([lowest, -3, 0, 100], dtype))
+    for name in ["math.lgamma", "math.digamma"]:
+        r.op(name, r.array([1e-3, 0.5, 1, 7.25, 1e6, -0.3, -4.6], "float64"))
+        r.using(gradients=False).op(name, r.array([0, -2, 3, inf, nan]))
+    r.op("math.polygamma", r.fixed([[0], [1], [4], [30]], "float64"), r.array([0.2, 3, 50], "float64"))
     r.op("sin", r.array([1e4, -1e9, 3e38, 2, 1e5]))
     r.op("nn.leaky_relu", r.floats([5], "float64"), alpha=0.3)
     r.op("nn.leaky_relu", r.ints([5], low=-5), 1.5)
