@@ -112,6 +112,37 @@ test('sessions feed and fetch sparse values', () => {
   }
 });
 
+test('each run checks the dense shape that it is fed', () => {
+  const graph = new tf.Graph();
+  const [input, ...results] = graph.asDefault(() => {
+    const x = v1.sparsePlaceholder(tf.int32, [2, 3]);
+    return [
+      x,
+      sparse.toDense(x),
+      sparse.add(x, tf.ones([2, 3], tf.int32)),
+      sparse.sparseDenseMatmul(x, [[1], [2], [3]]),
+    ];
+  });
+  const session = new v1.Session({ graph });
+  for (const result of results) {
+    const run = (parts) => session.run(result, { feedDict: [[input, parts]] }).tolist();
+    const expected = run(PARTS);
+    assert.throws(
+      () =>
+        run([
+          [
+            [0, 0],
+            [900, 900],
+          ],
+          [1, 2],
+          [999, 999],
+        ]),
+      tf.errors.InvalidArgumentError,
+    );
+    assert.deepEqual(run(PARTS), expected);
+  }
+});
+
 // Each sparse computation beside its dense twin.
 const TWINS = {
   toDense: [(a) => sparse.toDense(a), (a) => a],

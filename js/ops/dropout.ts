@@ -6,6 +6,7 @@ import { InvalidArgumentError } from '../core/errors.js';
 import type { Tensor, TensorLike } from '../core/operand.js';
 import { GraphTensor } from '../core/operation.js';
 import { shapeText, type PartialShape } from '../core/shape.js';
+import { sizeAlong } from './array/shape.js';
 import { uniform } from './random.js';
 import { seedAttrs, type Seed } from './seeds.js';
 
@@ -15,9 +16,7 @@ type NoiseShape = TensorLike | NonNullable<PartialShape>;
 function sizesOfNoise(x: Tensor, noiseShape: NoiseShape | undefined): TensorLike {
   if (noiseShape === undefined) return op('Shape', [x]);
   if (!Array.isArray(noiseShape) || noiseShape.length !== x.ndim) return noiseShape as TensorLike;
-  return (noiseShape as (TensorLike | null)[]).map(
-    (size, axis) => size ?? x.shape?.[axis] ?? op('GatherV2', [op('Shape', [x]), axis, 0]),
-  );
+  return (noiseShape as (TensorLike | null)[]).map((size, axis) => size ?? sizeAlong(x, axis));
 }
 
 /** The input, grown by as much as dropping will take from it on average. */

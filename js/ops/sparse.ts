@@ -5,6 +5,7 @@ import { describe } from '../core/describe.js';
 import { named, op, opAll } from '../core/dispatch.js';
 import type { DType } from '../core/dtypes.js';
 import { InvalidArgumentError } from '../core/errors.js';
+import { renamed } from '../core/keywords.js';
 import type { Tensor, TensorLike } from '../core/operand.js';
 import { GraphTensor } from '../core/operation.js';
 import { asPartialShape, isFullyKnown, type PartialShape } from '../core/shape.js';
@@ -166,7 +167,12 @@ export const reduceSumV1 = api(
     keepdims?: boolean,
     reductionAxes?: TensorLike,
     keepDims?: boolean,
-  ) => reduceSum(spInput, axis ?? reductionAxes, keepdims ?? keepDims) as Tensor,
+  ) =>
+    reduceSum(
+      spInput,
+      renamed('axis', axis, 'reductionAxes', reductionAxes),
+      renamed('keepdims', keepdims, 'keepDims', keepDims),
+    ) as Tensor,
 );
 
 function product(

@@ -5,6 +5,7 @@ import { describe } from '../core/describe.js';
 import { named, op, opAll } from '../core/dispatch.js';
 import type { DType } from '../core/dtypes.js';
 import { InvalidArgumentError, UnimplementedError } from '../core/errors.js';
+import { renamed } from '../core/keywords.js';
 import type { Tensor, TensorLike } from '../core/operand.js';
 import { elementCount, isFullyKnown, shapeText } from '../core/shape.js';
 import { RaggedTensor } from './ragged-tensor.js';
@@ -117,7 +118,14 @@ export const reduceJoinV1 = api(
     name?: string,
     reductionIndices?: TensorLike,
     keepdims?: boolean,
-  ) => reduceJoin(inputs, axis ?? reductionIndices, keepdims ?? keepDims, separator, name),
+  ) =>
+    reduceJoin(
+      inputs,
+      renamed('axis', axis, 'reductionIndices', reductionIndices),
+      renamed('keepdims', keepdims, 'keepDims', keepDims),
+      separator,
+      name,
+    ),
 );
 
 /** The indices, values and dense shape of the pieces, with a row for each string. */
@@ -176,7 +184,10 @@ export const splitV1 = api(
     name?: string,
   ) =>
     named(name, 'StringSplit', (): Sparse | RaggedTensor => {
-      const given = convert(input ?? (source as TensorLike), { hint: 'string', name: 'input' });
+      const given = convert(renamed('input', input, 'source', source) as TensorLike, {
+        hint: 'string',
+        name: 'input',
+      });
       const strings = given.ndim === 0 ? op('Reshape', [given, [1]]) : given;
       if (resultType === 'RaggedTensor') return splitRagged(strings, sep, maxsplit) as RaggedTensor;
       if (resultType !== 'SparseTensor')

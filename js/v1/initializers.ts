@@ -1,13 +1,12 @@
 // What gives a new variable its first value. Each factory works with or without `new`.
-import { convert } from '../core/convert.js';
 import { describe } from '../core/describe.js';
-import { op } from '../core/dispatch.js';
 import type { DType } from '../core/dtypes.js';
 import { InvalidArgumentError } from '../core/errors.js';
 import { constructible, keywords, type Api } from '../core/keywords.js';
 import type { Tensor, TensorLike } from '../core/operand.js';
 import { asShape, elementCount, type Shape } from '../core/shape.js';
 import { tidy } from '../core/tidy.js';
+import { ones, zeros } from '../ops/array/creation.js';
 import { normal, truncatedNormal, uniform } from '../ops/random.js';
 import type { Seed } from '../ops/seeds.js';
 import { constantV1 } from '../ops/source.js';
@@ -38,16 +37,15 @@ const initializer = (
     tidy(() => make(asShape(shape), dtype)),
   );
 
-const filled = (value: number, name: string) => (dtype?: DType) =>
-  initializer(dtype, (shape, type) =>
-    op('Fill', [shape, convert(type === 'string' && !value ? '' : value, { dtype: type })], undefined, name),
-  );
-
 /** All zeros. */
-export const zerosInitializer = factory('zerosInitializer(dtype?)', filled(0, 'zeros'));
+export const zerosInitializer = factory('zerosInitializer(dtype?)', (dtype?: DType) =>
+  initializer(dtype, zeros),
+);
 
 /** All ones. */
-export const onesInitializer = factory('onesInitializer(dtype?)', filled(1, 'ones'));
+export const onesInitializer = factory('onesInitializer(dtype?)', (dtype?: DType) =>
+  initializer(dtype, ones),
+);
 
 /** One value everywhere, or the given values in row-major order, the last repeated if there are too few. */
 export const constantInitializer = factory(

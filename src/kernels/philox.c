@@ -4,64 +4,34 @@
 
 #include "kernels/vector.h"
 
-enum { ROUNDS = 10, LANES = 4, BATCH = LANES * PHILOX_WORDS, FLOAT_BITS = 23 };
+enum { ROUNDS = 10, FLOAT_BITS = 23 };
 
 static const uint32_t MULTIPLIERS[2] = {0xD2511F53, 0xCD9E8D57};
 static const uint32_t KEY_STEPS[2] = {0x9E3779B9, 0xBB67AE85};
 
-#define SHUFFLE __builtin_shufflevector
-
-ALWAYS_INLINE u32x4 splat(uint32_t x) { return (u32x4){x, x, x, x}; }
-
-// Gives the upper halves of the 64-bit products, and stores the lower.
-ALWAYS_INLINE u32x4 multiply_wide(u32x4 a, u32x4 b, u32x4 *low) {
-#ifdef __wasm_simd128__
-  u32x4 first = (u32x4)wasm_u64x2_extmul_low_u32x4((v128_t)a, (v128_t)b);
-  u32x4 second = (u32x4)wasm_u64x2_extmul_high_u32x4((v128_t)a, (v128_t)b);
-#else
-  typedef uint64_t u64x2 __attribute__((vector_size(16)));
-  u32x4 first = (u32x4)(u64x2){(uint64_t)a[0] * b[0], (uint64_t)a[1] * b[1]};
-  u32x4 second = (u32x4)(u64x2){(uint64_t)a[2] * b[2], (uint64_t)a[3] * b[3]};
-#endif
-  *low = a * b;
-  return SHUFFLE(first, second, 1, 3, 5, 7);
-}
-
-// Four consecutive blocks at a time, one in each lane.
-__attribute__((noinline)) static void fill_batches(Philox from, uint32_t *words, size_t batches) {
-  for (; batches; batches--, words += BATCH, from.block += LANES) {
-    u32x4 start = splat((uint32_t)from.block);
-    u32x4 c0 = start + (u32x4){0, 1, 2, 3};
-    u32x4 c1 = splat(from.block >> 32) - (u32x4)(c0 < start);
-    u32x4 c2 = splat((uint32_t)from.stream);
-    u32x4 c3 = splat(from.stream >> 32);
-    u32x4 key0 = splat((uint32_t)from.key);
-    u32x4 key1 = splat(from.key >> 32);
-    COMPACT_FOR (int round = 0; round < ROUNDS; round++) {
-      u32x4 mixed0 = c1 ^ key0;
-      u32x4 mixed2 = c3 ^ key1;
-      mixed0 ^= multiply_wide(c2, splat(MULTIPLIERS[1]), &c1);
-      c2 = mixed2 ^ multiply_wide(c0, splat(MULTIPLIERS[0]), &c3);
-      c0 = mixed0;
-      key0 += KEY_STEPS[0];
-      key1 += KEY_STEPS[1];
+// WebAssembly's vectors lack a cheap 32 by 32 to 64-bit product: four blocks in lanes measured no faster.
+__attribute__((noinline)) static void fill_blocks(Philox from, uint32_t *words, size_t blocks) {
+  for (; blocks; blocks--, words += PHILOX_WORDS, from.block++) {
+    uint32_t c[] = {(uint32_t)from.block, from.block >> 32, (uint32_t)from.stream, from.stream >> 32};
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+      uint64_t first = (uint64_t)c[0] * MULTIPLIERS[0];
+      uint64_t second = (uint64_t)c[2] * MULTIPLIERS[1];
+      c[0] = (uint32_t)(second >> 32) ^ c[1] ^ ((uint32_t)from.key + round * KEY_STEPS[0]);
+      c[2] = (uint32_t)(first >> 32) ^ c[3] ^ ((uint32_t)(from.key >> 32) + round * KEY_STEPS[1]);
+      c[1] = (uint32_t)second;
+      c[3] = (uint32_t)first;
     }
-    u32x4 pairs[] = {SHUFFLE(c0, c1, 0, 4, 1, 5), SHUFFLE(c2, c3, 0, 4, 1, 5), SHUFFLE(c0, c1, 2, 6, 3, 7),
-                     SHUFFLE(c2, c3, 2, 6, 3, 7)};
-    u32x4 blocks[] = {SHUFFLE(pairs[0], pairs[1], 0, 1, 4, 5), SHUFFLE(pairs[0], pairs[1], 2, 3, 6, 7),
-                      SHUFFLE(pairs[2], pairs[3], 0, 1, 4, 5), SHUFFLE(pairs[2], pairs[3], 2, 3, 6, 7)};
-    memcpy(words, blocks, sizeof blocks);
+    memcpy(words, c, sizeof c);
   }
 }
 
 __attribute__((noinline)) void philox_words(Philox from, uint32_t *words, size_t count) {
-  size_t whole = count / BATCH;
-  fill_batches(from, words, whole);
-  if (count % BATCH == 0) return;
-  uint32_t last[BATCH];
-  from.block += whole * LANES;
-  fill_batches(from, last, 1);
-  memcpy(words + whole * BATCH, last, count % BATCH * sizeof *last);
+  size_t whole = count / PHILOX_WORDS;
+  uint32_t last[PHILOX_WORDS];
+  fill_blocks(from, words, whole);
+  from.block += whole;
+  fill_blocks(from, last, 1);
+  memcpy(words + whole * PHILOX_WORDS, last, count % PHILOX_WORDS * sizeof *last);
 }
 
 // Random bits under the exponent of 1 make a number in [1, 2).
@@ -91,17 +61,17 @@ void philox_uniform_f32(Philox from, float *out, size_t count, int bits) {
   }
 }
 
-// Hands out a stream's words two or four at a time. It starts with `used` at BATCH.
+// Hands out a stream's words two or four at a time. It starts with `used` at PHILOX_WORDS.
 typedef struct {
   Philox next;
   int used;
-  uint32_t words[BATCH];
+  uint32_t words[PHILOX_WORDS];
 } Reader;
 
 static const uint32_t *read_words(Reader *reader, int count) {
-  if (reader->used == BATCH) {
-    philox_words(reader->next, reader->words, BATCH);
-    reader->next.block += LANES;
+  if (reader->used == PHILOX_WORDS) {
+    fill_blocks(reader->next, reader->words, 1);
+    reader->next.block++;
     reader->used = 0;
   }
   reader->used += count;
@@ -109,7 +79,7 @@ static const uint32_t *read_words(Reader *reader, int count) {
 }
 
 void philox_uniform_f64(Philox from, double *out, size_t count) {
-  Reader reader = {from, BATCH};
+  Reader reader = {from, PHILOX_WORDS};
   COMPACT_FOR (size_t i = 0; i < count; i++) out[i] = unit_double(read_words(&reader, 2));
 }
 
@@ -133,7 +103,7 @@ void philox_normal(Philox from, void *out, size_t count, bool is_double, bool tr
   // Rejection uses an unknown number of words, so each group of truncated results has its own stretch.
   size_t group = !truncated ? count : is_double ? 2 : 4;
   for (size_t at = 0; at < count; from.block += group * PHILOX_RESERVATION / PHILOX_WORDS) {
-    Reader reader = {from, BATCH};
+    Reader reader = {from, PHILOX_WORDS};
     for (size_t end = count - at < group ? count : at + group; at < end;) {
       double pair[2];
       normal_pair(&reader, is_double, pair);

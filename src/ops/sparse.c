@@ -52,6 +52,10 @@ static size_t dense_offset(const Tensor *indices, size_t row, const Tensor *dens
   return (size_t)offset;
 }
 
+// The dense shape is an input's value, which may be new at each run, so these ops infer again and then
+// allocate.
+static bool start_output(OpCall *call) { return call->op->infer(call) && tensor_allocate(call->outputs[0]); }
+
 // ---- SparseToDense, whose indices may also be a vector or a scalar, and its values a scalar
 
 static int32_t entry_count(const Tensor *indices) {
@@ -79,7 +83,7 @@ static bool run_to_dense(OpCall *call) {
   Tensor **x = call->inputs;
   Tensor *out = call->outputs[0];
   size_t count = entry_count(x[0]);
-  if (!check_indices(x[0], count, x[1]) || !tensor_allocate(out)) return false;
+  if (!start_output(call) || !check_indices(x[0], count, x[1])) return false;
   size_t size = dtype_size(out->dtype);
   fill_elements(out->data, tensor_count(out), x[3]->data, size);
   bool validates = attr_bool(call, "validate_indices");
@@ -130,6 +134,7 @@ static bool infer_dense_add(OpCall *call) {
 }
 
 static bool run_dense_add(OpCall *call) {
+  if (!start_output(call)) return false;
   memcpy(call->outputs[0]->data, call->inputs[3]->data, tensor_bytes(call->inputs[3]));
   return add_entries(call, 0);
 }
@@ -167,6 +172,7 @@ static bool infer_reduce_sum(OpCall *call) {
 
 static bool run_reduce_sum(OpCall *call) {
   uint32_t summed;
+  if (!start_output(call)) return false;
   memset(call->outputs[0]->data, 0, tensor_bytes(call->outputs[0]));
   return summed_axes(call, &summed) && add_entries(call, summed);
 }
@@ -205,6 +211,7 @@ static bool infer_matmul(OpCall *call) {
 }
 
 static bool run_matmul(OpCall *call) {
+  if (!start_output(call)) return false;
   Tensor **x = call->inputs;
   Tensor *out = call->outputs[0];
   bool flip_a = attr_bool(call, "adjoint_a");
@@ -247,21 +254,20 @@ static void matmul_gradient(Gradient *g) {
 }
 
 static OpDef ops[] = {
-    // It allocates for itself so that indices are checked even when the result is empty.
     {"SparseToDense",
      "sparse_indices:Tindices output_shape:Tindices sparse_values:T default_value:T -> dense:T; "
      "validate_indices:bool=true T:any Tindices:index",
      infer_to_dense, run_to_dense, to_dense_gradient, .flags = OP_ALLOCATES},
     {"SparseTensorDenseAdd",
      "a_indices:Tindices a_values:T a_shape:Tindices b:T -> output:T; T:number Tindices:index",
-     infer_dense_add, run_dense_add, dense_add_gradient, .flags = OP_WIDENS},
+     infer_dense_add, run_dense_add, dense_add_gradient, .flags = OP_ALLOCATES | OP_WIDENS},
     {"SparseReduceSum",
      "input_indices:int64 input_values:T input_shape:int64 reduction_axes:int32 -> output:T; "
      "keep_dims:bool=false T:number",
-     infer_reduce_sum, run_reduce_sum, reduce_sum_gradient, .flags = OP_WIDENS},
+     infer_reduce_sum, run_reduce_sum, reduce_sum_gradient, .flags = OP_ALLOCATES | OP_WIDENS},
     {"SparseTensorDenseMatMul",
      "a_indices:Tindices a_values:T a_shape:int64 b:T -> product:T; T:number Tindices:index "
      "adjoint_a:bool=false adjoint_b:bool=false",
-     infer_matmul, run_matmul, matmul_gradient, KEEP_INPUTS, OP_WIDENS},
+     infer_matmul, run_matmul, matmul_gradient, KEEP_INPUTS, OP_ALLOCATES | OP_WIDENS},
 };
 REGISTER_OPS(ops)

@@ -20,7 +20,7 @@ static void test_known_answers(void) {
   }
 }
 
-// The lanes must carry into the counter's second word just as single steps do.
+// Runs of any length, across a carry into the counter's second word.
 static void test_runs_match_single_blocks(void) {
   for (size_t count = 1; count < 70; count++) {
     Philox from = {7, UINT32_MAX - count % 9, 9};

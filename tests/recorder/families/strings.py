@@ -9,7 +9,7 @@ FLOAT_TEXTS = ["1.5", " -2e3\t", "+7", ".5", "5.", "1E-2", "inf", "-INF", "NaN",
 def each(r, texts):
     for name in ["lower", "upper"]:
         r.op(f"strings.{name}", texts)
-        r.op(f"strings.{name}", texts, "utf-8")
+        r.op(f"strings.{name}", r.array([text.replace("\0", "") for text in TEXTS], "string"), "utf-8")
         r.refused(f"strings.{name}", texts, "latin-1")
     r.op("strings.strip", texts)
     r.op("strings.length", texts.reshape(2, 4))
