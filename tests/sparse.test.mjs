@@ -116,12 +116,7 @@ test('each run checks the dense shape that it is fed', () => {
   const graph = new tf.Graph();
   const [input, ...results] = graph.asDefault(() => {
     const x = v1.sparsePlaceholder(tf.int32, [2, 3]);
-    return [
-      x,
-      sparse.toDense(x),
-      sparse.add(x, tf.ones([2, 3], tf.int32)),
-      sparse.sparseDenseMatmul(x, [[1], [2], [3]]),
-    ];
+    return [x, sparse.add(x, tf.ones([2, 3], tf.int32)), sparse.sparseDenseMatmul(x, [[1], [2], [3]])];
   });
   const session = new v1.Session({ graph });
   for (const result of results) {

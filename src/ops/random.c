@@ -181,7 +181,7 @@ static bool run_multinomial(OpCall *call) {
   size_t classes = logits->shape.dims[1];
   size_t samples = out->shape.dims[1];
   if (!rows || !samples) return true;
-  uint64_t per_row = ((uint64_t)samples + 3) / 4 * 4 * (logits->dtype == DT_FLOAT64 ? 2 : 1);
+  uint64_t per_row = ((uint64_t)samples + 3) / 4 * 4 * 2;  // whole blocks, and two words for each draw
   double *totals = scratch(((uint64_t)classes + tensor_count(out)) * sizeof *totals);
   Philox from;
   if (!totals || !reserve(call, rows * per_row * PHILOX_RESERVATION, &from)) return false;
