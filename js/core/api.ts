@@ -2,6 +2,7 @@ import { context, within } from './context.js';
 import { EagerTensor } from './eager-tensor.js';
 import type { Graph } from './graph.js';
 import { CallSignature, labelled, type Api } from './keywords.js';
+import { watching } from './observer.js';
 import { Operand } from './operand.js';
 import { now } from './residency.js';
 import { sweep } from './tidy.js';
@@ -35,8 +36,7 @@ export function api<S extends string, A extends unknown[], R>(
   run: (...args: A) => R,
 ): Api<S, A, R> {
   let parsed: CallSignature | undefined;
-  return labelled(function (...args: unknown[]): R {
-    (parsed ??= new CallSignature(signature)).bind(args);
+  function call(args: unknown[]): R {
     const start = now();
     let result: unknown;
     try {
@@ -48,5 +48,10 @@ export function api<S extends string, A extends unknown[], R>(
     } finally {
       sweep(start, result);
     }
+  }
+  return labelled(function (...args: unknown[]): R {
+    (parsed ??= new CallSignature(signature)).bind(args);
+    const { observer } = watching;
+    return observer ? observer.call(parsed.name, args, call.bind(null, args)) : call(args);
   }, signature);
 }

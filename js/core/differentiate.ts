@@ -7,6 +7,7 @@ import { isFloat, isInteger } from './dtypes.js';
 import { engine, takeResults, type Pointer } from './engine.js';
 import { InvalidArgumentError } from './errors.js';
 import { flattenNest } from './nest.js';
+import { watching } from './observer.js';
 import { Operand, type Tensor, type TensorLike } from './operand.js';
 import { staged, stagePointers } from './stage.js';
 
@@ -84,7 +85,10 @@ export function differentiate(tape: Pointer, request: GradientRequest): (Tensor 
   });
   return takeResults()
     .map((pointer) => (pointer ? wrapResult(pointer) : null))
-    .map(
-      (gradient, i) => gradient ?? (unconnected === 'zero' ? op('ZerosLike', [sources[i] as Operand]) : null),
-    );
+    .map((gradient, i) => {
+      const source = sources[i] as Operand;
+      if (!gradient) return unconnected === 'zero' ? op('ZerosLike', [source]) : null;
+      watching.observer?.applied('Gradient', [...targets, source], [gradient]);
+      return gradient;
+    });
 }

@@ -6,6 +6,7 @@ import { describe, NUMBER_RULE } from './describe.js';
 import { EagerTensor } from './eager-tensor.js';
 import { engine, takeResult, takeResults, type Pointer } from './engine.js';
 import { InvalidArgumentError, OpError } from './errors.js';
+import { watching } from './observer.js';
 import { opSpec, type OpSpec } from './op-table.js';
 import { Operand, Tensor, type TensorLike } from './operand.js';
 import type { Operation } from './operation.js';
@@ -135,11 +136,15 @@ function areTensors(inputs: readonly TensorLike[]): inputs is Tensor[] {
  */
 export function opAll(type: string, inputs: readonly TensorLike[], attrs?: Attrs, name?: string): Tensor[] {
   const spec = opSpec(type);
-  named(name, type, (scope) => {
-    apply(spec, convertInputsOf(spec, inputs), attrs, scope);
+  const operands = named(name, type, (scope) => {
+    const converted = convertInputsOf(spec, inputs);
+    apply(spec, converted, attrs, scope);
+    return converted;
   });
   try {
-    return takeResults().map(wrapResult);
+    const outputs = takeResults().map(wrapResult);
+    watching.observer?.applied(type, operands, outputs);
+    return outputs;
   } catch (error) {
     throw explained(error);
   }
@@ -150,9 +155,12 @@ export function op(type: string, inputs: readonly TensorLike[], attrs?: Attrs, n
   const spec = opSpec(type);
   const isReady = spec.isSimple && areTensors(inputs);
   if (!isReady && (context.graph || !spec.isSimple)) return opAll(type, inputs, attrs, name)[0] as Tensor;
-  apply(spec, isReady ? inputs : convertInputsOf(spec, inputs), attrs, name);
+  const operands = isReady ? inputs : convertInputsOf(spec, inputs);
+  apply(spec, operands, attrs, name);
   try {
-    return wrapResult(takeResult());
+    const output = wrapResult(takeResult());
+    watching.observer?.applied(type, operands, [output], name ?? type);
+    return output;
   } catch (error) {
     throw explained(error);
   }

@@ -6,6 +6,7 @@ import { FailedPreconditionError, InvalidArgumentError, NotFoundError } from './
 import { DISPOSE, Handle } from './handle.js';
 import { GRAPH, NODE, TENSOR } from './layout.js';
 import { INSPECT } from './ndarray.js';
+import { watching } from './observer.js';
 import { Operand } from './operand.js';
 import { GraphTensor, Operation } from './operation.js';
 import { staged, stagePointers, stageText } from './stage.js';
@@ -160,6 +161,7 @@ export class Graph {
     staged(() => checked(engine.enterScope(this.pointer, stageText(name ?? ''))));
     try {
       const scope = this.getNameScope();
+      watching.observer?.scoped(this, name ?? '', scope);
       return runBody('nameScope', body, scope && `${scope}/`);
     } finally {
       if (!this.#handle.isReleased) engine.leaveScope(this.pointer);

@@ -12,6 +12,7 @@ import { DISPOSE, Handle } from './handle.js';
 import { CallSignature } from './keywords.js';
 import { NDArray } from './ndarray.js';
 import { flattenNest, isPlainObject, packNest, type Nest } from './nest.js';
+import { watching } from './observer.js';
 import { Operand, type Tensor, type TensorLike } from './operand.js';
 import { GraphTensor, Operation } from './operation.js';
 import { staged, stagePointers } from './stage.js';
@@ -130,7 +131,9 @@ export class Session {
           targets.length,
         );
       });
-      return takeResults();
+      const computed = takeResults();
+      watching.observer?.ran(this, feeds);
+      return computed;
     });
     try {
       return results.map((result) => NDArray.from(result));
@@ -180,6 +183,7 @@ export class Session {
   /** Frees the variables' values now. This is never required. */
   close(): void {
     if (context.session === this) context.session = null;
+    if (!this.#handle.isReleased) watching.observer?.closing(this);
     this.#handle.release();
   }
 

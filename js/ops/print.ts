@@ -3,6 +3,7 @@ import { context } from '../core/context.js';
 import { UnimplementedError } from '../core/errors.js';
 import { NDArray } from '../core/ndarray.js';
 import { isPlainObject } from '../core/nest.js';
+import { watching } from '../core/observer.js';
 import { Operand } from '../core/operand.js';
 import { textAt } from '../core/transfer.js';
 
@@ -44,6 +45,7 @@ export function print(...inputs: unknown[]): void {
   const [only] = inputs;
   const isLoneString =
     inputs.length === 1 && only instanceof Operand && only.dtype === 'string' && only.ndim === 0;
+  watching.observer?.printing(inputs);
   console.log(
     isLoneString ? only.numpy().item() : inputs.map((input) => textOf(input, summarize, false)).join(sep),
   );
