@@ -4,7 +4,7 @@
 
 enum {
   VECTOR = 16,
-  LONG_RUN = 512,  // memcpy leaves WebAssembly for the host, which only pays from about this many bytes
+  LONG_RUN = 1024,  // memcpy leaves WebAssembly for the host, which only pays from about this many bytes
 };
 
 // Copies from `width` to twice that many bytes, as two moves that may overlap.
@@ -30,7 +30,7 @@ ALWAYS_INLINE void copy_run(char *to, const char *from, size_t bytes) {
   }
 }
 
-void copy_rows(void *to, const void *from, size_t row_bytes, CopyLoop rows) {
+__attribute__((noinline)) void copy_rows(void *to, const void *from, size_t row_bytes, CopyLoop rows) {
   char *out = to;
   const char *in = from;
   if (row_bytes == 4) {
@@ -42,18 +42,30 @@ void copy_rows(void *to, const void *from, size_t row_bytes, CopyLoop rows) {
   }
 }
 
-void fill_elements(void *to, size_t count, const void *element, size_t element_size) {
-  enum { FEW = 16, CACHED = 16384 };
-  char *out = to;
-  size_t seeded = count < FEW ? count : FEW;
-  copy_rows(out, element, element_size, (CopyLoop){seeded, (ptrdiff_t)element_size, 0});
-  // What is filled already is the source of the rest. It doubles for as long as it fits the cache.
-  size_t total = count * element_size;
-  COMPACT_FOR (size_t done = seeded * element_size, block = done; done < total;) {
+// What is filled already is the source of the rest. It doubles for as long as it fits the cache.
+__attribute__((noinline)) static void fill_by_doubling(char *to, size_t total, const void *element,
+                                                       size_t element_size) {
+  enum { CACHED = 16384 };
+  size_t done = 0;
+  COMPACT_FOR (size_t block = element_size; done < total;) {
     size_t bytes = block < total - done ? block : total - done;
-    copy_run(out + done, out, bytes);
+    copy_run(to + done, done ? to : element, bytes);
     done += bytes;
     if (done <= CACHED) block = done;
+  }
+}
+
+void fill_elements(void *to, size_t count, const void *element, size_t element_size) {
+  char *out = to;
+  size_t total = count * element_size;
+  if (element_size == 4 && total >= VECTOR && total < LONG_RUN) {
+    uint32_t word;
+    memcpy(&word, element, 4);
+    u32x4 words = {word, word, word, word};
+    COMPACT_FOR (size_t i = 0; i < total - VECTOR; i += VECTOR) memcpy(out + i, &words, VECTOR);
+    memcpy(out + total - VECTOR, &words, VECTOR);
+  } else {
+    fill_by_doubling(out, total, element, element_size);
   }
 }
 
@@ -79,16 +91,26 @@ void copy_plan_repeat(CopyPlan *plan, size_t count, ptrdiff_t to_step, ptrdiff_t
   plan->loops[plan->depth++] = (CopyLoop){count, to_step, from_step};
 }
 
-// Recursion is as deep as the plan, which is bounded.
-static void copy_nested(const CopyLoop *loop, int depth, size_t run, char *to, const char *from) {
-  if (depth > 1) {
-    COMPACT_FOR (size_t i = loop->count; i; i--, to += loop->to_step, from += loop->from_step) {
-      copy_nested(loop - 1, depth - 1, run, to, from);
-    }
-  } else if (!loop->from_step && loop->to_step == (ptrdiff_t)run) {
+ALWAYS_INLINE void copy_innermost(const CopyLoop *loop, size_t run, char *to, const char *from) {
+  if (!loop->from_step && loop->to_step == (ptrdiff_t)run) {
     fill_elements(to, loop->count, from, run);
   } else {
     copy_rows(to, from, run, *loop);
+  }
+}
+
+// Recursion is as deep as the plan, which is bounded.
+static void copy_nested(const CopyLoop *loop, int depth, size_t run, char *to, const char *from) {
+  if (depth == 1) {
+    copy_innermost(loop, run, to, from);
+    return;
+  }
+  COMPACT_FOR (size_t i = loop->count; i; i--, to += loop->to_step, from += loop->from_step) {
+    if (depth == 2) {
+      copy_innermost(loop - 1, run, to, from);
+    } else {
+      copy_nested(loop - 1, depth - 1, run, to, from);
+    }
   }
 }
 
