@@ -77,6 +77,19 @@ test('joining undoes splitting, for every element size and run length', () => {
   fc.assert(property, { seed: 2, numRuns: 60 });
 });
 
+test('a count past 32 bits is refused, not wrapped', () => {
+  const count = 2 ** 32 + 2;
+  const calls = [
+    () => tf.oneHot([1], count),
+    () => tf.repeat([1], count),
+    () => tf.repeat([1, 2], [count, 1]),
+    () => tf.linspace(0.5, 1, count),
+    () => tf.tile([1], [count]),
+    () => tf.zeros([count]),
+  ];
+  for (const call of calls) assert.throws(call, tf.errors.InvalidArgumentError, String(call));
+});
+
 test('a graph keeps what it knows of sizes', () => {
   new tf.Graph().asDefault(() => {
     const x = v1.placeholder(tf.float32, [null, 4, 6]);

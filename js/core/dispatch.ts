@@ -49,7 +49,10 @@ function convertInputs(spec: OpSpec, inputs: readonly TensorLike[]): Operand[] {
     const { dtype, typeAttr } = slot.parameter;
     const attr = spec.attrs.get(typeAttr);
     if (attr?.kind !== 'type') {
-      converted.set(slot, convert(slot.value, { hint: dtype, name: slot.name }));
+      // A size or an axis that int32 cannot hold is left wide, so that the op refuses it.
+      const wouldWrap =
+        dtype === 'int32' && typeof slot.value === 'number' && Math.abs(slot.value) >= 2 ** 31;
+      converted.set(slot, convert(slot.value, { hint: wouldWrap ? undefined : dtype, name: slot.name }));
       continue;
     }
     const alike = slots.filter(({ parameter }) => parameter.typeAttr === typeAttr);

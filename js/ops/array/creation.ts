@@ -2,8 +2,10 @@
 import { api } from '../../core/api.js';
 import { context } from '../../core/context.js';
 import { convert, convertAlike, firstOperand } from '../../core/convert.js';
+import { describe } from '../../core/describe.js';
 import { named, op } from '../../core/dispatch.js';
 import { asDType, isInteger, type DType } from '../../core/dtypes.js';
+import { InvalidArgumentError } from '../../core/errors.js';
 import { Operand, type Tensor, type TensorLike } from '../../core/operand.js';
 import { elementCount, isFullyKnown, type Shape } from '../../core/shape.js';
 import { readLiteral } from '../../core/values.js';
@@ -139,7 +141,12 @@ export const linspace = api(
         Tensor,
       ];
       const rank = knownRank(first, 'linspace', 'start');
-      const count = convert(num, { hint: 'int32', name: 'num' });
+      const count = convert(num, { name: 'num' });
+      if (!isInteger(count.dtype) || (typeof num === 'number' && num < 0)) {
+        throw new InvalidArgumentError(
+          `linspace: num must be a whole number from 0 up, not ${describe(num)}`,
+        );
+      }
       const index = alongAxis(op('Range', [0, count, 1]), axis < 0 ? axis + rank : axis, rank);
       const steps = op('Maximum', [op('Sub', [count, 1]), 1]);
       const step = op('RealDiv', [op('Sub', [last, first]), castTo(steps, first.dtype)]);

@@ -3,11 +3,14 @@ import { api } from '../../core/api.js';
 import { convert, convertAlike } from '../../core/convert.js';
 import { describe } from '../../core/describe.js';
 import { named, op } from '../../core/dispatch.js';
+import { isInteger } from '../../core/dtypes.js';
 import { InvalidArgumentError } from '../../core/errors.js';
 import { labelled } from '../../core/keywords.js';
 import { isPlainObject } from '../../core/nest.js';
 import type { Tensor, TensorLike } from '../../core/operand.js';
 import { areCompatible, shapeText } from '../../core/shape.js';
+import { resolveAxis } from '../axes.js';
+import { castTo } from '../elementwise/cast.js';
 import { alongAxis, sizeAlong } from './shape.js';
 
 /**
@@ -61,14 +64,13 @@ export const repeat = api(
     named(name, 'Repeat', (scope) => {
       const given = convert(input, { name: 'input' });
       const x = axis === undefined || given.ndim === 0 ? op('Reshape', [given, [-1]]) : given;
-      const counts = convert(repeats, { hint: 'int32', name: 'repeats' });
-      const narrow = counts.dtype === 'int64' ? op('Cast', [counts], { DstT: 'int32' }) : counts;
-      return op(
-        'GatherV2',
-        [x, repeatedIndices(sizeAlong(x, axis ?? 0), narrow), axis ?? 0],
-        undefined,
-        scope,
-      );
+      const along = x.ndim === null ? (axis ?? 0) : resolveAxis('repeat', axis ?? 0, x.ndim);
+      const [counts] = convertAlike([repeats], ['repeats'], undefined, 'int32') as [Tensor];
+      if (!isInteger(counts.dtype)) {
+        throw new InvalidArgumentError(`repeat: 'repeats' must hold whole numbers, but is ${counts.dtype}`);
+      }
+      const indices = repeatedIndices(sizeAlong(x, along), castTo(counts, 'int64'));
+      return op('GatherV2', [x, indices, along], undefined, scope);
     }),
 );
 

@@ -126,7 +126,7 @@ declare module '../../core/variable.js' {
 }
 
 for (const mode of ['Update', 'Add', 'Sub', 'Min', 'Max'] as const) {
-  const method = api(`scatterNd${mode}(this, indices, updates, name?)`, update.bind(undefined, mode));
+  const method = api(`scatterNd${mode}(variable, indices, updates, name?)`, update.bind(undefined, mode));
   Object.defineProperty(Variable.prototype, `scatterNd${mode}`, {
     value(this: Variable, ...args: unknown[]): unknown {
       return Reflect.apply(method, undefined, [this, ...args]);
