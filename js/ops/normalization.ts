@@ -7,8 +7,9 @@ import { InvalidArgumentError, UnimplementedError } from '../core/errors.js';
 import { renamed } from '../core/keywords.js';
 import type { Tensor, TensorLike } from '../core/operand.js';
 import { areCompatible, shapeText } from '../core/shape.js';
+import { castTo } from './elementwise/cast.js';
 import { constantAxes } from './axes.js';
-import { asType, reduce } from './reduction.js';
+import { reduce } from './reduction.js';
 
 export type NormOrder = 'euclidean' | 'fro' | number;
 
@@ -102,7 +103,7 @@ export const clipByNorm = api(
   (t: TensorLike, clipNorm: TensorLike, axes?: TensorLike, name?: string) =>
     named(name, 'clip_by_norm', (scope) => {
       const x = convertFloat(t, 't');
-      const limit = op('Maximum', [asType(convert(clipNorm, { hint: x.dtype }), x.dtype), 0]);
+      const limit = op('Maximum', [castTo(convert(clipNorm, { hint: x.dtype }), x.dtype), 0]);
       const scaled = x.mul(limit);
       if (!areCompatible(x.shape, scaled.shape)) {
         throw new InvalidArgumentError(
@@ -165,7 +166,7 @@ export const clipByGlobalNorm = api(
       const least = op('Minimum', [op('Reciprocal', [length]), op('Reciprocal', [limit])]);
       const factor = limit.mul(least).add(length.sub(length));
       const clip = (t: Tensor, i: number): Tensor =>
-        op('Mul', [t, asType(factor, t.dtype)], undefined, `${scope ?? ''}_${String(i)}`);
+        op('Mul', [t, castTo(factor, t.dtype)], undefined, `${scope ?? ''}_${String(i)}`);
       return [tensors.map((t, i) => t && clip(t, i)), length];
     });
   },
@@ -181,13 +182,13 @@ export const moments = api(
   (x: TensorLike, axes: TensorLike | undefined, _shift?: TensorLike, keepdims?: boolean, name?: string) =>
     named(name, 'moments', () => {
       const given = convertFloat(x);
-      const values = given.dtype === 'float16' ? asType(given, 'float32') : given;
+      const values = given.dtype === 'float16' ? castTo(given, 'float32') : given;
       const mean = reduce('Mean', values, axes, true, 'mean');
       // With the mean left in the graph, second derivatives are right too.
       const variance = reduce('Mean', op('SquaredDifference', [values, mean]), axes, true, 'variance');
       const dropped = keepdims || axes === undefined ? undefined : constantAxes('moments', axes);
       return [mean, variance].map((moment) =>
-        asType(keepdims ? moment : squeezed(moment, dropped), given.dtype),
+        castTo(keepdims ? moment : squeezed(moment, dropped), given.dtype),
       ) as [Tensor, Tensor];
     }),
 );
@@ -215,6 +216,6 @@ export const batchNormalization = api(
       const unscaled = op('Rsqrt', [spread.add(varianceEpsilon)]);
       const factor = scale === undefined ? unscaled : unscaled.mul(scale);
       const shift = offset === undefined ? centre.neg().mul(factor) : op('Sub', [offset, centre.mul(factor)]);
-      return values.mul(asType(factor, values.dtype)).add(asType(shift, values.dtype));
+      return values.mul(castTo(factor, values.dtype)).add(castTo(shift, values.dtype));
     }),
 );

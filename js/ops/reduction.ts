@@ -2,9 +2,10 @@
 import { api } from '../core/api.js';
 import { convert, convertFloat } from '../core/convert.js';
 import { named, op } from '../core/dispatch.js';
-import { asDType, isFloat, type DType } from '../core/dtypes.js';
+import { isFloat, type DType } from '../core/dtypes.js';
 import { InvalidArgumentError } from '../core/errors.js';
 import type { Tensor, TensorLike } from '../core/operand.js';
+import { castTo } from './elementwise/cast.js';
 
 /** Applies a reducing op, over every axis if none is given. */
 export function reduce(
@@ -22,10 +23,6 @@ export function reduce(
   const axes = x.shape ? convert(Int32Array.from(x.shape.keys())) : op('Range', [0, op('Rank', [x]), 1]);
   return op(type, [x, axes], attrs, name);
 }
-
-/** Casts, unless the tensor has that dtype already. */
-export const asType = (x: Tensor, dtype: DType): Tensor =>
-  x.dtype === asDType(dtype) ? x : op('Cast', [x], { DstT: dtype });
 
 const reduction = <N extends string>(
   name: N,
@@ -134,7 +131,7 @@ export const reduceEuclideanNorm = reduction('reduceEuclideanNorm', (input, axis
     const x = convert(input);
     const squares = reduce('Sum', op('Square', [x]), axis, keepdims);
     if (isFloat(x.dtype)) return op('Sqrt', [squares], undefined, scope);
-    return op('Cast', [op('Sqrt', [asType(squares, 'float64')])], { DstT: x.dtype }, scope);
+    return op('Cast', [op('Sqrt', [castTo(squares, 'float64')])], { DstT: x.dtype }, scope);
   }),
 );
 
@@ -149,7 +146,7 @@ export const countNonzero = api(
     named(name, 'count_nonzero', () => {
       const x = convert(input, { name: 'input' });
       const isSet = x.dtype === 'bool' ? x : op('NotEqual', [x, x.dtype === 'string' ? '' : 0]);
-      return asType(reduce('Sum', asType(isSet, 'int64'), axis, keepdims), dtype);
+      return castTo(reduce('Sum', castTo(isSet, 'int64'), axis, keepdims), dtype);
     }),
 );
 

@@ -6,7 +6,8 @@ import { named, op } from '../core/dispatch.js';
 import type { DType } from '../core/dtypes.js';
 import { InvalidArgumentError } from '../core/errors.js';
 import type { Tensor, TensorLike } from '../core/operand.js';
-import { asType, reduce } from './reduction.js';
+import { castTo } from './elementwise/cast.js';
+import { reduce } from './reduction.js';
 
 const unsorted = <F extends string>(fold: F, divisor?: (counts: Tensor) => Tensor) =>
   api(
@@ -129,7 +130,7 @@ export const bincount = api(
       throw new InvalidArgumentError(`bincount: the axis must be 0 or -1, not ${describe(axis)}`);
     return named(name, 'bincount', () => {
       const arranged = (x: Tensor): Tensor => (axis ? x : op('Reshape', [x, [-1]]));
-      const wide = (x: TensorLike): Tensor => asType(convert(x), 'int64');
+      const wide = (x: TensorLike): Tensor => castTo(convert(x), 'int64');
       const values = wide(arr);
       let size = classCount(values);
       if (minlength !== undefined) size = op('Maximum', [size, wide(minlength)]);
@@ -148,7 +149,7 @@ export const bincount = api(
 /** Classes as int64, without a last axis of size 1 that the other tensor lacks. */
 function classesOf(x: Tensor, other: Tensor): Tensor {
   const isColumn = x.shape?.at(-1) === 1 && other.ndim === x.shape.length - 1;
-  return asType(isColumn ? op('Squeeze', [x], { squeeze_dims: [-1] }) : x, 'int64');
+  return castTo(isColumn ? op('Squeeze', [x], { squeeze_dims: [-1] }) : x, 'int64');
 }
 
 /**
@@ -174,8 +175,8 @@ export const confusionMatrix = api(
       const rows = classesOf(actual, guessed);
       const cells = op('Pack', [[rows, classesOf(guessed, actual)]], { axis: 1 });
       const size = numClasses ?? classCount(cells);
-      const shape = asType(convert([size, size]), 'int64');
+      const shape = castTo(convert([size, size]), 'int64');
       const amounts = weights === undefined ? op('OnesLike', [rows]) : convert(weights);
-      return op('ScatterNd', [cells, asType(amounts, dtype), shape], undefined, 'SparseTensorDenseAdd');
+      return op('ScatterNd', [cells, castTo(amounts, dtype), shape], undefined, 'SparseTensorDenseAdd');
     }),
 );

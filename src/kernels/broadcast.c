@@ -24,20 +24,19 @@ typedef struct {
 static int collapse(Axis *axes, const Operand *result, const Operand *operands, int count) {
   size_t spans[MAX_OPERANDS] = {1, 1, 1};
   int rank = 0;
-  __builtin_assume(count > 0 && count <= MAX_OPERANDS);
-  unsigned previous = ~0U;
+  unsigned previous = 0;
   COMPACT_FOR (int back = 1; back <= result->rank; back++) {
     size_t extent = result->dims[result->rank - back];
     if (extent == 1) continue;
     unsigned moving = 0;
-    axes[rank].extent = extent;
+    axes[rank] = (Axis){extent};
     COMPACT_FOR (int k = 0; k < count; k++) {
       bool moves = back <= operands[k].rank && operands[k].dims[operands[k].rank - back] != 1;
       moving |= (unsigned)moves << k;
       axes[rank].strides[k] = moves ? spans[k] : 0;
       spans[k] *= moves ? extent : 1;
     }
-    if (moving == previous) {
+    if (rank && moving == previous) {
       axes[rank - 1].extent *= extent;
     } else {
       rank++;
@@ -154,6 +153,7 @@ __attribute__((noinline)) static void run_axis(ElementLoop *loop, char *out, siz
 
 void broadcast_apply(ElementLoop *loop, ElementLoop *by_scalar, void *out, const Operand *result,
                      const Operand *operands, int count) {
+  __builtin_assume(count <= MAX_OPERANDS);
   Axis axes[MAX_RANK];
   int rank = collapse(axes, result, operands, count);
   bool needs_no_buffer = by_scalar && !axes[0].strides[1] && axes[0].strides[0] &&

@@ -111,6 +111,7 @@ static void row_float64(size_t count, double *terms, double *logs, const double 
 void softmax_rows(DType dtype, size_t rows, size_t columns, void *probabilities, void *logs,
                   const void *logits) {
   char *terms = probabilities ? probabilities : logs;
+  __builtin_assume(terms);
   COMPACT_FOR (size_t row = 0; row < rows; row++) {
     size_t offset = row * columns * dtype_size(dtype);
     void *row_terms = terms + offset;

@@ -1,19 +1,18 @@
 // Changing a tensor's dtype.
 import { api } from '../../core/api.js';
-import { Composite } from '../../core/composite.js';
 import { convert } from '../../core/convert.js';
 import { named, op } from '../../core/dispatch.js';
 import { asDType, dtypeSize, isInteger, type DType } from '../../core/dtypes.js';
 import type { Tensor, TensorLike } from '../../core/operand.js';
+import { SparseTensor } from '../sparse-tensor.js';
 
 /** The tensor itself if it has the dtype already. */
 export const castTo = (x: Tensor, dtype: DType, name?: string): Tensor =>
-  x.dtype === dtype ? x : op('Cast', [x], { DstT: dtype }, name);
+  x.dtype === asDType(dtype) ? x : op('Cast', [x], { DstT: dtype }, name);
 
 function castValue(x: TensorLike, dtype: DType, name?: string): Tensor {
-  asDType(dtype);
   return named(name, 'Cast', (scope) => {
-    if (!(x instanceof Composite)) return castTo(convert(x, { name: 'x' }), dtype, scope);
+    if (!(x instanceof SparseTensor)) return castTo(convert(x, { name: 'x' }), dtype, scope);
     // A SparseTensor's values lie between its indices and its shape.
     return x.withComponents(
       x.components().map((part, i) => (i === 1 ? castTo(part, dtype, scope) : op('Identity', [part]))),
