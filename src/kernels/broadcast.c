@@ -119,6 +119,7 @@ static void splat(Reader *reader, size_t length, size_t size) {
 }
 
 __attribute__((noinline)) static void refill(Reader *reader, const char *position, size_t length) {
+  __builtin_assume(position);
   reader->buffered = position;
   if (reader->access == SPLAT) {
     splat(reader, length, reader->element_size);
