@@ -74,7 +74,7 @@ OPTIMISE = $(if $(filter src/kernels/%,$<),$(FOR_SPEED),$(FOR_SIZE))
 LINK_FLAGS := $(WASM_FLAGS) --no-entry -lembind -fno-rtti -fno-exceptions -sEMBIND_AOT -sDYNAMIC_EXECUTION=0 \
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sINCOMING_MODULE_JS_API=instantiateWasm \
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sSTACK_SIZE=1MB -Wl,--stack-first \
-  -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAP32,HEAPU32,HEAPF64
+  -sEXPORTED_FUNCTIONS=_apply_op,_release -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAP32,HEAPU32,HEAPF64
 LINK_FLAGS_dev := -O1 --profiling-funcs
 # Left alone, Binaryen merges each microkernel into its only caller, where V8 then spills its registers.
 LINK_FLAGS_release := -O3 -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40

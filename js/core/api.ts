@@ -1,5 +1,5 @@
 import { context, within } from './context.js';
-import { EagerTensor } from './eager-tensor.js';
+import { isEager } from './eager-tensor.js';
 import type { Graph } from './graph.js';
 import { CallSignature, labelled, type Api } from './keywords.js';
 import { watching } from './observer.js';
@@ -18,12 +18,21 @@ function graphOfArguments(args: readonly unknown[], current: Graph): Graph {
   return current;
 }
 
+// Apart from `api`, so that an eager call allocates no closure.
+function buildInGraph<A extends unknown[], R>(current: Graph, run: (...args: A) => R, args: A): R {
+  return within(graphOfArguments(args, current), () => run(...args));
+}
+
 /** A result that is one of the arguments gets a handle of its own, so that disposing of one spares the other. */
 function separate(result: unknown, start: number): unknown {
-  if (result instanceof EagerTensor) return result.madeAt > start ? result : result.alias();
-  if (!Array.isArray(result)) return result;
-  const items = result.map((item) => separate(item, start));
-  return items.every((item, i) => item === result[i]) ? result : items;
+  if (isEager(result)) return result.madeAt > start ? result : result.alias();
+  return Array.isArray(result) ? separateEach(result, start) : result;
+}
+
+/** The array itself stays if it can, since it may have named fields. */
+function separateEach(results: unknown[], start: number): unknown[] {
+  const separated = results.map((item) => separate(item, start));
+  return separated.every((item, i) => item === results[i]) ? results : separated;
 }
 
 /**
@@ -41,9 +50,7 @@ export function api<S extends string, A extends unknown[], R>(
     let result: unknown;
     try {
       const { graph } = context;
-      result = graph
-        ? within(graphOfArguments(args, graph), () => run(...(args as A)))
-        : separate(run(...(args as A)), start);
+      result = graph ? buildInGraph(graph, run, args as A) : separate(run(...(args as A)), start);
       return result as R;
     } finally {
       sweep(start, result);

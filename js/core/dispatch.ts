@@ -3,11 +3,11 @@ import { stageAttrs, type Attrs } from './attrs.js';
 import { context } from './context.js';
 import { convert, convertAlike } from './convert.js';
 import { describe, NUMBER_RULE } from './describe.js';
-import { EagerTensor } from './eager-tensor.js';
-import { engine, takeResult, takeResults, type Pointer } from './engine.js';
+import { EagerTensor, isEager } from './eager-tensor.js';
+import { engine, setWord, takeResult, takeResults, type Pointer } from './engine.js';
 import { InvalidArgumentError, OpError } from './errors.js';
 import { watching } from './observer.js';
-import { opSpec, type OpSpec } from './op-table.js';
+import { opSpec, type InputGroup, type OpSpec, type Parameter } from './op-table.js';
 import { Operand, Tensor, type TensorLike } from './operand.js';
 import type { Operation } from './operation.js';
 import { stageBytes, stageMark, stageText, unstage } from './stage.js';
@@ -28,50 +28,47 @@ export function wrapResult(pointer: Pointer): Tensor {
   return context.graph.tensorAt(pointer);
 }
 
+/** For a group with lists or variables among its inputs. A variable that the op changes is passed as it is. */
+function convertGroup(spec: OpSpec, group: InputGroup, inputs: readonly TensorLike[]): Operand[][] {
+  let { hint } = group;
+  const names: string[] = [];
+  const lists = group.positions.map((position) => {
+    const { name, isList, isVariable } = spec.inputs[position] as Parameter;
+    const value = inputs[position] as TensorLike;
+    if (isVariable && value instanceof Operand) {
+      hint = value.dtype;
+      return value;
+    }
+    if (isList && !Array.isArray(value)) {
+      throw new InvalidArgumentError(`'${name}' must be an array of tensors, but is ${describe(value)}`);
+    }
+    const list = isList ? Array.from(value as TensorLike[]) : [value];
+    list.forEach((_, at) => names.push(isList ? `${name}_${at}` : name));
+    return list;
+  });
+  const values = lists.flatMap((list) => (list instanceof Operand ? [] : list));
+  const tensors = group.isMixed
+    ? values.map((value, i) => convert(value, { name: names[i] }))
+    : convertAlike(values, names, hint, group.fallback);
+  return lists.map((list) => (list instanceof Operand ? [list] : tensors.splice(0, list.length)));
+}
+
 /** One entry for each of the op's inputs, in its signature's order. Plain values become constants named after them. */
 function convertInputs(spec: OpSpec, inputs: readonly TensorLike[]): Operand[] {
-  const slots = spec.inputs.flatMap((parameter, i) => {
-    const value = inputs[i] as TensorLike;
-    if (!parameter.isList) return { parameter, value, name: parameter.name };
-    if (!Array.isArray(value))
-      throw new InvalidArgumentError(
-        `'${parameter.name}' must be an array of tensors, but is ${describe(value)}`,
-      );
-    return Array.from(value as TensorLike[], (item, at) => ({
-      parameter,
-      value: item,
-      name: `${parameter.name}_${String(at)}`,
-    }));
-  });
-  const converted = new Map<unknown, Operand>();
-  for (const slot of slots) {
-    if (converted.has(slot)) continue;
-    const { dtype, typeAttr } = slot.parameter;
-    const attr = spec.attrs.get(typeAttr);
-    if (attr?.kind !== 'type') {
-      // A size or an axis that int32 cannot hold is left wide, so that the op refuses it.
-      const wouldWrap =
-        dtype === 'int32' && typeof slot.value === 'number' && Math.abs(slot.value) >= 2 ** 31;
-      converted.set(slot, convert(slot.value, { hint: wouldWrap ? undefined : dtype, name: slot.name }));
-      continue;
-    }
-    const alike = slots.filter(({ parameter }) => parameter.typeAttr === typeAttr);
-    const variable = alike.find(({ parameter, value }) => parameter.isVariable && value instanceof Operand);
-    const others = alike.filter((other) => other !== variable);
-    const hint =
-      (variable?.value as Operand | undefined)?.dtype ??
-      (attr.allowed === 'floating' ? 'float32' : undefined);
-    const fallback = attr.allowed.startsWith('in') ? 'int32' : undefined;
-    const tensors = convertAlike(
-      others.map(({ value }) => value),
-      others.map(({ name }) => name),
-      hint,
-      fallback,
-    );
-    others.forEach((other, i) => converted.set(other, tensors[i] as Tensor));
-    if (variable) converted.set(variable, variable.value as Operand);
+  const converted = new Array<Operand | Operand[]>(spec.inputs.length);
+  for (const group of spec.groups) {
+    const { positions, names, hint, fallback } = group;
+    const results = spec.isSimple
+      ? convertAlike(
+          positions.map((position) => inputs[position] as TensorLike),
+          names,
+          hint,
+          fallback,
+        )
+      : convertGroup(spec, group, inputs);
+    for (let i = 0; i < positions.length; i++) converted[positions[i] as number] = results[i] as Operand;
   }
-  return slots.map((slot) => converted.get(slot) as Operand);
+  return spec.isSimple ? (converted as Operand[]) : converted.flat();
 }
 
 function convertInputsOf(spec: OpSpec, inputs: readonly TensorLike[]): Operand[] {
@@ -97,10 +94,7 @@ function apply(
   const mark = stageMark();
   try {
     const list = stageBytes(inputs.length * 4);
-    for (let i = 0; i < inputs.length; i++) {
-      const { pointer } = inputs[i] as Operand;
-      engine.HEAPU32[(list >>> 2) + i] = pointer;
-    }
+    for (let i = 0; i < inputs.length; i++) setWord(list + 4 * i, (inputs[i] as Operand).pointer);
     const staged = attrs && stageAttrs(spec, attrs);
     const nameAddress = graph && name !== undefined ? stageText(name) : 0;
     engine.applyOp(
@@ -129,7 +123,7 @@ function explained(error: unknown): unknown {
 }
 
 function areTensors(inputs: readonly TensorLike[]): inputs is Tensor[] {
-  for (const input of inputs) if (!(input instanceof Tensor)) return false;
+  for (const input of inputs) if (!isEager(input) && !(input instanceof Tensor)) return false;
   return true;
 }
 

@@ -10,6 +10,10 @@ import { bytesAt, dtypeAt, readRaw, shapeAt, textAt, uploadRaw, type RawElements
 /** TensorFlow starts a value of several lines on a line of its own. */
 export const onOwnLine = (text: string): string => (text.includes('\n') ? `\n${text}` : text);
 
+/** Quicker than instanceof, which walks the prototypes. */
+export const isEager = (value: unknown): value is EagerTensor =>
+  (value as Partial<EagerTensor> | null | undefined)?.madeAt !== undefined;
+
 /** A tensor with elements. It needs no finalizer: until it is parked, its lease keeps it alive. */
 export class EagerTensor extends Tensor implements Resident {
   declare readonly dtype: DType;

@@ -71,4 +71,4 @@ export default function createEngine(options: {
     imports: WebAssembly.Imports,
     receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,
   ): void;
-}): Promise<Engine>;
+}): Promise<Engine & { _apply_op: Engine['applyOp']; _release: Engine['release'] }>;

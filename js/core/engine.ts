@@ -6,7 +6,7 @@ import * as errors from './errors.js';
 /** An address in the engine's memory. */
 export type Pointer = number;
 
-async function load(): Promise<Engine> {
+async function load(): ReturnType<typeof createEngine> {
   try {
     const module = await WebAssembly.compile(await readEngine());
     return await new Promise((resolve, reject) => {
@@ -23,14 +23,26 @@ async function load(): Promise<Engine> {
   }
 }
 
+const loaded = await load();
+
 /** @internal */
-export const engine = await load();
+export const engine: Engine = Object.assign(loaded, { applyOp: loaded._apply_op, release: loaded._release });
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 export const decodeText = (bytes: Uint8Array): string => decoder.decode(bytes);
 
-export const u32 = (address: Pointer): number => engine.HEAPU32[address >>> 2]!;
-export const i32 = (address: Pointer): number => engine.HEAP32[address >>> 2]!;
+// A view from before the memory grew has no element at the address, which is the cue to fetch the new one.
+let words = engine.HEAP32;
+
+export const i32 = (address: Pointer): number =>
+  words[address >>> 2] ?? ((words = engine.HEAP32)[address >>> 2] as number);
+export const u32 = (address: Pointer): number => i32(address) >>> 0;
+
+export function setWord(address: Pointer, value: number): void {
+  if (address >>> 2 >= words.length) words = engine.HEAP32;
+  words[address >>> 2] = value;
+}
+
 export const f64 = (address: Pointer): number => engine.HEAPF64[address >>> 3]!;
 
 export function readArray<T>(address: Pointer, count: number, stride: number, read: (at: Pointer) => T): T[] {
@@ -58,7 +70,7 @@ const errorAddress = engine.errorAddress();
 export function checked<T>(result: T): T {
   const code = u32(errorAddress);
   if (!code) return result;
-  engine.HEAPU32[errorAddress >>> 2] = 0;
+  setWord(errorAddress, 0);
   throw new (ERROR_CLASSES[code] ?? errors.OpError)(readText(engine.errorMessage()));
 }
 

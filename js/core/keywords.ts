@@ -1,5 +1,6 @@
 // Python's calling convention: any argument can go by keyword in one trailing plain object, and null means None.
 import { didYouMean, nearest } from './describe.js';
+import { isEager } from './eager-tensor.js';
 import { InvalidArgumentError } from './errors.js';
 import { isPlainObject } from './nest.js';
 
@@ -68,7 +69,8 @@ export class CallSignature {
   /** Rewrites `args` as positional ones, with undefined for null so that JavaScript's defaults apply. */
   bind(args: unknown[]): unknown[] {
     const last = args[args.length - 1];
-    if (isPlainObject(last) && this.#isKeywords(last, args.length - 1)) this.#spread(args, last);
+    if (!isEager(last) && isPlainObject(last) && this.#isKeywords(last, args.length - 1))
+      this.#spread(args, last);
     if (args.length > this.#names.length) this.#refuse(`${String(args.length)} arguments are too many.`);
     for (let i = 0; i < args.length || i < this.#required; i++) {
       if (args[i] === null) args[i] = undefined;

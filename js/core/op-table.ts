@@ -43,12 +43,25 @@ export interface Parameter {
   isVariable: boolean;
 }
 
+/** Inputs that share a dtype, or a single one that shares it with none. */
+export interface InputGroup {
+  positions: number[];
+  names: string[];
+  /** For plain numbers, when no input of the group has a dtype of its own. */
+  hint: DType | undefined;
+  /** For empty arrays. */
+  fallback: DType | undefined;
+  /** A list whose tensors each have their own dtype. */
+  isMixed: boolean;
+}
+
 export interface OpSpec {
   type: string;
   pointer: Pointer;
   inputs: Parameter[];
   outputs: Parameter[];
   attrs: Map<string, AttrSpec>;
+  groups: InputGroup[];
   /** No parameter is a list or a variable, and there is one output. */
   isSimple: boolean;
 }
@@ -66,6 +79,27 @@ function parseParameter(word: string): Parameter {
     isList: count !== undefined,
     isVariable: !!variable,
   };
+}
+
+function groupInputs(inputs: Parameter[], attrs: OpSpec['attrs']): InputGroup[] {
+  const groups = new Map<unknown, InputGroup>();
+  inputs.forEach((parameter, position) => {
+    const attr = attrs.get(parameter.typeAttr);
+    const key = attr?.kind === 'type' ? attr : parameter;
+    // Sizes and axes get no hint, so that one which int32 cannot hold stays wide and is refused, not wrapped.
+    const isIndex = parameter.dtype === 'int32' || attr?.allowed === 'integer' || attr?.allowed === 'index';
+    const group = groups.get(key) ?? {
+      positions: [],
+      names: [],
+      hint: isIndex ? undefined : (parameter.dtype ?? (attr?.allowed === 'floating' ? 'float32' : undefined)),
+      fallback: isIndex ? 'int32' : undefined,
+      isMixed: attr?.kind === 'types',
+    };
+    group.positions.push(position);
+    group.names.push(parameter.name);
+    groups.set(key, group);
+  });
+  return [...groups.values()];
 }
 
 const byPointer = new Map<Pointer, OpSpec>();
@@ -89,7 +123,15 @@ export function opSpecAt(pointer: Pointer): OpSpec {
     });
   }
   const isSimple = outputs.length === 1 && ![...inputs, ...outputs].some((p) => p.isList || p.isVariable);
-  spec = { type: readText(u32(pointer + OP.name)), pointer, inputs, outputs, attrs, isSimple };
+  spec = {
+    type: readText(u32(pointer + OP.name)),
+    pointer,
+    inputs,
+    outputs,
+    attrs,
+    groups: groupInputs(inputs, attrs),
+    isSimple,
+  };
   byPointer.set(pointer, spec);
   return spec;
 }

@@ -41,7 +41,10 @@ function stringsAt(tensor: Pointer): Pointer[] {
 
 /** How much memory the elements take. */
 export function bytesAt(tensor: Pointer, dtype = dtypeAt(tensor)): number {
-  if (dtype !== 'string') return countAt(tensor) * dtypeSize(dtype);
+  return dtype === 'string' ? stringBytesAt(tensor) : countAt(tensor) * dtypeSize(dtype);
+}
+
+function stringBytesAt(tensor: Pointer): number {
   return stringsAt(tensor).reduce((sum, at) => sum + 4 + (at && STRING.bytes + u32(at + STRING.length)), 0);
 }
 

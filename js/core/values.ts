@@ -1,7 +1,7 @@
 // Reads numbers, strings, nested arrays and typed arrays into tensors, by the rule for plain numbers in docs/values.md.
 import { describe, NUMBER_RULE } from './describe.js';
 import { arrayTypeOf, dtypeOfArray, isFloat, type DType, type TypedArray } from './dtypes.js';
-import { engine, u32, type Pointer } from './engine.js';
+import { engine, setWord, u32, type Pointer } from './engine.js';
 import { InvalidArgumentError } from './errors.js';
 import { TENSOR } from './layout.js';
 import { NDArray, type Scalar } from './ndarray.js';
@@ -191,6 +191,6 @@ export function uploadLiteral(literal: Literal, dtype: DType): Pointer {
   // `x.add(1)` is common enough to deserve a way without a typed array.
   const tensor = allocateTensor(dtype, literal.shape);
   scalarFloat[0] = first;
-  engine.HEAP32[u32(tensor + TENSOR.data) >>> 2] = dtype === 'int32' ? first : (scalarBits[0] ?? 0);
+  setWord(u32(tensor + TENSOR.data), dtype === 'int32' ? first : (scalarBits[0] ?? 0));
   return tensor;
 }

@@ -1,4 +1,6 @@
-// The only C++: it hands C functions to embind. It names no op.
+// The only C++: it hands C functions to embind. It names no op. Only apply_op and release, which every
+// eager op calls, are exported directly (see the Makefile): embind's invokers would add a third to a tiny
+// op's time.
 #include <emscripten/bind.h>
 
 #include <cstddef>
@@ -48,7 +50,6 @@ EMSCRIPTEN_BINDINGS(tensorscope) {
   bind<allocate_bytes>("allocate");
   bind<free>("free");
   bind<retain>("retain");
-  bind<release>("release");
   bind<error_address>("errorAddress");
   bind<error_message>("errorMessage");
   bind<results_address>("resultsAddress");
@@ -67,7 +68,6 @@ EMSCRIPTEN_BINDINGS(tensorscope) {
 
   bind<op_find>("findOp");
   bind<op_at>("opAt");
-  bind<apply_op>("applyOp");
 
   bind<graph_new>("makeGraph");
   bind<graph_find>("findNode");
