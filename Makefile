@@ -160,6 +160,7 @@ test-package: package dist/types/index.d.ts
 
 record:
 	$(PYTHON) tests/recorder/record.py $(ONLY)
+	$(if $(ONLY),,$(PYTHON) tests/recorder/optimizers.py)
 
 # ---- Style
 

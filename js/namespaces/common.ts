@@ -145,3 +145,7 @@ export {
 } from '../ops/array/scatter.js';
 export { ensureShape, expandDims, rank, reshape, shape, shapeN, size, squeeze } from '../ops/array/shape.js';
 export { pad, slice, stridedSlice } from '../ops/array/slice.js';
+
+export * as keras from './keras.js';
+export * as optimizers from '../train/optimizers.js';
+export { rawOps, type RawOp } from '../ops/raw-ops.js';

@@ -185,3 +185,4 @@ export {
   squeezeV1 as squeeze,
 } from '../ops/array/shape.js';
 export { padV1 as pad } from '../ops/array/slice.js';
+export * as train from '../train/v1-train.js';

@@ -1,0 +1,45 @@
+import { api } from '../core/api.js';
+import { context } from '../core/context.js';
+import { opAll } from '../core/dispatch.js';
+import { withFields } from '../core/nest.js';
+import { opSpec, opTypes } from '../core/op-table.js';
+import type { Tensor, TensorLike } from '../core/operand.js';
+import type { Operation } from '../core/operation.js';
+
+/** Gives the op's one output, an array of its outputs or, if it has none, its node. */
+export type RawOp = (parameters?: Record<string, unknown>) => Tensor | Tensor[] | Operation | null;
+
+const camelCase = (name: string): string => name.replace(/_(.)/g, (_, next: string) => next.toUpperCase());
+
+function rawOp(type: string): RawOp {
+  const { inputs, outputs, attrs } = opSpec(type);
+  const settable = [...attrs].filter(([, attr]) => !attr.isDerived);
+  const words = [
+    ...inputs.map(({ name }) => name),
+    ...settable.map(([name, { fallback }]) => (fallback === undefined ? name : `${name}?`)),
+  ];
+  const signature = `${type}(${camelCase([...words, 'name?'].join(', '))})`;
+  const run = api(signature, (...args: unknown[]) => {
+    const values = Object.fromEntries(settable.map(([name], i) => [name, args[inputs.length + i]]));
+    const results = opAll(type, args as TensorLike[], values, args[words.length] as string | undefined);
+    if (!outputs.length) return context.graph?.lastOperation ?? null;
+    if (outputs.some(({ isList }) => isList)) return results;
+    return outputs.length > 1
+      ? withFields(results, ...outputs.map(({ name }) => camelCase(name)))
+      : results[0];
+  });
+  return run as RawOp;
+}
+
+/**
+ * Every op of the engine, under its TensorFlow name. Inputs and attributes go by keyword, in camel case.
+ * @example
+ * tf.rawOps.MatMul({ a: [[1, 2]], b: [[3, 4]], transposeB: true });
+ */
+export const rawOps: Readonly<Record<string, RawOp>> = {};
+
+// Signatures are parsed on first use, to keep the import quick.
+for (const type of opTypes()) {
+  let made: RawOp | undefined;
+  Object.defineProperty(rawOps, type, { enumerable: true, get: () => (made ??= rawOp(type)) });
+}

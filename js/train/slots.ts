@@ -1,0 +1,103 @@
+// What both generations of optimizers need: checked gradients, and variables of their own.
+import { context, within } from '../core/context.js';
+import { convert } from '../core/convert.js';
+import { describe } from '../core/describe.js';
+import { isFloat, type DType } from '../core/dtypes.js';
+import { InvalidArgumentError } from '../core/errors.js';
+import { constructible, keywords } from '../core/keywords.js';
+import { Operand, type Tensor, type TensorLike } from '../core/operand.js';
+import { areCompatible, isFullyKnown, shapeText } from '../core/shape.js';
+import { GraphVariable, Variable } from '../core/variable.js';
+import { ones, zeros } from '../ops/array/creation.js';
+import { shape } from '../ops/array/shape.js';
+import { castTo } from '../ops/elementwise/cast.js';
+import { nameScope } from '../ops/graph-control.js';
+import { makeVariable, type InitialValue } from '../ops/variables.js';
+
+export type GradientPairs = Iterable<readonly [gradient: TensorLike | null | undefined, variable: Variable]>;
+
+/** The pairs that have a gradient, and the variables of the rest. A bad pair is refused before anything changes. */
+export function checkPairs(pairs: GradientPairs): [present: [Tensor, Variable][], missing: Variable[]] {
+  const refuse = (complaint: string): never => {
+    throw new InvalidArgumentError(`applyGradients: ${complaint}`);
+  };
+  const present: [Tensor, Variable][] = [];
+  const missing: Variable[] = [];
+  for (const pair of Symbol.iterator in Object(pairs) ? pairs : [pairs]) {
+    if (!Array.isArray(pair) || !(pair[1] instanceof Variable))
+      refuse(
+        `pass pairs of a gradient and its variable, as from grads.map((g, i) => [g, vars[i]]), not ${describe(pair)}`,
+      );
+    const [given = null, variable] = pair as [TensorLike | null | undefined, Variable];
+    if (given === null) {
+      missing.push(variable);
+      continue;
+    }
+    const { dtype, name } = variable;
+    if (!isFloat(dtype))
+      refuse(`'${name}' is ${dtype}, and only floats can be trained: make it with { dtype: tf.float32 }`);
+    const gradient = convert(given, { hint: dtype });
+    if (gradient.dtype !== dtype || !areCompatible(gradient.shape, variable.shape))
+      refuse(
+        `'${name}' is ${dtype} ${shapeText(variable.shape)} but its gradient is ${gradient.dtype} ${shapeText(gradient.shape)}; they must be equal`,
+      );
+    present.push([gradient, variable]);
+  }
+  if (!present.length)
+    refuse(
+      `no gradients provided for any variable [${namesOf(missing)}]. The loss must be computed from them, with floats, while the tape records`,
+    );
+  return [present, missing];
+}
+
+export const namesOf = (variables: readonly Variable[]): string =>
+  variables.map(({ name }) => name).join(', ');
+
+export const bareName = (variable: Variable): string => variable.name.replace(/:0$/, '');
+
+/** A variable that is not trained, and that outlives any function being traced. It lives where `beside` does. */
+export function stateVariable(
+  initial: InitialValue,
+  name: string,
+  dtype: DType,
+  beside?: Variable,
+): Variable {
+  const outermost = context.graph?.outermost;
+  const current = outermost && !outermost.buildingFunction ? outermost : null;
+  const home = beside instanceof GraphVariable ? beside.graph : beside ? null : current;
+  const validateShape = !beside || isFullyKnown(beside.shape);
+  return within(home, () => makeVariable(initial, { name, dtype, trainable: false, validateShape }));
+}
+
+/** A variable shaped like `variable` and named after it, full of zeros or ones. */
+export function makeSlot(variable: Variable, suffix: string, value = 0): Variable {
+  const { dtype } = variable;
+  const model = variable instanceof GraphVariable ? variable.initialValue : variable;
+  const initial = () => (value ? ones : zeros)(isFullyKnown(model.shape) ? model.shape : shape(model), dtype);
+  return within(variable instanceof GraphVariable ? variable.graph : null, () =>
+    nameScope(null, () => stateVariable(initial, bareName(variable) + suffix, dtype, variable)),
+  );
+}
+
+/** Makes a value for each key on first use. */
+export function remembered<K, V>(make: (key: K) => V, values = new Map<K, V>()): (key: K) => V {
+  return (key) => {
+    if (!values.has(key)) values.set(key, make(key));
+    return values.get(key) as V;
+  };
+}
+
+/** A setting such as the learning rate, in the dtype of the variable that it is for. */
+export const settingAs = (value: TensorLike, dtype: DType, name?: string): Tensor =>
+  value instanceof Operand ? castTo(value.asTensor(), dtype) : convert(value, { dtype, name });
+
+/** Makes subclasses of `Base` whose constructors take keywords, and work with or without `new`. */
+export const subclasser =
+  <B extends unknown[], R extends object>(Base: new (...args: B) => R) =>
+  <S extends string, A extends unknown[]>(signature: S, configure: (...args: A) => B) => {
+    const Kind = class extends (Base as new (...args: B) => object) {};
+    return constructible(
+      keywords(signature, (...args: A) => new Kind(...configure(...args)) as R),
+      Kind,
+    );
+  };
