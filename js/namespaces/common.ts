@@ -149,3 +149,4 @@ export { pad, slice, stridedSlice } from '../ops/array/slice.js';
 export * as keras from './keras.js';
 export * as optimizers from '../train/optimizers.js';
 export { rawOps, type RawOp } from '../ops/raw-ops.js';
+export * as image from './image.js';

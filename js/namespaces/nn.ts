@@ -16,3 +16,11 @@ export {
 export { dropout } from '../ops/dropout.js';
 export { embeddingLookup } from '../ops/array/gather.js';
 export { depthToSpace, spaceToBatch, spaceToDepth } from '../ops/array/reorder.js';
+export {
+  conv1d,
+  conv2d,
+  conv2dTranspose,
+  depthwiseConv2d,
+  separableConv2d,
+} from '../ops/window/convolution.js';
+export { avgPool, avgPool1d, avgPool2d, maxPool, maxPool1d, maxPool2d } from '../ops/window/pooling.js';

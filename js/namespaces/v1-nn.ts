@@ -15,3 +15,12 @@ export {
   spaceToBatchV1 as spaceToBatch,
   spaceToDepthV1 as spaceToDepth,
 } from '../ops/array/reorder.js';
+export {
+  conv1dV1 as conv1d,
+  conv2dV1 as conv2d,
+  conv2dTransposeV1 as conv2dTranspose,
+  depthwiseConv2dV1 as depthwiseConv2d,
+  separableConv2dV1 as separableConv2d,
+} from '../ops/window/convolution.js';
+export { avgPoolV1 as avgPool, avgPoolV1 as avgPool2d, maxPoolV1 as maxPool } from '../ops/window/pooling.js';
+export { maxPool as maxPoolV2, avgPool as avgPoolV2 } from '../ops/window/pooling.js';

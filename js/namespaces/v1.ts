@@ -186,3 +186,4 @@ export {
 } from '../ops/array/shape.js';
 export { padV1 as pad } from '../ops/array/slice.js';
 export * as train from '../train/v1-train.js';
+export * as image from './v1-image.js';

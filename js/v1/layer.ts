@@ -34,12 +34,12 @@ export function requireCount(kind: string, parameter: string, value: unknown): v
   );
 }
 
-/** The size of the last axis, which the weights' shape depends on. */
-export function inputDepth(kind: string, x: Tensor, minRank: number): number {
-  const depth = x.shape && x.shape.length >= minRank ? x.shape.at(-1) : null;
+/** The size of the channels' axis, which the weights' shape depends on. */
+export function inputDepth(kind: string, x: Tensor, minRank: number, axis = -1): number {
+  const depth = x.shape && x.shape.length >= minRank ? x.shape.at(axis) : null;
   if (typeof depth === 'number') return depth;
   throw new InvalidArgumentError(
-    `layers.${kind}: the input needs at least ${String(minRank)} axes, the last of known size, but has shape ${shapeText(x.shape)}`,
+    `layers.${kind}: the input needs at least ${String(minRank)} axes, and a known number of channels, but has shape ${shapeText(x.shape)}`,
   );
 }
 

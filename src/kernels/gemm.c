@@ -169,7 +169,10 @@ void gemm_f32(const Gemm *g, void *workspace) {
   }
 }
 
-bool gemm_f32_gains_from_packing(const Gemm *g) { return choose_method(g) <= B_IN_PLACE; }
+bool gemm_f32_gains_from_packing(const Gemm *g) {
+  Method method = choose_method(g);
+  return method == PACKED || (method == B_IN_PLACE && g->k <= in_place_depth(g));
+}
 
 size_t gemm_f32_packed_count(size_t k, size_t n) { return k * gemm_round_up(n, TILE_COLUMNS); }
 

@@ -46,8 +46,8 @@ void gemm_f32(const Gemm *g, void *workspace);
 // Writes only `range`. The method depends on the whole product, so any division of C gives the same bits.
 void gemm_f32_range(const Gemm *g, GemmRange range, void *workspace);
 
-// For a B that outlives one product: whether packing it once would save time (thin products read B in place),
-// how many floats that takes, and the packing.
+// For a B that outlives one product: whether packing it once would save time and give the same bits, how many
+// floats that takes, and the packing.
 bool gemm_f32_gains_from_packing(const Gemm *g);
 size_t gemm_f32_packed_count(size_t k, size_t n);
 void gemm_f32_pack_b(float *packed, GemmMatrix b, size_t k, size_t n);

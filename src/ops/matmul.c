@@ -2,7 +2,9 @@
 #include "kernels/gemm.h"
 #include "op/gradient.h"
 #include "op/infer.h"
+#include "ops/fusion.h"
 #include "ops/matrices.h"
+#include "ops/weights.h"
 
 typedef struct {
   const char *transposes[2];  // the attribute for each input
@@ -69,7 +71,8 @@ static size_t step_of(const Tensor *x) {
   return x->shape.rank > 2 && shape_dim(&x->shape, -3) > 1 ? matrix_bytes(x) : 0;
 }
 
-static bool multiply_batches(const OpCall *call, const Tensor *a, const Tensor *b, Tensor *c) {
+static bool multiply_batches(const OpCall *call, const Tensor *a, const Tensor *b, Tensor *c,
+                             const GemmEpilogue *epilogue) {
   void *workspace = scratch(GEMM_WORKSPACE_BYTES);
   if (!workspace) return false;
   bool a_transposed = is_transposed(call, 0);
@@ -79,7 +82,8 @@ static bool multiply_batches(const OpCall *call, const Tensor *a, const Tensor *
             .k = shape_dim(&a->shape, -1 - a_transposed),
             .a = matrix_of(a, a_transposed),
             .b = matrix_of(b, is_transposed(call, 1)),
-            .c_stride = shape_dim(shape, -1)};
+            .c_stride = shape_dim(shape, -1),
+            .epilogue = epilogue};
   size_t count = (size_t)shape_span(shape, 0, shape->rank - 2);
   if (!a_transposed && shape_span(&b->shape, 0, b->shape.rank - 2) == 1) {
     // A batch that shares one B is a single tall matrix.
@@ -88,6 +92,7 @@ static bool multiply_batches(const OpCall *call, const Tensor *a, const Tensor *
   }
   void (*gemm)(const Gemm *, void *) = dtype_size(c->dtype) == 4 ? gemm_i32 : gemm_i64;
   if (dtype_is(c->dtype, KIND_FLOAT)) gemm = c->dtype == DT_FLOAT32 ? gemm_f32 : gemm_f64;
+  if (gemm == gemm_f32 && count == 1 && b == call->inputs[1] && !reuse_packed_b(call, &g)) return false;
   // Along the last batch axis each operand moves by a fixed step, which spares tiny matrices the divisions.
   size_t run = count > 1 ? (size_t)shape_dim(shape, -3) : 1, a_step = step_of(a), b_step = step_of(b),
          c_step = step_of(c);
@@ -105,13 +110,25 @@ static bool multiply_batches(const OpCall *call, const Tensor *a, const Tensor *
 }
 
 static bool run_product(OpCall *call) {
-  return multiply_batches(call, call->inputs[0], call->inputs[1], call->outputs[0]);
+  return multiply_batches(call, call->inputs[0], call->inputs[1], call->outputs[0], NULL);
 }
+
+static bool infer_fused_product(OpCall *call) { return infer_product(call) && check_fused_ops(call); }
+
+static bool run_fused_product(OpCall *call) {
+  GemmEpilogue epilogue;
+  int fused = fused_epilogue(call, &epilogue);
+  return multiply_batches(call, call->inputs[0], call->inputs[1], call->outputs[0],
+                          fused ? &epilogue : NULL) &&
+         finish_fused_ops(call, fused);
+}
+
+static void fused_product_gradient(Gradient *g) { fused_ops_gradient(g, "MatMul"); }
 
 static bool run_mixed_product(OpCall *call) {
   Tensor *c = call->outputs[0];
   Tensor *a = tensor_cast(call->inputs[0], c->dtype), *b = tensor_cast(call->inputs[1], c->dtype);
-  bool ok = a && b && multiply_batches(call, a, b, c);
+  bool ok = a && b && multiply_batches(call, a, b, c, NULL);
   release(a);
   release(b);
   return ok;
@@ -146,6 +163,9 @@ static OpDef ops[] = {
      "a:T b:T -> product:T; T:number transpose_a:bool=false transpose_b:bool=false grad_a:bool=false "
      "grad_b:bool=false",
      PRODUCT, .run = run_product, .detail = &SINGLE},
+    {"_FusedMatMul",
+     "a:T b:T args:*TArgs -> product:T; T:floating transpose_a:bool=false transpose_b:bool=false" FUSED_ATTRS,
+     infer_fused_product, run_fused_product, fused_product_gradient, KEEP_INPUTS, OP_WIDENS, &SINGLE},
     {"BatchMatMul", "x:T y:T -> output:T; T:number " BATCH_ATTRS, PRODUCT, .run = run_product,
      .detail = &EQUAL},
     {"BatchMatMulV2", "x:T y:T -> output:T; T:number " BATCH_ATTRS, PRODUCT, .run = run_product,

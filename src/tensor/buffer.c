@@ -10,6 +10,11 @@ static void buffer_destroy(void *object) {
   release_each(buffer->data, (int)buffer->boxed_count);
 }
 
+void buffer_renew(Buffer *buffer) {
+  static uint64_t last_version;
+  buffer->version = ++last_version;
+}
+
 Buffer *buffer_new(DType dtype, size_t count) {
   uint64_t bytes = (uint64_t)count * dtype_size(dtype);
   uintptr_t alignment = bytes > 1024 ? 64 : 16;
@@ -17,6 +22,7 @@ Buffer *buffer_new(DType dtype, size_t count) {
   if (!buffer) return NULL;
   char *start = (char *)(buffer + 1);
   *buffer = (Buffer){{1, NULL}, start + (-(uintptr_t)start & (alignment - 1))};
+  buffer_renew(buffer);
   if (dtype_is(dtype, KIND_BOXED)) {
     buffer->header.destroy = buffer_destroy;
     buffer->boxed_count = (uint32_t)count;

@@ -7,13 +7,16 @@
 typedef struct {
   Object header;
   void *data;            // aligned for vectors
-  uint32_t version;      // goes up with each write in place, so that what was derived from it can be redone
+  uint64_t version;      // no other contents, of this buffer or another, ever have the same
   uint32_t boxed_count;  // how many elements point to objects
   bool sealed;
 } Buffer;
 
 // Numbers start undefined and boxed elements NULL.
 Buffer *buffer_new(DType dtype, size_t count);
+
+// Call it with each write in place or reuse, so that what was derived from the old contents is made again.
+void buffer_renew(Buffer *buffer);
 
 // While a buffer is being filled, its boxed elements are plain pointers, so that kernels move strings as they
 // move numbers. Sealing it takes a reference to each. The op runner seals every output.

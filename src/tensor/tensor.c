@@ -84,7 +84,7 @@ bool tensor_make_writable(Tensor *variable) {
     if (!tensor_allocate(variable)) return false;
     memcpy(variable->data, shared, tensor_bytes(variable));
   }
-  variable->buffer->version++;
+  buffer_renew(variable->buffer);
   return true;
 }
 

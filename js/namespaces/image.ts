@@ -1,0 +1,2 @@
+// `tf.image`.
+export { resize, ResizeMethod } from '../ops/resize.js';

@@ -1,0 +1,122 @@
+// Resizing images.
+import { api } from '../core/api.js';
+import { convert, staticValue } from '../core/convert.js';
+import { describe } from '../core/describe.js';
+import { named, op } from '../core/dispatch.js';
+import { InvalidArgumentError, UnimplementedError } from '../core/errors.js';
+import type { Tensor, TensorLike } from '../core/operand.js';
+import { knownRank, sizeAlong } from './array/shape.js';
+import { castTo } from './elementwise/cast.js';
+
+export type ResizeMethod = 'bilinear' | 'nearest';
+
+/** The values of `method` in `tf.image.resize`. */
+export const ResizeMethod = { BILINEAR: 'bilinear', NEAREST_NEIGHBOR: 'nearest' } as const;
+export const ResizeMethodV1 = { BILINEAR: 0, NEAREST_NEIGHBOR: 1 } as const;
+
+function opFor(method: unknown): string {
+  if (method === 'bilinear' || method === 0) return 'ResizeBilinear';
+  if (method === 'nearest' || method === 1) return 'ResizeNearestNeighbor';
+  throw new UnimplementedError(`resize: method is ${describe(method)} but must be 'bilinear' or 'nearest'`);
+}
+
+/** The largest size within `bounds` that has the proportions of `own`. */
+function fitted(own: TensorLike, bounds: Tensor): Tensor {
+  const sides = castTo(convert(own), 'float32');
+  const scale = op('Min', [op('RealDiv', [castTo(bounds, 'float32'), sides]), 0]);
+  return castTo(op('Round', [op('Mul', [sides, scale])]), 'int32');
+}
+
+/** Takes one image or a batch. Version 1 hands back images that already have the size. */
+function resizeImages(
+  images: TensorLike,
+  size: TensorLike,
+  method: unknown,
+  keepsAspect: boolean | undefined,
+  name: string | undefined,
+  alignCornersV1?: boolean,
+): Tensor {
+  return named(name, 'resize', () => {
+    const type = opFor(method);
+    const x = convert(images, { name: 'images' });
+    const isSingle = knownRank(x, 'resize', 'images') === 3;
+    const own = [sizeAlong(x, -3), sizeAlong(x, -2)];
+    const bounds = convert(size, { dtype: 'int32', name: 'size' });
+    const wanted = keepsAspect ? fitted(own, bounds) : bounds;
+    const isV1 = alignCornersV1 !== undefined;
+    const known = isV1 ? staticValue(wanted)?.data : undefined;
+    if (known?.length === 2 && own.every((side, i) => side === known[i])) return x;
+    const attrs = { align_corners: alignCornersV1, half_pixel_centers: !isV1 };
+    const y = op(type, [isSingle ? op('ExpandDims', [x, 0]) : x, wanted], attrs);
+    return isSingle ? op('Squeeze', [y], { squeeze_dims: [0] }) : y;
+  });
+}
+
+/**
+ * Resizes an image, or a batch of them, to `size` = `[height, width]`. `'bilinear'` gives float32, and
+ * `'nearest'` keeps the dtype.
+ * @example
+ * tf.image.resize([[[0], [4]]], [1, 4]); // [[[0], [1], [3], [4]]]
+ */
+export const resize = api(
+  'resize(images, size, method?, preserveAspectRatio?, antialias?, name?)',
+  (
+    images: TensorLike,
+    size: TensorLike,
+    method: ResizeMethod = 'bilinear',
+    preserveAspectRatio?: boolean,
+    antialias?: boolean,
+    name?: string,
+  ) => {
+    if (antialias && method !== 'nearest') {
+      throw new UnimplementedError(
+        'resize: antialias is not supported. To shrink smoothly, use tf.nn.avgPool2d first',
+      );
+    }
+    return resizeImages(images, size, method, preserveAspectRatio, name);
+  },
+);
+
+export const resizeV1 = api(
+  'resize(images, size, method?, alignCorners?, preserveAspectRatio?, name?)',
+  (
+    images: TensorLike,
+    size: TensorLike,
+    method: ResizeMethod | 0 | 1 = 0,
+    alignCorners: boolean = false,
+    preserveAspectRatio?: boolean,
+    name?: string,
+  ) => resizeImages(images, size, method, preserveAspectRatio, name, alignCorners),
+);
+
+const resizing = <N extends string>(caller: N, method: ResizeMethod) =>
+  api(
+    `${caller}(images, size, alignCorners?, name?, halfPixelCenters?)` as const,
+    (
+      images: TensorLike,
+      size: TensorLike,
+      alignCorners?: boolean,
+      name?: string,
+      halfPixelCenters?: boolean,
+    ) =>
+      op(
+        opFor(method),
+        [images, size],
+        { align_corners: alignCorners, half_pixel_centers: halfPixelCenters },
+        name,
+      ),
+  );
+
+/**
+ * Resizes a batch of images by bilinear interpolation. By default the first pixels are aligned.
+ * @example
+ * tf.compat.v1.image.resizeBilinear([[[[0], [3]]]], [1, 4], { alignCorners: true }); // [[[[0], [1], [2], [3]]]]
+ */
+export const resizeBilinear = resizing('resizeBilinear', 'bilinear');
+
+/**
+ * Resizes a batch of images by repeating or dropping pixels.
+ * @example
+ * tf.compat.v1.image.resizeNearestNeighbor([[[[0], [3]]]], [1, 4]); // [[[[0], [0], [3], [3]]]]
+ */
+export const resizeNearestNeighbor = resizing('resizeNearestNeighbor', 'nearest');

@@ -1,0 +1,16 @@
+// Input 1 of a product or a convolution, rearranged for its kernel. A session keeps that from run to run, and
+// makes it again when the buffer's version changes. It holds no reference, so a variable can still be updated
+// in place.
+#pragma once
+
+#include "kernels/gemm.h"
+#include "op/op.h"
+
+// A positive form is that many groups, each packed by gemm_f32_pack_b.
+enum { FORM_WINOGRAD = -1, FORM_PRODUCT = -2 };
+
+// Room for `count` floats, or NULL with an error. Unless `*is_ready`, the caller must fill it.
+float *prepared_weights(const OpCall *call, int form, uint64_t count, bool *is_ready);
+
+// Sets `packed_b` if that saves time. It waits for a second run with the same B, since many never come back.
+bool reuse_packed_b(const OpCall *call, Gemm *g);

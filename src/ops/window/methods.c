@@ -1,0 +1,116 @@
+// Chooses the float32 kernel for a pass, and prepares the filter for it.
+#include <string.h>
+
+#include "ops/weights.h"
+#include "ops/window/window.h"
+
+bool run_task(WindowJob *job, WindowTask task) {
+  uint64_t pixel = ((job->x_step > job->y_step ? job->x_step : job->y_step) + 15ULL) / 16 * 16;
+  float *memory = scratch((2 * pixel + task.floats) * sizeof(float));
+  Quad *taps = scratch(task.quads * sizeof(Quad));
+  if (!memory || !taps) return false;
+  memset(memory, 0, 2 * (size_t)pixel * sizeof(float));
+  task.run(job, 0, task.items, &(Workspace){memory, memory + pixel, taps, memory + 2 * pixel});
+  return true;
+}
+
+static void clear_input_gradient(const WindowJob *job) {
+  memset(job->at[DX], 0,
+         job->batch * job->window.rows.size * job->window.columns.size * job->x_step * sizeof(float));
+}
+
+static bool has_no_strides(const Window *w) { return w->rows.stride == 1 && w->columns.stride == 1; }
+
+// Without strides, the input's gradient is itself a convolution, of DY with the filter turned round.
+static void reverse(WindowJob *job) {
+  WindowJob back = *job;
+  job->window = window_reversed(&back.window);
+  job->channels = back.filters;
+  job->filters = back.channels;
+  job->x_step = back.y_step;
+  job->y_step = back.x_step;
+  job->at[X] = back.at[DY];
+  job->at[Y] = back.at[DX];
+  job->at[W] += (window_taps(&back.window) - 1) * back.tap_step;
+  job->tap_step = -back.tap_step;
+  job->result = Y;
+}
+
+bool run_channelwise(WindowJob *job) {
+  bool has_filter = job->at[W] || job->at[DW];
+  if (job->result == DX && has_filter && has_no_strides(&job->window)) reverse(job);
+  if (job->result == Y) return run_task(job, has_filter ? depthwise_task(job) : max_pool_task(job));
+  if (job->result == DW) {
+    memset(job->at[DW], 0, window_taps(&job->window) * job->x_step * sizeof(float));
+    return run_task(job, depthwise_filter_task(job));
+  }
+  clear_input_gradient(job);
+  return run_task(job, has_filter ? depthwise_input_task(job) : max_pool_input_task(job));
+}
+
+static bool is_pointwise(const WindowAxis *a) {
+  return a->taps == 1 && a->size == a->outputs && a->stride == 1;
+}
+
+// A 1×1 filter over every pixel makes each pass one matrix product.
+static bool run_pointwise(const OpCall *call, const WindowJob *job) {
+  size_t pixels = job->batch * window_pixels(&job->window), in = job->x_step, out = job->y_step;
+  GemmMatrix x = {job->at[X], in, 1}, w = {job->at[W], out, 1}, dy = {job->at[DY], out, 1};
+  Gemm g = {pixels, out, in, x, w, .epilogue = job->has_epilogue ? &job->epilogue : NULL};
+  if (job->result == DX) g = (Gemm){pixels, in, out, dy, gemm_transposed(w)};
+  if (job->result == DW) g = (Gemm){in, out, pixels, gemm_transposed(x), dy};
+  g.c = job->at[job->result];
+  g.c_stride = g.n;
+  void *workspace = scratch(GEMM_WORKSPACE_BYTES);
+  if (!workspace || (job->result != DW && !reuse_packed_b(call, &g))) return false;
+  gemm_f32(&g, workspace);
+  return true;
+}
+
+// Whether it did the work, or failed.
+static bool try_winograd(const OpCall *call, WindowJob job) {
+  GemmMatrix tap = {NULL, job.y_step, 1};
+  if (job.result == DX && has_no_strides(&job.window)) {
+    reverse(&job);
+    tap = gemm_transposed(tap);
+  }
+  if (job.result != Y || !winograd_pays(&job)) return false;
+  tap.data = job.at[W];
+  bool is_ready;
+  uint64_t count = (uint64_t)WINOGRAD_POINTS * gemm_f32_packed_count(job.channels, job.filters);
+  job.at[W] = prepared_weights(call, FORM_WINOGRAD, count, &is_ready);
+  if (!job.at[W]) return true;
+  if (!is_ready) winograd_filter(job.at[W], &job, tap);
+  return !run_task(&job, winograd_task(&job)) || !job.needs_care;
+}
+
+bool run_convolution(const OpCall *call, WindowJob *job) {
+  size_t groups = job->x_step / job->channels, patch = window_taps(&job->window) * job->channels;
+  if (groups == 1 && is_pointwise(&job->window.rows) && is_pointwise(&job->window.columns)) {
+    return run_pointwise(call, job);
+  }
+  if (try_winograd(call, *job)) return !failed();
+  Role result = job->result;
+  size_t k = result == DX ? job->filters : patch, n = result == DX ? patch : job->filters;
+  uint64_t count = k * ((n + GEMM_COLUMN_GRAIN - 1ULL) / GEMM_COLUMN_GRAIN * GEMM_COLUMN_GRAIN);
+  bool is_ready = result == DW;
+  float *packed = is_ready ? NULL : prepared_weights(call, (int)groups, groups * count, &is_ready);
+  if (failed()) return false;
+  if (result == DX) clear_input_gradient(job);
+  for (size_t group = 0; group < groups; group++) {
+    WindowJob part = *job;
+    size_t first_filter = group * job->filters;
+    for (Role role = X; role < ROLE_COUNT; role++) {
+      if (part.at[role]) part.at[role] += role_kind(role) == X ? group * job->channels : first_filter;
+    }
+    if (part.epilogue.bias) part.epilogue.bias += first_filter;
+    if (part.epilogue.residual) part.epilogue.residual += first_filter;
+    GemmMatrix filter = {part.at[W], job->y_step, 1};
+    if (packed) part.at[W] = packed + group * (size_t)count;
+    if (!is_ready) gemm_f32_pack_b(part.at[W], result == DX ? gemm_transposed(filter) : filter, k, n);
+    run_task(&part, (result == Y    ? convolution_task
+                     : result == DX ? convolution_input_task
+                                    : convolution_filter_task)(&part));
+  }
+  return !failed();
+}

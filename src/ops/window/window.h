@@ -1,0 +1,29 @@
+// What the convolution and pooling ops share: geometry.c reads their shapes and attributes, run.c brings the
+// operands into the form that a kernel takes, and methods.c chooses the kernel.
+#pragma once
+
+#include "kernels/window/window.h"
+#include "op/op.h"
+
+typedef enum { CONVOLUTION, DEPTHWISE, MAX_POOL, AVERAGE_POOL } Family;
+
+// An op's `detail`. An input that has the result's role holds the result's sizes.
+typedef struct {
+  uint8_t family, result, input_count;
+  uint8_t inputs[3];
+} WindowOp;
+
+static inline const WindowOp *window_op(const OpCall *call) { return call->op->detail; }
+// X, W or Y, for that operand or its gradient.
+static inline Role role_kind(Role role) { return role % DX; }
+
+bool is_channels_first(const OpCall *call);
+// Checks the call, and gives its window and the shapes of X, W and Y, channels last. Sizes may be UNKNOWN.
+bool window_geometry(const OpCall *call, Window *window, Shape shapes[3]);
+bool infer_window(OpCall *call);
+bool run_window(OpCall *call);
+
+bool run_task(WindowJob *job, WindowTask task);
+// For float32. Each overwrites the job's result, and may change the job.
+bool run_convolution(const OpCall *call, WindowJob *job);
+bool run_channelwise(WindowJob *job);
