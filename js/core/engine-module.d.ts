@@ -62,6 +62,18 @@ export interface Engine {
     stops: number,
   ): void;
 
+  makeFunction(
+    body: Pointer,
+    name: Pointer,
+    tensors: Pointer,
+    results: number,
+    parameters: number,
+    runsEffects: number,
+  ): Pointer;
+  callFunction(callee: Pointer, session: Pointer, graph: Pointer, inputs: Pointer): void;
+  /** Set by the facade, and called by the core. */
+  callHost: (id: number, tensors: Pointer, count: number, results: Pointer) => boolean;
+
   makeSession(graph: Pointer): Pointer;
   runSession(session: Pointer, items: Pointer, fetches: number, feeds: number, targets: number): void;
 }

@@ -66,11 +66,15 @@ const ERROR_CLASSES = [
 ];
 const errorAddress = engine.errorAddress();
 
+/** What a callback threw, while the engine call that it interrupted winds up. */
+export const interruption: unknown[] = [];
+
 /** Throws if the engine call that gave `result` failed. Every call that can fail goes through here. */
 export function checked<T>(result: T): T {
   const code = u32(errorAddress);
   if (!code) return result;
   setWord(errorAddress, 0);
+  if (interruption.length) throw interruption.pop();
   throw new (ERROR_CLASSES[code] ?? errors.OpError)(readText(engine.errorMessage()));
 }
 

@@ -10,6 +10,7 @@ import { watching } from './observer.js';
 import { Operand } from './operand.js';
 import { GraphTensor, Operation } from './operation.js';
 import { staged, stagePointers, stageText } from './stage.js';
+import type { Variable } from './variable.js';
 
 /** Ops and the tensors between them. It holds no values: a Session computes those. */
 export class Graph {
@@ -22,10 +23,17 @@ export class Graph {
   #controls: readonly Operation[] = [];
   #finalized = false;
 
-  constructor() {
+  constructor();
+  /** @internal Takes over a reference to a graph of the core. */
+  // eslint-disable-next-line @typescript-eslint/unified-signatures -- only the first is public
+  constructor(existing: Pointer | undefined);
+  constructor(existing?: Pointer) {
+    const isBody = this.buildingFunction;
     this.#handle = new Handle(
-      engine.makeGraph(Number(this.buildingFunction)),
-      'this graph was disposed. Dispose of it later, or not at all',
+      (isBody && existing) || engine.makeGraph(Number(isBody)),
+      isBody
+        ? 'this tensor was made inside a branch, a loop or a tf.function, and has no value outside it. Return it from there, or assign it to a variable'
+        : 'this graph was disposed. Dispose of it later, or not at all',
     );
   }
 
@@ -38,6 +46,9 @@ export class Graph {
   get outermost(): Graph {
     return this;
   }
+
+  /** @internal Told of each variable that an op is about to use. */
+  noteUse?(variable: Variable): void;
 
   /** @internal */
   get pointer(): Pointer {

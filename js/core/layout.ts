@@ -22,6 +22,14 @@ export const NODE = {
   id: 40,
   controls: 44,
 } as const;
-export const GRAPH = { nodes: 8 } as const;
+export const GRAPH = { nodes: 8, captures: 20 } as const;
 export const TAPE = { kept: 20 } as const;
 export const ATTR = { name: 0, kind: 4, count: 8, value: 16, size: 24 } as const;
+export const FUNCTION = {
+  graph: 8,
+  name: 12,
+  tensors: 16,
+  parameterCount: 20,
+  resultCount: 24,
+  effectCount: 36,
+} as const;

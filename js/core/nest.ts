@@ -7,6 +7,7 @@ export type Nest<T> = T | readonly Nest<T>[] | { readonly [key: string]: Nest<T>
 export type Mapped<N, Leaf, To> = N extends Leaf ? To : { -readonly [K in keyof N]: Mapped<N[K], Leaf, To> };
 
 const MAX_DEPTH = 100;
+const fieldNames = new WeakMap<object, string[]>();
 
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
   if (typeof value !== 'object' || !value) return false;
@@ -20,7 +21,11 @@ export function mapNest(nest: unknown, convert: (leaf: unknown) => unknown, dept
       `arrays and objects nest at most ${String(MAX_DEPTH)} deep. Does this one hold itself?`,
     );
   }
-  if (Array.isArray(nest)) return nest.map((item) => mapNest(item, convert, depth + 1));
+  if (Array.isArray(nest)) {
+    const items = nest.map((item) => mapNest(item, convert, depth + 1));
+    const names = fieldNames.get(nest);
+    return names ? withFields(items, ...names) : items;
+  }
   if (!isPlainObject(nest)) return convert(nest);
   return Object.fromEntries(
     Object.entries(nest).map(([key, item]) => [key, mapNest(item, convert, depth + 1)]),
@@ -45,5 +50,6 @@ export function withFields<T, const N extends string[]>(
   ...names: N
 ): Omit<{ [I in keyof N]: T }, N[number]> & Record<N[number], T> {
   names.forEach((name, i) => Object.defineProperty(items, name, { value: items[i] }));
+  fieldNames.set(items, names);
   return items as never;
 }

@@ -193,7 +193,9 @@ export class GraphTensor extends Tensor {
 
   numpy(): never {
     throw new FailedPreconditionError(
-      `'${this.name}' is part of a graph, and has a value only during a run: use sess.run(tensor) or tensor.eval()`,
+      this.graph.buildingFunction
+        ? `'${this.name}' is being traced, and has a value only when the function runs: return it, show it with tf.print, or branch on it with tf.cond`
+        : `'${this.name}' is part of a graph, and has a value only during a run: use sess.run(tensor) or tensor.eval()`,
     );
   }
 

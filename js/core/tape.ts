@@ -1,10 +1,12 @@
 import { runBody } from './callback.js';
 import { context } from './context.js';
-import { differentiate, operandsOf, type Unconnected } from './differentiate.js';
+import { differentiate, operandsOf, type GradientRequest, type Unconnected } from './differentiate.js';
 import { checked, engine, readArray, u32, type Pointer } from './engine.js';
 import { FailedPreconditionError } from './errors.js';
 import type { Graph } from './graph.js';
 import { DISPOSE, ParkingHandle } from './handle.js';
+import { tapeCallbacks, type Callback } from './host.js';
+import { jacobians } from './jacobian.js';
 import { CallSignature } from './keywords.js';
 import { TAPE } from './layout.js';
 import { packNest, type Mapped, type Nest } from './nest.js';
@@ -13,10 +15,30 @@ import { tidy } from './tidy.js';
 import type { Variable } from './variable.js';
 
 const recording = new Set<GradientTape>();
+let reads: Set<Variable> | undefined;
 
 /** Lets the tapes that are recording watch a variable that is about to be read. */
 export function noteVariableRead(variable: Variable): void {
-  if (recording.size && variable.trainable) for (const tape of recording) tape.noteRead(variable);
+  if (!variable.trainable) return;
+  reads?.add(variable);
+  if (recording.size) for (const tape of recording) tape.noteRead(variable);
+}
+
+/** The result of `body`, and the trainable variables that it read. */
+export function variablesReadBy<R>(body: () => R): [R, Variable[]] {
+  const outer = reads;
+  const own = (reads = new Set());
+  try {
+    return [body(), [...own]];
+  } finally {
+    reads = outer;
+    for (const variable of own) outer?.add(variable);
+  }
+}
+
+/** Gives the tapes that are recording the callback of an eager custom gradient. */
+export function keepWithTapes(id: number, callback: Callback): void {
+  for (const tape of recording) tape.callbacks.set(id, callback);
 }
 
 const keptTensors = (tape: Pointer): Pointer[] =>
@@ -24,6 +46,12 @@ const keptTensors = (tape: Pointer): Pointer[] =>
 
 const CONSTRUCTOR = new CallSignature('GradientTape(persistent?, watchAccessedVariables?)');
 const GRADIENT = new CallSignature('gradient(target*, sources*, outputGradients*?, unconnectedGradients?)');
+const JACOBIAN = new CallSignature(
+  'jacobian(target, sources*, unconnectedGradients?, parallelIterations?, experimentalUsePfor?)',
+);
+const BATCH_JACOBIAN = new CallSignature(
+  'batchJacobian(target, source, unconnectedGradients?, parallelIterations?, experimentalUsePfor?)',
+);
 
 export interface TapeOptions {
   persistent?: boolean;
@@ -34,6 +62,8 @@ export interface GradientOptions {
   outputGradients?: Nest<TensorLike | null>;
   unconnectedGradients?: Unconnected;
 }
+
+export type JacobianOptions = Pick<GradientOptions, 'unconnectedGradients'>;
 
 /**
  * Records ops, to differentiate them afterwards. It watches trainable variables by itself, and other tensors on
@@ -47,6 +77,8 @@ export interface GradientOptions {
 export class GradientTape {
   /** Whether `gradient` may be called more than once. */
   readonly persistent: boolean;
+  /** @internal */
+  readonly callbacks = new Map<number, Callback>();
   readonly #watchesVariables: boolean;
   readonly #variables = new Set<Variable>();
   readonly #handle: ParkingHandle;
@@ -129,6 +161,7 @@ export class GradientTape {
   reset(): void {
     engine.resetTape(this.#handle.pin());
     this.#variables.clear();
+    this.callbacks.clear();
   }
 
   /** The gradient of the sum of `target` for each source, nested as `sources` is; null where none flows. */
@@ -140,14 +173,50 @@ export class GradientTape {
   ): Mapped<S, Operand, Tensor | null>;
   gradient(...args: unknown[]): unknown {
     const [targets, sources, seeds, unconnected] = GRADIENT.bind(args);
+    const request = { owner: 'gradient', targets, sources, seeds, unconnected: unconnected as Unconnected };
+    return this.#answer(request, differentiate);
+  }
+
+  /** The derivative of each element of `target` by each element of each source: the target's axes come first. */
+  jacobian<S extends Nest<Operand>>(
+    target: Operand,
+    sources: S,
+    unconnectedGradients?: Unconnected | JacobianOptions,
+  ): Mapped<S, Operand, Tensor | null>;
+  jacobian(...args: unknown[]): unknown {
+    return this.#jacobian(JACOBIAN, args, 0);
+  }
+
+  /** A Jacobian for each example along the first axis. The examples must not depend on one another. */
+  batchJacobian(
+    target: Operand,
+    source: Operand,
+    unconnectedGradients?: Unconnected | JacobianOptions,
+  ): Tensor | null;
+  batchJacobian(...args: unknown[]): unknown {
+    return this.#jacobian(BATCH_JACOBIAN, args, 1);
+  }
+
+  #jacobian(signature: CallSignature, args: unknown[], batchAxes: 0 | 1): unknown {
+    const [targets, sources, unconnected] = signature.bind(args);
+    const request = { owner: signature.name, targets, sources, unconnected: unconnected as Unconnected };
+    return this.#answer(request, (tape) => jacobians(tape, request, batchAxes));
+  }
+
+  #answer(request: GradientRequest, compute: typeof differentiate): unknown {
     if (!this.persistent) this.#stop();
     const tape = this.#handle.pin();
+    const outer = tapeCallbacks.current;
+    tapeCallbacks.current = this.callbacks;
+    // A custom gradient may dispose of the tape.
+    engine.retain(tape);
     try {
-      const request = { owner: 'gradient', targets, sources, seeds, unconnected: unconnected as Unconnected };
-      const gradients = tidy(() => differentiate(tape, request));
+      const gradients = tidy(() => compute(tape, request));
       if (!this.persistent) this.dispose();
-      return packNest(sources, gradients);
+      return packNest(request.sources, gradients);
     } finally {
+      engine.release(tape);
+      tapeCallbacks.current = outer;
       this.#rest();
     }
   }
@@ -156,6 +225,7 @@ export class GradientTape {
   dispose(): void {
     this.#stop();
     this.#handle.release();
+    this.callbacks.clear();
   }
 
   [DISPOSE](): void {

@@ -85,6 +85,7 @@ export class EagerVariable extends Variable {
 
   /** @internal */
   get pointer(): Pointer {
+    context.graph?.noteUse?.(this);
     return this.#handle.pointer;
   }
 
@@ -169,6 +170,7 @@ export class GraphVariable extends Variable {
 
   /** @internal */
   get pointer(): Pointer {
+    context.graph?.noteUse?.(this);
     return this.ref.pointer;
   }
 

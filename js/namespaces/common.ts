@@ -21,6 +21,7 @@ export {
   getCurrentNameScope,
   gradients,
   group,
+  hessians,
   nameScope,
   noOp,
   UnconnectedGradients,
@@ -150,3 +151,13 @@ export * as keras from './keras.js';
 export * as optimizers from '../train/optimizers.js';
 export { rawOps, type RawOp } from '../ops/raw-ops.js';
 export * as image from './image.js';
+export * as config from './config.js';
+export { initScope } from '../control/body.js';
+export { customGradient } from '../control/custom-gradient.js';
+export { cond, whileLoop } from '../control/flow.js';
+export {
+  tracedFunction as function,
+  type ConcreteFunction,
+  type TracedFunction,
+} from '../control/function.js';
+export { TensorSpec } from '../control/tensor-spec.js';

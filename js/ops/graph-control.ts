@@ -7,6 +7,7 @@ import { differentiate, type Unconnected } from '../core/differentiate.js';
 import { named, opNode } from '../core/dispatch.js';
 import { FailedPreconditionError, InvalidArgumentError } from '../core/errors.js';
 import type { Graph } from '../core/graph.js';
+import { jacobians } from '../core/jacobian.js';
 import { CallSignature, keywords, labelled } from '../core/keywords.js';
 import { flattenNest, isPlainObject, type Nest } from '../core/nest.js';
 import type { Operand, Tensor, TensorLike } from '../core/operand.js';
@@ -137,6 +138,24 @@ export const gradientsV1 = api(
     stopGradients?: Nest<Operand>,
     unconnectedGradients?: Unconnected,
   ) => gradients(ys, xs, { gradYs, name, stopGradients, unconnectedGradients }),
+);
+
+/**
+ * Adds the ops that compute the second derivatives of the sum of `ys`, for each of `xs`.
+ * @example
+ * new tf.Graph().asDefault(() => {
+ *   const x = tf.constant([1.5, 2]);
+ *   return tf.hessians(x.mul(x), [x]);
+ * });
+ */
+export const hessians = api(
+  'hessians(ys, xs, name?)',
+  (ys: Nest<Operand>, xs: Nest<Operand>, name?: string) =>
+    named(name, 'hessians', () =>
+      gradients(ys, xs, { unconnectedGradients: 'zero' }).flatMap((targets, i) =>
+        jacobians(0, { owner: 'hessians', targets, sources: flattenNest(xs)[i], unconnected: 'zero' }, 0),
+      ),
+    ),
 );
 
 export const UnconnectedGradients = Object.freeze({ NONE: 'none', ZERO: 'zero' });

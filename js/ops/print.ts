@@ -1,10 +1,10 @@
 import type { Composite } from '../core/composite.js';
-import { context } from '../core/context.js';
-import { UnimplementedError } from '../core/errors.js';
+import { whenRun } from '../core/host.js';
 import { NDArray } from '../core/ndarray.js';
-import { isPlainObject } from '../core/nest.js';
+import { flattenNest, isPlainObject, mapNest } from '../core/nest.js';
 import { watching } from '../core/observer.js';
 import { Operand } from '../core/operand.js';
+import type { Operation } from '../core/operation.js';
 import { textAt } from '../core/transfer.js';
 
 export interface PrintOptions {
@@ -34,14 +34,28 @@ const isOptions = (value: unknown): value is PrintOptions =>
   isPlainObject(value) && Object.keys(value).every((key) => key === 'summarize' || key === 'sep');
 
 /**
- * Writes tensors and other values through `console.log`, showing only the ends of long axes.
+ * Writes tensors and other values through `console.log`, showing only the ends of long axes. In a function
+ * it writes at each call; in a graph it gives the op that does so.
  * @example
  * tf.print('x is', tf.range(100), { summarize: 2 });
  */
-export function print(...inputs: unknown[]): void {
+export function print(...inputs: unknown[]): Operation | null {
   const { summarize = 3, sep = ' ' } =
     inputs.length > 1 && isOptions(inputs.at(-1)) ? (inputs.pop() as PrintOptions) : {};
-  if (context.graph) throw new UnimplementedError('print: in a graph, print what sess.run gives');
+  // A copy, since the caller's arrays may change before the op runs.
+  const template = mapNest(inputs, (leaf) => leaf);
+  const operands = flattenNest(template).filter((leaf) => leaf instanceof Operand);
+  const writeWith = (values: Operand[]): void => {
+    write(
+      mapNest(template, (leaf) => (leaf instanceof Operand ? values.shift() : leaf)) as unknown[],
+      summarize,
+      sep,
+    );
+  };
+  return whenRun(operands, writeWith, 'PrintV2');
+}
+
+function write(inputs: unknown[], summarize: number, sep: string): void {
   const [only] = inputs;
   const isLoneString =
     inputs.length === 1 && only instanceof Operand && only.dtype === 'string' && only.ndim === 0;

@@ -51,8 +51,10 @@ export function globalSeed(): Seed | undefined {
 function nextOpSeed(): number {
   const { graph } = context;
   if (!graph) return eager?.opSeeds.next().value ?? 0;
-  const count = opsSeeded.get(graph) ?? 0;
-  opsSeeded.set(graph, count + 1);
+  // Version 1 numbers the ops of branches and loops with the rest; version 2 starts again in each.
+  const owner = graph.outermost.buildingFunction ? graph : graph.outermost;
+  const count = opsSeeded.get(owner) ?? 0;
+  opsSeeded.set(owner, count + 1);
   return count;
 }
 

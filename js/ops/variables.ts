@@ -1,4 +1,5 @@
 // Making and assigning variables, in either mode.
+import { lifted } from '../control/body.js';
 import { api } from '../core/api.js';
 import { context } from '../core/context.js';
 import { convert } from '../core/convert.js';
@@ -69,6 +70,7 @@ function makeGraphVariable(
 }
 
 export function makeVariable(initial: InitialValue, options: VariableOptions): VariableClass {
+  if (context.graph?.buildingFunction) return lifted(initial, (outside) => makeVariable(outside, options));
   const trainable = Boolean(options.trainable ?? true);
   if (context.graph) return makeGraphVariable(context.graph, initial, trainable, options);
   return tidy(() => {

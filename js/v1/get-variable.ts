@@ -1,3 +1,4 @@
+import { initScope, lifted } from '../control/body.js';
 import { context } from '../core/context.js';
 import { describe, didYouMean, nearest } from '../core/describe.js';
 import { asDType, isFloat, type DType } from '../core/dtypes.js';
@@ -86,12 +87,12 @@ export const getVariable = keywords(
       validateShape,
       dtype: typeof initial === 'function' ? wantedDType : dtype,
     };
-    const variable = nameScope(null, () => makeVariable(initial, options));
+    const variable = lifted(initial, (outside) => nameScope(null, () => makeVariable(outside, options)));
     // As in TensorFlow, eager mode shares nothing: each call makes a variable.
     if (!graph) return variable;
     variables.set(fullName, variable);
     const penalty = regularizer ?? scope.regularizer;
-    const loss = penalty && nameScope(`${fullName}/Regularizer/`, () => penalty(variable));
+    const loss = penalty && initScope(() => nameScope(`${fullName}/Regularizer/`, () => penalty(variable)));
     if (loss) graph.addToCollection(GraphKeys.REGULARIZATION_LOSSES, loss);
     return variable;
   },

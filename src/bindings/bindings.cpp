@@ -21,6 +21,9 @@ static_assert(offsetof(OpDef, signature) == 4 && offsetof(OpDef, gradient) == 16
 static_assert(offsetof(OpCall, attrs) == 4 && offsetof(OpCall, inputs) == 12 && offsetof(OpCall, name) == 28);
 static_assert(offsetof(Node, id) == 40 && offsetof(Node, controls) == 44 && offsetof(Graph, nodes) == 8);
 static_assert(offsetof(Attr, integer) == 16 && sizeof(Attr) == 24 && offsetof(Tape, kept) == 20);
+static_assert(offsetof(Graph, captures) == 20 && offsetof(Function, graph) == 8 &&
+              offsetof(Function, result_count) == 24);
+static_assert(offsetof(Function, effects) == 32);
 
 namespace {
 
@@ -83,6 +86,9 @@ EMSCRIPTEN_BINDINGS(tensorscope) {
   bind<tape_stop>("stopTape");
   bind<tape_reset>("resetTape");
   bind<differentiate>("differentiate");
+
+  bind<function_new>("makeFunction");
+  bind<call_function>("callFunction");
 
   bind<session_new>("makeSession");
   bind<run_session>("runSession");

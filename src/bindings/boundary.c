@@ -16,18 +16,30 @@ static bool make_room(int count) {
   return !failed() && LIST_RESERVE(results, count);
 }
 
-void apply_op(const OpDef *op, Graph *graph, const char *name, const Attr *attrs, int attr_count,
-              Tensor *const *inputs, int input_count) {
-  Builder builder = builder_for(graph);
-  builder_open(&builder);
-  Outputs outputs = builder_apply(op, name, (Attrs){attrs, attr_count}, inputs, input_count);
+static void close_with(Outputs outputs) {
   if (make_room(outputs.count)) {
     for (int i = 0; i < outputs.count; i++) LIST_APPEND(results, retain(output_at(outputs, i)));
   }
   builder_close();
 }
 
-void differentiate(Tape *tape, Graph *graph, Tensor *const *tensors, int target_count, int source_count,
+void apply_op(const OpDef *op, Graph *graph, const char *name, const Attr *attrs, int attr_count,
+              Tensor *const *inputs, int input_count) {
+  Builder builder = builder_for(graph);
+  builder_open(&builder);
+  close_with(builder_apply(op, name, (Attrs){attrs, attr_count}, inputs, input_count));
+}
+
+void call_function(const Function *function, Session *session, Graph *graph, Tensor *const *arguments) {
+  for (int i = 0; !graph && i < function->parameter_count; i++) {
+    if (!require_eager(arguments[i])) return;
+  }
+  Builder builder = graph ? graph_builder(graph) : call_builder();
+  builder_open(&builder);
+  close_with(function_call(function, session, arguments));
+}
+
+void differentiate(Tape *tape, Graph *graph, Tensor **tensors, int target_count, int source_count,
                    int stop_count) {
   Tensor **gradients = allocate_zeroed(source_count, sizeof(Tensor *));
   if (!gradients) return;
@@ -35,9 +47,16 @@ void differentiate(Tape *tape, Graph *graph, Tensor *const *tensors, int target_
   Tensor *const *sources = seeds + target_count;
   GradientRequest request = {
       tensors, seeds, target_count, sources, source_count, sources + source_count, stop_count, gradients};
-  Builder builder = builder_for(graph);
+  Builder builder = graph ? graph_builder(graph) : call_builder();
   builder_open(&builder);
-  if ((tape ? tape_gradients(tape, &request) : graph_gradients(graph, &request)) && make_room(source_count)) {
+  for (int i = 0; i < 2 * target_count + source_count + stop_count; i++) {
+    // A function's nodes know outside tensors by their stand-ins.
+    if (tensors[i] && !tape && graph->is_function) tensors[i] = graph_capture(graph, tensors[i]);
+    // A custom gradient runs JavaScript, which may let go of these.
+    if (tensors[i]) builder_own(retain(tensors[i]));
+  }
+  if (!failed() && (tape ? tape_gradients(tape, &request) : graph_gradients(graph, &request)) &&
+      make_room(source_count)) {
     for (int i = 0; i < source_count; i++) LIST_APPEND(results, retain(gradients[i]));
   }
   builder_close();

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "autodiff/backprop.h"
-#include "session/session.h"
+#include "control/function.h"
 
 // Calls that give several tensors leave them here, each a new reference or NULL.
 typedef LIST(Tensor *) Results;
@@ -15,10 +15,13 @@ void apply_op(const OpDef *op, Graph *graph, const char *name, const Attr *attrs
               Tensor *const *inputs, int input_count);
 // `tensors` holds the targets, their seeds, the sources and the stops. Without a tape, the graph is
 // differentiated.
-void differentiate(Tape *tape, Graph *graph, Tensor *const *tensors, int target_count, int source_count,
+void differentiate(Tape *tape, Graph *graph, Tensor **tensors, int target_count, int source_count,
                    int stop_count);
 // `items` holds the fetches, the feeds, the feeds' values and the target nodes.
 void run_session(Session *session, void *const *items, int fetch_count, int feed_count, int target_count);
+
+// As function_call. `graph` is NULL to run at once.
+void call_function(const Function *function, Session *session, Graph *graph, Tensor *const *arguments);
 
 // NULL past the last.
 const OpDef *op_at(int index);

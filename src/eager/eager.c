@@ -10,10 +10,7 @@ static bool can_run_now(const OpCall *call) {
                 "new tf.Graph().asDefault(...)");
   }
   for (int i = 0; i < call->input_count; i++) {
-    const Tensor *input = call->inputs[i];
-    if (!input->producer) continue;
-    return invalid("'%s:%d' is a node's output and has no value outside its graph. Run it in a Session",
-                   input->producer->call.name, input->output_index);
+    if (call->inputs[i]->producer) return require_eager(call->inputs[i]);
   }
   return true;
 }

@@ -126,10 +126,22 @@ static Tensor *add_capture(Graph *graph, Tensor *outside) {
   return entry->pointer = inside;
 }
 
+bool require_eager(const Tensor *tensor) {
+  const Node *node = tensor->producer;
+  if (!node) return true;
+  return invalid(node->graph->is_function
+                     ? "'%s:%d' was made while tracing a tf.function, and has no value outside it. Return it "
+                       "from the function, or assign it to a variable"
+                     : "'%s:%d' is a node's output and has no value outside its graph. Run it in a Session",
+                 node->call.name, tensor->output_index);
+}
+
 Tensor *graph_capture(Graph *graph, Tensor *tensor) {
   if (tensor->producer && tensor->producer->graph == graph) return tensor;
   if (graph->is_function) return add_capture(graph, tensor);
-  if (tensor->producer) {
+  if (tensor->producer && tensor->producer->graph->is_function) {
+    require_eager(tensor);
+  } else if (tensor->producer) {
     invalid("'%s:%d' belongs to another graph. Make an op and its inputs in the same graph",
             tensor->producer->call.name, tensor->output_index);
   } else if (tensor->is_variable || !tensor->data) {

@@ -47,5 +47,8 @@ bool graph_set_controls(Graph *graph, Node *const *controls, int count);
 // constant with an eager tensor's value.
 Tensor *graph_capture(Graph *graph, Tensor *tensor);
 
+// Refuses a node's output where an eager value is needed.
+bool require_eager(const Tensor *tensor);
+
 // Adds what `shape` knows to the static shape of a node's output.
 bool graph_refine_shape(Tensor *output, const Shape *shape);

@@ -41,6 +41,12 @@ Tensor *output_at(Outputs outputs, int index) {
   return index < outputs.count ? owned.at[outputs.first + index] : failed_result();
 }
 
+Outputs own_each(Tensor *const *tensors, int count) {
+  Outputs outputs = {owned.count, LIST_RESERVE(owned, count) ? count : 0};
+  for (int i = 0; i < outputs.count; i++) LIST_APPEND(owned, retain(tensors[i]));
+  return outputs;
+}
+
 Outputs builder_apply(const OpDef *op, const char *name, Attrs attrs, Tensor *const *inputs,
                       int input_count) {
   if (failed()) return (Outputs){0};

@@ -41,6 +41,8 @@ typedef struct {
   int count;
 } Outputs;
 Tensor *output_at(Outputs outputs, int index);
+// Gives the builder a new reference to each.
+Outputs own_each(Tensor *const *tensors, int count);
 
 Outputs builder_apply(const OpDef *op, const char *name, Attrs attrs, Tensor *const *inputs, int input_count);
 Outputs build_all(const char *type, Attrs attrs, Tensor *const *inputs, int input_count);

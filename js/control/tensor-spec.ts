@@ -1,0 +1,43 @@
+import { asDType, type DType } from '../core/dtypes.js';
+import { constructible, keywords } from '../core/keywords.js';
+import { INSPECT } from '../core/ndarray.js';
+import { areCompatible, asPartialShape, shapeText, type PartialShape } from '../core/shape.js';
+
+export class Spec {
+  /** @internal */
+  constructor(
+    readonly shape: PartialShape,
+    readonly dtype: DType,
+    readonly name: string | null,
+  ) {}
+
+  /** Whether a tensor, or another spec, could be one that this describes. */
+  isCompatibleWith(other: { dtype: DType; shape: PartialShape }): boolean {
+    return this.dtype === other.dtype && areCompatible(this.shape, other.shape);
+  }
+
+  toString(): string {
+    const shape = shapeText(this.shape).replaceAll('?', 'None');
+    return `TensorSpec(shape=${shape}, dtype=tf.${this.dtype}, name=${this.name ? `'${this.name}'` : 'None'})`;
+  }
+
+  [INSPECT](): string {
+    return this.toString();
+  }
+}
+
+export type TensorSpec = Spec;
+
+/**
+ * Describes tensors by shape and dtype, for `tf.function`. A null size takes any.
+ * @example
+ * tf.TensorSpec([null, 3], tf.float32);
+ */
+export const TensorSpec = constructible(
+  keywords(
+    'TensorSpec(shape?, dtype?, name?)',
+    (shape?: PartialShape, dtype: DType = 'float32', name?: string) =>
+      new Spec(asPartialShape(shape), asDType(dtype), name ?? null),
+  ),
+  Spec,
+);

@@ -1,0 +1,123 @@
+// One trace of a JavaScript function, for one signature.
+import { runBody } from '../core/callback.js';
+import { context, within } from '../core/context.js';
+import { convert } from '../core/convert.js';
+import { describe } from '../core/describe.js';
+import { named, op } from '../core/dispatch.js';
+import { engine } from '../core/engine.js';
+import { InvalidArgumentError } from '../core/errors.js';
+import { Handle } from '../core/handle.js';
+import { keepWithGraph } from '../core/host.js';
+import { NDArray } from '../core/ndarray.js';
+import { Tensor, type TensorLike } from '../core/operand.js';
+import { Operation } from '../core/operation.js';
+import { areCompatible, shapeText } from '../core/shape.js';
+import { noteVariableRead } from '../core/tape.js';
+import { seedEpoch } from '../ops/seeds.js';
+import { Body, callFunction, flowOp, makeFunction } from './body.js';
+import { asResult, mapParts, partsLike, partsOf, withParts } from './structure.js';
+import { Spec } from './tensor-spec.js';
+
+/** An argument that becomes a parameter. Any other is fixed in the trace. */
+export const isData = (value: unknown): value is Tensor | NDArray =>
+  value instanceof Tensor || value instanceof NDArray || ArrayBuffer.isView(value);
+
+/** The tensors among `args`, which must fit `signature`: specs or tensors, and the values that are fixed. */
+export function fitArguments(
+  name: string,
+  signature: readonly unknown[],
+  args: readonly unknown[],
+): Tensor[] {
+  const complaint = `${name}: the arguments do not fit the signature`;
+  const given = partsLike(signature, args, complaint);
+  return partsOf(signature).flatMap((wanted, i) => {
+    if (!(wanted instanceof Spec || wanted instanceof Tensor)) {
+      if (Object.is(wanted, given[i])) return [];
+      throw new InvalidArgumentError(
+        `${complaint}: it was traced for ${describe(wanted)}, not ${describe(given[i])}`,
+      );
+    }
+    const tensor = asResult(complaint, given[i], wanted.dtype);
+    if (tensor.dtype === wanted.dtype && areCompatible(tensor.shape, wanted.shape)) return [tensor];
+    throw new InvalidArgumentError(
+      `${complaint}: one is ${tensor.dtype} ${shapeText(tensor.shape)} where ${wanted.dtype} ${shapeText(wanted.shape)} is wanted`,
+    );
+  });
+}
+
+export class Trace {
+  readonly body = new Body();
+  /** The arguments and the result, as the function saw and gave them. */
+  readonly signature: unknown[];
+  readonly outputs: unknown;
+  /** Whether a user may hold it, so that the cache must not dispose of it. */
+  isShared = false;
+  readonly #function: Handle;
+  readonly #captures: Tensor[];
+  #session: Handle | undefined;
+  #epoch = -1;
+
+  /** `givens` has a tensor for each spec and tensor of `args`, or is empty. */
+  constructor(
+    readonly name: string,
+    run: (...args: unknown[]) => unknown,
+    args: readonly unknown[],
+    givens: readonly Tensor[],
+  ) {
+    const { body } = this;
+    this.signature = mapParts(args, (arg) => {
+      if (!(arg instanceof Spec || isData(arg))) return arg;
+      const { dtype, shape } = arg instanceof Spec ? arg : convert(arg as TensorLike);
+      const label = (arg instanceof Spec && arg.name) || `args_${String(body.parameters.length)}`;
+      return body.addParameter(dtype, shape, label, givens[body.parameters.length]);
+    }) as unknown[];
+    this.outputs = within(body, () =>
+      mapParts(runBody(name, run, ...(mapParts(this.signature, (arg) => arg) as unknown[])), (result) =>
+        result instanceof Operation ? null : op('Identity', [asResult(`${name}: its result`, result)]),
+      ),
+    );
+    body.givens.length = 0;
+    this.#captures = body.captures;
+    const parameters = [...body.parameters, ...this.#captures];
+    this.#function = makeFunction(body, name, parameters, partsOf(this.outputs) as Tensor[]);
+  }
+
+  /** Random streams start again after each setSeed, and they live in the session. */
+  #currentSession(): Handle {
+    if (!this.#session || this.#epoch !== seedEpoch()) {
+      this.#session?.release();
+      this.#session = new Handle(engine.makeSession(this.body.pointer), '');
+      this.#epoch = seedEpoch();
+    }
+    return this.#session;
+  }
+
+  call(tensors: readonly Tensor[]): unknown {
+    const { graph } = context;
+    const callee = this.#function;
+    const inputs = callee.pointer ? [...tensors, ...this.#captures] : [];
+    for (const variable of this.body.variables) {
+      // Asking for the pointer brings a parked variable back.
+      if (variable.pointer) noteVariableRead(variable);
+    }
+    if (!graph) return withParts(this.outputs, callFunction(callee, this.#currentSession().pointer, inputs));
+    keepWithGraph(this);
+    // A plain graph runs only what a fetch needs, so there the body stays in one piece with its effects.
+    const results = graph.buildingFunction
+      ? named(undefined, this.name, () => callFunction(callee, 0, inputs))
+      : flowOp(
+          ['PartitionedCall', 'StatefulPartitionedCall'],
+          [inputs],
+          { f: callee },
+          partsOf(this.outputs) as Tensor[],
+          undefined,
+        );
+    return withParts(this.outputs, results);
+  }
+
+  dispose(): void {
+    this.#session?.release();
+    this.#function.release();
+    this.body.dispose();
+  }
+}

@@ -1,0 +1,1 @@
+export { functionsRunEagerly, runFunctionsEagerly } from '../control/function.js';
