@@ -74,6 +74,8 @@ export interface Engine {
   /** Set by the facade, and called by the core. */
   callHost: (id: number, tensors: Pointer, count: number, results: Pointer) => boolean;
 
+  profileSession(session: Pointer, costs: Pointer): void;
+  usePlans(enabled: number): void;
   makeSession(graph: Pointer): Pointer;
   runSession(session: Pointer, items: Pointer, fetches: number, feeds: number, targets: number): void;
 }

@@ -5,7 +5,7 @@ import { convert } from './convert.js';
 import { getDefaultGraph } from './default-graph.js';
 import { describe } from './describe.js';
 import { isDType } from './dtypes.js';
-import { engine, takeResults } from './engine.js';
+import { engine, f64, readArray, takeResults } from './engine.js';
 import { InvalidArgumentError, OpError } from './errors.js';
 import { Graph } from './graph.js';
 import { DISPOSE, Handle } from './handle.js';
@@ -15,7 +15,7 @@ import { flattenNest, isPlainObject, packNest, type Nest } from './nest.js';
 import { watching } from './observer.js';
 import { Operand, type Tensor, type TensorLike } from './operand.js';
 import { GraphTensor, Operation } from './operation.js';
-import { staged, stagePointers } from './stage.js';
+import { staged, stageDoubles, stagePointers } from './stage.js';
 import { tidy } from './tidy.js';
 
 export type Fetch = Operand | Operation | Composite | string;
@@ -31,6 +31,15 @@ export type Fetched<F> = F extends Operation
     : F extends Composite
       ? ReturnType<F['fetched']>
       : { -readonly [K in keyof F]: Fetched<F[K]> };
+
+/** What one node cost in a profiled run. */
+export interface NodeCost {
+  name: string;
+  type: string;
+  milliseconds: number;
+  /** Of the outputs that it wrote. */
+  bytes: number;
+}
 
 export interface SessionOptions {
   target?: string;
@@ -109,6 +118,30 @@ export class Session {
             : next(),
       ),
     );
+  }
+
+  /**
+   * Runs like `run`, and gives the cost of each node that did work, dearest first. A convolution or product is also
+   * charged for the ops that were fused into it. Run once beforehand to leave out the packing of weights.
+   */
+  profile(fetches: Nest<Fetch>, feedDict?: FeedDict | null | { feedDict?: FeedDict | null }): NodeCost[];
+  profile(...args: Parameters<Session['run']>): NodeCost[] {
+    const operations = this.graph.getOperations();
+    return staged(() => {
+      const costs = stageDoubles(new Array<number>(3 * operations.length).fill(0));
+      engine.profileSession(this.#handle.pointer, costs);
+      try {
+        this.run(...args);
+      } finally {
+        engine.profileSession(this.#handle.pointer, 0);
+      }
+      return operations
+        .flatMap(({ name, type }, id) => {
+          const [milliseconds = 0, bytes = 0, runs] = readArray(costs + 24 * id, 3, 8, f64);
+          return runs ? { name, type, milliseconds, bytes } : [];
+        })
+        .sort((a, b) => b.milliseconds - a.milliseconds);
+    });
   }
 
   #compute(elements: (GraphTensor | Operation)[], feedDict: unknown): NDArray[] {

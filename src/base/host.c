@@ -17,12 +17,17 @@ EM_JS(double, host_parse_number, (const char *text, size_t length), {
   const decoded = new TextDecoder().decode(HEAPU8.slice(text >>> 0, (text >>> 0) + length));
   return /^(0x[0-9a-f]+|[0-9.]+(e[-+]?[0-9]+)?)$/i.test(decoded) ? Number(decoded) : NaN;
 })
+
+EM_JS(double, host_milliseconds, (void), { return performance.now(); })
 // clang-format on
 
 #else
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
+
+double host_milliseconds(void) { return 1000.0 * (double)clock() / CLOCKS_PER_SEC; }
 
 size_t host_change_case(const char *text, size_t length, bool upper, char *out) {
   for (size_t i = 0; i < length; i++) out[i] = (char)(upper ? toupper : tolower)((unsigned char)text[i]);

@@ -1,4 +1,4 @@
-// Text services borrowed from JavaScript, whose Unicode tables and number parser then cost no download.
+// Services borrowed from JavaScript, whose Unicode tables and number parser then cost no download.
 // The native test build gets the C library's nearest equivalents.
 #pragma once
 
@@ -12,3 +12,6 @@ size_t host_change_case(const char *text, size_t length, bool upper, char *out);
 
 // The value of a decimal or hexadecimal number with no sign or spaces; NaN if the text is not one.
 double host_parse_number(const char *text, size_t length);
+
+// A steady clock.
+double host_milliseconds(void);

@@ -92,4 +92,6 @@ EMSCRIPTEN_BINDINGS(tensorscope) {
 
   bind<session_new>("makeSession");
   bind<run_session>("runSession");
+  bind<session_profile>("profileSession");
+  bind<use_plans>("usePlans");
 }

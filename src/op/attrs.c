@@ -28,7 +28,7 @@ const Attr *attrs_find(Attrs attrs, const char *name) {
 
 static bool holds_object(const Attr *attr) { return attr->kind >= ATTR_TENSOR; }
 
-static size_t payload_bytes(const Attr *attr) {
+size_t attr_payload_bytes(const Attr *attr) {
   if (attr->kind < ATTR_INTS || holds_object(attr) || attr->count <= 0) return 0;
   return (size_t)attr->count * (attr->kind >= ATTR_STRING ? 1 : 8);
 }
@@ -40,13 +40,13 @@ bool attrs_copy(Attrs *copy, Attrs source) {
   *copy = NO_ATTRS;
   if (!source.count) return true;
   uint64_t total = (uint64_t)source.count * sizeof(Attr);
-  for (int i = 0; i < source.count; i++) total += aligned(payload_bytes(&source.at[i]));
+  for (int i = 0; i < source.count; i++) total += aligned(attr_payload_bytes(&source.at[i]));
   Attr *list = allocate(total);
   if (!list) return false;
   char *payload = (char *)(list + source.count);
   for (int i = 0; i < source.count; i++) {
     list[i] = source.at[i];
-    size_t bytes = payload_bytes(&list[i]);
+    size_t bytes = attr_payload_bytes(&list[i]);
     if (holds_object(&list[i])) retain(list[i].object);
     if (bytes) list[i].text = memcpy(payload, list[i].text, bytes);
     payload += aligned(bytes);

@@ -52,5 +52,7 @@ Attr tensor_attr(const char *name, Tensor *value);
 Attr shape_attr(const char *name, const Shape *shape, int64_t *sizes);
 
 const Attr *attrs_find(Attrs attrs, const char *name);
+// The size of the list or text that it points to, if any.
+size_t attr_payload_bytes(const Attr *attr);
 bool attrs_copy(Attrs *copy, Attrs source);
 void attrs_free(Attrs copy);

@@ -73,7 +73,7 @@ static bool check_inputs(const OpCall *call, const Tensor **first) {
   return true;
 }
 
-static bool is_choice(const char *choices, const char *text) {
+bool is_choice(const char *choices, const char *text) {
   size_t length = strlen(text);
   for (const char *at = choices;; at++) {
     size_t span = strcspn(at, "|");

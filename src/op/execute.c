@@ -6,13 +6,16 @@
 static LIST(Buffer *) scratch_blocks;
 
 void *scratch(uint64_t bytes) {
-  enum { WORD = sizeof(int64_t) };
-  uint64_t words = bytes / WORD + 1;
-  if (!LIST_RESERVE(scratch_blocks, 1)) return NULL;
-  Buffer *block = buffer_new(DT_INT64, words > UINT32_MAX ? UINT32_MAX : (size_t)words);
+  Buffer *block = LIST_RESERVE(scratch_blocks, 1) ? buffer_for_bytes(bytes) : NULL;
   if (!block) return NULL;
   LIST_APPEND(scratch_blocks, block);
   return block->data;
+}
+
+int scratch_mark(void) { return scratch_blocks.count; }
+
+void scratch_release_to(int mark) {
+  while (scratch_blocks.count > mark) release(scratch_blocks.at[--scratch_blocks.count]);
 }
 
 bool op_blame(const OpCall *call) {
@@ -93,12 +96,12 @@ static bool run(OpCall *call) {
 }
 
 bool op_compute(OpCall *call) {
-  int outer_blocks = scratch_blocks.count;
+  int mark = scratch_mark();
   bool ok = run(call);
   for (int i = 0; i < call->output_count; i++) {
     if (call->outputs[i]->buffer) buffer_seal(call->outputs[i]->buffer);
   }
-  while (scratch_blocks.count > outer_blocks) release(scratch_blocks.at[--scratch_blocks.count]);
+  scratch_release_to(mark);
   return ok;
 }
 

@@ -14,5 +14,9 @@ bool op_execute(OpCall *call);
 // `room` is the array that the call started with, if any.
 void op_release_outputs(OpCall *call, Tensor **room);
 
+// For work outside op_compute that takes scratch memory: all that was taken since the mark goes.
+int scratch_mark(void);
+void scratch_release_to(int mark);
+
 // Puts the op, and its node if it has one, in front of the error. Returns false.
 bool op_blame(const OpCall *call);

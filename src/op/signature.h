@@ -36,6 +36,9 @@ typedef struct Signature {
 
 Signature *signature_parse(const char *text);
 
+// Whether `text` is one of `choices`, such as SAME|VALID.
+bool is_choice(const char *choices, const char *text);
+
 // Which parameter the call's input fills.
 const Parameter *signature_input(const OpCall *call, int index);
 

@@ -1,16 +1,23 @@
 #include "session/session.h"
 
 #include "base/text.h"
-#include "op/execute.h"
+#include "session/plan/plan.h"
+#include "session/step.h"
 
-// A program that asks for something new in each run must not keep a schedule for each.
-enum { MAX_SCHEDULES = 64 };
+// A program that asks for something new in each run must not keep a schedule or a plan for each.
+enum { MAX_SCHEDULES = 64, MAX_PLANS = 16 };
+
+static bool plans_enabled = true;
+
+void use_plans(bool enabled) { plans_enabled = enabled; }
+void session_profile(Session *session, NodeCost *costs) { session->costs = costs; }
 
 static void session_destroy(void *object) {
   Session *session = object;
   release_each(session->states.at, session->states.count);
   free(session->states.at);
   map_clear(&session->schedules, release);
+  map_clear(&session->plans, release);
   release(session->graph);
 }
 
@@ -20,19 +27,50 @@ Session *session_new(Graph *graph) {
   return session;
 }
 
-static Schedule *schedule_for(Session *session, const RunRequest *request) {
-  const int counts[] = {request->fetch_count, request->feed_count};
-  Text key = {0};
-  MapValue *entry = NULL;
-  if (text_append(&key, (const char *)counts, sizeof counts) &&
-      text_append(&key, (const char *)request->tensors, (counts[0] + counts[1]) * sizeof(Tensor *)) &&
-      text_append(&key, (const char *)request->targets, request->target_count * sizeof(Node *))) {
-    if (session->schedules.count > MAX_SCHEDULES) map_clear(&session->schedules, release);
-    entry = map_insert(&session->schedules, key.at, key.count);
-  }
-  free(key.at);
+// Appends the request to `key`, and gives a new reference.
+static Schedule *schedule_for(Session *session, const RunRequest *request, Text *key) {
+  const int counts[] = {request->fetch_count, request->feed_count, request->target_count};
+  text_append(key, (const char *)counts, sizeof counts);
+  text_append(key, (const char *)request->tensors, (counts[0] + counts[1]) * sizeof(Tensor *));
+  text_append(key, (const char *)request->targets, counts[2] * sizeof(Node *));
+  if (session->schedules.count > MAX_SCHEDULES) map_clear(&session->schedules, release);
+  MapValue *entry = failed() ? NULL : map_insert(&session->schedules, key->at, key->count);
   if (entry && !entry->pointer) entry->pointer = schedule_new(session->graph, request);
-  return entry ? entry->pointer : NULL;
+  return entry ? retain(entry->pointer) : NULL;
+}
+
+// What stops a plan, such as shapes that do not fit, is left for the run itself to meet and report.
+static Plan *compile(Session *session, const Schedule *schedule, const RunRequest *request,
+                     Tensor *const *values) {
+  Plan *plan = plan_specialise(schedule, request, values);
+  session->shapes_drift = plan && plan->reshapes_variable;
+  if (!plan || session->shapes_drift || !plan_fuse(plan)) {
+    error_clear();
+    release(plan);
+    return NULL;
+  }
+  plan_find_lifetimes(plan);
+  plan_find_chains(plan);
+  plan_lay_out(plan);
+  return plan;
+}
+
+// A new reference, or NULL if the schedule is to be run as it is.
+static Plan *plan_for(Session *session, const Schedule *schedule, const RunRequest *request,
+                      Tensor *const *values, Text *key) {
+  if (!plans_enabled || session->shapes_drift) return NULL;
+  for (int i = 0; i < request->feed_count; i++) {
+    const int kind[] = {values[i]->dtype, (int)values[i]->is_variable};
+    text_append(key, (const char *)kind, sizeof kind);
+    text_append(key, (const char *)&values[i]->shape, (1 + values[i]->shape.rank) * sizeof(int32_t));
+  }
+  MapValue *entry = failed() ? NULL : map_find(&session->plans, key->at, key->count);
+  if (!entry && !failed()) {
+    if (session->plans.count >= MAX_PLANS) map_clear(&session->plans, release);
+    entry = map_insert(&session->plans, key->at, key->count);
+    if (entry) entry->pointer = compile(session, schedule, request, values);
+  }
+  return entry ? retain(entry->pointer) : NULL;
 }
 
 static bool check_feed(const Tensor *feed, const Tensor *value) {
@@ -42,48 +80,6 @@ static bool check_feed(const Tensor *feed, const Tensor *value) {
   return invalid("cannot feed a value that is %s %s to '%s:%d', which is %s %s", dtype_name(value->dtype),
                  shape_text(&value->shape).text, feed->producer->call.name, feed->output_index,
                  dtype_name(feed->dtype), shape_text(&feed->shape).text);
-}
-
-// A variable's slot holds the variable itself, so each op reads it as it is when that op runs. The identity
-// that follows a variable (`w/read`) hands it on likewise, as it shares the variable's memory in TensorFlow.
-static bool hands_on_variable(const Node *node) {
-  return node->call.op->flags & OP_IDENTITY && !node->control_count &&
-         node->call.inputs[0]->producer->call.op->flags & OP_VARIABLE;
-}
-
-static bool refuse_unset(const Tensor *read) {
-  const Node *node = read->producer;
-  while (node->call.input_count) node = node->call.inputs[0]->producer;
-  return fail(ERROR_FAILED_PRECONDITION,
-              "the variable '%s' has no value in this session yet. First call "
-              "sess.run(tf.compat.v1.globalVariablesInitializer())",
-              node->call.name);
-}
-
-static bool run_step(Session *session, const Node *node, Tensor **inputs, Tensor **outputs) {
-  if (hands_on_variable(node)) {
-    if (!outputs[0]) outputs[0] = retain(inputs[0]);
-    return true;
-  }
-  for (int i = 0; i < node->call.input_count; i++) {
-    bool may_be_unset = node->call.op->flags & OP_TAKES_UNSET && inputs[i]->is_variable;
-    if (inputs[i]->data || may_be_unset) continue;
-    refuse_unset(node->call.inputs[i]);
-    return op_blame(&node->call);
-  }
-  Tensor *room[4];
-  OpCall call = node->call;
-  call.inputs = inputs;
-  call.outputs = room;
-  call.output_count = COUNT_OF(room);
-  call.state = &session->states.at[node->id];
-  bool ok = op_execute(&call);
-  // A slot that is already full was fed.
-  for (int i = 0; ok && i < call.output_count; i++) {
-    if (!outputs[i]) outputs[i] = retain(call.outputs[i]);
-  }
-  op_release_outputs(&call, room);
-  return ok;
 }
 
 static void release_if_dead(const Schedule *schedule, Tensor **slots, int slot, int step) {
@@ -99,7 +95,7 @@ static bool run_steps(Session *session, const Schedule *schedule, Tensor **slots
     const OpCall *call = &step->node->call;
     const int *input_slots = call->input_count ? &schedule->input_slots.at[step->first_input] : NULL;
     for (int i = 0; i < call->input_count; i++) inputs[i] = slots[input_slots[i]];
-    if (!run_step(session, step->node, inputs, slots + step->first_output_slot)) return false;
+    if (!run_node(session, step->node, inputs, slots + step->first_output_slot)) return false;
     for (int i = 0; i < call->input_count; i++) release_if_dead(schedule, slots, input_slots[i], at);
     for (int i = 0; i < call->output_count; i++)
       release_if_dead(schedule, slots, step->first_output_slot + i, at);
@@ -107,31 +103,47 @@ static bool run_steps(Session *session, const Schedule *schedule, Tensor **slots
   return true;
 }
 
-static bool fetch(const Schedule *schedule, const RunRequest *request, Tensor **slots, Tensor **results) {
+static bool run_schedule(Session *session, const Schedule *schedule, const RunRequest *request,
+                         Tensor *const *values, Tensor **fetched) {
+  Tensor **slots = allocate_zeroed((uint64_t)schedule->slot_count + schedule->most_inputs, sizeof(Tensor *));
+  if (!slots) return false;
+  const int *request_slots = schedule->request_slots.at;
+  for (int i = 0; i < request->feed_count; i++)
+    slots[request_slots[request->fetch_count + i]] = retain(values[i]);
+  bool ok = run_steps(session, schedule, slots);
+  for (int i = 0; ok && i < request->fetch_count; i++) fetched[i] = retain(slots[request_slots[i]]);
+  release_each(slots, schedule->slot_count);
+  free(slots);
+  return ok;
+}
+
+// A fetched variable is read when the run is over.
+static bool snapshot(const RunRequest *request, Tensor **results) {
   for (int i = 0; i < request->fetch_count; i++) {
-    const Tensor *value = slots[schedule->request_slots.at[i]];
+    Tensor *value = results[i];
     if (!value->data) refuse_unset(request->tensors[i]);
     results[i] = tensor_view(value);
+    release(value);
   }
   if (failed()) release_each(results, request->fetch_count);
   return !failed();
 }
 
 bool session_run(Session *session, const RunRequest *request, Tensor *const *values, Tensor **results) {
+  for (int i = 0; i < request->feed_count; i++) {
+    if (!check_feed(request->tensors[request->fetch_count + i], values[i])) return false;
+  }
   if (!LIST_RESERVE(session->states, session->graph->nodes.count - session->states.count)) return false;
   while (session->states.count < session->graph->nodes.count) LIST_APPEND(session->states, NULL);
-  const Schedule *schedule = schedule_for(session, request);
-  Tensor **slots =
-      schedule ? allocate_zeroed((uint64_t)schedule->slot_count + schedule->most_inputs, sizeof(Tensor *))
-               : NULL;
-  if (!slots) return false;
-  bool ok = true;
-  for (int i = 0, at = request->fetch_count; ok && i < request->feed_count; i++, at++) {
-    ok = check_feed(request->tensors[at], values[i]);
-    slots[schedule->request_slots.at[at]] = retain(values[i]);
-  }
-  ok = ok && run_steps(session, schedule, slots) && fetch(schedule, request, slots, results);
-  release_each(slots, schedule->slot_count);
-  free(slots);
-  return ok;
+  Text key = {0};
+  Schedule *schedule = schedule_for(session, request, &key);
+  Plan *plan = schedule ? plan_for(session, schedule, request, values, &key) : NULL;
+  free(key.at);
+  charge(session, NULL, NULL, 0);
+  bool ok = schedule && !failed() &&
+            (plan ? plan_run(plan, session, values, request->feed_count, results)
+                  : run_schedule(session, schedule, request, values, results));
+  release(plan);
+  release(schedule);
+  return ok && snapshot(request, results);
 }

@@ -3,11 +3,22 @@
 
 #include "session/schedule.h"
 
+// Doubles, which the facade reads as they are.
 typedef struct {
+  double milliseconds;
+  double bytes;
+  double runs;
+} NodeCost;
+
+typedef struct Session {
   Object header;
   Graph *graph;
-  LIST(void *) states;  // by node id: what a stateful node keeps between runs
-  Map schedules;        // by the bytes of a request
+  LIST(void *) states;  // by node id: what a node keeps between runs
+  Map schedules;        // by request
+  Map plans;            // by request and the shapes fed; NULL where none could be made
+  bool shapes_drift;    // an op has changed a variable's shape, so nothing is planned
+  NodeCost *costs;      // by node id, while runs are profiled
+  double charged_at;
 } Session;
 
 Session *session_new(Graph *graph);
@@ -15,3 +26,9 @@ Session *session_new(Graph *graph);
 // `values` has one tensor for each feed. `results` gets a new reference for each fetch, or nothing on
 // failure.
 bool session_run(Session *session, const RunRequest *request, Tensor *const *values, Tensor **results);
+
+// Adds the cost of later runs to `costs`, which has an entry for each node, until it is called with NULL.
+void session_profile(Session *session, NodeCost *costs);
+
+// With plans off, every session runs its graph node by node as it was built.
+void use_plans(bool enabled);

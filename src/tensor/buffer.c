@@ -31,6 +31,11 @@ Buffer *buffer_new(DType dtype, size_t count) {
   return buffer;
 }
 
+Buffer *buffer_for_bytes(uint64_t bytes) {
+  uint64_t words = bytes / sizeof(int64_t) + 1;
+  return buffer_new(DT_INT64, words > UINT32_MAX ? UINT32_MAX : (size_t)words);
+}
+
 void buffer_seal(Buffer *buffer) {
   if (buffer->sealed) return;
   buffer->sealed = true;

@@ -14,6 +14,7 @@ typedef struct {
 
 // Numbers start undefined and boxed elements NULL.
 Buffer *buffer_new(DType dtype, size_t count);
+Buffer *buffer_for_bytes(uint64_t bytes);
 
 // Call it with each write in place or reuse, so that what was derived from the old contents is made again.
 void buffer_renew(Buffer *buffer);

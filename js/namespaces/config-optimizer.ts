@@ -1,0 +1,27 @@
+// `tf.config.optimizer`
+import { engine } from '../core/engine.js';
+import { keywords } from '../core/keywords.js';
+
+let isDisabled = false;
+
+/**
+ * With `disableMetaOptimizer`, sessions and functions run their graphs node by node, with nothing folded or fused.
+ * @example
+ * tf.config.optimizer.setExperimentalOptions({ disableMetaOptimizer: false });
+ */
+export const setExperimentalOptions = keywords(
+  'setExperimentalOptions(disableMetaOptimizer)',
+  (disableMetaOptimizer: boolean) => {
+    isDisabled = disableMetaOptimizer;
+    engine.usePlans(Number(!isDisabled));
+  },
+);
+
+/**
+ * The options in force.
+ * @example
+ * tf.config.optimizer.getExperimentalOptions();
+ */
+export const getExperimentalOptions = (): { disableMetaOptimizer: boolean } => ({
+  disableMetaOptimizer: isDisabled,
+});

@@ -1,0 +1,126 @@
+// Chains: neighbouring float32 elementwise steps of one shape, run block by block. A value that nothing
+// outside the chain needs lives only in a register, which is one block of scratch memory.
+#include <string.h>
+
+#include "kernels/elementwise.h"
+#include "session/plan/plan.h"
+
+enum {
+  BLOCK = 1024,       // elements; a few such blocks fit in the first-level cache
+  MAX_LENGTH = 24,    // steps
+  MAX_PERIOD = 4096,  // the longest row that is broadcast inside a chain
+};
+
+// How many elements pass before `input` repeats across `shape`; 0 if it does not simply repeat.
+static size_t period_of(const Tensor *input, const Shape *shape) {
+  int64_t count = shape_count(&input->shape);
+  int64_t span = 1;
+  for (int i = 1; span < count; i++) {
+    if (shape_dim(&input->shape, -i) != shape_dim(shape, -i)) return 0;
+    span *= shape_dim(shape, -i);
+  }
+  return (size_t)count;
+}
+
+// `row` is the one period, besides a scalar's and the whole's, that the chain's inputs may have.
+static bool can_join(const Plan *plan, const PlanStep *step, const Shape *shape, size_t *row) {
+  if (step->kind != STEP_STATIC || !(step->op->flags & OP_ELEMENTWISE)) return false;
+  const Tensor *output = step_output(plan, step);
+  if (output->dtype != DT_FLOAT32 || !shape_equal(&output->shape, shape)) return false;
+  size_t shared = *row;
+  for (int i = 0; i < step->input_count; i++) {
+    const Tensor *input = step_input(plan, step, i);
+    size_t period = input->dtype == DT_FLOAT32 ? period_of(input, shape) : 0;
+    if (period == 1 || period == tensor_count(output)) continue;
+    if (!period || period > MAX_PERIOD || (shared != 1 && shared != period)) return false;
+    shared = period;
+  }
+  *row = shared;
+  return ((const Loops *)step->op->detail)->float32;
+}
+
+static void assign_registers(Plan *plan, int first, int end) {
+  int count = 0;
+  for (int at = first; at < end; at++) {
+    const PlanStep *step = &plan->steps.at[at];
+    Slot *output = &plan->slots.at[step->first_output];
+    if (step->kind == STEP_GONE || output->last_use >= end) continue;
+    for (int i = 0; i < step->input_count; i++) {
+      const Slot *input = &plan->slots.at[step_inputs(plan, step)[i]];
+      if (input->chain_register != NONE && input->last_use == at)
+        output->chain_register = input->chain_register;
+    }
+    if (output->chain_register == NONE) output->chain_register = count++;
+  }
+}
+
+void plan_find_chains(Plan *plan) {
+  for (int first = 0; first < plan->steps.count; first = step_end(plan, first)) {
+    PlanStep *head = &plan->steps.at[first];
+    if (head->kind != STEP_STATIC || tensor_count(step_output(plan, head)) < 4 * (size_t)BLOCK) continue;
+    size_t row = 1;
+    int end = first;
+    for (int at = first; at < plan->steps.count && at < first + MAX_LENGTH; at++) {
+      if (plan->steps.at[at].kind == STEP_GONE) continue;
+      if (!can_join(plan, &plan->steps.at[at], &step_output(plan, head)->shape, &row)) break;
+      end = at + 1;
+    }
+    if (end < first + 2) continue;
+    head->chain_end = end;
+    head->chain_block = row > BLOCK ? row : BLOCK / row * row;
+    assign_registers(plan, first, end);
+  }
+}
+
+typedef struct {
+  ElementLoop *loop;
+  float *operands[1 + MAX_OPERANDS];  // the output comes first
+  bool advances[1 + MAX_OPERANDS];    // else each block uses the same memory
+} Link;
+
+static float *repeated(const Tensor *input, size_t block) {
+  float *copies = scratch(block * sizeof(float));
+  size_t period = tensor_count(input);
+  for (size_t at = 0; copies && at < block; at += period)
+    memcpy(copies + at, input->data, period * sizeof(float));
+  return copies;
+}
+
+bool plan_run_chain(const Plan *plan, int first, Tensor *const *values) {
+  const PlanStep *head = &plan->steps.at[first];
+  size_t total = tensor_count(step_output(plan, head));
+  size_t block = head->chain_block;
+  float *registers = scratch((uint64_t)(head->chain_end - first) * block * sizeof(float));
+  Link links[MAX_LENGTH];
+  Link *end = links;
+  for (const PlanStep *step = head; registers && step < plan->steps.at + head->chain_end; step++) {
+    if (step->kind == STEP_GONE) continue;
+    const Loops *loops = step->op->detail;
+    *end = (Link){loops->float32};
+    for (int i = 0; i <= step->input_count; i++) {
+      int slot = i ? step_inputs(plan, step)[i - 1] : step->first_output;
+      int chain_register = plan->slots.at[slot].chain_register;
+      const Tensor *value = values[slot];
+      if (chain_register != NONE) {
+        end->operands[i] = registers + chain_register * block;
+        continue;
+      }
+      end->advances[i] = tensor_count(value) == total;
+      bool is_scalar = i == 2 && loops->float32_by_scalar && tensor_count(value) == 1;
+      if (is_scalar) end->loop = loops->float32_by_scalar;
+      end->operands[i] = end->advances[i] || is_scalar ? value->data : repeated(value, block);
+    }
+    end++;
+  }
+  if (failed()) return false;
+  for (size_t done = 0; done < total; done += block) {
+    size_t count = total - done < block ? total - done : block;
+    for (const Link *link = links; link < end; link++) {
+      float *at[1 + MAX_OPERANDS];
+      for (int i = 0; i <= MAX_OPERANDS; i++)
+        at[i] = link->advances[i] ? link->operands[i] + done : link->operands[i];
+      link->loop(count, at[0], at[1], at[2], at[3]);
+    }
+  }
+  return true;
+}
