@@ -6,6 +6,7 @@ import { describe, NUMBER_RULE } from './describe.js';
 import { EagerTensor, isEager } from './eager-tensor.js';
 import { engine, setWord, takeResult, takeResults, type Pointer } from './engine.js';
 import { InvalidArgumentError, OpError } from './errors.js';
+import { labelled } from './keywords.js';
 import { watching } from './observer.js';
 import { opSpec, type InputGroup, type OpSpec, type Parameter } from './op-table.js';
 import { Operand, Tensor, type TensorLike } from './operand.js';
@@ -161,6 +162,31 @@ export function op(type: string, inputs: readonly TensorLike[], attrs?: Attrs, n
   } catch (error) {
     throw explained(error);
   }
+}
+
+const pair = stageBytes(8);
+
+/**
+ * Puts a short way in front of `general`, a public function that only applies the op `type` to two inputs. Two eager
+ * tensors need no keywords read, nothing converted and no temporaries swept, which is most of a tiny op's cost.
+ */
+export function withShortcut<F extends (x: never, y: never) => Tensor>(type: string, general: F): F {
+  let spec: OpSpec | undefined;
+  function shortcut(x: unknown, y: unknown, name?: unknown): Tensor {
+    const isPlain = isEager(x) && isEager(y) && typeof name !== 'object' && arguments.length <= 3;
+    // eslint-disable-next-line prefer-rest-params -- a rest array would be allocated on the short way too
+    if (!isPlain || context.graph || watching.observer)
+      return Reflect.apply(general, undefined, arguments) as Tensor;
+    setWord(pair, x.pointer);
+    setWord(pair + 4, y.pointer);
+    engine.applyOp((spec ??= opSpec(type)).pointer, 0, 0, 0, 0, pair, 2);
+    try {
+      return new EagerTensor(takeResult());
+    } catch (error) {
+      throw explained(error);
+    }
+  }
+  return labelled(shortcut as unknown as F, (general as F & { signature: string }).signature);
 }
 
 /** Applies an op for its effect, and gives its node; in eager mode there is none. */

@@ -1,1 +1,2 @@
 export { functionsRunEagerly, runFunctionsEagerly } from '../control/function.js';
+export * as optimizer from './config-optimizer.js';

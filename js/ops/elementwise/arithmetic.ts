@@ -2,7 +2,7 @@
 import { api } from '../../core/api.js';
 import { context } from '../../core/context.js';
 import { convert, convertAlike } from '../../core/convert.js';
-import { named, op } from '../../core/dispatch.js';
+import { named, op, withShortcut } from '../../core/dispatch.js';
 import { dtypeSize, isFloat, isInteger } from '../../core/dtypes.js';
 import { InvalidArgumentError } from '../../core/errors.js';
 import { Tensor, type TensorLike } from '../../core/operand.js';
@@ -15,9 +15,12 @@ import { binary } from './define.js';
  * @example
  * tf.add([[1, 2], [3, 4]], [10, 20]);
  */
-export const add = api('add(x, y, name?)', (x: TensorLike, y: TensorLike, name: string = 'Add') =>
-  // Version 1's graphs have the older op.
-  op(context.graph?.buildingFunction === false ? 'Add' : 'AddV2', [x, y], undefined, name),
+export const add = withShortcut(
+  'AddV2',
+  api('add(x, y, name?)', (x: TensorLike, y: TensorLike, name: string = 'Add') =>
+    // Version 1's graphs have the older op.
+    op(context.graph?.buildingFunction === false ? 'Add' : 'AddV2', [x, y], undefined, name),
+  ),
 );
 
 /**

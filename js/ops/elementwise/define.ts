@@ -1,6 +1,6 @@
 // The functions that are one op with no attributes.
 import { api } from '../../core/api.js';
-import { op } from '../../core/dispatch.js';
+import { op, withShortcut } from '../../core/dispatch.js';
 import type { Tensor, TensorLike } from '../../core/operand.js';
 
 export const unary = <Name extends string>(label: Name, type: string) =>
@@ -15,8 +15,11 @@ export const activation = <Name extends string>(label: Name, type: string) =>
 
 /** `defaultName` is for a node that TensorFlow does not name after its op. */
 export const binary = <Name extends string>(label: Name, type: string, defaultName?: string) =>
-  api(
-    `${label}(x, y, name?)` as const,
-    (x: TensorLike, y: TensorLike, name: string | undefined = defaultName): Tensor =>
-      op(type, [x, y], undefined, name),
+  withShortcut(
+    type,
+    api(
+      `${label}(x, y, name?)` as const,
+      (x: TensorLike, y: TensorLike, name: string | undefined = defaultName): Tensor =>
+        op(type, [x, y], undefined, name),
+    ),
   );

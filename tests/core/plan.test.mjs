@@ -1,0 +1,112 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import * as tf from 'tensorscope';
+import { inGraph, list, refuses } from '../support/expect.mjs';
+import { programs, runProgram } from '../support/random-graphs.mjs';
+
+const v1 = tf.compat.v1;
+const namesRun = (sess, ...args) =>
+  sess
+    .profile(...args)
+    .map(({ name }) => name)
+    .sort();
+
+function withoutPlans(action) {
+  tf.config.optimizer.setExperimentalOptions({ disableMetaOptimizer: true });
+  try {
+    return action();
+  } finally {
+    tf.config.optimizer.setExperimentalOptions({ disableMetaOptimizer: false });
+  }
+}
+
+test('random graphs give the same values with and without plans', () => {
+  fc.assert(
+    fc.property(programs, (program) => {
+      const planned = runProgram(program);
+      withoutPlans(() => runProgram(program)).forEach(({ shape, data }, i) => {
+        assert.deepEqual(planned[i].shape, shape);
+        const scale = data.reduce((most, value) => Math.max(most, Math.abs(value)), 1);
+        const wrong = data.findIndex((value, at) => !(Math.abs(value - planned[i].data[at]) <= 2e-5 * scale));
+        assert.equal(wrong, -1, `result ${i} has ${planned[i].data[wrong]} for ${data[wrong]}`);
+      });
+    }),
+    { seed: 6, numRuns: 300 },
+  );
+});
+
+test(
+  'padding, batch norm, a residual and an activation become part of the convolution',
+  inGraph((sess) => {
+    const x = v1.placeholder(tf.float32, [1, 4, 4, 2]);
+    const padded = tf.pad(x, [
+      [0, 0],
+      [1, 1],
+      [1, 1],
+      [0, 0],
+    ]);
+    const conv = tf.nn.conv2d(padded, tf.ones([3, 3, 2, 2]), 1, 'VALID', { name: 'conv' });
+    const y = tf.nn.relu(tf.nn.batchNormalization(conv, [1, 2], [3, 4], [5, 6], [7, 8], 1e-3).add(x));
+    const feeds = [[x, new tf.NDArray('float32', [1, 4, 4, 2], new Float32Array(32))]];
+    assert.deepEqual(namesRun(sess, y, feeds), ['conv']);
+    assert.ok(namesRun(sess, [y, conv], feeds).length > 1);
+    assert.ok(withoutPlans(() => namesRun(sess, y, feeds)).length > 10);
+  }),
+);
+
+test(
+  'constants are folded and twins run once, but random ops stay apart',
+  inGraph((sess) => {
+    const x = v1.placeholder(tf.float32, [2]);
+    const y = x.mul(tf.exp(2)).add(x.mul(tf.exp(2)));
+    assert.deepEqual(namesRun(sess, y, [[x, [1, 2]]]), ['add', 'mul']);
+    assert.deepEqual(
+      sess.profile(y, [[x, [1, 2]]]).map(({ bytes }) => bytes),
+      [8, 8],
+    );
+    const draws = [tf.random.uniform([4]), tf.random.uniform([4])];
+    assert.equal(new Set([...sess.run(draws), ...sess.run(draws)].map(String)).size, 4);
+  }),
+);
+
+test(
+  'sizes that are fed are checked at every run',
+  inGraph((sess) => {
+    const begin = v1.placeholder(tf.int32, [1]);
+    const part = tf.slice(tf.range(5), begin, [2]);
+    assert.deepEqual(list(sess.run(part, [[begin, [3]]])), [3, 4]);
+    refuses(() => sess.run(part, [[begin, [4]]]), /Slice/);
+    const zeros = tf.zeros(begin).add(1);
+    assert.deepEqual(
+      [1, 3].map((size) => list(sess.run(zeros, [[begin, [size]]]))),
+      [[1], [1, 1, 1]],
+    );
+  }),
+);
+
+test(
+  'a variable may change shape between runs',
+  inGraph((sess) => {
+    const v = v1.Variable([1.5]);
+    const doubled = v.mul(2);
+    sess.run(v.initializer);
+    assert.deepEqual(list(sess.run(doubled)), [3]);
+    sess.run(v1.assign(v, [1, 2, 3], { validateShape: false }));
+    assert.deepEqual(list(sess.run(doubled)), [2, 4, 6]);
+  }),
+);
+
+test(
+  'a value that is assigned outlives the run that made it',
+  inGraph((sess) => {
+    const x = v1.placeholder(tf.float32, [4]);
+    const v = v1.Variable(tf.zeros([2, 2]));
+    sess.run(v.assign(tf.reshape(x.add(1), [2, 2])), [[x, [1, 2, 3, 4]]]);
+    sess.run(x.mul(7).add(1).mul(x), [[x, [9, 9, 9, 9]]]);
+    assert.deepEqual(list(sess.run(v)), [
+      [2, 3],
+      [4, 5],
+    ]);
+  }),
+);
