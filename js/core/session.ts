@@ -125,13 +125,13 @@ export class Session {
    * charged for the ops that were fused into it. Run once beforehand to leave out the packing of weights.
    */
   profile(fetches: Nest<Fetch>, feedDict?: FeedDict | null | { feedDict?: FeedDict | null }): NodeCost[];
-  profile(...args: Parameters<Session['run']>): NodeCost[] {
+  profile(...args: unknown[]): NodeCost[] {
     const operations = this.graph.getOperations();
     return staged(() => {
       const costs = stageDoubles(new Array<number>(3 * operations.length).fill(0));
       engine.profileSession(this.#handle.pointer, costs);
       try {
-        this.run(...args);
+        (this.run as (...given: unknown[]) => unknown)(...args);
       } finally {
         engine.profileSession(this.#handle.pointer, 0);
       }

@@ -6,7 +6,6 @@ import { isFloat, type DType } from '../core/dtypes.js';
 import { InvalidArgumentError } from '../core/errors.js';
 import type { Tensor, TensorLike } from '../core/operand.js';
 import { castTo } from './elementwise/cast.js';
-import { castTo } from './elementwise/cast.js';
 
 /** Applies a reducing op, over every axis if none is given. */
 export function reduce(
