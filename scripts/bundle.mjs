@@ -41,6 +41,7 @@ function bundle(platform, entryPoints) {
     alias: {
       '#engine': join(engineFolder, 'engine.mjs'),
       '#platform': resolve(`js/platform/${platform}.ts`),
+      '#disk': resolve(`js/platform/${platform}-disk.ts`),
     },
     plugins: [keepClassNames, dropGlueUrl],
     bundle: true,

@@ -161,3 +161,4 @@ export {
   type TracedFunction,
 } from '../control/function.js';
 export { TensorSpec } from '../control/tensor-spec.js';
+export * as io from './io.js';

@@ -165,3 +165,4 @@ export const exponentialDecay = api(
       return multiply(rate, pow(settingAs(decay, rate.dtype), staircase ? floor(periods) : periods), scope);
     }),
 );
+export { Saver } from '../v1/saver.js';

@@ -1,0 +1,26 @@
+import { within } from '../core/context.js';
+import { convert } from '../core/convert.js';
+import type { DType } from '../core/dtypes.js';
+import { Operand, type TensorLike } from '../core/operand.js';
+import type { Shape } from '../core/shape.js';
+import { tidy } from '../core/tidy.js';
+import { readRaw, type RawElements } from '../core/transfer.js';
+
+/** A tensor as files hold it: row-major, little-endian, and exact to the bit. */
+export interface Stored {
+  dtype: DType;
+  shape: Shape;
+  raw: RawElements;
+}
+
+/** Runs `body` in eager mode, and frees the tensors that it made. */
+export const eagerly = <R>(body: () => R): R => within(null, () => tidy(body));
+
+/** Saving copies its values before it first waits, so that training and disposing can go on meanwhile. */
+export function snapshot(value: TensorLike): Stored {
+  if (value instanceof Operand && 'graph' in value) value.numpy();
+  return eagerly(() => {
+    const tensor = convert(value);
+    return { dtype: tensor.dtype, shape: tensor.shape as Shape, raw: readRaw(tensor.pointer) };
+  });
+}

@@ -1,0 +1,150 @@
+// Tensors and variables in files. The formats themselves, in ./tensors/, load when first used.
+import { describe } from '../core/describe.js';
+import type { DType } from '../core/dtypes.js';
+import { InvalidArgumentError } from '../core/errors.js';
+import { keywords } from '../core/keywords.js';
+import type { NDArray } from '../core/ndarray.js';
+import { flattenNest, isPlainObject, type Nest } from '../core/nest.js';
+import type { TensorLike } from '../core/operand.js';
+import { EagerVariable, type Variable } from '../core/variable.js';
+import { snapshot, type Stored } from './snapshot.js';
+
+/** A path (in Node), a URL, bytes, or a Blob such as a dropped File. */
+export type FileSource = string | URL | Uint8Array | ArrayBuffer | Blob;
+/** A file's bytes. Saving gives them whether or not it was given a path. */
+export type FileBytes = Uint8Array<ArrayBuffer>;
+type Path = string | URL;
+type NamedValues = Readonly<Record<string, TensorLike>>;
+
+const formats = () => import('./tensors/files.js');
+
+function snapshotEach(values: NamedValues): [string, Stored][] {
+  if (!isPlainObject(values))
+    throw new InvalidArgumentError(`pass tensors by name, as in { x, y }, and not ${describe(values)}`);
+  return Object.entries(values).map(([name, value]) => [name, snapshot(value)]);
+}
+
+/**
+ * Reads NumPy's .npy.
+ * @example
+ * await tf.io.loadNpy(await tf.io.saveNpy([1, 2])); // [1 2]
+ */
+export const loadNpy = keywords('loadNpy(source)', async (source: FileSource): Promise<NDArray> =>
+  (await formats()).loadNpy(source),
+);
+
+/**
+ * Writes NumPy's .npy.
+ * @example
+ * const bytes = await tf.io.saveNpy(tf.eye(3));
+ */
+export const saveNpy = keywords(
+  'saveNpy(value, path?)',
+  async (value: TensorLike, path?: Path): Promise<FileBytes> => {
+    const stored = snapshot(value);
+    return (await formats()).saveNpy(stored, path);
+  },
+);
+
+/**
+ * Reads the arrays of NumPy's .npz by name.
+ * @example
+ * const { x } = await tf.io.loadNpz(await tf.io.saveNpz({ x: [1, 2] }));
+ */
+export const loadNpz = keywords(
+  'loadNpz(source)',
+  async (source: FileSource): Promise<Record<string, NDArray>> => (await formats()).loadNpz(source),
+);
+
+/**
+ * Writes named tensors as NumPy's .npz.
+ * @example
+ * const bytes = await tf.io.saveNpz({ x: tf.zeros([100]) }, { compressed: true });
+ */
+export const saveNpz = keywords(
+  'saveNpz(values*, path?, compressed?)',
+  async (values: NamedValues, path?: Path, compressed: boolean = false): Promise<FileBytes> => {
+    const stored = snapshotEach(values);
+    return (await formats()).saveNpz(stored, path, compressed);
+  },
+);
+
+/**
+ * Reads the tensors of a safetensors file by name.
+ * @example
+ * const { x } = await tf.io.loadSafetensors(await tf.io.saveSafetensors({ x: [1, 2] }));
+ */
+export const loadSafetensors = keywords(
+  'loadSafetensors(source)',
+  async (source: FileSource): Promise<Record<string, NDArray>> => (await formats()).loadSafetensors(source),
+);
+
+/**
+ * Writes named tensors as safetensors.
+ * @example
+ * const bytes = await tf.io.saveSafetensors({ x: tf.eye(3) });
+ */
+export const saveSafetensors = keywords(
+  'saveSafetensors(values*, path?)',
+  async (values: NamedValues, path?: Path): Promise<FileBytes> => {
+    const stored = snapshotEach(values);
+    return (await formats()).saveSafetensors(stored, path);
+  },
+);
+
+/**
+ * Reads a table, as spreadsheets save it, into a matrix.
+ * @example
+ * await tf.io.loadCsv(new Blob(['a;b\n1,5;2'])); // [[1.5 2. ]]
+ */
+export const loadCsv = keywords(
+  'loadCsv(source, dtype?, columns?, skipRows?, delimiter?, decimal?)',
+  async (
+    source: FileSource,
+    dtype: DType = 'float32',
+    columns?: readonly (string | number)[],
+    skipRows?: number,
+    delimiter?: string,
+    decimal?: '.' | ',',
+  ): Promise<NDArray> => (await formats()).loadCsv(source, { dtype, columns, skipRows, delimiter, decimal }),
+);
+
+/**
+ * Writes a table whose columns are the last axis. A vector is one column.
+ * @example
+ * new TextDecoder().decode(await tf.io.saveCsv([[1, 2], [3, 4]]));
+ */
+export const saveCsv = keywords(
+  'saveCsv(value, path?)',
+  async (value: TensorLike, path?: Path): Promise<FileBytes> => {
+    const stored = snapshot(value);
+    return (await formats()).saveCsv(stored, path);
+  },
+);
+
+/**
+ * Writes eager variables as safetensors: those of an array by their names, those of an object by its keys.
+ * @example
+ * const bytes = await tf.io.saveVariables({ w: tf.Variable([1, 2]) });
+ */
+export const saveVariables = keywords(
+  'saveVariables(variables*, path?)',
+  async (variables: Nest<Variable>, path?: Path): Promise<FileBytes> => {
+    const values = flattenNest(variables).map((leaf) =>
+      leaf instanceof EagerVariable ? snapshot(leaf) : undefined,
+    );
+    return (await formats()).saveVariables(variables, values, path);
+  },
+);
+
+/**
+ * Gives eager variables their saved values: all of them, or none. With `partial` the file may hold more, whose names are returned.
+ * @example
+ * const w = tf.Variable([0, 0]);
+ * await tf.io.restoreVariables({ w }, await tf.io.saveSafetensors({ w: [1, 2] }));
+ */
+export const restoreVariables = keywords(
+  'restoreVariables(variables*, source, partial?)',
+  async (variables: Nest<Variable>, source: FileSource, partial: boolean = false): Promise<string[]> =>
+    (await formats()).restoreVariables(variables, source, partial),
+);

@@ -1,0 +1,94 @@
+// What the formats share: limits, and the way from a file's bytes to an array.
+import { arrayTypeOf, isHalf } from '../../core/dtypes.js';
+import { EagerTensor } from '../../core/eager-tensor.js';
+import { InvalidArgumentError, OpError, ResourceExhaustedError } from '../../core/errors.js';
+import { NDArray } from '../../core/ndarray.js';
+import { elementCount, MAX_RANK, shapeText, type Shape } from '../../core/shape.js';
+import { borrow, uploadRaw } from '../../core/transfer.js';
+import { eagerly, type Stored } from '../snapshot.js';
+
+export type { Stored };
+export type Entry = readonly [name: string, tensor: Stored];
+
+export const MAX_FILE_BYTES = 2 ** 31 - 1;
+const MAX_ELEMENTS = 2 ** 31 - 1;
+const MAX_STRINGS = 2 ** 24;
+
+export function refuse(complaint: string): never {
+  throw new InvalidArgumentError(complaint);
+}
+
+export function checkFileSize(bytes: number): number {
+  if (bytes <= MAX_FILE_BYTES) return bytes;
+  throw new ResourceExhaustedError(`${String(bytes)} bytes are over the limit of 2 GiB. Use several files`);
+}
+
+/** Checks a shape that a file states, before anything is allocated for it. */
+export function checkShape(shape: unknown, ofStrings = false): Shape {
+  if (!Array.isArray(shape) || !shape.every((size) => Number.isInteger(size) && size >= 0))
+    refuse('a shape is not a list of whole numbers: the file is damaged');
+  const sizes = shape as number[];
+  if (sizes.length > MAX_RANK)
+    refuse(`a tensor has ${String(sizes.length)} axes, and the limit is ${String(MAX_RANK)}`);
+  const limit = ofStrings ? MAX_STRINGS : MAX_ELEMENTS;
+  if (Math.max(...sizes, elementCount(sizes)) <= limit) return sizes;
+  throw new ResourceExhaustedError(
+    `shape ${shapeText(sizes)} is over the limit of ${String(limit)} elements`,
+  );
+}
+
+export const viewOf = (bytes: Uint8Array): DataView =>
+  new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const joined = new Uint8Array(checkFileSize(parts.reduce((sum, part) => sum + part.length, 0)));
+  let at = 0;
+  for (const part of parts) {
+    joined.set(part, at);
+    at += part.length;
+  }
+  return joined;
+}
+
+/** Files may hold any byte for true; the engine wants 1. */
+export const asBools = (bytes: Uint8Array): Uint8Array => bytes.map((byte) => Math.min(byte, 1));
+
+export function toArray({ dtype, shape, raw }: Stored): NDArray {
+  if (Array.isArray(raw) || isHalf(dtype))
+    return borrow(uploadRaw(dtype, shape, raw), (tensor) => NDArray.from(tensor));
+  return new NDArray(dtype, shape, new (arrayTypeOf(dtype))(new Uint8Array(raw).buffer));
+}
+
+/** Lends `use` the values as eager tensors. */
+export const withTensors = <R>(values: readonly Stored[], use: (tensors: EagerTensor[]) => R): R =>
+  eagerly(() => use(values.map(({ dtype, shape, raw }) => new EagerTensor(uploadRaw(dtype, shape, raw)))));
+
+/** Says what a file seems to be, for when it is not what was wanted. */
+export function refuseKind(bytes: Uint8Array, wanted: string): never {
+  refuse(`this is not ${wanted}: ${kindOf(bytes) ?? 'it does not start as one does'}`);
+}
+
+const KINDS: [start: RegExp, kind: string][] = [
+  [/^$/, 'it is empty'],
+  [/^.NUMPY/s, 'it is a .npy file, which tf.io.loadNpy reads'],
+  [/^PK[^ -~]{2}/, 'it is a zip archive. tf.io.loadNpz reads .npz; a workbook must be saved as CSV'],
+  [/^.{4}\0{4}\{/s, 'it is a safetensors file, which tf.io.loadSafetensors reads'],
+  [/^.HDF\r/s, 'it is HDF5, such as Keras writes. Export the arrays with np.savez'],
+  [/^version https:\/\/git-lfs/, 'it is a Git LFS pointer. Get the file itself with "git lfs pull"'],
+  [/^\s*<(!doctype|html|head|body)/i, 'it is an HTML page. Check the address that it came from'],
+];
+
+export function kindOf(bytes: Uint8Array): string | undefined {
+  const start = String.fromCharCode(...bytes.subarray(0, 64));
+  return KINDS.find(([pattern]) => pattern.test(start))?.[1];
+}
+
+/** Says in `action`'s errors where they arose. */
+export function prefixErrors<R>(place: string, action: () => R): R {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof OpError) error.message = `${place}: ${error.message}`;
+    throw error;
+  }
+}

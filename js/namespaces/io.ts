@@ -1,0 +1,2 @@
+// `tf.io`
+export * from '../io/tensor-files.js';
