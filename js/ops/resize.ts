@@ -17,7 +17,7 @@ export const ResizeMethodV1 = { BILINEAR: 0, NEAREST_NEIGHBOR: 1 } as const;
 function opFor(method: unknown): string {
   if (method === 'bilinear' || method === 0) return 'ResizeBilinear';
   if (method === 'nearest' || method === 1) return 'ResizeNearestNeighbor';
-  throw new UnimplementedError(`resize: method is ${describe(method)} but must be 'bilinear' or 'nearest'`);
+  throw new InvalidArgumentError(`resize: method is ${describe(method)} but must be 'bilinear' or 'nearest'`);
 }
 
 /** The largest size within `bounds` that has the proportions of `own`. */

@@ -198,11 +198,12 @@ WindowTask max_pool_task(const WindowJob *job) {
                       window_taps(&job->window)};
 }
 
-// Each gradient goes to the first element of its window that is not below the maximum. Items are images.
+// Each gradient goes to the first element of its window that equals the maximum. Items are images.
 static void route_gradient(WindowJob *job, size_t first, size_t end, const Workspace *space) {
   size_t channels = job->x_step, pixels = window_pixels(&job->window), taps = window_taps(&job->window);
   Quad *targets = space->taps + taps;
   i32x4 unclaimed = {0};
+  f32x4 total[2] = {0};  // NaN sticks to these
   pad_below_all(job, space);
   end *= pixels;
   COMPACT_FOR (size_t p = first * pixels; p < end; p += 4) {
@@ -221,7 +222,9 @@ static void route_gradient(WindowJob *job, size_t first, size_t end, const Works
         KEEP_OFFSETS(tap);
         KEEP_OFFSETS(target);
         UNROLLED_FOR (size_t i = 0; i < 4; i++) {
-          i32x4 passed_on = left[i] & (f32x4_load(tap->at[i] + c) < best[i]);
+          f32x4 x = f32x4_load(tap->at[i] + c);
+          total[i % 2] += x;
+          i32x4 passed_on = left[i] & (x != best[i]);
           add_to(target->at[i] + c, (f32x4)(left[i] ^ passed_on));
           left[i] = passed_on;
         }
@@ -229,7 +232,7 @@ static void route_gradient(WindowJob *job, size_t first, size_t end, const Works
       unclaimed |= left[0] | left[1] | left[2] | left[3];
     }
   }
-  if (i32x4_any(unclaimed)) job->needs_care = true;
+  if (i32x4_any(unclaimed | (total[0] != total[0]) | (total[1] != total[1]))) job->needs_care = true;
 }
 
 WindowTask max_pool_input_task(const WindowJob *job) {

@@ -84,7 +84,7 @@ WindowTask depthwise_task(const WindowJob *job);
 WindowTask depthwise_input_task(const WindowJob *job);   // adds to DX
 WindowTask depthwise_filter_task(const WindowJob *job);  // adds to DW
 WindowTask max_pool_task(const WindowJob *job);
-// Adds to DX. Sets `needs_care` if no element of a window reaches its Y.
+// Adds to DX. Sets `needs_care` if X may hold NaN, or no element of a window equals its Y.
 WindowTask max_pool_input_task(const WindowJob *job);
 // Channel j of `wide` stands for channel j / copies of `narrow`, or for nothing. Gathering adds to `narrow`.
 void spread_channels(float *wide, size_t wide_step, float *narrow, size_t narrow_step, size_t copies,

@@ -39,9 +39,22 @@ function encodeModel(nodes, fed, weights) {
   return ModelProto.encode({ irVersion: 8, opsetImport: [{ version: 17 }], graph }).finish();
 }
 
+function transposed(array, axes) {
+  if (!axes) return array;
+  const shape = axes.map((axis) => array.shape[axis]);
+  const steps = axes.map((axis) => array.shape.slice(axis + 1).reduce((a, b) => a * b, 1));
+  const data = array.data.map((_, index) => {
+    let at = 0;
+    for (let i = shape.length - 1; i >= 0; index = Math.floor(index / shape[i--]))
+      at += (index % shape[i]) * steps[i];
+    return array.data[at];
+  });
+  return { shape, data };
+}
+
 // Weights go into the model, where they are packed once and not copied in at each run.
 export async function prepare(nodes, inputs, row) {
-  const named = inputs.map((input, i) => ({ ...input, name: `x${i}` }));
+  const named = inputs.map((input, i) => ({ ...transposed(input, row.onnxAxes?.[`x${i}`]), name: `x${i}` }));
   const weights = named.filter((_, i) => row.weights?.includes(i));
   const fed = named.filter((input) => !weights.includes(input));
   const session = await ort.InferenceSession.create(encodeModel(nodes, fed, weights), {
@@ -55,7 +68,7 @@ export async function prepare(nodes, inputs, row) {
     },
     async result() {
       const { y } = await session.run(feeds);
-      return { shape: y.dims, data: y.data };
+      return transposed({ shape: y.dims, data: y.data }, row.onnxAxes?.y);
     },
     dispose: () => session.release(),
   };

@@ -1,4 +1,5 @@
 // The layers of neural networks.
+import { conv, depthwise } from './windows.mjs';
 
 function softmax(shape) {
   return {
@@ -11,4 +12,9 @@ function softmax(shape) {
   };
 }
 
-export default [softmax([1000, 1000]), softmax([4096, 10])];
+export default [
+  softmax([1000, 1000]),
+  softmax([4096, 10]),
+  conv([1, 56, 56, 64], 3, 64),
+  depthwise([1, 112, 112, 32], 3),
+];

@@ -6,6 +6,7 @@
 //   tfjs         (tf, ...inputs) => tensor
 //   jax          (jax, ...inputs) => array, run under jit
 //   onnx         the nodes of a model whose inputs are x0, x1, ... and whose output is y
+//   onnxAxes     by those names, the transposes into ONNX's layout and out of it, which are not timed
 // An engine that cannot do the work is left out. The functions here make rows that several sets share.
 
 const size = (shape) => shape.join('×');
