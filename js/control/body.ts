@@ -1,18 +1,19 @@
 // The graph of a function, a branch or a loop's body, and the core's Function that is made of it.
 import { runBody } from '../core/callback.js';
 import { context, within } from '../core/context.js';
-import { named, op, opAll, wrapResult } from '../core/dispatch.js';
+import { getDefaultGraph } from '../core/default-graph.js';
+import { op, opAll, wrapResult } from '../core/dispatch.js';
 import type { DType } from '../core/dtypes.js';
-import { engine, readArray, readText, takeResults, u32, type Pointer } from '../core/engine.js';
+import { checked, engine, readArray, readText, takeResults, u32, type Pointer } from '../core/engine.js';
 import { ResourceExhaustedError } from '../core/errors.js';
 import { Graph } from '../core/graph.js';
 import { Handle } from '../core/handle.js';
 import { Borrowed } from '../core/host.js';
 import { FUNCTION, GRAPH } from '../core/layout.js';
 import type { Operand, Tensor } from '../core/operand.js';
-import type { GraphTensor } from '../core/operation.js';
-import type { PartialShape } from '../core/shape.js';
-import { staged, stagePointers, stageText } from '../core/stage.js';
+import type { GraphTensor, Operation } from '../core/operation.js';
+import { isFullyKnown, type PartialShape } from '../core/shape.js';
+import { staged, stageDoubles, stagePointers, stageText } from '../core/stage.js';
 import type { Variable } from '../core/variable.js';
 
 const MAX_DEPTH = 64;
@@ -24,6 +25,7 @@ export class Body extends Graph {
   readonly givens: Operand[] = [];
   /** Those that its ops use. */
   readonly variables = new Set<Variable>();
+  readonly waitsFor: (Operation | Operand)[] = [];
   madeVariables = false;
   readonly depth: number;
 
@@ -56,8 +58,29 @@ export class Body extends Graph {
   }
 
   override noteUse(variable: Variable): void {
+    if (this.variables.has(variable)) return;
     this.variables.add(variable);
     this.outer?.noteUse?.(variable);
+    if (isFullyKnown(variable.shape)) return;
+    const sizes = variable.shape?.map((size) => size ?? -1);
+    staged(() => {
+      engine.captureVariable(
+        this.pointer,
+        variable.pointer,
+        stageDoubles(sizes ?? []),
+        (sizes?.length ?? -1) >>> 0,
+      );
+    });
+    checked(0);
+  }
+
+  /** Its own stateful ops run in order anyway. The op that holds the body waits for those of a plain graph. */
+  override controlDependencies<R>(inputs: readonly (Operation | Operand)[] | null, body: () => R): R {
+    if (this.outer instanceof Body) return this.outer.controlDependencies(inputs, body);
+    this.waitsFor.push(
+      ...(inputs ?? []).filter((input) => (input as Partial<Operation> | null)?.graph === this.outer),
+    );
+    return runBody('controlDependencies', body);
   }
 
   addParameter(dtype: DType, shape: PartialShape, name = 'arg', given?: Operand): GraphTensor {
@@ -146,6 +169,7 @@ export function callFunction(callee: Handle, session: Pointer, inputs: readonly 
 export function flowOp(
   types: readonly [stateless: string, stateful: string],
   inputs: readonly (Operand | Operand[])[],
+  bodies: readonly Body[],
   functions: Record<string, Handle>,
   outputs: readonly Operand[] | undefined,
   name: string | undefined,
@@ -153,7 +177,10 @@ export function flowOp(
   const isStateful = Object.values(functions).some(({ pointer }) => u32(pointer + FUNCTION.effectCount));
   const type = types[isStateful ? 1 : 0];
   const attrs = { ...functions, Tout: outputs?.map(({ dtype }) => dtype) };
-  return named(name, type, (scope) => opAll(type, inputs, attrs, scope).slice(0, -1));
+  return getDefaultGraph().controlDependencies(
+    bodies.flatMap((body) => body.waitsFor),
+    () => opAll(type, inputs, attrs, name).slice(0, -1),
+  );
 }
 
 /**

@@ -56,17 +56,16 @@ function withBodies<R>(build: (first: Body, second: Body, captures: () => Tensor
   const captures = (): Tensor[] => [
     ...new Map(bodies.flatMap((body) => body.captures).map((x) => [x.pointer, x])).values(),
   ];
-  let shared: Tensor[] | undefined;
+  // Making a function adds to its body's captures, so they are listed once.
+  let listed: Tensor[] | undefined;
+  const shared = (): Tensor[] => (listed ??= captures());
+  const finish: Finish = (body, name, results) => {
+    const handle = makeFunction(body, name, [...body.parameters, ...shared()], results);
+    made.push(handle);
+    return handle;
+  };
   try {
-    return build(
-      ...bodies,
-      () => (shared ??= captures()),
-      (body, name, results) => {
-        const handle = makeFunction(body, name, [...body.parameters, ...(shared ??= captures())], results);
-        made.push(handle);
-        return handle;
-      },
-    );
+    return build(...bodies, shared, finish);
   } finally {
     for (const handle of made) handle.release();
     for (const body of bodies) body.dispose();
@@ -101,7 +100,7 @@ function buildIf(pred: Tensor, trueFn: () => unknown, falseFn: () => unknown, sc
     };
     return withParts(
       like,
-      identities(flowOp(['StatelessIf', 'If'], [pred, captures()], functions, ifTrue, scope)),
+      identities(flowOp(['StatelessIf', 'If'], [pred, captures()], [yes, no], functions, ifTrue, scope)),
     );
   });
 }
@@ -223,6 +222,7 @@ function buildWhile(
     const results = flowOp(
       ['StatelessWhile', 'While'],
       [[...start, ...captures()]],
+      [condition, body],
       functions,
       undefined,
       scope,
@@ -326,7 +326,7 @@ export const whileLoopV1 = keywords(
     maximumIterations?: TensorLike,
     keepsStructure?: boolean,
   ) => {
-    const results = whileLoop(test as never, body, loopVars, {
+    const results = whileLoop(test, body, loopVars, {
       shapeInvariants,
       backProp,
       name,

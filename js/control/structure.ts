@@ -1,5 +1,6 @@
 // The nests of tensors that go into and come out of functions, branches and loops.
 import { Composite } from '../core/composite.js';
+import { context } from '../core/context.js';
 import { convert } from '../core/convert.js';
 import { describe } from '../core/describe.js';
 import type { DType } from '../core/dtypes.js';
@@ -52,6 +53,7 @@ export function partsLike(like: unknown, value: unknown, complaint: string): unk
 
 /** A tensor for what a callback returned. An op stands for having run. */
 export function asResult(owner: string, value: unknown, hint?: DType): Tensor {
+  if (value instanceof Operation) context.graph?.controlDependencies([value], () => null);
   try {
     return convert(value instanceof Operation || (value as TensorLike), { hint });
   } catch (error) {

@@ -9,7 +9,7 @@ import { InvalidArgumentError } from '../core/errors.js';
 import { Handle } from '../core/handle.js';
 import { keepWithGraph } from '../core/host.js';
 import { NDArray } from '../core/ndarray.js';
-import { Tensor, type TensorLike } from '../core/operand.js';
+import { Tensor } from '../core/operand.js';
 import { Operation } from '../core/operation.js';
 import { areCompatible, shapeText } from '../core/shape.js';
 import { noteVariableRead } from '../core/tape.js';
@@ -67,7 +67,7 @@ export class Trace {
     const { body } = this;
     this.signature = mapParts(args, (arg) => {
       if (!(arg instanceof Spec || isData(arg))) return arg;
-      const { dtype, shape } = arg instanceof Spec ? arg : convert(arg as TensorLike);
+      const { dtype, shape } = arg instanceof Spec ? arg : convert(arg);
       const label = (arg instanceof Spec && arg.name) || `args_${String(body.parameters.length)}`;
       return body.addParameter(dtype, shape, label, givens[body.parameters.length]);
     }) as unknown[];
@@ -108,6 +108,7 @@ export class Trace {
       : flowOp(
           ['PartitionedCall', 'StatefulPartitionedCall'],
           [inputs],
+          [this.body],
           { f: callee },
           partsOf(this.outputs) as Tensor[],
           undefined,

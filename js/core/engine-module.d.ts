@@ -70,6 +70,7 @@ export interface Engine {
     parameters: number,
     runsEffects: number,
   ): Pointer;
+  captureVariable(body: Pointer, variable: Pointer, sizes: Pointer, rank: number): void;
   callFunction(callee: Pointer, session: Pointer, graph: Pointer, inputs: Pointer): void;
   /** Set by the facade, and called by the core. */
   callHost: (id: number, tensors: Pointer, count: number, results: Pointer) => boolean;

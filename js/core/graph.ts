@@ -25,7 +25,6 @@ export class Graph {
 
   constructor();
   /** @internal Takes over a reference to a graph of the core. */
-  // eslint-disable-next-line @typescript-eslint/unified-signatures -- only the first is public
   constructor(existing: Pointer | undefined);
   constructor(existing?: Pointer) {
     const isBody = this.buildingFunction;

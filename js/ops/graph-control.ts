@@ -61,10 +61,7 @@ export function getCurrentNameScope(): string {
 /** Ops made in `body` run only after these have. Eager ops run in order anyway. */
 export function controlDependencies<R>(inputs: readonly (Operation | Operand)[] | null, body: () => R): R {
   const { graph } = context;
-  // A function's body runs its stateful ops in order too.
-  return graph && !graph.buildingFunction
-    ? graph.controlDependencies(inputs, body)
-    : runBody('controlDependencies', body);
+  return graph ? graph.controlDependencies(inputs, body) : runBody('controlDependencies', body);
 }
 
 /** An op that does nothing. In eager mode it gives null. */

@@ -88,6 +88,7 @@ EMSCRIPTEN_BINDINGS(tensorscope) {
   bind<differentiate>("differentiate");
 
   bind<function_new>("makeFunction");
+  bind<capture_variable>("captureVariable");
   bind<call_function>("callFunction");
 
   bind<session_new>("makeSession");

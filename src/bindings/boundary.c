@@ -103,6 +103,11 @@ void refine_shape(Tensor *output, const double *sizes, int rank) {
   if (read_shape(&shape, sizes, rank)) graph_refine_shape(output, &shape);
 }
 
+void capture_variable(Graph *body, Tensor *variable, const double *sizes, int rank) {
+  Tensor *inside = graph_capture(body, variable);
+  if (inside && read_shape(&inside->shape, sizes, rank)) inside->shape.rank = rank;
+}
+
 char *make_string(Tensor *tensor, int index, uint32_t length) {
   String *string = ((String **)tensor->data)[index] = string_new(NULL, length);
   return string ? string->bytes : NULL;

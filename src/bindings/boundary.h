@@ -30,6 +30,8 @@ const OpDef *op_at(int index);
 Tensor *make_tensor(DType dtype, const double *sizes, int rank);
 Tensor *make_variable(const Tensor *value);
 void refine_shape(Tensor *output, const double *sizes, int rank);
+// Captures a variable under its declared shape, which may say less than its present one.
+void capture_variable(Graph *body, Tensor *variable, const double *sizes, int rank);
 // The string's bytes, for the facade to fill in. Seal the tensor after the last.
 char *make_string(Tensor *tensor, int index, uint32_t length);
 void seal_tensor(Tensor *tensor);

@@ -29,11 +29,14 @@ static bool run_callback(OpCall *call) { return call_back(call, call->inputs, ca
 // captured. `f` or the callback turns the results' gradients into the sources'.
 static bool infer_custom(OpCall *call) {
   const Function *function = attr_of(call, "f")->object;
-  if (call->input_count < (function ? function->parameter_count + function->result_count : 0) ||
-      call->input_count < call->output_count)
-    return invalid("too few inputs");
-  for (int i = 0; i < call->output_count; i++) call->outputs[i]->shape = call->inputs[i]->shape;
-  return true;
+  bool fits = call->output_count <= call->input_count &&
+              (!function || (call->output_count <= function->parameter_count &&
+                             call->input_count == function->parameter_count + function->result_count));
+  for (int i = 0; fits && i < call->output_count; i++) {
+    call->outputs[i]->shape = call->inputs[i]->shape;
+    fits = call->outputs[i]->dtype == call->inputs[i]->dtype;
+  }
+  return fits || invalid("its attributes do not fit its inputs");
 }
 
 static bool run_custom(OpCall *call) {

@@ -8,6 +8,7 @@
 #include "control/function.h"
 #include "op/execute.h"
 #include "op/gradient.h"
+#include "op/infer.h"
 
 typedef struct {
   const char *functions[2];  // attributes; the first notes the order of the gradients taken
@@ -94,10 +95,26 @@ static void record_destroy(void *object) {
   release_each(record->tensors, record->count);
 }
 
-static Record *record_in(const Tensor *holder) { return *(Record **)holder->data; }
+static bool are_below(const Attr *positions, int limit) {
+  for (int i = 0; i < positions->count; i++) {
+    if (positions->ints[i] < 0 || positions->ints[i] >= limit) return false;
+  }
+  return true;
+}
+
+// The inputs of FlowGradient are this record, a gradient for each target, and the inputs of the recorded op.
+// NULL unless they fit together.
+static const Record *forward_record(const OpCall *call) {
+  const Record *record = *(Record **)call->inputs[0]->data;
+  const Attr *targets = attr_of(call, "targets");
+  bool fits = record && record->header.destroy == record_destroy &&
+              call->input_count == 1 + targets->count + record->input_count &&
+              are_below(targets, record->count - record->input_count);
+  return fits ? record : NULL;
+}
 
 static Outputs perform_gradient(const OpCall *call, Tensor **inputs) {
-  const Record *forward = record_in(inputs[0]);
+  const Record *forward = forward_record(call);
   const Attr *targets = attr_of(call, "targets");
   const Attr *sources = attr_of(call, "sources");
   Tensor **ends = allocate_zeroed(targets->count + 2ULL * sources->count, sizeof(Tensor *));
@@ -140,7 +157,7 @@ static Outputs perform_recorded(const OpCall *call, Tensor **inputs, Tape *tape,
   uint64_t count = (uint64_t)call->input_count + result_count(call);
   Record *record = *made = object_new(sizeof *record + count * sizeof(Tensor *), record_destroy);
   if (record) record->tape = tape ? retain(tape) : tape_new();
-  if (failed()) return (Outputs){0};
+  if (!record || !record->tape) return (Outputs){0};
   for (int i = 0; i < call->input_count; i++) {
     record->tensors[record->count++] = retain(inputs[i]);
     tape_watch(record->tape, inputs[i]);
@@ -154,7 +171,7 @@ static Outputs perform_recorded(const OpCall *call, Tensor **inputs, Tape *tape,
 }
 
 Outputs flow_perform(const OpCall *call) {
-  const Record *forward = order_of(call) ? record_in(call->inputs[0]) : NULL;
+  const Record *forward = order_of(call) ? forward_record(call) : NULL;
   if (order_of(call) && !forward) {
     fail(ERROR_FAILED_PRECONDITION, "the op to differentiate left no record of its run");
     return (Outputs){0};
@@ -184,6 +201,10 @@ static bool run_flow(OpCall *call) {
   builder_open(&builder);
   Outputs results = flow_perform(call);
   for (int i = 0; i < results.count; i++) {
+    DType dtype = output_at(results, i)->dtype;
+    if (call->outputs[i]->dtype && call->outputs[i]->dtype != dtype)
+      invalid("result %d has another dtype than declared", i);
+    call->outputs[i]->dtype = dtype;
     call->outputs[i]->shape = output_at(results, i)->shape;
     tensor_share(call->outputs[i], output_at(results, i));
   }
@@ -278,9 +299,13 @@ static bool infer_while(OpCall *call) {
 
 static bool infer_gradient(OpCall *call) {
   const Attr *sources = attr_of(call, "sources");
-  Tensor **xs = call->inputs + 1 + attr_of(call, "targets")->count;
-  for (int i = 0; i < sources->count; i++) call->outputs[i]->shape = xs[sources->ints[i]]->shape;
-  return true;
+  int first = 1 + attr_of(call, "targets")->count;
+  if (order_of(call) < 1 || sources->count != result_count(call) ||
+      !are_below(sources, call->input_count - first))
+    return invalid("its attributes do not fit its inputs");
+  for (int i = 0; i < sources->count; i++)
+    call->outputs[i]->shape = call->inputs[first + sources->ints[i]]->shape;
+  return require_rank(call, 0, 0);
 }
 
 static const Flow call_flow = {{"f"}, 0, perform_call};

@@ -254,3 +254,35 @@ test('any nest of branches, loops and functions has the eager value and derivati
   };
   fc.assert(fc.property(program, fc.nat(9), holds), { seed: 1, numRuns: 100 });
 });
+
+test(
+  'a branch waits for the ops of its graph that it names',
+  inGraph((sess) => {
+    const count = tf.Variable(0);
+    const bump = count.assignAdd(1).op;
+    sess.run(count.initializer);
+    sess.run(
+      tf.cond(
+        true,
+        () => tf.controlDependencies([bump], () => float(1)),
+        () => 0,
+      ),
+    );
+    sess.run(tf.cond(true, () => tf.cond(true, () => bump, tf.noOp), tf.noOp));
+    assert.equal(list(sess.run(count)), 2);
+  }),
+);
+
+test('the deepest nest runs, and a long loop has a gradient', () => {
+  const nested = (depth) => (x) =>
+    depth
+      ? tf.cond(
+          true,
+          () => nested(depth - 1)(x),
+          () => x,
+        )
+      : x.mul(x);
+  assert.equal(list(tf.function(derivative(nested(63)))(float(3))), 6);
+  refuses(() => tf.function(nested(64))(float(3)), /at most 64/, 'ResourceExhaustedError');
+  assert.equal(list(tf.function(derivative((x) => repeat(20000, (y) => y.add(x), x)))(float(1))), 20001);
+});

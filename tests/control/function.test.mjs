@@ -229,3 +229,15 @@ test(
     );
   }),
 );
+
+test('a variable of unknown size may grow inside a function', () => {
+  const v = variable([1], { shape: [null] });
+  const append = tf.function((x) =>
+    tf.cond(
+      true,
+      () => tf.size(v.assign(tf.concat([v, x], 0))),
+      () => 0,
+    ),
+  );
+  assert.deepEqual([append(float([2])), append(float([3])), v].map(list), [2, 3, [1, 2, 3]]);
+});
