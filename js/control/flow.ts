@@ -317,7 +317,7 @@ export const whileLoopV1 = keywords(
   (
     test: Step,
     body: Step,
-    loopVars: [],
+    loopVars: unknown,
     shapeInvariants?: unknown[],
     _parallel?: number,
     backProp?: boolean,
@@ -326,12 +326,12 @@ export const whileLoopV1 = keywords(
     maximumIterations?: TensorLike,
     keepsStructure?: boolean,
   ) => {
-    const results = whileLoop(test, body, loopVars, {
-      shapeInvariants,
-      backProp,
-      name,
-      maximumIterations,
-    } as LoopOptions);
+    const results: unknown = Reflect.apply(whileLoop, null, [
+      test,
+      body,
+      loopVars,
+      { shapeInvariants, backProp, name, maximumIterations },
+    ]);
     return keepsStructure ? results : unwrapped(results);
   },
 ) as WhileLoop<LoopOptions & { returnSameStructure?: boolean }>;

@@ -3,6 +3,7 @@ import { Composite } from '../core/composite.js';
 import { context } from '../core/context.js';
 import { convert } from '../core/convert.js';
 import { describe } from '../core/describe.js';
+import { EagerTensor } from '../core/eager-tensor.js';
 import { InvalidArgumentError } from '../core/errors.js';
 import type { Graph } from '../core/graph.js';
 import { CallSignature, labelled } from '../core/keywords.js';
@@ -75,16 +76,19 @@ export interface FunctionOptions {
 const identities = new WeakMap<object, number>();
 let identityCount = 0;
 
-function identityOf(value: object): number {
-  if (!identities.has(value)) identities.set(value, ++identityCount);
-  return identities.get(value) ?? 0;
+/** Zero for what is not an object. */
+function identityOf(value: unknown): number {
+  if (Object(value) !== value) return 0;
+  let identity = identities.get(value as object);
+  if (!identity) identities.set(value as object, (identity = ++identityCount));
+  return identity;
 }
 
 function keyOf(leaf: unknown): unknown {
   if (leaf instanceof Composite) return `${leaf.constructor.name}(${leaf.components().map(keyOf).join()})`;
   if (leaf instanceof Spec || isData(leaf))
     return `${leaf.dtype}[${leaf.shape?.join() ?? '*'}]${String(leaf.shape?.length)}`;
-  if (Object(leaf) === leaf) return identityOf(leaf as object);
+  if (Object(leaf) === leaf) return identityOf(leaf);
   return `${typeof leaf} ${Object.is(leaf, -0) ? '-0' : String(leaf)}`;
 }
 
@@ -100,12 +104,18 @@ const concreteOf = (trace: Trace): object =>
     },
   );
 
+const areLike = (args: unknown[], specs: readonly Spec[]): args is EagerTensor[] =>
+  args.length === specs.length &&
+  args.every((arg, i) => arg instanceof EagerTensor && specs[i]?.isCompatibleWith(arg));
+
 class Tracer {
   count = 0;
   readonly #name: string;
   /** In order of use. */
   readonly #traces = new Map<string, Trace>();
   #missesInARow = 0;
+  /** The latest eager call's, if it took only tensors. Most calls are like the one before. */
+  #latest: { self: number; trace: Trace } | undefined;
 
   constructor(
     readonly run: (...args: unknown[]) => unknown,
@@ -129,8 +139,12 @@ class Tracer {
   find(receiver: unknown, args: readonly unknown[], givens: Tensor[]): Trace {
     const outermost = context.graph?.outermost;
     const home = outermost?.buildingFunction ? undefined : outermost;
-    const self = Object(receiver) === receiver && identityOf(receiver as object);
-    const key = JSON.stringify([self, home && identityOf(home), this.signature ? 0 : mapNest(args, keyOf)]);
+    this.#latest = undefined;
+    const key = JSON.stringify([
+      identityOf(receiver),
+      identityOf(home),
+      this.signature ? 0 : mapNest(args, keyOf),
+    ]);
     const traces = this.#traces;
     let trace = traces.get(key);
     this.#missesInARow = trace ? 0 : this.#missesInARow + 1;
@@ -147,6 +161,7 @@ class Tracer {
   }
 
   trim(size: number): void {
+    this.#latest = undefined;
     for (const [key, trace] of this.#traces) {
       if (this.#traces.size <= size) return;
       this.#traces.delete(key);
@@ -155,12 +170,33 @@ class Tracer {
   }
 
   call(receiver: unknown, given: unknown[]): unknown {
+    const latest = this.#latest;
+    if (
+      !runsEagerly &&
+      !context.graph &&
+      latest?.self === identityOf(receiver) &&
+      areLike(given, latest.trace.specs)
+    ) {
+      this.#missesInARow = 0;
+      return latest.trace.call(given);
+    }
+    return runsEagerly ? this.#dispatch(receiver, given) : tidy(() => this.#dispatch(receiver, given));
+  }
+
+  #dispatch(receiver: unknown, given: unknown[]): unknown {
     const { signature } = this;
     const fitted = signature && fitArguments(this.#name, signature, given);
     const args = fitted ? (withParts(signature, fitted) as unknown[]) : withTensors(given);
     if (runsEagerly && !context.graph) return this.run.apply(receiver, args);
     const tensors = fitted ?? (partsOf(args).filter(isData) as Tensor[]);
-    return this.find(receiver, args, tensors).call(tensors);
+    const trace = this.find(receiver, args, tensors);
+    if (
+      !context.graph &&
+      areLike(args, trace.specs) &&
+      flattenNest(trace.outputs).every((leaf) => !(leaf instanceof Composite))
+    )
+      this.#latest = { self: identityOf(receiver), trace };
+    return trace.call(tensors);
   }
 }
 
@@ -192,7 +228,7 @@ export const tracedFunction = labelled(
     }
     const tracer = new Tracer(func as () => unknown, signature as unknown[] | undefined);
     function traced(this: unknown, ...args: unknown[]): unknown {
-      return runsEagerly ? tracer.call(this, args) : tidy(() => tracer.call(this, args));
+      return tracer.call(this, args);
     }
     return Object.assign(traced, {
       getConcreteFunction(this: unknown, ...loose: unknown[]): object {

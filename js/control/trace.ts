@@ -50,6 +50,8 @@ export class Trace {
   /** The arguments and the result, as the function saw and gave them. */
   readonly signature: unknown[];
   readonly outputs: unknown;
+  /** Of the parameters. */
+  readonly specs: Spec[] = [];
   /** Whether a user may hold it, so that the cache must not dispose of it. */
   isShared = false;
   readonly #function: Handle;
@@ -69,6 +71,7 @@ export class Trace {
       if (!(arg instanceof Spec || isData(arg))) return arg;
       const { dtype, shape } = arg instanceof Spec ? arg : convert(arg);
       const label = (arg instanceof Spec && arg.name) || `args_${String(body.parameters.length)}`;
+      this.specs.push(new Spec(shape, dtype, null));
       return body.addParameter(dtype, shape, label, givens[body.parameters.length]);
     }) as unknown[];
     this.outputs = within(body, () =>

@@ -1,4 +1,3 @@
-import type { Composite } from '../core/composite.js';
 import { whenRun } from '../core/host.js';
 import { NDArray } from '../core/ndarray.js';
 import { flattenNest, isPlainObject, mapNest } from '../core/nest.js';
@@ -23,11 +22,9 @@ function textOf(value: unknown, summarize: number, isNested: boolean): string {
   }
   if (value instanceof NDArray) return value.text('repr');
   if (typeof value === 'boolean') return value ? 'True' : 'False';
-  return typeof value === 'string' && isNested
-    ? `'${value}'`
-    : value === null
-      ? 'None'
-      : String(value as Composite);
+  const text = String(value);
+  if (value === null) return 'None';
+  return typeof value === 'string' && isNested ? `'${text}'` : text;
 }
 
 const isOptions = (value: unknown): value is PrintOptions =>

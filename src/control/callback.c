@@ -59,7 +59,8 @@ static void custom_gradient(Gradient *g) {
   const OpCall *call = g->call;
   const Function *function = attr_of(call, "f")->object;
   Tensor **dy = allocate_zeroed(call->input_count, sizeof(Tensor *));
-  for (int i = 0; dy && i < call->output_count; i++) dy[i] = dy_or_zeros(g, i);
+  if (!dy) return;
+  for (int i = 0; i < call->output_count; i++) dy[i] = dy_or_zeros(g, i);
   if (!failed() && function) {
     apply_traced(g, function, dy);
   } else if (!failed()) {

@@ -181,7 +181,7 @@ Outputs flow_perform(const OpCall *call) {
   Tensor **inputs = allocate_zeroed(call->input_count, sizeof(Tensor *));
   if (inputs) prepare_inputs(call, forward, records, inputs);
   Outputs results = {0};
-  if (!failed()) {
+  if (inputs && !failed()) {
     Record *record = NULL;
     results = records ? perform_recorded(call, inputs, forward ? forward->tape : NULL, &record)
                       : flow_of(call)->perform(call, inputs);

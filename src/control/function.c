@@ -38,8 +38,7 @@ static void note_depth(Function *function, Attrs attrs) {
     fail(ERROR_RESOURCE_EXHAUSTED, "functions, branches and loops nest at most %d deep", MAX_CALL_DEPTH);
 }
 
-static void choose_steps(Function *function, bool runs_effects) {
-  const Graph *graph = function->graph;
+static void choose_steps(Function *function, const Graph *graph, bool runs_effects) {
   uint8_t *roles = allocate_zeroed(graph->nodes.count, 1);
   if (!roles) return;
   for (int i = 0; i < function->parameter_count; i++)
@@ -66,7 +65,7 @@ Function *function_new(Graph *body, const char *name, Tensor *const *tensors, in
   for (int i = 0; i < count && !failed(); i++) function->results[i] = graph_capture(body, tensors[i]);
   if (!failed()) {
     function->parameters = function->results + result_count;
-    choose_steps(function, runs_effects);
+    choose_steps(function, body, runs_effects);
   }
   if (!failed()) return function;
   release(function);
