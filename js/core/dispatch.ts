@@ -82,7 +82,7 @@ function convertInputsOf(spec: OpSpec, inputs: readonly TensorLike[]): Operand[]
 }
 
 /** Leaves the op's outputs, or its error, in the engine. */
-function apply(
+export function apply(
   spec: OpSpec,
   inputs: readonly Operand[],
   attrs: Attrs | undefined,

@@ -44,6 +44,8 @@ export interface Engine {
   findNode(graph: Pointer, name: Pointer): Pointer;
   setControls(graph: Pointer, nodes: Pointer, count: number): number;
   refineShape(tensor: Pointer, sizes: Pointer, rank: number): void;
+  closeLoop(merge: Pointer, input: number, nextValue: Pointer): number;
+  allowAnyName(graph: Pointer, allows: number): void;
   enterScope(graph: Pointer, name: Pointer): number;
   leaveScope(graph: Pointer): void;
   currentScope(graph: Pointer): Pointer;

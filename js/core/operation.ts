@@ -38,12 +38,11 @@ export type RunArguments = [
 /** A node of a graph. */
 export class Operation {
   readonly name: string;
-  /** TensorFlow's name for the kind of op, such as `MatMul`. */
-  readonly type: string;
   /** @internal */
   readonly spec: OpSpec;
   #outputs: readonly GraphTensor[] | undefined;
   readonly #node: Pointer;
+  #standIn: { type: string; reason: string; attrs: Map<string, () => unknown> } | undefined;
 
   /** @internal */
   constructor(
@@ -52,13 +51,27 @@ export class Operation {
   ) {
     this.#node = node;
     this.spec = opSpecAt(u32(node + NODE.op));
-    this.type = this.spec.type;
     this.name = readText(u32(node + NODE.name));
   }
 
   /** @internal */
   get pointer(): Pointer {
     return this.graph.pointer && this.#node;
+  }
+
+  /** TensorFlow's name for the kind of op, such as `MatMul`. */
+  get type(): string {
+    return (this.#standIn ?? this.spec).type;
+  }
+
+  /** Why this imported node cannot run, or null if it can. Its outputs can still be fed. */
+  get unsupported(): string | null {
+    return this.#standIn?.reason ?? null;
+  }
+
+  /** @internal Makes a stand-in look like the node in the file. */
+  standInFor(type: string, reason: string, attrs: Map<string, () => unknown>): void {
+    this.#standIn = { type, reason, attrs };
   }
 
   get inputs(): GraphTensor[] {
@@ -102,6 +115,7 @@ export class Operation {
 
   /** Values are read on demand, since a constant's may be large. */
   #attrReaders(): Map<string, () => unknown> {
+    if (this.#standIn) return this.#standIn.attrs;
     const { attrs, inputs: parameters } = this.spec;
     const readers = new Map<string, () => unknown>();
     for (const [name, attr] of attrs)

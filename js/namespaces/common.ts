@@ -162,3 +162,4 @@ export {
 } from '../control/function.js';
 export { TensorSpec } from '../control/tensor-spec.js';
 export * as io from './io.js';
+export { importGraphDef } from '../io/graph/import-graph.js';

@@ -5,3 +5,6 @@ export async function readEngine(): Promise<BufferSource> {
   if (!response.ok) throw new Error(`${url.href} answered with status ${String(response.status)}`);
   return response.arrayBuffer();
 }
+
+/** A browser has no paths: it takes them as addresses. */
+export const readLocalFile = undefined;

@@ -76,6 +76,8 @@ EMSCRIPTEN_BINDINGS(tensorscope) {
   bind<graph_find>("findNode");
   bind<graph_set_controls>("setControls");
   bind<refine_shape>("refineShape");
+  bind<graph_close_loop>("closeLoop");
+  bind<allow_any_name>("allowAnyName");
   bind<enter_scope>("enterScope");
   bind<leave_scope>("leaveScope");
   bind<current_scope>("currentScope");

@@ -124,6 +124,7 @@ const char *print_tensor(const Tensor *tensor, int style, int summarize) {
   return text_append(&text, "", 0) && tensor_print(&text, tensor, style, summarize) ? text.at : NULL;
 }
 
+void allow_any_name(Graph *graph, bool allows) { graph->names.allows_any = allows; }
 bool enter_scope(Graph *graph, const char *name) { return names_enter(&graph->names, name); }
 void leave_scope(Graph *graph) { names_leave(&graph->names); }
 const char *current_scope(const Graph *graph) { return names_scope(&graph->names); }

@@ -40,6 +40,7 @@ void set_tensor_identity(Tensor *tensor, double id);
 // Good until the next call.
 const char *print_tensor(const Tensor *tensor, int style, int summarize);
 
+void allow_any_name(Graph *graph, bool allows);
 bool enter_scope(Graph *graph, const char *name);
 void leave_scope(Graph *graph);
 const char *current_scope(const Graph *graph);

@@ -45,6 +45,17 @@ bool graph_set_controls(Graph *graph, Node *const *controls, int count) {
   return true;
 }
 
+bool graph_close_loop(Node *merge, int input, Tensor *next_value) {
+  Tensor **edge = &merge->call.inputs[input];
+  if ((*edge)->dtype != next_value->dtype && !(next_value->producer->call.op->flags & OP_STAND_IN)) {
+    invalid("a loop variable cannot change from %s to %s", dtype_name((*edge)->dtype),
+            dtype_name(next_value->dtype));
+    return op_blame(&merge->call);
+  }
+  *edge = next_value;
+  return true;
+}
+
 bool graph_refine_shape(Tensor *output, const Shape *shape) {
   return shape_merge(&output->shape, shape) ||
          invalid("shape %s does not agree with %s, which is already known", shape_text(shape).text,

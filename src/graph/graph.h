@@ -50,5 +50,9 @@ Tensor *graph_capture(Graph *graph, Tensor *tensor);
 // Refuses a node's output where an eager value is needed.
 bool require_eager(const Tensor *tensor);
 
+// Gives a Merge its input from the end of a version 1 loop: the one kind of edge that comes from a later
+// node.
+bool graph_close_loop(Node *merge, int input, Tensor *next_value);
+
 // Adds what `shape` knows to the static shape of a node's output.
 bool graph_refine_shape(Tensor *output, const Shape *shape);

@@ -47,7 +47,7 @@ char *names_claim(Names *names, const char *name) {
   const char *scope = names_scope(names);
   size_t length = strlen(name);
   Text full = {0};
-  bool ok = check_name(name, !*scope);
+  bool ok = names->allows_any || check_name(name, !*scope);
   if (!length || name[length - 1] == '/') {
     ok = ok && text_append(&full, name, length ? length - 1 : 0);
   } else {

@@ -7,6 +7,7 @@
 typedef struct {
   Map taken;            // lower-case name to the number of times that it was asked for
   LIST(char *) scopes;  // full names, innermost last
+  bool allows_any;      // while a file is imported, whose names are kept as they are
 } Names;
 
 // The full name, to be freed, of an op or scope that asks for `name` here. A trailing slash means exactly

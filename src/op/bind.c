@@ -91,6 +91,7 @@ static bool check_attr(const OpCall *call, const AttrDef *def) {
     return invalid("the attribute '%s' holds the wrong kind of value", name);
   }
   for (int i = 0; attr->kind == ATTR_TYPES && i < attr->count; i++) {
+    if (!attr->ints[i] && call->op->flags & OP_STAND_IN) continue;
     if (!dtype_exists(attr->ints[i])) return invalid("the attribute '%s' holds an unsupported dtype", name);
   }
   if (def->dtypes) return check_dtype(def, name, attr->integer);

@@ -24,7 +24,20 @@ typedef enum {
   OP_VARIABLE = 1 << 8,      // its output is a variable that each session keeps for itself
   OP_IDENTITY = 1 << 9,      // a view that changes nothing
   OP_TAKES_UNSET = 1 << 10,  // accepts a variable that has no value yet
+  OP_ROUTES = 1 << 14,       // version 1's control flow, which a session runs itself; `detail` is its Route
+  OP_STAND_IN = 1 << 15,     // for an imported node that cannot run
 } OpFlags;
+
+typedef enum {
+  ROUTE_NONE,
+  ROUTE_PASS,
+  ROUTE_SWITCH,
+  ROUTE_MERGE,
+  ROUTE_ENTER,
+  ROUTE_EXIT,
+  ROUTE_NEXT,
+  ROUTE_TRIGGER
+} Route;
 
 // The float elements that a gradient reads. A tape keeps only shapes of the others, and always keeps
 // integers.

@@ -70,6 +70,10 @@ static const char update_resource[] = "resource:&dtype value:dtype ->; dtype:num
 static OpDef ops[] = {
     {"VariableV2", "-> ref:dtype; shape:shape dtype:any", infer_variable, run_variable, no_gradient, 0,
      OP_STATEFUL | OP_VARIABLE | OP_ALLOCATES},
+    {"VarHandleOp", "-> resource:dtype; shape:shape dtype:any", infer_variable, run_variable, no_gradient, 0,
+     OP_STATEFUL | OP_VARIABLE | OP_ALLOCATES},
+    {"VarIsInitializedOp", "resource:&dtype -> is_initialized:bool; dtype:any", infer_scalars,
+     run_is_initialized, no_gradient, 0, OP_STATEFUL | OP_TAKES_UNSET},
     {"ReadVariableOp", "resource:&dtype -> value:dtype; dtype:any", NULL, NULL, pass_gradient, 0,
      OP_STATEFUL | OP_VIEW},
     {"IsVariableInitialized", "ref:&dtype -> is_initialized:bool; dtype:any", infer_scalars,

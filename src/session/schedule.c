@@ -3,13 +3,16 @@
 #include "session/schedule.h"
 
 #include <limits.h>
+#include <string.h>
 
+#include "base/text.h"
 #include "op/execute.h"
 
 typedef struct {
   int first_slot;
   int fed_outputs;
   bool is_needed;
+  bool is_followed;  // its inputs are marked
 } NodeMark;
 
 typedef struct {
@@ -47,16 +50,22 @@ static void need_value(Scheduler *s, const Tensor *tensor) {
 
 static void need_effect(Scheduler *s, const Node *node) {
   NodeMark *mark = &s->marks[node->id];
-  if (!(mark->fed_outputs && node->call.op->flags & OP_FEEDABLE)) mark->is_needed = true;
+  if (!(mark->fed_outputs && node->call.op->flags & (OP_FEEDABLE | OP_STAND_IN))) mark->is_needed = true;
 }
 
 static void mark_needed(Scheduler *s) {
   for (int i = 0; i < s->request->fetch_count; i++) need_value(s, s->request->tensors[i]);
   for (int i = 0; i < s->request->target_count; i++) need_effect(s, s->request->targets[i]);
-  for (int id = s->graph->nodes.count - 1; id >= 0; id--) {
-    if (!s->marks[id].is_needed) continue;
+  for (int id = s->graph->nodes.count - 1, resume; id >= 0; id = resume) {
+    resume = id - 1;
+    if (!s->marks[id].is_needed || s->marks[id].is_followed) continue;
+    s->marks[id].is_followed = true;
     const Node *node = s->graph->nodes.at[id];
-    for (int i = 0; i < node->call.input_count; i++) need_value(s, node->call.inputs[i]);
+    for (int i = 0; i < node->call.input_count; i++) {
+      need_value(s, node->call.inputs[i]);
+      // The back edge of a version 1 loop comes from a node that has been passed.
+      if (node->call.inputs[i]->producer->id > resume) resume = node->call.inputs[i]->producer->id;
+    }
     for (int i = 0; i < node->control_count; i++) need_effect(s, node->controls[i]);
   }
 }
@@ -73,10 +82,40 @@ static bool refuse_unfed(const OpCall *call) {
   return op_blame(call);
 }
 
+// Names every missing op type at once, so that one run tells the whole story.
+static bool refuse_stand_ins(const Scheduler *s) {
+  const OpCall *first = NULL;
+  Text types = {0};
+  Map listed = {0};
+  for (int id = 0; id < s->graph->nodes.count; id++) {
+    const OpCall *call = &s->graph->nodes.at[id]->call;
+    if (!s->marks[id].is_needed || !(call->op->flags & OP_STAND_IN)) continue;
+    const Attr *missing = attr_of(call, "missing");
+    if (!first || missing->count) first = call;
+    for (int at = 0, length; at < missing->count; at += length + 1) {
+      MapValue *times = map_insert(&listed, missing->text + at, length = (int)strlen(missing->text + at));
+      if (times && !times->number++) text_printf(&types, "%s%s", types.count ? ", " : "", missing->text + at);
+    }
+  }
+  if (types.count) {
+    fail(ERROR_UNIMPLEMENTED,
+         "this run needs op types that tensorscope lacks: %s. To go round them, feed a later tensor, such as "
+         "'%s:0'",
+         types.at, first->name);
+  } else if (first) {
+    fail(ERROR_UNIMPLEMENTED, "%s (node '%s') cannot run: %s", attr_string(first, "type"), first->name,
+         attr_string(first, "reason"));
+  }
+  free(types.at);
+  map_clear(&listed, NULL);
+  return !failed();
+}
+
 static bool add_step(Scheduler *s, const Node *node) {
   const OpCall *call = &node->call;
   Schedule *schedule = s->schedule;
   if (call->op->flags & OP_FEEDABLE && !call->input_count) return refuse_unfed(call);
+  schedule->has_routes |= (call->op->flags & OP_ROUTES) != 0;
   Step step = {node, schedule->input_slots.count, s->marks[node->id].first_slot};
   if (!LIST_PUSH(schedule->steps, step) || !LIST_RESERVE(schedule->input_slots, call->input_count))
     return false;
@@ -92,7 +131,9 @@ static bool lay_out_steps(Scheduler *s) {
     const Node *node = s->graph->nodes.at[id];
     mark->first_slot = s->schedule->slot_count;
     s->schedule->slot_count += node->call.output_count;
-    if (mark->is_needed && !add_step(s, node)) return false;
+  }
+  for (int id = 0; id < s->graph->nodes.count; id++) {
+    if (s->marks[id].is_needed && !add_step(s, s->graph->nodes.at[id])) return false;
   }
   for (int i = 0; i < s->request->fetch_count + s->request->feed_count; i++) {
     if (!LIST_PUSH(s->schedule->request_slots, slot_of(s, s->request->tensors[i]))) return false;
@@ -119,7 +160,7 @@ Schedule *schedule_new(const Graph *graph, const RunRequest *request) {
   s.schedule = object_new(sizeof(Schedule), schedule_destroy);
   bool ok = s.marks && s.schedule && mark_feeds(&s);
   if (ok) mark_needed(&s);
-  ok = ok && lay_out_steps(&s) && find_last_uses(s.schedule);
+  ok = ok && refuse_stand_ins(&s) && lay_out_steps(&s) && find_last_uses(s.schedule);
   free(s.marks);
   map_clear(&s.fed, NULL);
   if (ok) return s.schedule;

@@ -27,7 +27,8 @@ typedef struct {
   int *last_use;            // for each slot, the step after which its value can go
   int slot_count;
   int most_inputs;
+  bool has_routes;  // it holds version 1 control flow, which frames.h runs
 } Schedule;
 
-// Fails before anything has run if a placeholder that is needed is not fed.
+// Fails before anything has run if a placeholder that is needed is not fed, or a node is unsupported.
 Schedule *schedule_new(const Graph *graph, const RunRequest *request);

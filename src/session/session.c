@@ -1,6 +1,7 @@
 #include "session/session.h"
 
 #include "base/text.h"
+#include "session/frames.h"
 #include "session/plan/plan.h"
 #include "session/step.h"
 
@@ -58,7 +59,7 @@ static Plan *compile(Session *session, const Schedule *schedule, const RunReques
 // A new reference, or NULL if the schedule is to be run as it is.
 static Plan *plan_for(Session *session, const Schedule *schedule, const RunRequest *request,
                       Tensor *const *values, Text *key) {
-  if (!plans_enabled || session->shapes_drift) return NULL;
+  if (!plans_enabled || schedule->has_routes || session->shapes_drift) return NULL;
   for (int i = 0; i < request->feed_count; i++) {
     const int kind[] = {values[i]->dtype, (int)values[i]->is_variable};
     text_append(key, (const char *)kind, sizeof kind);
@@ -110,7 +111,8 @@ static bool run_schedule(Session *session, const Schedule *schedule, const RunRe
   const int *request_slots = schedule->request_slots.at;
   for (int i = 0; i < request->feed_count; i++)
     slots[request_slots[request->fetch_count + i]] = retain(values[i]);
-  bool ok = run_steps(session, schedule, slots);
+  bool ok = schedule->has_routes ? frames_run(session, schedule, request, slots)
+                                 : run_steps(session, schedule, slots);
   for (int i = 0; ok && i < request->fetch_count; i++) fetched[i] = retain(slots[request_slots[i]]);
   release_each(slots, schedule->slot_count);
   free(slots);

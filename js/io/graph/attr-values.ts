@@ -1,0 +1,106 @@
+// Between a graph file's attribute values and the facade's.
+import {
+  arrayTypeOf,
+  dtypeCode,
+  dtypeOfCode,
+  dtypeSize,
+  isDType,
+  isHalf,
+  type DType,
+} from '../../core/dtypes.js';
+import { decodeText, type Pointer } from '../../core/engine.js';
+import { InvalidArgumentError, UnimplementedError } from '../../core/errors.js';
+import type { AttrKind } from '../../core/op-table.js';
+import { asShape, elementCount, shapeText, type PartialShape } from '../../core/shape.js';
+import { encodeText } from '../../core/stage.js';
+import { dtypeAt, readRaw, shapeAt, uploadRaw, type RawElements } from '../../core/transfer.js';
+import type { AttrValue, Int64, TensorProto, TensorShapeProto } from './graph-def.js';
+
+/** The number of a reference variable's dtype is 100 higher. */
+export const dtypeOf = (code = 0): DType => dtypeOfCode(code % 100);
+
+function supportedDType(code?: number): DType {
+  const dtype = dtypeOf(code);
+  if (dtypeCode(dtype)) return dtype;
+  throw new UnimplementedError(`its dtype, number ${String(code)} in TensorFlow's list, is not supported`);
+}
+
+export const shapeOf = ({ dim = [], unknownRank }: TensorShapeProto = {}): PartialShape =>
+  unknownRank ? null : dim.map(({ size = 0 }) => (size < 0 ? null : Number(size)));
+
+export const shapeProto = (shape: PartialShape): TensorShapeProto =>
+  shape ? { dim: shape.map((size) => ({ size: size ?? -1 })) } : { unknownRank: true };
+
+/** At most `count` elements from the list that holds this dtype, or one zero if that is empty. */
+function listedElements(proto: TensorProto, dtype: DType, count: number): RawElements {
+  const listName = isHalf(dtype)
+    ? 'half'
+    : ({ float32: 'float', float64: 'double' }[dtype as string] ?? dtype);
+  const listed = (proto[`${listName}Val` as 'int64Val'] ?? proto.intVal ?? []) as unknown[];
+  const values = (listed.length ? listed : [dtype === 'string' ? new Uint8Array() : 0]).slice(0, count);
+  if (dtype === 'string') return values as Uint8Array[];
+  const items = dtype.endsWith('int64') ? (values as Int64[]).map(BigInt) : values;
+  const ArrayType = (isHalf(dtype) ? Uint16Array : arrayTypeOf(dtype)) as Uint8ArrayConstructor;
+  return new Uint8Array(new ArrayType(items as number[]).buffer);
+}
+
+/** A new reference, or undefined for a dtype that has no values here. */
+export function uploadProto(proto: TensorProto): Pointer | undefined {
+  const dtype = dtypeOf(proto.dtype);
+  const content = proto.tensorContent;
+  if (!isDType(dtype) || (dtype === 'string' && content?.length)) return undefined;
+  const shape = asShape(shapeOf(proto.tensorShape));
+  const count = elementCount(shape);
+  if (!content?.length) return uploadRaw(dtype, shape, listedElements(proto, dtype, count));
+  if (content.length !== count * dtypeSize(dtype)) {
+    throw new InvalidArgumentError(
+      `a ${dtype} value of shape ${shapeText(shape)} has ${String(content.length)} bytes: the file is damaged`,
+    );
+  }
+  return uploadRaw(dtype, shape, dtype === 'bool' ? content.map(Math.sign) : content);
+}
+
+export function tensorProto(tensor: Pointer): TensorProto {
+  const raw = readRaw(tensor);
+  return {
+    dtype: dtypeCode(dtypeAt(tensor)),
+    tensorShape: shapeProto(shapeAt(tensor)),
+    ...(Array.isArray(raw) ? { stringVal: raw } : { tensorContent: raw }),
+  };
+}
+
+const same = (value: unknown): unknown => value;
+type Codec = [field: string, read: (stored: never) => unknown, write: (value: never) => unknown];
+const CODECS: Record<string, Codec> = {
+  int: ['i', same, same],
+  float: ['f', same, same],
+  bool: ['b', same, same],
+  string: ['s', decodeText, encodeText],
+  type: ['type', supportedDType, dtypeCode],
+  shape: ['shape', shapeOf, shapeProto],
+};
+
+/** The facade's value for any kind of attribute but a tensor or a function; undefined if it holds another kind. */
+export function readAttrValue(value: AttrValue, kind: string): unknown {
+  const [field, read] = CODECS[kind.replace(/s$/, '')] as Codec;
+  const stored = (kind.endsWith('s') ? value.list : value) as Record<string, never> | undefined;
+  if (kind.endsWith('s')) return stored && ((stored[field] ?? []) as never[]).map((item) => read(item));
+  return stored?.[field] === undefined ? undefined : read(stored[field]);
+}
+
+export function writeAttrValue(value: unknown, kind: AttrKind): AttrValue {
+  const [field, , write] = CODECS[kind.replace(/s$/, '')] as Codec;
+  return kind.endsWith('s')
+    ? { list: { [field]: (value as never[]).map((item) => write(item)) } }
+    : { [field]: write(value as never) };
+}
+
+/** For people to read, where no signature says what kind it is. */
+export function displayValue(value: AttrValue): unknown {
+  for (const [kind, [field]] of Object.entries(CODECS)) {
+    if (!(field in (value.list ?? value))) continue;
+    if (kind === 'type') return value.list?.type?.map((code) => dtypeOf(code)) ?? dtypeOf(value.type);
+    return readAttrValue(value, value.list ? `${kind}s` : kind);
+  }
+  return value.func?.name ?? value.tensor ?? [];
+}

@@ -1,0 +1,112 @@
+import { convert } from '../../core/convert.js';
+import { getDefaultGraph } from '../../core/default-graph.js';
+import { describe } from '../../core/describe.js';
+import { InvalidArgumentError } from '../../core/errors.js';
+import type { Graph } from '../../core/graph.js';
+import { keywords } from '../../core/keywords.js';
+import { isPlainObject } from '../../core/nest.js';
+import { Operand, type TensorLike } from '../../core/operand.js';
+import { Operation, type GraphTensor } from '../../core/operation.js';
+import type { GraphDef } from './graph-def.js';
+import { FunctionLibrary } from './import-functions.js';
+import { NodeImporter } from './import-nodes.js';
+import { producerName } from './node-order.js';
+
+/** What takes the place of some of a GraphDef's tensors, by their names. */
+export type InputMap = Readonly<Record<string, TensorLike | Operation>> | Map<string, TensorLike | Operation>;
+
+export function asGraphDef(value: unknown): GraphDef {
+  if (isPlainObject(value) && Array.isArray(value.node ?? (value.versions && []))) return value;
+  throw new InvalidArgumentError(
+    `${describe(value)} is not a GraphDef. Get one from graph.asGraphDef() or await tf.io.readGraphDef(file)`,
+  );
+}
+
+/** Adds the nodes under exactly the names that `rename` gives. */
+export function importInto(
+  graph: Graph,
+  graphDef: GraphDef,
+  rename: (name: string) => string,
+  given = new Map<string, Operand | Operation>(),
+): NodeImporter {
+  const library = new FunctionLibrary(graphDef);
+  try {
+    const importer = new NodeImporter(graph, graphDef.node ?? [], library, given);
+    importer.run(rename);
+    return importer;
+  } finally {
+    library.release();
+  }
+}
+
+/**
+ * Adds a GraphDef's nodes to the default graph, under the prefix `name` (`import` unless given; '' for none).
+ * It gives the tensors and ops that `returnElements` names.
+ * @example
+ * const source = new tf.Graph();
+ * source.asDefault(() => tf.square(tf.compat.v1.placeholder(tf.float32, [], { name: 'x' }), { name: 'y' }));
+ * new tf.Graph().asDefault(() =>
+ *   tf.importGraphDef(source.asGraphDef(), { inputMap: { 'x:0': tf.constant(1.5) }, returnElements: ['y:0'] }),
+ * );
+ */
+export const importGraphDef = keywords(
+  'importGraphDef(graphDef*, inputMap*?, returnElements?, name?)',
+  (
+    graphDef: GraphDef,
+    inputMap: InputMap = {},
+    returnElements?: readonly string[],
+    name: string = 'import',
+  ): (GraphTensor | Operation)[] | null => {
+    const graph = getDefaultGraph();
+    const names = new Set(asGraphDef(graphDef).node?.map((node) => node.name));
+    const entries = inputMap instanceof Map ? [...inputMap] : Object.entries(inputMap);
+    if (returnElements && !Array.isArray(returnElements))
+      throw new InvalidArgumentError(
+        `importGraphDef: returnElements must be an array of names, not ${describe(returnElements)}`,
+      );
+    for (const wanted of [...entries.map(([key]) => key), ...((returnElements ?? []) as string[])]) {
+      if (typeof wanted !== 'string' || !names.has(producerName(wanted)))
+        throw new InvalidArgumentError(`importGraphDef: ${describe(wanted)} is not in the GraphDef`);
+    }
+    const given = new Map<string, Operand | Operation>();
+    for (const [key, value] of entries) {
+      const element =
+        value instanceof Operand || value instanceof Operation
+          ? value
+          : graph.asDefault(() => convert(value));
+      given.set(/[:^]/.test(key) ? key : `${key}:0`, element);
+    }
+    return graph.nameScope(name || graph.getNameScope().replace(/.$/, '$&/'), (scope) => {
+      const taken = new Set(graph.getOperations().map((op) => op.name));
+      // A name that is taken gets a number, as a new op's would.
+      const unique = (wanted: string): string => {
+        let chosen = wanted;
+        for (
+          let n = 1;
+          taken.has(chosen) || (chosen !== wanted && names.has(chosen.slice(scope.length)));
+          n++
+        )
+          chosen = `${wanted}_${String(n)}`;
+        taken.add(chosen);
+        return chosen;
+      };
+      const importer = importInto(graph, graphDef, (node) => unique(scope + node), given);
+      for (const [key, value] of given) {
+        const replaced = importer.operation(producerName(key)).outputs[Number(key.split(':')[1])];
+        if (
+          key.startsWith('^') ||
+          (value instanceof Operand && [value.dtype, 'unknown'].includes(replaced?.dtype ?? ''))
+        )
+          continue;
+        throw new InvalidArgumentError(
+          `importGraphDef: the inputMap gives ${String(value)} for '${key}', which ${replaced ? `is ${replaced.dtype}` : 'does not exist'}`,
+        );
+      }
+      return (
+        (returnElements as string[] | undefined)?.map((wanted) =>
+          wanted.includes(':') ? importer.tensor(wanted) : importer.operation(wanted),
+        ) ?? null
+      );
+    });
+  },
+);

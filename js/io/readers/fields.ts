@@ -1,0 +1,67 @@
+// What the three spellings of a message share: binary, text and JSON.
+import { InvalidArgumentError } from '../../core/errors.js';
+import type { Field, Int64, Message, Schema } from '../graph/graph-def.js';
+
+/** Real graphs nest about ten deep. */
+export const MAX_NESTING = 100;
+
+/** Adds a value that was read to its field. */
+export function store(message: Message, name: string, [, type, plural]: Field, value: unknown): void {
+  if (plural === 'list') ((message[name] ??= []) as unknown[]).push(value);
+  else if (plural === 'map') {
+    const entry = value as { key?: string; value?: unknown };
+    const empty = (type as Schema).value?.[1] === 'string' ? '' : {};
+    if (entry.key !== '__proto__')
+      ((message[name] ??= {}) as Message)[entry.key ?? ''] = entry.value ?? empty;
+  } else message[name] = value;
+}
+
+/** The field that a name in either snake_case or camelCase stands for. */
+export function fieldNamed(schema: Schema, spelled: string): [name: string, field: Field] | undefined {
+  const name = spelled.includes('_') ? spelled.replace(/_(.)/g, (_, c: string) => c.toUpperCase()) : spelled;
+  return Object.hasOwn(schema, name) ? [name, schema[name] as Field] : undefined;
+}
+
+export const narrowed = (value: bigint): Int64 =>
+  Number.isSafeInteger(Number(value)) ? Number(value) : value;
+
+// In the order of their numbers.
+const DTYPE_NAMES =
+  `INVALID FLOAT DOUBLE INT32 UINT8 INT16 INT8 STRING COMPLEX64 INT64 BOOL QINT8 QUINT8 QINT32
+  BFLOAT16 QINT16 QUINT16 UINT16 COMPLEX128 HALF RESOURCE VARIANT UINT32 UINT64 FLOAT8_E5M2 FLOAT8_E4M3FN
+  FLOAT8_E4M3FNUZ FLOAT8_E4M3B11FNUZ FLOAT8_E5M2FNUZ INT4 UINT4`.split(/\s+/);
+
+function parseInteger(word: string): Int64 | undefined {
+  if (/^-?(0|[1-9]\d{0,14})$/.test(word)) return Number(word);
+  const [, sign, digits] = /^(-?)(0x[\da-f]+|0[0-7]+|[1-9]\d+)$/i.exec(word) ?? [];
+  return digits ? narrowed(BigInt(digits.replace(/^0(?=\d)/, '0o')) * (sign ? -1n : 1n)) : undefined;
+}
+
+function parseFloating(word: string): number | undefined {
+  const value = Number(word.replace(/inf(inity)?$/i, 'Infinity').replace(/f$/i, ''));
+  return Number.isNaN(value) && !/^-?nanf?$/i.test(word) ? undefined : value;
+}
+
+function parseDType(word: string): Int64 | undefined {
+  const [, name, isRef] = /^DT_(\w+?)(_REF)?$/.exec(word) ?? [];
+  // A dtype from a later TensorFlow counts as invalid, which makes only its node unsupported.
+  return name ? Math.max(DTYPE_NAMES.indexOf(name), 0) + (isRef ? 100 : 0) : parseInteger(word);
+}
+
+const parseBoolean = (word: string): boolean | undefined =>
+  /^(true|t|1)$/i.test(word) || (/^(false|f|0)$/i.test(word) ? false : undefined);
+
+const PARSERS = {
+  int: parseInteger,
+  bool: parseBoolean,
+  dtype: parseDType,
+  double: parseFloating,
+  float: parseFloating,
+};
+
+/** A number, truth value or dtype as the text and JSON formats spell it. */
+export function parseScalar(type: keyof typeof PARSERS, name: string, word: string): unknown {
+  const value = PARSERS[type](word);
+  if (value !== undefined) return type === 'float' ? Math.fround(value as number) : value;
+  throw new InvalidArgumentError(`'${word.slice(0, 40)}' is not a valid ${type} for the field '${name}'`);
+}

@@ -1,0 +1,158 @@
+// A TF.js graph model: a GraphDef in JSON whose constants are kept in shard files beside it.
+import { describe } from '../../core/describe.js';
+import { dtypeCode, isDType, type DType } from '../../core/dtypes.js';
+import { checked, engine } from '../../core/engine.js';
+import { InvalidArgumentError, ResourceExhaustedError } from '../../core/errors.js';
+import { asShape, elementCount, shapeText } from '../../core/shape.js';
+import { borrow, readRaw, uploadRaw } from '../../core/transfer.js';
+import { dtypeOf, shapeProto } from '../graph/attr-values.js';
+import type { GraphDef, TensorProto } from '../graph/graph-def.js';
+import { readJson } from './json.js';
+
+interface Weight {
+  name: string;
+  shape: number[];
+  dtype: string;
+  quantization?: { dtype: string; scale?: number; min?: number };
+}
+
+export interface ModelJson {
+  format?: string;
+  modelTopology?: Record<string, unknown>;
+  weightsManifest?: { paths: string[]; weights: Weight[] }[];
+}
+
+const STORED_SIZES = new Map(
+  Object.entries({ float32: 4, int32: 4, bool: 1, complex64: 8, float16: 2, uint16: 2, uint8: 1 }),
+);
+const MAX_WEIGHT_BYTES = 2 ** 31;
+
+/** The bytes that a weight takes in its shards. For strings, the least that it can take. */
+function storedBytes({ name, shape, dtype, quantization }: Weight): number {
+  const stored = quantization?.dtype ?? dtype;
+  const size = stored === 'string' ? 4 : STORED_SIZES.get(stored);
+  if (!size)
+    throw new InvalidArgumentError(`the weight '${name}' is stored as ${describe(stored)}, which is unknown`);
+  const bytes = elementCount(asShape(shape)) * size;
+  if (bytes < MAX_WEIGHT_BYTES) return bytes;
+  throw new ResourceExhaustedError(`the weight '${name}' has shape ${shapeText(shape)}, which is too large`);
+}
+
+/** A shard is named by a path inside the model's folder. */
+function checkShardPath(path: unknown): string {
+  const plain = String(path)
+    .replace(/%2e/gi, '.')
+    .replace(/%2f|%5c|\\/gi, '/');
+  // eslint-disable-next-line no-control-regex -- addresses drop these characters, which would hide a `..`
+  if (typeof path === 'string' && !/^$|^[/ ]|:|[\0-\x1f]|(^|\/)\.\. *([/?#]|$)/.test(plain)) return path;
+  throw new InvalidArgumentError(`the shard ${describe(path)} is not a path inside the model's folder`);
+}
+
+function converted(bytes: Uint8Array, from: DType, to: DType, count: number): Uint8Array {
+  if (from === to) return bytes;
+  return borrow(uploadRaw(from, [count], bytes), (tensor) =>
+    borrow(checked(engine.castTensor(tensor, dtypeCode(to))), readRaw),
+  ) as Uint8Array;
+}
+
+/** The elements as the graph wants them: the converter stores 64-bit types in 32 bits, and may quantise. */
+function numbersOf(weight: Weight, bytes: Uint8Array, wanted: DType): Uint8Array {
+  const count = elementCount(weight.shape);
+  const { dtype: stored = weight.dtype, scale, min } = weight.quantization ?? {};
+  if (!stored.startsWith('uint')) return converted(bytes, stored as DType, wanted, count);
+  if (typeof scale !== 'number' || typeof min !== 'number')
+    throw new InvalidArgumentError(`the quantised weight '${weight.name}' has no scale or min`);
+  const levels = stored === 'uint8' ? bytes : new Uint16Array(Uint8Array.from(bytes).buffer);
+  const isWhole = weight.dtype === 'int32';
+  const values = new (isWhole ? Int32Array : Float32Array)(count);
+  for (let i = 0; i < count; i++) {
+    const value = (levels[i] as number) * scale + min;
+    values[i] = isWhole ? Math.round(value) : value;
+  }
+  return converted(new Uint8Array(values.buffer), isWhole ? 'int32' : 'float32', wanted, count);
+}
+
+function joined(shards: Uint8Array[]): Uint8Array {
+  if (shards.length === 1) return shards[0] as Uint8Array;
+  const bytes = new Uint8Array(shards.reduce((sum, shard) => sum + shard.length, 0));
+  shards.reduce((at, shard) => (bytes.set(shard, at), at + shard.length), 0);
+  return bytes;
+}
+
+/** Gives the constants their values from one group of shards. */
+function fillConstants(
+  constants: Map<string, TensorProto[]>,
+  weights: Weight[],
+  bytes: Uint8Array,
+  files: string,
+): void {
+  let at = 0;
+  const take = (length: number): Uint8Array => {
+    if ((at += length) <= bytes.length) return bytes.subarray(at - length, at);
+    const needed = Math.max(
+      at,
+      weights.reduce((sum, weight) => sum + storedBytes(weight), 0),
+    );
+    throw new InvalidArgumentError(
+      `the weights in ${files} are truncated: there are ${String(bytes.length)} bytes of ${String(needed)}. Download or copy them again`,
+    );
+  };
+  const takeString = (): Uint8Array => take(take(4).reduceRight((length, byte) => length * 256 + byte));
+  for (const weight of weights) {
+    const stringVal: Uint8Array[] = [];
+    if (weight.dtype === 'string')
+      while (stringVal.length < elementCount(weight.shape)) stringVal.push(takeString());
+    const stored = weight.dtype === 'string' ? undefined : take(storedBytes(weight));
+    for (const tensor of constants.get(weight.name) ?? []) {
+      const dtype = dtypeOf(tensor.dtype);
+      if (!stored !== (dtype === 'string'))
+        throw new InvalidArgumentError(
+          `the weight '${weight.name}' is ${weight.dtype}, but its node is ${dtype}`,
+        );
+      tensor.tensorShape = shapeProto(weight.shape);
+      if (stored) tensor.tensorContent = isDType(dtype) ? numbersOf(weight, stored, dtype) : stored;
+      else tensor.stringVal = stringVal;
+    }
+    constants.delete(weight.name);
+  }
+  if (at < bytes.length) {
+    throw new InvalidArgumentError(
+      `the weights in ${files} have ${String(bytes.length)} bytes, but the model lists ${String(at)}. Are they another model's?`,
+    );
+  }
+}
+
+/** `readShards` is given the paths, and how many bytes they should come to. */
+export async function readTfjs(
+  model: ModelJson,
+  readShards: (paths: string[], bytes: number) => Promise<Uint8Array[]>,
+): Promise<GraphDef> {
+  const graphDef = readJson(model.modelTopology);
+  const groups = model.weightsManifest ?? [];
+  if (
+    !Array.isArray(groups) ||
+    !groups.every((group) => Array.isArray(group.paths) && Array.isArray(group.weights))
+  )
+    throw new InvalidArgumentError("its weightsManifest is not a list of groups with 'paths' and 'weights'");
+  const constants = new Map<string, TensorProto[]>();
+  const bodies = (graphDef.library?.function ?? []).flatMap((body) => body.nodeDef ?? []);
+  for (const { name, op, attr } of [...(graphDef.node ?? []), ...bodies]) {
+    if (op !== 'Const' || !attr) continue;
+    const tensor = ((attr.value ??= {}).tensor ??= {});
+    tensor.dtype ??= attr.dtype?.type;
+    constants.set(name, [...(constants.get(name) ?? []), tensor]);
+  }
+  const shards = await readShards(
+    groups.flatMap((group) => group.paths.map(checkShardPath)),
+    groups.flatMap((group) => group.weights).reduce((sum, weight) => sum + storedBytes(weight), 0),
+  );
+  for (const { paths, weights } of groups)
+    fillConstants(constants, weights, joined(shards.splice(0, paths.length)), describe(paths));
+  // The converter empties every constant, so one that no shard fills would silently be zeros.
+  for (const [name, [tensor = {}]] of constants) {
+    const isEmpty = tensor.tensorShape?.dim?.some(({ size = 0 }) => !size);
+    if (!isEmpty && !Object.keys(tensor).some((field) => /Val$|Content$/.test(field)))
+      throw new InvalidArgumentError(`the weightsManifest has no value for the constant '${name}'`);
+  }
+  return graphDef;
+}

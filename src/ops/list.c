@@ -1,0 +1,105 @@
+#include "ops/list.h"
+
+#include <string.h>
+
+// The items are one allocation, and a wrong size must not take minutes to fill.
+enum { MAX_ITEMS = 1 << 24 };
+
+static void list_destroy(void *object) {
+  TensorList *list = object;
+  release_each(list->items.at, list->items.count);
+  free(list->items.at);
+}
+
+static bool grow(TensorList *list, int64_t size) {
+  if (size < 0 || size > MAX_ITEMS)
+    return invalid("a list holds from 0 to %d tensors, not %lld", MAX_ITEMS, (long long)size);
+  if (!LIST_RESERVE(list->items, size - list->items.count)) return false;
+  while (list->items.count < size) LIST_APPEND(list->items, NULL);
+  return true;
+}
+
+Tensor *list_new(DType handle_dtype, DType dtype, int64_t size, const TensorList *source) {
+  Tensor *handle = builder_own(tensor_new(handle_dtype, &(Shape){0}));
+  TensorList *list = failed() ? NULL : object_new(sizeof *list, list_destroy);
+  if (!list) return handle;
+  *(TensorList **)handle->data = list;
+  buffer_seal(handle->buffer);
+  release(list);
+  list->dtype = dtype;
+  list->element_shape = source ? source->element_shape : UNKNOWN_SHAPE;
+  if (!grow(list, size)) return handle;
+  for (int i = 0; source && i < source->items.count && i < size; i++)
+    list->items.at[i] = retain(source->items.at[i]);
+  return handle;
+}
+
+TensorList *list_of(const Tensor *handle) {
+  static TensorList empty = {.dtype = DT_FLOAT32};
+  TensorList *list = !failed() && tensor_count(handle) ? *(TensorList **)handle->data : NULL;
+  if (list && list->header.destroy == list_destroy) return list;
+  invalid("the handle is not that of a list of tensors");
+  return &empty;
+}
+
+void list_learn_shape(TensorList *list, const Shape *shape) {
+  if (failed() || shape_merge(&list->element_shape, shape)) return;
+  invalid("shape %s does not fit the list's %s", shape_text(shape).text,
+          shape_text(&list->element_shape).text);
+}
+
+static bool has_index(const TensorList *list, int64_t index) {
+  return !failed() &&
+         ((index >= 0 && index < list->items.count) ||
+          invalid("index %lld is outside a list of %d tensors", (long long)index, list->items.count));
+}
+
+// In the shape of an item, after an axis of no items if `is_stack`.
+static Tensor *zeros(const TensorList *list, bool is_stack) {
+  Shape item = list->element_shape;
+  for (int i = 0; i < list->items.count && !shape_is_known(&item); i++) {
+    if (list->items.at[i]) item = list->items.at[i]->shape;
+  }
+  if (!shape_is_known(&item))
+    invalid("nothing was written here, and the shape of the list's tensors is unknown");
+  Shape shape = {is_stack};
+  bool ok = !failed() && shape_extend(&shape, &item, 0, item.rank);
+  Tensor *result = ok ? tensor_new(list->dtype, &shape) : NULL;
+  if (result) memset(result->data, 0, tensor_bytes(result));
+  return builder_own(result);
+}
+
+Tensor *list_read(TensorList *list, int64_t index) {
+  return has_index(list, index) && list->items.at[index] ? list->items.at[index] : zeros(list, false);
+}
+
+void list_write(TensorList *list, int64_t index, Tensor *value) {
+  Shape shape = list->element_shape;
+  if (value->dtype != list->dtype || !shape_merge(&shape, &value->shape)) {
+    invalid("cannot put %s %s in a list of %s %s", dtype_name(value->dtype), shape_text(&value->shape).text,
+            dtype_name(list->dtype), shape_text(&shape).text);
+  }
+  if (list->grows && index >= list->items.count && !failed()) grow(list, index + 1);
+  if (!has_index(list, index)) return;
+  release(list->items.at[index]);
+  list->items.at[index] = tensor_view(value);
+}
+
+Tensor *list_gather(TensorList *list, const Tensor *indices, bool joins) {
+  int count = indices ? (int)tensor_count(indices) : list->items.count;
+  Tensor **parts = count ? allocate_zeroed(count + 1ULL, sizeof(Tensor *)) : NULL;
+  if (!parts) return zeros(list, true);
+  for (int i = 0; i < count; i++) parts[i] = list_read(list, indices ? tensor_int(indices, i) : i);
+  parts[count] = int_scalar(0);
+  Tensor *result = build(joins ? "ConcatV2" : "Pack", NO_ATTRS, parts, count + joins);
+  free(parts);
+  return result;
+}
+
+void list_scatter(TensorList *list, const Tensor *indices, Tensor *value) {
+  int count = value->shape.rank ? value->shape.dims[0] : -1;
+  if (count < 0 || (indices && tensor_count(indices) != (size_t)count))
+    invalid("a tensor of shape %s does not have one slice for each index", shape_text(&value->shape).text);
+  for (int i = 0, mark = builder_mark(); i < count && !failed(); i++, builder_release_to(mark))
+    list_write(list, indices ? tensor_int(indices, i) : i, op2("Gather", value, int_scalar(i)));
+}
