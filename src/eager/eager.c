@@ -4,7 +4,8 @@
 #include "op/execute.h"
 
 static bool can_run_now(const OpCall *call) {
-  if (call->op->flags & (OP_FEEDABLE | OP_VARIABLE) || (!call->op->run && !(call->op->flags & OP_VIEW))) {
+  // A placeholder with a default is a view, and gives that default.
+  if (!(call->op->flags & OP_VIEW) && (call->op->flags & (OP_FEEDABLE | OP_VARIABLE) || !call->op->run)) {
     return fail(ERROR_FAILED_PRECONDITION,
                 "this op exists only in graphs. Call tf.compat.v1.disableV2Behavior() first, or build inside "
                 "new tf.Graph().asDefault(...)");

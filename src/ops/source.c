@@ -29,7 +29,7 @@ static bool infer_default(OpCall *call) {
     return invalid("the default has shape %s, which does not fit %s", shape_text(&given).text,
                    shape_text(shape).text);
   }
-  if (call->state) *shape = given;
+  if (call->state || !call->inputs[0]->producer) *shape = given;
   return true;
 }
 
