@@ -1,6 +1,8 @@
 import { api } from '../core/api.js';
 import { context } from '../core/context.js';
 import { opAll } from '../core/dispatch.js';
+import { u32 } from '../core/engine.js';
+import { OP } from '../core/layout.js';
 import { withFields } from '../core/nest.js';
 import { opSpec, opTypes } from '../core/op-table.js';
 import type { Tensor, TensorLike } from '../core/operand.js';
@@ -12,7 +14,7 @@ export type RawOp = (parameters?: Record<string, unknown>) => Tensor | Tensor[] 
 const camelCase = (name: string): string => name.replace(/_(.)/g, (_, next: string) => next.toUpperCase());
 
 function rawOp(type: string): RawOp {
-  const { inputs, outputs, attrs } = opSpec(type);
+  const { inputs, outputs, attrs, pointer } = opSpec(type);
   const settable = [...attrs].filter(([, attr]) => !attr.isDerived);
   const words = [
     ...inputs.map(({ name }) => name),
@@ -21,14 +23,20 @@ function rawOp(type: string): RawOp {
   const signature = `${type}(${camelCase([...words, 'name?'].join(', '))})`;
   const run = api(signature, (...args: unknown[]) => {
     const values = Object.fromEntries(settable.map(([name], i) => [name, args[inputs.length + i]]));
-    const results = opAll(type, args as TensorLike[], values, args[words.length] as string | undefined);
+    // A node's name cannot start with an underscore, as some types do.
+    const name = (args[words.length] as string | undefined) ?? type.replace(/^_/, '');
+    const results = opAll(type, args as TensorLike[], values, name);
     if (!outputs.length) return context.graph?.lastOperation ?? null;
     if (outputs.some(({ isList }) => isList)) return results;
     return outputs.length > 1
       ? withFields(results, ...outputs.map(({ name }) => camelCase(name)))
       : results[0];
   });
-  return run as RawOp;
+  // For the reference's table of ops and the test that walks it: no part of the public API.
+  const gradient = u32(pointer + OP.gradient);
+  const isNone = gradient === u32(opSpec('StopGradient').pointer + OP.gradient);
+  const descriptor = { inputs, outputs, attrs, gradient: isNone ? 'none' : gradient ? 'defined' : 'missing' };
+  return Object.assign(run as RawOp, { descriptor });
 }
 
 /**
