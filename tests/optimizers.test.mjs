@@ -91,6 +91,7 @@ for (const { name, options, weights } of recorded) {
       'in float64',
       follows(tf.float64, (step) => step),
     );
+    test('in a traced function', follows(tf.float32, tf.function));
     test(
       'in a graph',
       inGraph((sess) => {

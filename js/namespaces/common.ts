@@ -163,3 +163,4 @@ export {
 export { TensorSpec } from '../control/tensor-spec.js';
 export * as io from './io.js';
 export { importGraphDef } from '../io/graph/import-graph.js';
+export * as summary from '../ops/summary.js';

@@ -94,7 +94,10 @@ export const settingAs = (value: TensorLike, dtype: DType, name?: string): Tenso
 /** Makes subclasses of `Base` whose constructors take keywords, and work with or without `new`. */
 export const subclasser =
   <B extends unknown[], R extends object>(Base: new (...args: B) => R) =>
-  <S extends string, A extends unknown[]>(signature: S, configure: (...args: A) => B) => {
+  <S extends string, A extends unknown[]>(
+    signature: S,
+    configure: (...args: A) => B,
+  ): ReturnType<typeof constructible<S, A, R>> => {
     const Kind = class extends (Base as new (...args: B) => object) {};
     return constructible(
       keywords(signature, (...args: A) => new Kind(...configure(...args)) as R),

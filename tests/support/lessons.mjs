@@ -73,4 +73,34 @@ tf.Tensor([b'$3.00' b'$40.00' b'$0.50'], shape=(3,), dtype=string)`,
   gradients: `loss  31.5
 slope -42.0
 w is now 1.5500001 with loss 2.8349996`,
+
+  slicing: `[[ 0  1  2  3]
+ [ 4  5  6  7]
+ [ 8  9 10 11]]
+row 1 [4 5 6 7] rows 1:2 [[4 5 6 7]]
+last column [ 3  7 11]
+[[3 2 1 0]
+ [7 6 5 4]]
+picked [11  3 11] large [ 9 10 11]`,
+
+  broadcasting: `[[   1   10  100 1000]
+ [   2   20  200 2000]
+ [   3   30  300 3000]]
+[[1 1 1 1]
+ [2 2 2 2]
+ [3 3 3 3]]
+[[ -1.5  -0.5   2. ]
+ [-20.  -10.   30. ]]
+Sub: shapes (2, 3) and (2,) do not broadcast: counted from the last axis, sizes must be equal or one of them 1`,
+
+  merging: `tall [ 4, 3 ] wide [ 2, 6 ]
+[[ 0  1  2 10 11 12]
+ [ 3  4  5 13 14 15]]
+pile [ 2, 2, 3 ]
+left [ 2, 1 ] right [ 2, 5 ]
+[0 3] [1 4] [2 5]`,
+
+  regression: `y = 2.94x + 1.98`,
+
+  classifier: `200 of 200 points are on the right side`,
 };
