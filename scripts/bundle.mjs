@@ -59,7 +59,7 @@ for (const name of await readdir('dist')) {
   if (name !== 'types') await rm(join('dist', name), { recursive: true });
 }
 await Promise.all([
-  bundle('node', { node: 'js/index.ts' }),
+  bundle('node', { node: 'js/index.ts', cli: 'js/cli/main.ts' }),
   bundle('browser', { tensorscope: 'js/index.ts' }),
   copyFile(join(engineFolder, 'engine.wasm'), 'dist/tensorscope.wasm'),
 ]).catch((error) => {

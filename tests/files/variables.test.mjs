@@ -173,3 +173,19 @@ test('a Saver restores all or nothing, renames, and tells what it left out', asy
   refuses(() => new v1.train.Saver([tf.Variable(1)]), /saveVariables/);
   await rejects(saveVariables(graph.getCollection('variables')), /Saver/);
 });
+
+test('training goes on from a file exactly as it would have', async () => {
+  function trainer() {
+    const [w, optimizer] = [tf.Variable([1.5, -2]), new tf.keras.optimizers.Adam(0.1)];
+    optimizer.build([w]);
+    const step = () => optimizer.applyGradients([[w.mul(2), w]]);
+    return { w, step, state: { w, optimizer: optimizer.variables } };
+  }
+  const [first, second] = [trainer(), trainer()];
+  first.step();
+  first.step();
+  await restoreVariables(second.state, await saveVariables(first.state));
+  first.step();
+  second.step();
+  assert.deepEqual(list(second.w), list(first.w));
+});

@@ -1,0 +1,195 @@
+import { extname } from 'node:path';
+import { convert } from '../core/convert.js';
+import { InvalidArgumentError, OpError } from '../core/errors.js';
+import type { Graph } from '../core/graph.js';
+import type { NDArray } from '../core/ndarray.js';
+import type { TensorLike } from '../core/operand.js';
+import type { GraphTensor } from '../core/operation.js';
+import { Session } from '../core/session.js';
+import { eagerly } from '../io/snapshot.js';
+import { saveCsv, saveNpy, saveNpz, saveSafetensors } from '../io/tensor-files.js';
+import { inputsOf, outputsOf } from '../models/ends.js';
+import { fitTo, holdsNamedArrays, loadFeed, loadNamedArrays, type TableOptions } from '../models/feeds.js';
+import {
+  isFile,
+  loadModel,
+  parse,
+  printable,
+  typeText,
+  UsageError,
+  wholeNumber,
+  type Command,
+} from './command.js';
+
+const HELP = `Usage: tensorscope run MODEL [--feed NAME=FILE]... [--fetch NAME]... [options]
+
+Computes tensors of a model, and prints or saves them. Any tensor can be fed or fetched.
+A name without ':0' means the node's first output.
+
+Options:
+  --feed NAME=FILE    feed from .npy, .npz, .safetensors or CSV; FILE#KEY picks an array
+  --feed NAME=VALUE   feed a value written as JSON, such as 0.5, false or [[1,2]]
+  --feed FILE         feed each array to the tensor of its name, or the model's only input
+  --fetch NAME        a tensor to compute (default: the model's outputs)
+  -o, --output FILE   save as .npy or .csv (one tensor), or as .npz or .safetensors
+  --json              print every element, as JSON
+
+For CSV feeds that could be read in two ways:
+  --decimal MARK      . or ,
+  --delimiter CHAR    what separates cells; 'tab' for a tab
+  --skip-rows N       lines to pass over at the top
+  --columns A,B       the columns to read, by name or by position from 0
+
+Example:
+  tensorscope run model.pb --feed x:0=in.npy --fetch y:0 --output out.npy`;
+
+const OPTIONS = {
+  feed: { type: 'string', multiple: true },
+  fetch: { type: 'string', multiple: true },
+  output: { type: 'string', short: 'o' },
+  json: { type: 'boolean' },
+  decimal: { type: 'string' },
+  delimiter: { type: 'string' },
+  'skip-rows': { type: 'string' },
+  columns: { type: 'string' },
+} as const;
+
+type Feed = [GraphTensor, NDArray];
+type Results = Record<string, NDArray>;
+
+const tensorNamed = (graph: Graph, name: string): GraphTensor =>
+  graph.getTensorByName(name.includes(':') ? name : `${name}:0`);
+
+function parseValue(text: string): TensorLike | undefined {
+  try {
+    return JSON.parse(text) as TensorLike;
+  } catch {
+    return /^[-+]?\.\d+$|^\d+\.$/.test(text) ? Number(text) : undefined;
+  }
+}
+
+async function readValue(tensor: GraphTensor, text: string, table: TableOptions): Promise<NDArray> {
+  if (isFile(text)) return loadFeed(tensor, text, table);
+  const value = parseValue(text);
+  if (value !== undefined) {
+    const hint = tensor.dtype.includes('float') ? tensor.dtype : undefined;
+    return fitTo(
+      tensor,
+      eagerly(() => convert(value, { hint }).numpy()),
+    );
+  }
+  const [, file = text, key] = /^(.+\.(?:npz|safetensors))#(.+)$/i.exec(text) ?? [];
+  return loadFeed(tensor, file, table, key);
+}
+
+async function readFeeds(graph: Graph, text: string, table: TableOptions): Promise<Feed[]> {
+  const [, name, value = ''] = (!isFile(text) && /^([^=]+)=(.*)$/s.exec(text)) || [];
+  if (name) {
+    const tensor = tensorNamed(graph, name);
+    return [[tensor, await readValue(tensor, value, table)]];
+  }
+  const needed = inputsOf(graph).filter((input) => !input.op.inputs.length);
+  const arrays = holdsNamedArrays(text) ? Object.entries(await loadNamedArrays(text)) : undefined;
+  if (arrays && (arrays.length !== 1 || !arrays[0]?.[0].startsWith('arr_'))) {
+    return arrays.map(([key, array]) => {
+      const tensor = tensorNamed(graph, key);
+      return [tensor, fitTo(tensor, array)];
+    });
+  }
+  const [only, second] = needed;
+  if (only && !second) return [[only, await readValue(only, text, table)]];
+  throw new UsageError(`say which tensor '${text}' is for, as in --feed ${only?.name ?? 'x:0'}=${text}`);
+}
+
+async function readAllFeeds(
+  graph: Graph,
+  texts: string[],
+  table: TableOptions,
+): Promise<Map<GraphTensor, NDArray>> {
+  const feeds = new Map<GraphTensor, NDArray>();
+  for (const text of texts) {
+    const read = await readFeeds(graph, text, table).catch((error: unknown) => {
+      if (error instanceof OpError)
+        error.message = `--feed ${text.slice(0, 200)}: ${inCommandTerms(error.message)}`;
+      throw error;
+    });
+    for (const [tensor, array] of read) {
+      if (feeds.has(tensor)) throw new UsageError(`'${tensor.name}' is fed twice`);
+      feeds.set(tensor, array);
+    }
+  }
+  return feeds;
+}
+
+/** The library's advice names its parameters, which are options here. */
+const inCommandTerms = (message: string): string =>
+  message
+    .replace(/^load\w+: /, '')
+    .replaceAll('skipRows', '--skip-rows')
+    .replace(/\b(decimal|delimiter)(?= to | is )|\bcolumns(?= option)/g, '--$&');
+
+/** Checked before the run, which may be long. */
+function writerFor(path: string, count: number): (results: Results) => Promise<unknown> {
+  const ending = extname(path).toLowerCase();
+  if (ending === '.npz') return (results) => saveNpz(results, path);
+  if (ending === '.safetensors') return (results) => saveSafetensors(results, path);
+  if (ending !== '.npy' && ending !== '.csv')
+    throw new UsageError(`--output '${path}' must end in .npy, .csv, .npz or .safetensors`);
+  if (count !== 1)
+    throw new UsageError(
+      `${ending} holds one tensor, but ${String(count)} are fetched. Save to .npz, or --fetch one`,
+    );
+  return (results) => (ending === '.npy' ? saveNpy : saveCsv)(Object.values(results)[0] as NDArray, path);
+}
+
+/** JSON has no spelling for these, and null would hide which it was. */
+const exactJson = (_key: string, value: unknown): unknown =>
+  typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value)) ? String(value) : value;
+
+function compute(graph: Graph, fetches: GraphTensor[], feeds: Map<GraphTensor, NDArray>): Results {
+  try {
+    const arrays = new Session({ graph }).run(fetches, feeds);
+    return Object.fromEntries(fetches.map(({ name }, i) => [name, arrays[i] as NDArray]));
+  } catch (error) {
+    const unfed = inputsOf(graph).find(
+      (input) =>
+        !feeds.has(input) &&
+        error instanceof InvalidArgumentError &&
+        error.message.includes('feedDict') &&
+        error.message.includes(`'${input.op.name}`),
+    );
+    if (!unfed) throw error;
+    throw new InvalidArgumentError(
+      `'${unfed.name}' needs a value, of ${typeText(unfed)}. Add --feed ${unfed.name}=FILE`,
+    );
+  }
+}
+
+async function runModel(args: string[]): Promise<void> {
+  const { values, model } = parse(args, OPTIONS);
+  const { decimal, delimiter, columns, 'skip-rows': skipRows, output } = values;
+  if (decimal !== undefined && decimal !== '.' && decimal !== ',')
+    throw new UsageError(`--decimal takes . or , and not '${decimal}'`);
+  const table: TableOptions = {
+    decimal,
+    delimiter: delimiter === 'tab' || delimiter === '\\t' ? '\t' : delimiter,
+    skipRows: skipRows === undefined ? undefined : wholeNumber('skip-rows', skipRows),
+    columns: columns?.split(',').map((column) => (/^\d+$/.test(column) ? Number(column) : column)),
+  };
+  const graph = await loadModel(model);
+  const names = values.fetch?.flatMap((list) => list.split(','));
+  const fetches = [...new Set(names?.map((name) => tensorNamed(graph, name)) ?? outputsOf(graph))];
+  if (!fetches.length) throw new UsageError('the model has no outputs. Name a tensor with --fetch');
+  const write = output === undefined ? undefined : writerFor(output, fetches.length);
+  const results = compute(graph, fetches, await readAllFeeds(graph, values.feed ?? [], table));
+  await write?.(results);
+  if (values.json) console.log(JSON.stringify(results, exactJson));
+  for (const [name, array] of values.json ? [] : Object.entries(results))
+    console.log(
+      printable(
+        `${name}  ${typeText(array)}${write ? `  saved in ${String(output)}` : `\n${String(array)}`}`,
+      ),
+    );
+}
+
+export const run: Command = { help: HELP, run: runModel };

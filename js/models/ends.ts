@@ -1,0 +1,31 @@
+// What goes into a graph and what comes out, for the command and the playground.
+import type { Graph } from '../core/graph.js';
+import type { GraphTensor, Operation } from '../core/operation.js';
+
+export const inputsOf = (graph: Graph): GraphTensor[] =>
+  graph.getOperations().flatMap((op) => (op.type.startsWith('Placeholder') ? op.outputs : []));
+
+/** Files are littered with these where a converter removed what used them. */
+const LEFTOVER = /^(Const|Placeholder.*|Variable.*|Assign.*|Switch|Exit|NextIteration)$/;
+
+/** The results of the ops that nothing else uses. */
+export function outputsOf(graph: Graph): GraphTensor[] {
+  const ops = graph.getOperations();
+  const used = new Set<Operation>(
+    ops.flatMap((op) => [...op.inputs.map((input) => input.op), ...op.controlInputs]),
+  );
+  const unused = ops.filter((op) => !used.has(op));
+  const results = unused.filter((op) => !LEFTOVER.test(op.type)).flatMap((op) => op.outputs);
+  return results.length ? results : unused.flatMap((op) => op.outputs);
+}
+
+/** The nodes that cannot run, by op type. */
+export function unsupportedOf(graph: Graph): Map<string, Operation[]> {
+  const byType = new Map<string, Operation[]>();
+  for (const op of graph.getOperations()) {
+    if (op.unsupported === null) continue;
+    if (!byType.has(op.type)) byType.set(op.type, []);
+    byType.get(op.type)?.push(op);
+  }
+  return byType;
+}
