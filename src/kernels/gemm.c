@@ -74,10 +74,8 @@ static void multiply_block(const Gemm *g, GemmRange block, size_t start, GemmStr
       strip->rows = gemm_min(TILE_ROWS, rows - done);
       strip->a = a_panels + done * strip->depth;
       strip->c = (float *)g->c + row * g->c_stride + block.column;
+      strip->row = row;
       gemm_strip(strip);
-      if (start + strip->depth == g->k) {
-        gemm_finish(g, (GemmRange){row, row + strip->rows, block.column, block.column_end});
-      }
     }
   }
 }
@@ -91,10 +89,12 @@ static void multiply_tiled(const Gemm *g, GemmRange range, size_t max_depth, boo
   for (size_t j = range.column; j < range.column_end; j += width) {
     GemmStrip strip = {.columns = gemm_min(width, range.column_end - j),
                        .b_row_stride = TILE_COLUMNS,
+                       .column = j,
                        .c_stride = g->c_stride};
     for (size_t start = 0; start < g->k; start += depth) {
       strip.depth = gemm_min(depth, g->k - start);
       strip.accumulate = start > 0;
+      strip.completes = start + strip.depth == g->k ? g : NULL;
       if (g->packed_b) {
         strip.b = g->packed_b + j * g->k + start * TILE_COLUMNS;
         strip.b_panel_stride = g->k * TILE_COLUMNS;

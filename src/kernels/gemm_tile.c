@@ -56,23 +56,27 @@ void gemm_pack(float *panels, GemmMatrix x, size_t depth, size_t count, size_t w
   }
 }
 
-ALWAYS_INLINE void store_row(float *c, f32x4 left, f32x4 right, bool accumulate) {
-  if (accumulate) {
-    left += f32x4_load(c);
-    right += f32x4_load(c + 4);
+// Adds the rows at `from`, which are `offsets` bytes on, to a tile.
+ALWAYS_INLINE void add_rows(f32x4 *left, f32x4 *right, const float *from, const size_t *offsets) {
+  UNROLLED_FOR (size_t i = 0; i < TILE_ROWS; i++) {
+    const float *row = (const float *)((const char *)from + offsets[i]);
+    left[i] += f32x4_load(row);
+    right[i] += f32x4_load(row + 4);
   }
-  f32x4_store(c, left);
-  f32x4_store(c + 4, right);
 }
 
 // The strip's whole tiles. Kept out of line so that the engine allocates registers for this loop alone.
 __attribute__((noinline)) static void whole_tiles(const GemmStrip *s) {
-  const float *a_start = s->a, *a_end = a_start + s->depth * TILE_ROWS;
-  size_t b_row_stride = s->b_row_stride;
-  for (size_t tile = 0; tile < s->columns / TILE_COLUMNS; tile++) {
+  const float *a_start = s->a, *a_end = a_start + s->depth * TILE_ROWS, *panel = s->b;
+  const GemmEpilogue *epilogue = s->completes ? s->completes->epilogue : NULL;
+  size_t b_row_stride = s->b_row_stride, offsets[TILE_ROWS];
+  // Rows past the edge stand on the last one, which is stored after them.
+  UNROLLED_FOR (size_t i = 0; i < TILE_ROWS; i++)
+    offsets[i] = gemm_min(i, s->rows - 1) * s->c_stride * sizeof(float);
+  for (size_t j = 0; j + TILE_COLUMNS <= s->columns; j += TILE_COLUMNS, panel += s->b_panel_stride) {
     f32x4 left[TILE_ROWS] = {0}, right[TILE_ROWS] = {0};
-    const float *a = a_start, *b = s->b + tile * s->b_panel_stride;
-    COMPACT_FOR (; a != a_end;) {
+    const float *a = a_start, *b = panel;
+    COMPACT_DO {
       KEEP_OFFSETS(a);
       KEEP_OFFSETS(b);
       f32x4 b_left = f32x4_load(b), b_right = f32x4_load(b + 4);
@@ -84,30 +88,52 @@ __attribute__((noinline)) static void whole_tiles(const GemmStrip *s) {
       a += TILE_ROWS;
       b += b_row_stride;
     }
-    float *c = s->c + tile * TILE_COLUMNS;
-    size_t rows = s->rows, c_stride = s->c_stride;
-    bool accumulate = s->accumulate;
-    UNROLLED_FOR (size_t i = 0; i < TILE_ROWS; i++) {
-      if (i < rows) store_row(c + i * c_stride, left[i], right[i], accumulate);
+    while (a != a_end)
+      ;
+    float *c = s->c + j;
+    if (s->accumulate) add_rows(left, right, c, offsets);
+    if (epilogue) {
+      if (epilogue->bias) add_rows(left, right, epilogue->bias + s->column + j, (size_t[TILE_ROWS]){0});
+      if (epilogue->residual)
+        add_rows(left, right, epilogue->residual + (c - (float *)s->completes->c), offsets);
+      f32x4 low = f32x4_load_splat(&epilogue->low), high = f32x4_load_splat(&epilogue->high);
+      UNROLLED_FOR (size_t i = 0; i < TILE_ROWS; i++) {
+        left[i] = f32x4_pmin(f32x4_pmax(left[i], low), high);
+        right[i] = f32x4_pmin(f32x4_pmax(right[i], low), high);
+      }
+    }
+    UNROLLED_FOR (int i = TILE_ROWS - 1; i >= 0; i--) {
+      float *row = (float *)((char *)c + offsets[i]);
+      KEEP_OFFSETS(row);
+      f32x4_store(row, left[i]);
+      f32x4_store(row + 4, right[i]);
     }
   }
 }
 
-void gemm_strip(const GemmStrip *strip) {
-  whole_tiles(strip);
+__attribute__((noinline)) static void last_tile(const GemmStrip *strip) {
   size_t tiles = strip->columns / TILE_COLUMNS, rest = strip->columns % TILE_COLUMNS;
-  if (!rest) return;
+
   float sums[TILE_ROWS][TILE_COLUMNS];
   GemmStrip edge = *strip;
   edge.columns = edge.c_stride = TILE_COLUMNS;
   edge.b += tiles * strip->b_panel_stride;
   edge.c = sums[0];
   edge.accumulate = false;
+  edge.completes = NULL;
   whole_tiles(&edge);
   for (size_t i = 0; i < edge.rows; i++) {
     float *c = strip->c + i * strip->c_stride + tiles * TILE_COLUMNS;
     COMPACT_FOR (size_t j = 0; j < rest; j++) c[j] = strip->accumulate ? c[j] + sums[i][j] : sums[i][j];
   }
+  size_t end = strip->column + strip->columns;
+  if (strip->completes)
+    gemm_finish(strip->completes, (GemmRange){strip->row, strip->row + edge.rows, end - rest, end});
+}
+
+void gemm_strip(const GemmStrip *strip) {
+  whole_tiles(strip);
+  if (strip->columns % TILE_COLUMNS) last_tile(strip);
 }
 
 void gemm_finish(const Gemm *g, GemmRange range) {

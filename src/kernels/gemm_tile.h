@@ -26,6 +26,9 @@ typedef struct {
   float *c;  // only rows×columns elements are touched
   size_t c_stride;
   bool accumulate;  // add to C, where false overwrites it
+  // When this completes the sums: the product whose epilogue to apply, and where in its C the strip starts.
+  const Gemm *completes;
+  size_t row, column;
 } GemmStrip;
 
 // The microkernel. Each element's products are summed in order of depth, from zero, and then added to C.

@@ -2,26 +2,26 @@
 
 #include "kernels/vector.h"
 
-void bilinear_row(const BilinearRow *row) {
-  BilinearRow r = *row;
-  COMPACT_FOR (const Sample *x = r.columns; x != r.columns + r.width; x++, r.resized += r.channels) {
-    size_t left = x->low * r.channels, right = x->high * r.channels;
-    float across = x->weight;
-    VECTORISED_FOR (size_t c = 0; c < r.channels; c++) {
-      float top = r.top[left + c] + (r.top[right + c] - r.top[left + c]) * across;
-      float bottom = r.bottom[left + c] + (r.bottom[right + c] - r.bottom[left + c]) * across;
-      r.resized[c] = top + (bottom - top) * r.weight;
-    }
+ALWAYS_INLINE void blend(float *to, const float *low, const float *high, float weight, size_t count) {
+  VECTORISED_FOR (size_t i = 0; i < count; i++) to[i] = low[i] + (high[i] - low[i]) * weight;
+}
+
+void resample_row(float *to, const float *row, const Sample *columns, size_t width, size_t channels) {
+  COMPACT_FOR (const Sample *x = columns; x != columns + width; x++, to += channels) {
+    blend(to, row + x->low * channels, row + x->high * channels, x->weight, channels);
   }
 }
 
-void bilinear_row_gradient(const BilinearRow *row) {
-  BilinearRow r = *row;
-  COMPACT_FOR (const Sample *x = r.columns; x != r.columns + r.width; x++, r.resized += r.channels) {
-    COMPACT_FOR (int corner = 0; corner < 4; corner++) {
-      float *to = (corner & 2 ? r.bottom : r.top) + (corner & 1 ? x->high : x->low) * r.channels;
-      float share = (corner & 2 ? r.weight : 1 - r.weight) * (corner & 1 ? x->weight : 1 - x->weight);
-      VECTORISED_FOR (size_t c = 0; c < r.channels; c++) to[c] += r.resized[c] * share;
-    }
+void resample_row_back(float *row, const float *from, const Sample *columns, size_t width, size_t channels,
+                       float share) {
+  COMPACT_FOR (size_t side = 0; side < 2 * width; side++) {
+    Sample x = columns[side / 2];
+    float *to = row + (side % 2 ? x.high : x.low) * channels,
+          weight = share * (side % 2 ? x.weight : 1 - x.weight);
+    VECTORISED_FOR (size_t c = 0; c < channels; c++) to[c] += from[side / 2 * channels + c] * weight;
   }
+}
+
+void blend_rows(float *to, const float *top, const float *bottom, float weight, size_t count) {
+  blend(to, top, bottom, weight, count);
 }

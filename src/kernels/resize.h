@@ -10,14 +10,9 @@ typedef struct {
   float weight;
 } Sample;
 
-typedef struct {
-  float *resized;
-  float *top, *bottom;  // the original's rows on either side, which may be the same
-  float weight;         // of `bottom`
-  const Sample *columns;
-  size_t width, channels;
-} BilinearRow;
-
-void bilinear_row(const BilinearRow *row);
-// Adds `resized` to the pixels that it would be made from.
-void bilinear_row_gradient(const BilinearRow *row);
+// Interpolates a row of pixels at `width` positions.
+void resample_row(float *to, const float *row, const Sample *columns, size_t width, size_t channels);
+// Its transpose: adds `share` of `from` to the pixels of `row` that it would be made from.
+void resample_row_back(float *row, const float *from, const Sample *columns, size_t width, size_t channels,
+                       float share);
+void blend_rows(float *to, const float *top, const float *bottom, float weight, size_t count);

@@ -20,9 +20,11 @@ typedef uint32_t u32x4 __attribute__((vector_size(16)));
 // unrolled. The second may only write where it reads at the same index, or to memory that it does not read.
 #ifdef __wasm_simd128__
 #define COMPACT_FOR _Pragma("clang loop vectorize(disable) unroll(disable)") for
+#define COMPACT_DO _Pragma("clang loop vectorize(disable) unroll(disable)") do
 #define VECTORISED_FOR _Pragma("clang loop vectorize(assume_safety) interleave(disable) unroll(disable)") for
 #else
 #define COMPACT_FOR for
+#define COMPACT_DO do
 #define VECTORISED_FOR for
 #endif
 

@@ -57,6 +57,7 @@ static bool resample(const OpCall *call, Tensor *small, Tensor *large, bool back
   const int32_t *from = small->shape.dims, *to = large->shape.dims;
   const Sample *rows = samples(call, from[1], to[1]), *columns = samples(call, from[2], to[2]);
   int32_t *nearest = scratch((uint64_t)to[2] * sizeof *nearest);
+  float *slots = scratch(2ULL * to[2] * to[3] * sizeof(float)), *held[2] = {0};
   ElementLoop *add_loop = backward ? loop_for(&add_loops, small->dtype) : NULL;
   if (failed()) return false;
   for (int32_t x = 0; x < to[2]; x++) nearest[x] = columns[x].low;
@@ -67,9 +68,21 @@ static bool resample(const OpCall *call, Tensor *small, Tensor *large, bool back
     char *image = (char *)small->data + row / to[1] * from[1] * line, *top = image + y.low * line;
     char *resized = (char *)large->data + row * to[2] * pixel;
     if (is_bilinear(call)) {
-      (backward ? bilinear_row_gradient : bilinear_row)(&(BilinearRow){(float *)resized, (float *)top,
-                                                                       (float *)(image + y.high * line),
-                                                                       y.weight, columns, to[2], channels});
+      // Neighbouring rows of the original take different slots, where they wait for the next row of the
+      // result.
+      float *blended[2];
+      for (int side = 0; side < 2; side++) {
+        size_t at = side ? y.high : y.low;
+        float *source = (float *)(image + at * line);
+        blended[side] = slots + at % 2 * to[2] * channels;
+        if (backward) {
+          resample_row_back(source, (float *)resized, columns, to[2], channels,
+                            side ? y.weight : 1 - y.weight);
+        } else if (held[at % 2] != source) {
+          resample_row(blended[side], held[at % 2] = source, columns, to[2], channels);
+        }
+      }
+      if (!backward) blend_rows((float *)resized, blended[0], blended[1], y.weight, to[2] * channels);
     } else if (!add_loop) {
       gather_rows(resized, top, pixel, nearest, to[2]);
     } else {

@@ -24,7 +24,7 @@ export function windowAttrs(
 ): Attrs {
   const first = isChannelsFirst(format) ? 2 : 1;
   const isExplicit =
-    Array.isArray(padding) && spatial === 2 && padding.every((pair: number[]) => pair.length === 2);
+    Array.isArray(padding) && spatial === 2 && padding.every((pair?: number[]) => pair?.length === 2);
   const attrs: Record<string, unknown> = {
     padding: isExplicit ? 'EXPLICIT' : padding,
     explicit_paddings: isExplicit ? padding.flat() : undefined,

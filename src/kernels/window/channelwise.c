@@ -11,46 +11,61 @@ typedef struct {
   const Quad *taps, *taps_end;  // of the filter's rows that fall inside the image
   const float *weights;         // of the first of those taps
   ptrdiff_t tap_step;
-  size_t shift;  // added to each of the taps' pointers
+  size_t shift;  // bytes to add to each of the taps' pointers
   const float *bias;
   float *y;
   size_t channels, count;
   float low, high;
 } Run;
 
-// Neighbours share the inputs under a row of `width` taps. Both that and `stride` are constants at each call.
-ALWAYS_INLINE void filter_run(const Run *run, size_t width, size_t stride) {
+// Neighbours share the inputs under a row of `width` taps. All but `run` are constants at each call.
+ALWAYS_INLINE void filter_run(const Run *run, size_t width, size_t stride, bool takes_maxima) {
   size_t channels = run->channels;
   ptrdiff_t tap_step = run->tap_step;
-  COMPACT_FOR (size_t c = 0; c < channels; c += 4) {
+  COMPACT_FOR (size_t next = 0; next < channels; next += 4) {
+    size_t c = gemm_min(next, channels - 4);  // the last vector may overlap the one before
     f32x4 bias = f32x4_load(run->bias + c), sums[4] = {bias, bias, bias, bias};
-    size_t at = run->shift + c, weight_at = c;
-    const float *weights = run->weights;
-    COMPACT_FOR (const Quad *taps = run->taps, *end = run->taps_end; taps != end; taps += width) {
+    size_t at = run->shift + c * sizeof(float);
+    KEEP_OFFSETS(at);
+    uintptr_t weights = (uintptr_t)run->weights + c * sizeof(float);
+    const Quad *taps = run->taps, *end = run->taps_end;
+    COMPACT_DO {
       KEEP_OFFSETS(taps);
-      UNROLLED_FOR (size_t tap = 0; tap < width; tap++, weight_at += tap_step) {
-        f32x4 weight = f32x4_load(weights + (ptrdiff_t)weight_at);
+      UNROLLED_FOR (size_t tap = 0; tap < width; tap++) {
+        f32x4 weight = takes_maxima ? bias : f32x4_load((const float *)weights);
+        weights += tap_step * sizeof(float);
         UNROLLED_FOR (size_t i = 0; i < 4; i++) {
           // Each column is read through the same entry whichever output wants it, so it is loaded once.
           size_t column = i * stride + tap, lane = gemm_min(column / stride, 3);
-          sums[i] = f32x4_madd(f32x4_load(taps[column - lane * stride].at[lane] + at), weight, sums[i]);
+          f32x4 x = f32x4_load((const float *)((const char *)taps[column - lane * stride].at[lane] + at));
+          sums[i] = takes_maxima ? f32x4_pmax(sums[i], x) : f32x4_madd(x, weight, sums[i]);
         }
       }
+      taps += width;
     }
+    while (taps != end)
+      ;
     f32x4 low = f32x4_load_splat(&run->low), high = f32x4_load_splat(&run->high);
     float *y = run->y + c;
     size_t count = run->count;
-    UNROLLED_FOR (size_t i = 0; i < 4; i++) {
-      if (i == 0 || i < count) f32x4_store(y + i * channels, f32x4_pmin(f32x4_pmax(sums[i], low), high));
+    UNROLLED_FOR (size_t i = 0; i < 4; i++, y += channels) {
+      if (i && i == count) break;
+      f32x4_store(y, takes_maxima ? f32x4_pmax(sums[i], low) : f32x4_pmin(f32x4_pmax(sums[i], low), high));
     }
   }
 }
 
-static void filter_any(const Run *run) { filter_run(run, 1, 1); }
-static void filter_3(const Run *run) { filter_run(run, 3, 1); }
-static void filter_5(const Run *run) { filter_run(run, 5, 1); }
-static void filter_3_by_2(const Run *run) { filter_run(run, 3, 2); }
-static void filter_5_by_2(const Run *run) { filter_run(run, 5, 2); }
+static void maxima_any(const Run *run) { filter_run(run, 1, 1, true); }
+static void maxima_3_by_2(const Run *run) { filter_run(run, 3, 2, true); }
+static void filter_any(const Run *run) { filter_run(run, 1, 1, false); }
+static void filter_3(const Run *run) { filter_run(run, 3, 1, false); }
+static void filter_5(const Run *run) { filter_run(run, 5, 1, false); }
+static void filter_3_by_2(const Run *run) { filter_run(run, 3, 2, false); }
+static void filter_5_by_2(const Run *run) { filter_run(run, 5, 2, false); }
+
+static void pad_below_all(const WindowJob *job, const Workspace *space) {
+  COMPACT_FOR (size_t c = 0; c < job->x_step; c++) space->padding[c] = -INFINITY;
+}
 
 // Items are rows of the result.
 static void filter_rows(WindowJob *job, size_t first, size_t end, const Workspace *space) {
@@ -69,6 +84,12 @@ static void filter_rows(WindowJob *job, size_t first, size_t end, const Workspac
              .low = after.residual ? -INFINITY : after.low,
              .high = after.residual ? INFINITY : after.high};
   after.bias = NULL;
+  if (!job->at[W]) {
+    // As in TensorFlow, NaN is passed over and no maximum is below the lowest float.
+    pad_below_all(job, space);
+    run.low = -FLT_MAX;
+    filter = filter == filter_3_by_2 ? maxima_3_by_2 : maxima_any;
+  }
   Gemm result = {.c = job->at[Y], .c_stride = channels, .epilogue = after.residual ? &after : NULL};
   COMPACT_FOR (size_t row = first; row < end; row++) {
     int32_t top = (int32_t)(row % rows.outputs) * rows.stride - rows.padding, from = 0, to = rows.taps;
@@ -77,12 +98,12 @@ static void filter_rows(WindowJob *job, size_t first, size_t end, const Workspac
     bool meets_image = (uint32_t)(top + from * rows.dilation) < (uint32_t)rows.size, was_inside = false;
     run.taps = space->taps + (size_t)from * columns.taps;
     run.taps_end = space->taps + (size_t)to * columns.taps;
-    run.weights = job->at[W] + (ptrdiff_t)from * columns.taps * job->tap_step;
+    if (job->at[W]) run.weights = job->at[W] + (ptrdiff_t)from * columns.taps * job->tap_step;
     COMPACT_FOR (size_t x = 0; x < width; x += 4) {
       // Away from the sides, the last table serves again, moved along.
       int32_t left = (int32_t)x * columns.stride - columns.padding;
       bool is_inside = meets_image && left >= 0 && left + reach < columns.size;
-      run.shift = is_inside && was_inside ? run.shift + 4 * channels * columns.stride : 0;
+      run.shift = is_inside && was_inside ? run.shift + 4 * sizeof(float) * channels * columns.stride : 0;
       if (!run.shift) {
         window_locate(space->taps, &window, job->at[X], channels, space->padding,
                       row * window.columns.outputs + x, SIZE_MAX);
@@ -96,7 +117,7 @@ static void filter_rows(WindowJob *job, size_t first, size_t end, const Workspac
   }
 }
 
-WindowTask depthwise_task(const WindowJob *job) {
+WindowTask channelwise_task(const WindowJob *job) {
   return (WindowTask){filter_rows, job->batch * job->window.rows.outputs, window_taps(&job->window)};
 }
 
@@ -167,35 +188,6 @@ static void correlate(WindowJob *job, size_t first, size_t end, const Workspace 
 WindowTask depthwise_filter_task(const WindowJob *job) {
   size_t taps = window_taps(&job->window);
   return (WindowTask){correlate, job->x_step / 4, taps, (uint64_t)taps * job->x_step};
-}
-
-static void pad_below_all(const WindowJob *job, const Workspace *space) {
-  COMPACT_FOR (size_t c = 0; c < job->x_step; c++) space->padding[c] = -INFINITY;
-}
-
-// Items are fours of pixels. As in TensorFlow, NaN is passed over and no result is below the lowest float.
-static void take_maxima(WindowJob *job, size_t first, size_t end, const Workspace *space) {
-  size_t channels = job->x_step, pixels = job->batch * window_pixels(&job->window);
-  const Quad *taps_end = space->taps + window_taps(&job->window);
-  f32x4 lowest = f32x4_constant(-FLT_MAX);
-  pad_below_all(job, space);
-  COMPACT_FOR (size_t p = 4 * first; p < 4 * end; p += 4) {
-    window_locate(space->taps, &job->window, job->at[X], channels, space->padding, p, pixels);
-    const Quad y = outputs_at(job, Y, p, pixels, space->discard);
-    COMPACT_FOR (size_t c = 0; c < channels; c += 4) {
-      f32x4 best[4] = {lowest, lowest, lowest, lowest};
-      COMPACT_FOR (const Quad *tap = space->taps; tap != taps_end; tap++) {
-        KEEP_OFFSETS(tap);
-        UNROLLED_FOR (size_t i = 0; i < 4; i++) best[i] = f32x4_pmax(best[i], f32x4_load(tap->at[i] + c));
-      }
-      UNROLLED_FOR (size_t i = 0; i < 4; i++) f32x4_store(y.at[i] + c, best[i]);
-    }
-  }
-}
-
-WindowTask max_pool_task(const WindowJob *job) {
-  return (WindowTask){take_maxima, (job->batch * window_pixels(&job->window) + 3) / 4,
-                      window_taps(&job->window)};
 }
 
 // Each gradient goes to the first element of its window that equals the maximum. Items are images.

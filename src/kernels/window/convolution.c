@@ -48,14 +48,15 @@ static void convolve(WindowJob *job, size_t first, size_t end, const Workspace *
       strip.depth = gemm_min(depth, size - start);
       strip.b = job->at[W] + start * TILE_COLUMNS;
       strip.accumulate = start > 0;
+      strip.completes = start + depth >= size ? &result : NULL;
       Quad *located = space->taps;
       COMPACT_FOR (size_t p = block; p < gemm_min(block + BLOCK, pixels); p += 4, located += taps) {
         if (!start) window_locate(located, &job->window, job->at[X], job->x_step, space->padding, p, pixels);
         pack_patches(space->floats, located, job->channels, start, strip.depth);
         strip.rows = gemm_min(4, pixels - p);
         strip.c = job->at[Y] + p * job->y_step;
+        strip.row = p;
         gemm_strip(&strip);
-        if (start + depth >= size) gemm_finish(&result, (GemmRange){p, p + strip.rows, 0, job->filters});
       }
     }
   }
@@ -130,8 +131,14 @@ static void correlate(WindowJob *job, size_t first, size_t end, const Workspace 
     strip.b_panel_stride = strip.depth * TILE_COLUMNS;
     strip.accumulate = block > 0;
     size_t quads = (strip.depth + 3) / 4;
-    gemm_f32_pack_b(b, (GemmMatrix){job->at[DY] + block * job->y_step, job->y_step, 1}, strip.depth,
-                    job->filters);
+    const float *dy = job->at[DY] + block * job->y_step;
+    if (job->y_step <= 32 && job->filters % TILE_COLUMNS == 0) {  // small enough to read where it lies
+      strip.b = dy;
+      strip.b_row_stride = job->y_step;
+      strip.b_panel_stride = TILE_COLUMNS;
+    } else {
+      gemm_f32_pack_b(b, (GemmMatrix){dy, job->y_step, 1}, strip.depth, job->filters);
+    }
     COMPACT_FOR (size_t i = 0; i < quads; i++) {
       window_locate(space->taps + i * taps, &job->window, job->at[X], job->x_step, space->padding,
                     block + 4 * i, pixels);

@@ -51,7 +51,7 @@ typedef struct {
 
 // What one worker may write, beside its part of the result.
 typedef struct {
-  float *padding;  // a pixel, in or out, that starts as zeros
+  float *padding;  // a pixel, in or out, or the `channels` of one tap; it starts as zeros
   float *discard;  // another, for writes that fall outside the image
   Quad *taps;
   float *floats;
@@ -79,11 +79,12 @@ bool winograd_pays(const WindowJob *job);
 void winograd_filter(float *transformed, const WindowJob *job, GemmMatrix tap);
 WindowTask winograd_task(const WindowJob *job);
 
-// channelwise.c: each channel by itself. `x_step` and `y_step` are equal, and a multiple of 4.
-WindowTask depthwise_task(const WindowJob *job);
+// channelwise.c: each channel by itself. `x_step` and `y_step` are equal, at least 4 and, for the gradients,
+// a multiple of 4.
+WindowTask channelwise_task(const WindowJob *job);       // without a filter, max pooling
 WindowTask depthwise_input_task(const WindowJob *job);   // adds to DX
 WindowTask depthwise_filter_task(const WindowJob *job);  // adds to DW
-WindowTask max_pool_task(const WindowJob *job);
+
 // Adds to DX. Sets `needs_care` if X may hold NaN, or no element of a window equals its Y.
 WindowTask max_pool_input_task(const WindowJob *job);
 // Channel j of `wide` stands for channel j / copies of `narrow`, or for nothing. Gathering adds to `narrow`.

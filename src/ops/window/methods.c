@@ -1,11 +1,12 @@
 // Chooses the float32 kernel for a pass, and prepares the filter for it.
 #include <string.h>
 
+#include "kernels/move.h"
 #include "ops/weights.h"
 #include "ops/window/window.h"
 
 bool run_task(WindowJob *job, WindowTask task) {
-  uint64_t pixel = ((job->x_step > job->y_step ? job->x_step : job->y_step) + 15ULL) / 16 * 16;
+  uint64_t pixel = ((job->x_step | job->y_step | job->channels) + 15ULL) / 16 * 16;  // at least each of them
   float *memory = scratch((2 * pixel + task.floats) * sizeof(float));
   Quad *taps = scratch(task.quads * sizeof(Quad));
   if (!memory || !taps) return false;
@@ -39,7 +40,7 @@ static void reverse(WindowJob *job) {
 bool run_channelwise(WindowJob *job) {
   bool has_filter = job->at[W] || job->at[DW];
   if (job->result == DX && has_filter && has_no_strides(&job->window)) reverse(job);
-  if (job->result == Y) return run_task(job, has_filter ? depthwise_task(job) : max_pool_task(job));
+  if (job->result == Y) return run_task(job, channelwise_task(job));
   if (job->result == DW) {
     memset(job->at[DW], 0, window_taps(&job->window) * job->x_step * sizeof(float));
     return run_task(job, depthwise_filter_task(job));
@@ -84,6 +85,27 @@ static bool try_winograd(const OpCall *call, WindowJob job) {
   return !run_task(&job, winograd_task(&job)) || !job.needs_care;
 }
 
+// With few channels, finding each tap would cost as much as using it. Once the sides are padded, a row of
+// taps is contiguous, and can be one tap with all their channels.
+static void join_taps(WindowJob *job) {
+  WindowAxis *a = &job->window.columns;
+  size_t rows = job->batch * job->window.rows.size, pixel = job->x_step * sizeof(float);
+  int32_t reach = (a->outputs - 1) * a->stride + a->taps, end = a->size + a->padding;
+  if (a->padding + (reach > end ? reach - end : 0) > 2 * a->taps) return;  // mostly padding
+  if (a->padding || reach > end) {
+    if (end > reach) reach = end;
+    char *padded = zeroed_scratch((uint64_t)rows * reach * pixel);
+    if (!padded) return;
+    copy_rows(padded + a->padding * pixel, job->at[X], a->size * pixel,
+              (CopyLoop){rows, (ptrdiff_t)(reach * pixel), (ptrdiff_t)(a->size * pixel)});
+    job->at[X] = (float *)padded;
+    a->size = reach;
+  }
+  job->channels *= a->taps;
+  a->taps = 1;
+  a->padding = 0;
+}
+
 bool run_convolution(const OpCall *call, WindowJob *job) {
   size_t groups = job->x_step / job->channels, patch = window_taps(&job->window) * job->channels;
   if (groups == 1 && is_pointwise(&job->window.rows) && is_pointwise(&job->window.columns)) {
@@ -91,6 +113,7 @@ bool run_convolution(const OpCall *call, WindowJob *job) {
   }
   if (try_winograd(call, *job)) return !failed();
   Role result = job->result;
+  if (job->x_step < 16 && groups == 1 && result != DX && job->window.columns.dilation == 1) join_taps(job);
   size_t k = result == DX ? job->filters : patch, n = result == DX ? patch : job->filters;
   uint64_t count = k * ((n + GEMM_COLUMN_GRAIN - 1ULL) / GEMM_COLUMN_GRAIN * GEMM_COLUMN_GRAIN);
   bool is_ready = result == DW;

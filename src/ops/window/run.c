@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "kernels/cast.h"
+#include "kernels/move.h"
 #include "kernels/transpose.h"
 #include "ops/elementwise.h"
 #include "ops/fusion.h"
@@ -15,7 +16,7 @@ typedef struct {
   size_t channels;  // that every operand is widened to, or 0
 } Staging;
 
-static void *zeroed_scratch(uint64_t bytes) {
+void *zeroed_scratch(uint64_t bytes) {
   void *memory = scratch(bytes);
   return memory ? memset(memory, 0, (size_t)bytes) : NULL;
 }
@@ -69,12 +70,13 @@ static bool divide_by_counts(const WindowJob *job, DType dtype, void *to, void *
   const Window *w = &job->window;
   int32_t pixels = (int32_t)window_pixels(w);
   Tensor counts = {.dtype = dtype, .data = scratch(8ULL * pixels), .shape = {2, {pixels, 1}}};
+  int32_t *whole = scratch(4ULL * pixels), *next = whole;
   if (failed()) return false;
-  for (int32_t p = 0; p < pixels; p++) {
-    int32_t count =
-        taps_inside(&w->rows, p / w->columns.outputs) * taps_inside(&w->columns, p % w->columns.outputs);
-    tensor_set_int(&counts, p, count);
+  for (int32_t i = 0; i < w->rows.outputs; i++) {
+    int32_t rows = taps_inside(&w->rows, i);
+    for (int32_t j = 0; j < w->columns.outputs; j++) *next++ = rows * taps_inside(&w->columns, j);
   }
+  cast_elements(pixels, counts.data, dtype, whole, DT_INT32);
   Tensor sums = {
       .dtype = dtype, .data = from, .shape = {3, {(int32_t)job->batch, pixels, (int32_t)job->y_step}}};
   Tensor means = sums;
@@ -83,12 +85,13 @@ static bool divide_by_counts(const WindowJob *job, DType dtype, void *to, void *
 }
 
 static bool prepare_average(WindowJob *job, DType dtype) {
-  Tensor ones = {.dtype = dtype, .data = scratch(8ULL * job->x_step)};
-  for (size_t c = 0; ones.data && c < job->x_step; c++) tensor_set_int(&ones, c, 1);
-  job->at[W] = ones.data;
+  job->at[W] = scratch(8ULL * job->x_step);
+  if (!job->at[W]) return false;
+  fill_elements(job->at[W], job->x_step, dtype == DT_FLOAT32 ? (void *)&(float){1} : &(double){1},
+                dtype_size(dtype));
   job->tap_step = 0;
   float *dy = job->at[DY];
-  if (!dy) return !failed();
+  if (!dy) return true;
   job->at[DY] = scratch((uint64_t)job->batch * window_pixels(&job->window) * job->y_step * dtype_size(dtype));
   return divide_by_counts(job, dtype, job->at[DY], dy);
 }
@@ -111,7 +114,8 @@ static bool run_as(OpCall *call, DType dtype) {
   bool is_pool = op->family >= MAX_POOL, is_channelwise = is_pool || (job.channels == 1 && job.x_step > 1);
   if (is_pool) trim(&job.window.rows);
   if (is_pool) trim(&job.window.columns);
-  if (is_channelwise && dtype == DT_FLOAT32)
+  bool suits_kernel = job.result == Y && job.filters == 1 && job.x_step >= 4;
+  if (is_channelwise && dtype == DT_FLOAT32 && !suits_kernel)
     job.x_step = job.y_step = s.channels = (job.y_step + 3) & ~(size_t)3;
   job.tap_step = (ptrdiff_t)(job.channels * job.y_step);
   for (int i = 0; i < op->input_count; i++) {

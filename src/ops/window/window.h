@@ -23,6 +23,7 @@ bool window_geometry(const OpCall *call, Window *window, Shape shapes[3]);
 bool infer_window(OpCall *call);
 bool run_window(OpCall *call);
 
+void *zeroed_scratch(uint64_t bytes);
 bool run_task(WindowJob *job, WindowTask task);
 // For float32. Each overwrites the job's result, and may change the job.
 bool run_convolution(const OpCall *call, WindowJob *job);

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
+import '@tensorflow/tfjs-layers'; // the core's Node build registers no gradients, and this does
 import { setThreadsCount } from '@tensorflow/tfjs-backend-wasm';
 
 tf.enableProdMode();
