@@ -18,6 +18,7 @@ export abstract class Composite {
     return component instanceof EagerTensor ? component.alias() : component;
   }
 
+  /** Frees the tensors that it is made of. This is never required. */
   dispose(): void {
     for (const component of this.components()) component.dispose();
   }

@@ -25,5 +25,9 @@ export function within<R>(graph: Graph | null, action: () => R): R {
   }
 }
 
-/** Whether ops run at once, rather than being added to a graph. */
+/**
+ * Whether ops run at once, rather than being added to a graph.
+ * @example
+ * [tf.executingEagerly(), new tf.Graph().asDefault(tf.executingEagerly)];
+ */
 export const executingEagerly = (): boolean => !context.graph;

@@ -15,7 +15,12 @@ function requireTopLevel(owner: string): void {
     throw new FailedPreconditionError(`${owner}: call it outside graph.asDefault and traced functions`);
 }
 
-/** From here on, calls build the default graph instead of running at once. */
+/**
+ * From here on, calls build the default graph instead of running at once.
+ * @example
+ * tf.compat.v1.disableEagerExecution();
+ * tf.add(1, 2);
+ */
 export function disableEagerExecution(): void {
   requireTopLevel('disableV2Behavior');
   context.graph = getDefaultGraph();

@@ -12,7 +12,13 @@ import { GraphTensor, Operation } from './operation.js';
 import { staged, stagePointers, stageText } from './stage.js';
 import type { Variable } from './variable.js';
 
-/** Ops and the tensors between them. It holds no values: a Session computes those. */
+/**
+ * Ops and the tensors between them. It holds no values: a Session computes those.
+ * @example
+ * const graph = new tf.Graph();
+ * graph.asDefault(() => tf.add(1, 2));
+ * graph.getOperations().map((op) => op.name);
+ */
 export class Graph {
   /** The graph-level random seed. */
   seed: number | bigint | null = null;
@@ -178,6 +184,7 @@ export class Graph {
     }
   }
 
+  /** The scope that new names get, without a trailing slash. */
   getNameScope(): string {
     return readText(engine.currentScope(this.pointer));
   }
@@ -210,6 +217,7 @@ export class Graph {
     }
   }
 
+  /** Adds a value to the list that the graph keeps under a name. */
   addToCollection(name: string, value: unknown): void {
     this.getCollectionRef(name).push(value);
   }

@@ -9,7 +9,11 @@ export type NestedList = Scalar | NestedList[];
 
 export const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 
-/** A value that JavaScript owns, as `numpy()` and `sess.run` give it. It needs no disposing. */
+/**
+ * A value that JavaScript owns, as `numpy()` and `sess.run` give it. It needs no disposing.
+ * @example
+ * tf.eye(2).numpy().tolist();
+ */
 export class NDArray {
   readonly dtype: DType;
   readonly shape: Shape;

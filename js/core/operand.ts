@@ -28,6 +28,7 @@ export abstract class Operand {
     return this.shape?.length ?? null;
   }
 
+  /** The same as `shape`. */
   getShape(): PartialShape {
     return this.shape;
   }

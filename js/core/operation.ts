@@ -104,6 +104,7 @@ export class Operation {
     return Object.fromEntries(Array.from(this.#attrReaders(), ([name, read]) => [name, read()]));
   }
 
+  /** One of its attributes, by TensorFlow's name, such as `transpose_a`. */
   getAttr(name: string): unknown {
     const readers = this.#attrReaders();
     const read = readers.get(name);

@@ -109,7 +109,11 @@ export interface MemoryInfo {
   heapBytes: number;
 }
 
-/** What the engine holds now. */
+/**
+ * What the engine holds now.
+ * @example
+ * Object.keys(tf.memory());
+ */
 export function memory(): MemoryInfo {
   return { numTensors: count, numBytes: bytes, heapBytes: engine.HEAPU8.length };
 }

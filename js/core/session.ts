@@ -233,4 +233,5 @@ export class InteractiveSession extends Session {
   }
 }
 
+/** The session that `eval` and `run` use when given none, or null. */
 export const getDefaultSession = (): Session | null => context.session;

@@ -41,13 +41,24 @@ export function tidy<R>(body: () => R): R {
   }
 }
 
-/** Exempts a tensor from every `tidy` around it. */
+/**
+ * Exempts a tensor from every `tidy` around it.
+ * @example
+ * let kept;
+ * tf.tidy(() => void (kept = tf.keep(tf.range(3))));
+ * kept;
+ */
 export function keep<T extends Operand>(tensor: T): T {
   if (tensor instanceof EagerTensor) tensor.madeAt = 0;
   return tensor;
 }
 
-/** Disposes of every tensor and variable in an array or object. */
+/**
+ * Disposes of every tensor and variable in an array or object.
+ * @example
+ * const parts = { x: tf.ones([2]), y: [tf.zeros([3])] };
+ * tf.dispose(parts);
+ */
 export function dispose(container: unknown): void {
   for (const item of operandsIn(container)) if (item instanceof Operand) item.dispose();
 }

@@ -44,10 +44,12 @@ export abstract class Variable extends Operand {
     return Reflect.apply(assign, this, args) as Operand;
   }
 
+  /** Adds to the value, as `assign` replaces it. */
   assignAdd(...args: UpdateArguments): Operand {
     return Reflect.apply(assignAdd, this, args) as Operand;
   }
 
+  /** Subtracts from the value, as `assign` replaces it. */
   assignSub(...args: UpdateArguments): Operand {
     return Reflect.apply(assignSub, this, args) as Operand;
   }
@@ -57,6 +59,7 @@ export abstract class Variable extends Operand {
     return this.asTensor();
   }
 
+  /** The same as `readValue`, but in a graph it adds no op. */
   value(): Tensor {
     return this.asTensor();
   }

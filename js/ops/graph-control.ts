@@ -53,12 +53,26 @@ export const nameScopeV1 = labelled(
   NAME_SCOPE.text,
 );
 
-/** The scope that new names get, without a trailing slash. */
+/**
+ * The scope that new names get, without a trailing slash.
+ * @example
+ * tf.nameScope('outer', () => tf.nameScope('inner', tf.getCurrentNameScope));
+ */
 export function getCurrentNameScope(): string {
   return context.graph?.getNameScope() ?? context.eagerScope.slice(0, -1);
 }
 
-/** Ops made in `body` run only after these have. Eager ops run in order anyway. */
+/**
+ * Ops made in `body` run only after these have. Eager ops run in order anyway.
+ * @example
+ * const v1 = tf.compat.v1;
+ * v1.disableV2Behavior();
+ * const count = tf.Variable(0);
+ * const counted = tf.controlDependencies([count.assignAdd(1)], () => tf.identity(count));
+ * const sess = new v1.Session();
+ * sess.run(count.initializer);
+ * sess.run(counted);
+ */
 export function controlDependencies<R>(inputs: readonly (Operation | Operand)[] | null, body: () => R): R {
   const { graph } = context;
   return graph ? graph.controlDependencies(inputs, body) : runBody('controlDependencies', body);
@@ -74,7 +88,11 @@ function graphOf(items: readonly unknown[], current: Graph): Graph {
     : ((items[0] as { graph?: Graph } | null | undefined)?.graph ?? current);
 }
 
-/** One op that runs all of these. In eager mode they have run already, and it gives null. */
+/**
+ * One op that runs all of these. In eager mode they have run already, and it gives null.
+ * @example
+ * new tf.Graph().asDefault(() => tf.group(tf.constant(1), tf.constant(2)).name);
+ */
 export function group(...inputs: (Nest<Operation | Operand | null> | { name: string })[]): Operation | null {
   const last = inputs.at(-1);
   const name =

@@ -38,7 +38,11 @@ export class RaggedTensorValue {
   }
 }
 
-/** Rows of different lengths, as `tf.strings.split` gives them. Row `i` is `values[rowSplits[i]:rowSplits[i + 1]]`. */
+/**
+ * Rows of different lengths, as `tf.strings.split` gives them. Row `i` is `values[rowSplits[i]:rowSplits[i + 1]]`.
+ * @example
+ * tf.strings.split(['a b c', 'd']).toList();
+ */
 export class RaggedTensor extends Composite {
   /** All the rows, end to end. */
   readonly values: Tensor | RaggedTensor;

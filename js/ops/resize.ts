@@ -77,6 +77,7 @@ export const resize = api(
   },
 );
 
+/** As `tf.image.resize`, with version 1's parameters and its placing of pixels. */
 export const resizeV1 = api(
   'resize(images, size, method?, alignCorners?, preserveAspectRatio?, name?)',
   (

@@ -104,7 +104,11 @@ export const identity = api('identity(input, name?)', (input: TensorLike, name?:
     : op('Identity', [input], undefined, name),
 );
 
-/** The same values, from one op. */
+/**
+ * The same values, from one op.
+ * @example
+ * tf.identityN([[1, 2], 'three']);
+ */
 export const identityN = api('identityN(input, name?)', (input: readonly TensorLike[], name?: string) =>
   opAll('IdentityN', [input], undefined, name),
 );
@@ -118,17 +122,35 @@ export const stopGradient = api('stopGradient(input, name?)', (input: TensorLike
   op('StopGradient', [input], undefined, name),
 );
 
-/** The value of a tensor if it is known without running a session, and otherwise null. */
+/**
+ * The value of a tensor if it is known without running a session, and otherwise null.
+ * @example
+ * new tf.Graph().asDefault(() => tf.getStaticValue(tf.shape(tf.zeros([2, 3]))));
+ */
 export const getStaticValue = keywords('getStaticValue(tensor)', staticValue);
 
-/** A tensor of a graph whose value is fed at each run. A null size takes any; no shape takes any shape. */
+/**
+ * A tensor of a graph whose value is fed at each run. A null size takes any; no shape takes any shape.
+ * @example
+ * const v1 = tf.compat.v1;
+ * v1.disableV2Behavior();
+ * const x = v1.placeholder(tf.float32, [null]);
+ * new v1.Session().run(x.mul(2), { feedDict: [[x, [1, 2, 3]]] });
+ */
 export const placeholder = api(
   'placeholder(dtype, shape?, name?)',
   (dtype: DType, shape?: PartialShape, name?: string) =>
     op('Placeholder', [], { dtype: asDType(dtype), shape }, name) as GraphTensor,
 );
 
-/** A placeholder that has the value `input` when it is not fed. */
+/**
+ * A placeholder that has the value `input` when it is not fed.
+ * @example
+ * const v1 = tf.compat.v1;
+ * v1.disableV2Behavior();
+ * const rate = v1.placeholderWithDefault(0.5, []);
+ * new v1.Session().run(rate);
+ */
 export const placeholderWithDefault = api(
   'placeholderWithDefault(input, shape?, name?)',
   (input: TensorLike, shape?: PartialShape, name?: string) =>

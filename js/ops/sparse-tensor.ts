@@ -83,6 +83,7 @@ export class Sparse extends Composite {
     return this.values.dtype;
   }
 
+  /** The same as `shape`. */
   getShape(): PartialShape {
     return this.shape;
   }

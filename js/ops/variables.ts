@@ -135,21 +135,33 @@ function update(
   return op(type, [ref, value], { validate_shape: validateShape }, name);
 }
 
-/** Replaces a variable's value. In a graph it gives the tensor that does so when it is run. */
+/**
+ * Replaces a variable's value. In a graph it gives the tensor that does so when it is run.
+ * @example
+ * tf.compat.v1.assign(tf.Variable([1, 2]), [10, 20]);
+ */
 export const assign = api(
   'assign(ref, value, validateShape?, useLocking?, name?)',
   (ref: Operand, value: TensorLike, validateShape?: boolean, _useLocking?: boolean, name?: string) =>
     update('Assign', ref, value, name, validateShape),
 );
 
-/** Adds to a variable. */
+/**
+ * Adds to a variable.
+ * @example
+ * tf.compat.v1.assignAdd(tf.Variable([1, 2]), [10, 20]);
+ */
 export const assignAdd = api(
   'assignAdd(ref, value, useLocking?, name?)',
   (ref: Operand, value: TensorLike, _useLocking?: boolean, name?: string) =>
     update('AssignAdd', ref, value, name),
 );
 
-/** Subtracts from a variable. */
+/**
+ * Subtracts from a variable.
+ * @example
+ * tf.compat.v1.assignSub(tf.Variable([1, 2]), [10, 20]);
+ */
 export const assignSub = api(
   'assignSub(ref, value, useLocking?, name?)',
   (ref: Operand, value: TensorLike, _useLocking?: boolean, name?: string) =>

@@ -65,17 +65,10 @@ export const RMSprop = optimizerClass(
   },
 );
 
-function adam(
-  name: string,
-  learningRate: LearningRate = 0.001,
-  beta1 = 0.9,
-  beta2 = 0.999,
-  epsilon = 1e-7,
-  amsgrad = false,
-) {
+function adam(name: string, beta1: number, beta2: number, epsilon: number, amsgrad?: boolean): Rule {
   checkRange(name, { beta1, beta2 }, 1);
   checkRange(name, { epsilon });
-  const rule: Rule = {
+  return {
     name: name.toLowerCase(),
     type: amsgrad ? 'AdamWithAmsgrad' : 'Adam',
     slots: ['momentum', 'velocity', 'velocity_hat'].slice(0, amsgrad ? 3 : 2),
@@ -84,7 +77,6 @@ function adam(
       return [pow(beta1, step), pow(beta2, step), rate, beta1, beta2, epsilon, null];
     },
   };
-  return [rule, learningRate] as const;
 }
 
 /**
@@ -96,13 +88,13 @@ function adam(
 export const Adam = optimizerClass(
   `Adam(learningRate?, beta1?, beta2?, epsilon?, amsgrad?, ${COMMON})`,
   (
-    rate?: LearningRate,
-    beta1?: number,
-    beta2?: number,
-    epsilon?: number,
+    rate: LearningRate = 0.001,
+    beta1: number = 0.9,
+    beta2: number = 0.999,
+    epsilon: number = 1e-7,
     amsgrad?: boolean,
     ...common: CommonArguments
-  ) => [...adam('Adam', rate, beta1, beta2, epsilon, amsgrad), common],
+  ) => [adam('Adam', beta1, beta2, epsilon, amsgrad), rate, common],
 );
 
 /**
@@ -114,12 +106,12 @@ export const Adam = optimizerClass(
 export const AdamW = optimizerClass(
   'AdamW(learningRate?, weightDecay?, beta1?, beta2?, epsilon?, amsgrad?, clipnorm?, clipvalue?, globalClipnorm?, name?)',
   (
-    rate?: LearningRate,
+    rate: LearningRate = 0.001,
     weightDecay: number = 0.004,
-    beta1?: number,
-    beta2?: number,
-    epsilon?: number,
+    beta1: number = 0.9,
+    beta2: number = 0.999,
+    epsilon: number = 1e-7,
     amsgrad?: boolean,
     ...rest: [clipnorm?: number, clipvalue?: number, globalClipnorm?: number, name?: string]
-  ) => [...adam('AdamW', rate, beta1, beta2, epsilon, amsgrad), [weightDecay, ...rest]],
+  ) => [adam('AdamW', beta1, beta2, epsilon, amsgrad), rate, [weightDecay, ...rest]],
 );

@@ -7,7 +7,14 @@ import type { GraphVariable, Variable } from '../core/variable.js';
 import { group } from '../ops/graph-control.js';
 import { GraphKeys } from '../ops/variables.js';
 
-/** Adds a value to a collection of the default graph. */
+/**
+ * Adds a value to a collection of the default graph.
+ * @example
+ * const v1 = tf.compat.v1;
+ * v1.disableV2Behavior();
+ * v1.addToCollection('losses', tf.constant(0.5));
+ * v1.getCollection('losses');
+ */
 export const addToCollection = keywords('addToCollection(name, value*)', (name: string, value: unknown) => {
   getDefaultGraph().addToCollection(name, value);
 });
@@ -21,7 +28,15 @@ const variablesIn = (key: string) => (scope?: string) => getCollection(key, scop
 
 /** The default graph's variables, in the order they were made. */
 export const globalVariables = keywords('globalVariables(scope?)', variablesIn(GraphKeys.GLOBAL_VARIABLES));
-/** The variables that optimizers change by default. */
+
+/**
+ * The variables that optimizers change by default.
+ * @example
+ * const v1 = tf.compat.v1;
+ * v1.disableV2Behavior();
+ * v1.layers.dense(tf.ones([1, 3]), 2);
+ * v1.trainableVariables().map((variable) => variable.name);
+ */
 export const trainableVariables = keywords(
   'trainableVariables(scope?)',
   variablesIn(GraphKeys.TRAINABLE_VARIABLES),
@@ -40,7 +55,16 @@ export const variablesInitializer = keywords(
       )) as Operation,
 );
 
-/** An op that gives every variable made so far its initial value. Run it once in each session. */
+/**
+ * An op that gives every variable made so far its initial value. Run it once in each session.
+ * @example
+ * const v1 = tf.compat.v1;
+ * v1.disableV2Behavior();
+ * const w = tf.Variable([1, 2]);
+ * const sess = new v1.Session();
+ * sess.run(v1.globalVariablesInitializer());
+ * sess.run(w);
+ */
 export const globalVariablesInitializer = (): Operation => variablesInitializer(globalVariables());
 /** The same, for the local collection. */
 export const localVariablesInitializer = (): Operation => variablesInitializer(localVariables());

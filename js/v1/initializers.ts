@@ -37,17 +37,29 @@ const initializer = (
     tidy(() => make(asShape(shape), dtype)),
   );
 
-/** All zeros. */
+/**
+ * All zeros.
+ * @example
+ * tf.zerosInitializer()([2, 3]);
+ */
 export const zerosInitializer = factory('zerosInitializer(dtype?)', (dtype?: DType) =>
   initializer(dtype, zeros),
 );
 
-/** All ones. */
+/**
+ * All ones.
+ * @example
+ * tf.onesInitializer()([2, 3]);
+ */
 export const onesInitializer = factory('onesInitializer(dtype?)', (dtype?: DType) =>
   initializer(dtype, ones),
 );
 
-/** One value everywhere, or the given values in row-major order, the last repeated if there are too few. */
+/**
+ * One value everywhere, or the given values in row-major order, the last repeated if there are too few.
+ * @example
+ * tf.constantInitializer(0.1)([2, 3]);
+ */
 export const constantInitializer = factory(
   'constantInitializer(value?, dtype?, verifyShape?)',
   (value: TensorLike = 0, dtype?: DType, verifyShape?: boolean) =>
@@ -85,7 +97,11 @@ export const randomUniformInitializerV2 = factory(
     randomUniformInitializer(minval, maxval, seed),
 );
 
-/** Draws from `tf.random.normal`, by default with a standard deviation of 0.05. */
+/**
+ * Draws from `tf.random.normal`, by default with a standard deviation of 0.05.
+ * @example
+ * tf.randomNormalInitializer({ stddev: 0.1 })([2, 3]);
+ */
 export const randomNormalInitializerV2 = factory(
   'randomNormalInitializer(mean?, stddev?, seed?)',
   (mean?: TensorLike, stddev: TensorLike = 0.05, seed?: Seed) => randomNormalInitializer(mean, stddev, seed),
@@ -147,7 +163,11 @@ export const varianceScalingInitializer = factory(
 const scaling = (scale: number, mode: Mode, distribution: Distribution) => (seed?: Seed, dtype?: DType) =>
   varianceScalingInitializer(scale, mode, distribution, seed, dtype);
 
-/** Glorot's (or Xavier) scaling, from a uniform distribution: the default of `getVariable` and of layers. */
+/**
+ * Glorot's (or Xavier) scaling, from a uniform distribution: the default of `getVariable` and of layers.
+ * @example
+ * tf.Variable(tf.compat.v1.glorotUniformInitializer()([2, 3]));
+ */
 export const glorotUniformInitializer = factory(
   'glorotUniformInitializer(seed?, dtype?)',
   scaling(1, 'fan_avg', 'uniform'),

@@ -80,6 +80,8 @@ function main({ epochs, seed, train, test }) {
     const steps = Math.ceil(order.length / BATCH);
     let [step, total, right] = [0, 0, 0];
     for (const batch of batches(train, order, BATCH)) {
+      // Smaller steps at the very end settle the weights, so the result depends less on the seed.
+      if (epoch === epochs && step === Math.floor(steps * 0.8)) optimizer.learningRate = 0.0002;
       total += run(takeStep, batch);
       showProgress(`epoch ${epoch}`, ++step / steps, `loss ${(total / step).toFixed(4)}`);
     }

@@ -46,6 +46,7 @@ export const conv2d = api(
     ),
 );
 
+/** As `tf.nn.conv2d`, with version 1's parameters. */
 export const conv2dV1 = api(
   'conv2d(input, filter?, strides?, padding?, useCudnnOnGpu?, dataFormat?, dilations?, name?, filters?)',
   (
@@ -95,6 +96,7 @@ export const conv1d = api(
     }),
 );
 
+/** As `tf.nn.conv1d`, with version 1's parameters. */
 export const conv1dV1 = api(
   'conv1d(value?, filters?, stride?, padding?, useCudnnOnGpu?, dataFormat?, name?, input?, dilations?)',
   (
@@ -144,6 +146,7 @@ export const conv2dTranspose = api(
     }),
 );
 
+/** As `tf.nn.conv2dTranspose`, with version 1's parameters. */
 export const conv2dTransposeV1 = api(
   'conv2dTranspose(value?, filter?, outputShape?, strides?, padding?, dataFormat?, name?, input?, filters?, dilations?)',
   (
@@ -201,6 +204,7 @@ export const depthwiseConv2d = api(
     }),
 );
 
+/** As `tf.nn.depthwiseConv2d`, with version 1's parameters. */
 export const depthwiseConv2dV1 = api(
   'depthwiseConv2d(input, filter, strides, padding, rate?, name?, dataFormat?, dilations?)',
   (
@@ -255,6 +259,7 @@ export const separableConv2d = api(
     }),
 );
 
+/** As `tf.nn.separableConv2d`, with version 1's parameters. */
 export const separableConv2dV1 = api(
   'separableConv2d(input, depthwiseFilter, pointwiseFilter, strides, padding, rate?, name?, dataFormat?, dilations?)',
   (

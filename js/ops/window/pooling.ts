@@ -93,5 +93,7 @@ const poolingV1 = <N extends string>(caller: N, type: string) => {
   );
 };
 
+/** As `tf.nn.maxPool2d`, with version 1's parameters. */
 export const maxPoolV1 = poolingV1('maxPool', 'MaxPool');
+/** As `tf.nn.avgPool2d`, with version 1's parameters. */
 export const avgPoolV1 = poolingV1('avgPool', 'AvgPool');
