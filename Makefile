@@ -1,4 +1,5 @@
-# make              the package, in dist/. With DEV=1 it builds in seconds: not minified, no declarations
+# make              the package, in dist/. With DEV=1 it builds in seconds: not minified, no declarations,
+#                   and no engine for relaxed SIMD unless RELAXED=1
 # make run          the lessons, in Node
 # make test         test-native, -node, -browser and -package. ONLY=word keeps the files with that in their path
 # make lint         lint-c and lint-js. ONLY=word narrows clang-tidy and ESLint
@@ -66,6 +67,10 @@ clean:
 
 WASM_FLAGS := -msimd128 -mnontrapping-fptoint -mbulk-memory
 WASM_OBJECTS := $(patsubst %,build/wasm/%.o,$(C_SOURCES) $(CXX_SOURCES))
+# The second engine differs only in its kernels.
+ENGINES := plain $(if $(filter release,$(FLAVOUR))$(filter 1,$(RELAXED)),relaxed)
+plain_OBJECTS := $(WASM_OBJECTS)
+relaxed_OBJECTS := $(patsubst build/wasm/src/kernels/%,build/relaxed/src/kernels/%,$(WASM_OBJECTS))
 CXX_FLAGS := -std=c++20 $(COMMON_FLAGS) -fno-rtti -fno-exceptions -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0
 FOR_SPEED := -O3
 FOR_SIZE := -Oz
@@ -84,6 +89,12 @@ build/wasm/%.c.o: %.c $(EMCC) build/wasm/flags
 	@mkdir -p $(@D); echo "emcc $<"
 	@$(CCACHE) $(EMCC) $(C_FLAGS) $(WASM_FLAGS) $(OPTIMISE) -MMD -MP -c $< -o $@
 
+build/wasm/src/base/parallel.c.o: private WASM_FLAGS += -matomics
+
+build/relaxed/%.c.o: %.c $(EMCC) build/wasm/flags
+	@mkdir -p $(@D); echo "emcc $< (relaxed)"
+	@$(CCACHE) $(EMCC) $(C_FLAGS) $(WASM_FLAGS) -mrelaxed-simd $(OPTIMISE) -MMD -MP -c $< -o $@
+
 build/wasm/%.cpp.o: %.cpp $(EMCC) build/wasm/flags
 	@mkdir -p $(@D); echo "emcc $<"
 	@$(CCACHE) $(EMCC) $(CXX_FLAGS) $(WASM_FLAGS) $(OPTIMISE) -MMD -MP -c $< -o $@
@@ -94,18 +105,20 @@ build/wasm/flags: FORCE
 build/$(FLAVOUR)/inputs: FORCE
 	$(call remember,$(LINK_FLAGS) $(LINK_FLAGS_$(FLAVOUR)) $(WASM_OBJECTS))
 
-build/$(FLAVOUR)/engine.mjs: $(WASM_OBJECTS) build/$(FLAVOUR)/inputs
-	@echo "link $@"
-	@$(EMCC) $(LINK_FLAGS) $(LINK_FLAGS_$(FLAVOUR)) $(WASM_OBJECTS) -o $@
+build/$(FLAVOUR)/plain/engine.mjs: $(plain_OBJECTS)
+build/$(FLAVOUR)/relaxed/engine.mjs: $(relaxed_OBJECTS)
+build/$(FLAVOUR)/%/engine.mjs: build/$(FLAVOUR)/inputs
+	@mkdir -p $(@D); echo "link $@"
+	@$(EMCC) $(LINK_FLAGS) $(LINK_FLAGS_$(FLAVOUR)) $($*_OBJECTS) -o $@
 
 # ---- The package
 
 build/bundle.inputs: FORCE
-	$(call remember,$(FLAVOUR) $(TS_SOURCES))
+	$(call remember,$(FLAVOUR) $(ENGINES) $(TS_SOURCES))
 
-build/bundle.stamp: build/$(FLAVOUR)/engine.mjs $(TS_SOURCES) build/bundle.inputs scripts/bundle.mjs \
-    $(NODE_MODULES) $(if $(wildcard dist/node.js),,FORCE)
-	node scripts/bundle.mjs build/$(FLAVOUR) $(if $(filter dev,$(FLAVOUR)),--dev)
+build/bundle.stamp: $(ENGINES:%=build/$(FLAVOUR)/%/engine.mjs) $(TS_SOURCES) build/bundle.inputs \
+    scripts/bundle.mjs scripts/share-memory.mjs $(NODE_MODULES) $(if $(wildcard dist/node.js),,FORCE)
+	node scripts/bundle.mjs $(if $(filter dev,$(FLAVOUR)),--dev) $(ENGINES:%=build/$(FLAVOUR)/%)
 	@touch $@
 
 dist/types/index.d.ts: $(TS_SOURCES) tsconfig.json scripts/tsconfig.types.json $(NODE_MODULES)

@@ -1,10 +1,28 @@
-// Bundles the facade and the engine's glue into dist/. Usage: bundle.mjs ENGINE_FOLDER [--dev]
-import { copyFile, mkdir, readFile, readdir, rm } from 'node:fs/promises';
+// Bundles the facade and the engine's glue into dist/. Usage: bundle.mjs [--dev] PLAIN_FOLDER [RELAXED_FOLDER]
+import { mkdir, readFile, readdir, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
+import { shareMemory } from './share-memory.mjs';
 
-const engineFolder = resolve(process.argv[2]);
 const dev = process.argv.includes('--dev');
+const [engineFolder, relaxedFolder] = process.argv.slice(dev ? 3 : 2).map((folder) => resolve(folder));
+
+const helper = await build({
+  entryPoints: ['js/platform/helper.ts'],
+  format: 'iife',
+  minify: true,
+  write: false,
+});
+const helperSource = helper.outputFiles[0].text;
+
+async function writeEngine(folder, name) {
+  const [glue, shared] = await Promise.all(
+    [folder, engineFolder].map((at) => readFile(join(at, 'engine.mjs'))),
+  );
+  if (!glue.equals(shared))
+    throw new Error('The engines share one glue, but were linked with different ones.');
+  await writeFile(join('dist', name), shareMemory(await readFile(join(folder, 'engine.wasm'))));
+}
 
 // esbuild's keepNames also renames each closure as it is made, which slows every op. Classes are enough.
 const keepClassNames = {
@@ -43,6 +61,10 @@ function bundle(platform, entryPoints) {
       '#platform': resolve(`js/platform/${platform}.ts`),
       '#disk': resolve(`js/platform/${platform}-disk.ts`),
     },
+    define: {
+      HELPER_SOURCE: JSON.stringify(helperSource),
+      HAS_RELAXED_ENGINE: String(Boolean(relaxedFolder)),
+    },
     plugins: [keepClassNames, dropGlueUrl],
     bundle: true,
     splitting: true,
@@ -61,7 +83,9 @@ for (const name of await readdir('dist')) {
 await Promise.all([
   bundle('node', { node: 'js/index.ts', cli: 'js/cli/main.ts' }),
   bundle('browser', { tensorscope: 'js/index.ts' }),
-  copyFile(join(engineFolder, 'engine.wasm'), 'dist/tensorscope.wasm'),
+  writeEngine(engineFolder, 'tensorscope.wasm'),
+  relaxedFolder && writeEngine(relaxedFolder, 'tensorscope-relaxed.wasm'),
+  writeFile('dist/helper.js', helperSource),
 ]).catch((error) => {
   if (!error.errors) throw error;
   process.exit(1); // esbuild has printed its errors.

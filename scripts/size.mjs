@@ -1,17 +1,22 @@
 // Prints what a page downloads for `import 'tensorscope'`, and fails when that is over the budget.
-import { readFileSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 
 const BUDGET_BYTES = 200_000;
 
+const gzippedSize = (name) => gzipSync(readFileSync(`dist/${name}`), { level: 9 }).length;
+// A page takes one of the engines.
+const engines = readdirSync('dist').filter((name) => name.endsWith('.wasm'));
+const [largest] = engines.sort((a, b) => gzippedSize(b) - gzippedSize(a));
+
 // A set's iterator also visits what is added on the way, so this follows static imports to any depth.
-const files = new Set(['tensorscope.js', 'tensorscope.wasm']);
+const files = new Set(['tensorscope.js', largest]);
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} KB`.padStart(10);
 let total = 0;
 for (const name of files) {
   const bytes = readFileSync(`dist/${name}`);
   for (const [, chunk] of bytes.toString().matchAll(/(?:from|import) ?"\.\/([^"]+)"/g)) files.add(chunk);
-  const gzipped = gzipSync(bytes, { level: 9 }).length;
+  const gzipped = gzippedSize(name);
   total += gzipped;
   console.log(`${name.padEnd(32)}${kilobytes(bytes.length)}${kilobytes(gzipped)} gzipped`);
 }

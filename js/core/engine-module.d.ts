@@ -77,6 +77,11 @@ export interface Engine {
   /** Set by the facade, and called by the core. */
   callHost: (id: number, tensors: Pointer, count: number, results: Pointer) => boolean;
 
+  configureThreads(most: number, mayBlock: number): void;
+  readyThreads(): number;
+  /** Set by the facade, and called by the core. */
+  startHelper: (entry: [stackTop: number, setStack: number, serve: number, giveUp: number]) => void;
+
   profileSession(session: Pointer, costs: Pointer): void;
   usePlans(enabled: number): void;
   makeSession(graph: Pointer): Pointer;

@@ -1,29 +1,13 @@
-// Loads the C core, and turns its failures into exceptions.
-import createEngine, { type Engine } from '#engine';
-import { readEngine } from '#platform';
+// The C core, with its failures turned into exceptions. Its memory may be shared with helper threads, and much
+// of the platform refuses such memory: `slice` it first.
+import type { Engine } from '#engine';
 import * as errors from './errors.js';
+import { loadEngine } from './load.js';
 
 /** An address in the engine's memory. */
 export type Pointer = number;
 
-async function load(): ReturnType<typeof createEngine> {
-  try {
-    const module = await WebAssembly.compile(await readEngine());
-    return await new Promise((resolve, reject) => {
-      createEngine({
-        instantiateWasm(imports, receive) {
-          WebAssembly.instantiate(module, imports).then((instance) => {
-            receive(instance, module);
-          }, reject);
-        },
-      }).then(resolve, reject);
-    });
-  } catch (cause) {
-    throw new Error(`tensorscope could not load tensorscope.wasm: ${String(cause)}`, { cause });
-  }
-}
-
-const loaded = await load();
+const loaded = await loadEngine();
 
 /** @internal */
 export const engine: Engine = Object.assign(loaded, { applyOp: loaded._apply_op, release: loaded._release });

@@ -152,6 +152,7 @@ export * as optimizers from '../train/optimizers.js';
 export { rawOps, type RawOp } from '../ops/raw-ops.js';
 export * as image from './image.js';
 export * as config from './config.js';
+export * as sysconfig from './sysconfig.js';
 export { initScope } from '../control/body.js';
 export { customGradient } from '../control/custom-gradient.js';
 export { cond, whileLoop } from '../control/flow.js';

@@ -1,9 +1,28 @@
+import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { Worker } from 'node:worker_threads';
+import type { HelperStart } from './helper.js';
 
-export function readEngine(): Promise<BufferSource> {
-  return readFile(new URL('./tensorscope.wasm', import.meta.url));
+export const cores = availableParallelism();
+export const mayBlock: boolean = true;
+export const canShareMemory = typeof SharedArrayBuffer !== 'undefined';
+
+/** `edit` may change the file's bytes first. */
+export function compileEngine(url: URL, edit?: (bytes: Uint8Array) => void): Promise<WebAssembly.Module> {
+  const bytes = readFileSync(url);
+  edit?.(bytes);
+  return WebAssembly.compile(bytes);
+}
+
+/** May throw, or start nothing. The helper needs no turn of the caller's event loop. */
+export function startHelper(start: HelperStart): void {
+  const source = `${HELPER_SOURCE};onmessage({ data: require('node:worker_threads').workerData })`;
+  // The helper takes none of the program's options, such as modules to preload, and joins none of its streams.
+  const options = { eval: true, workerData: start, execArgv: [], env: {}, stdout: true, stderr: true };
+  new Worker(source, options).on('error', () => undefined).unref();
 }
 
 /** Reads a file or, given `beside`, the one at that path from its folder. */

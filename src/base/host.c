@@ -18,6 +18,10 @@ EM_JS(double, host_parse_number, (const char *text, size_t length), {
   return /^(0x[0-9a-f]+|[0-9.]+(e[-+]?[0-9]+)?)$/i.test(decoded) ? Number(decoded) : NaN;
 })
 
+EM_JS(void, host_entropy, (void *out, size_t length), {
+  HEAPU8.set(crypto.getRandomValues(new Uint8Array(length)), out >>> 0);
+})
+
 EM_JS(double, host_milliseconds, (void), { return performance.now(); })
 // clang-format on
 
@@ -25,7 +29,12 @@ EM_JS(double, host_milliseconds, (void), { return performance.now(); })
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/random.h>
 #include <time.h>
+
+void host_entropy(void *out, size_t length) {
+  if (getentropy(out, length)) abort();
+}
 
 double host_milliseconds(void) { return 1000.0 * (double)clock() / CLOCKS_PER_SEC; }
 

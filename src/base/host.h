@@ -13,5 +13,8 @@ size_t host_change_case(const char *text, size_t length, bool upper, char *out);
 // The value of a decimal or hexadecimal number with no sign or spaces; NaN if the text is not one.
 double host_parse_number(const char *text, size_t length);
 
+// Unpredictable bytes, 256 at most.
+void host_entropy(void *out, size_t length);
+
 // A steady clock.
 double host_milliseconds(void);

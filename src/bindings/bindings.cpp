@@ -7,6 +7,7 @@
 #include <type_traits>
 
 extern "C" {
+#include "base/parallel.h"
 #include "bindings/boundary.h"
 }
 
@@ -56,6 +57,9 @@ EMSCRIPTEN_BINDINGS(tensorscope) {
   bind<error_address>("errorAddress");
   bind<error_message>("errorMessage");
   bind<results_address>("resultsAddress");
+
+  bind<parallel_configure>("configureThreads");
+  bind<parallel_ready_workers>("readyThreads");
 
   bind<make_tensor>("makeTensor");
   bind<make_variable>("makeVariable");

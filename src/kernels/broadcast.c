@@ -4,6 +4,7 @@
 #include "kernels/broadcast.h"
 
 #include "base/limits.h"
+#include "base/parallel.h"
 #include "kernels/vector.h"
 
 enum {
@@ -152,11 +153,31 @@ __attribute__((noinline)) static void run_axis(ElementLoop *loop, char *out, siz
   }
 }
 
-void broadcast_apply(ElementLoop *loop, ElementLoop *by_scalar, void *out, const Operand *result,
-                     const Operand *operands, int count) {
-  __builtin_assume(count <= MAX_OPERANDS);
+typedef struct {
+  ElementLoop *loop, *by_scalar;
+  char *out;
+  size_t out_size;
+  const Operand *operands;
+  int count, rank;
+  Axis *axes;
+} Job;
+
+// The items are positions along the outermost axis.
+static void apply_part(const void *data, size_t first, size_t end, int worker) {
+  (void)worker;
+  const Job *job = data;
+  ElementLoop *loop = job->loop, *by_scalar = job->by_scalar;
+  const Operand *operands = job->operands;
+  int count = job->count, rank = job->rank;
+  __builtin_assume(count <= MAX_OPERANDS && rank > 0);
   Axis axes[MAX_RANK];
-  int rank = collapse(axes, result, operands, count);
+  size_t skipped = first * job->out_size;
+  COMPACT_FOR (int axis = 0; axis < rank; axis++) {
+    axes[axis] = job->axes[axis];
+    if (axis) skipped *= axes[axis - 1].extent;
+  }
+  axes[rank - 1].extent = end - first;
+  char *out = job->out + skipped;
   bool needs_no_buffer = by_scalar && !axes[0].strides[1] && axes[0].strides[0] &&
                          (rank == 1 || axes[0].extent >= LONG_ROW_BY_SCALAR);
   if (needs_no_buffer) loop = by_scalar;
@@ -175,12 +196,13 @@ void broadcast_apply(ElementLoop *loop, ElementLoop *by_scalar, void *out, const
         k < count && !needs_no_buffer ? plan_access(readers[k].offsets, axes, tiling, k) : IN_PLACE;
     readers[k].element_size = operand->element_size;
     readers[k].buffered = NULL;
-    starts[k] = operand->data;
+    starts[k] = (const char *)operand->data +
+                (k < count ? first * axes[rank - 1].strides[k] * operand->element_size : 0);
     hops[k] = k < count ? axes[walked].strides[k] * operand->element_size * (is_whole ? 1 : tiling.steps) : 0;
   }
   size_t index[MAX_RANK] = {0};
-  for (int axis = walked; axis < rank; out = (char *)out + span * result->element_size) {
-    run_axis(loop, out, result->element_size, readers, starts, hops, span, tile);
+  for (int axis = walked; axis < rank; out += span * job->out_size) {
+    run_axis(loop, out, job->out_size, readers, starts, hops, span, tile);
     COMPACT_FOR (axis = walked + 1; axis < rank; axis++) {
       bool wraps = ++index[axis] == axes[axis].extent;
       COMPACT_FOR (int k = 0; k < count; k++) {
@@ -191,4 +213,13 @@ void broadcast_apply(ElementLoop *loop, ElementLoop *by_scalar, void *out, const
       index[axis] = 0;
     }
   }
+}
+
+void broadcast_apply(ElementLoop *loop, ElementLoop *by_scalar, void *out, const Operand *result,
+                     const Operand *operands, int count, int workers) {
+  __builtin_assume(count <= MAX_OPERANDS);
+  Axis axes[MAX_RANK];
+  int rank = collapse(axes, result, operands, count);
+  Job job = {loop, by_scalar, out, result->element_size, operands, count, rank, axes};
+  parallel_for(apply_part, &job, axes[rank - 1].extent, rank == 1 ? TILE : 1, workers);
 }

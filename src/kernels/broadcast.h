@@ -11,6 +11,6 @@ typedef struct {
 } Operand;
 
 // `result` describes `out`, which is not empty, and may be an operand of the same shape. `by_scalar` is NULL,
-// or the same function for a second operand of one element.
+// or the same function for a second operand of one element. `workers` is 1 or from parallel_workers.
 void broadcast_apply(ElementLoop *loop, ElementLoop *by_scalar, void *out, const Operand *result,
-                     const Operand *operands, int count);
+                     const Operand *operands, int count, int workers);

@@ -1,5 +1,6 @@
 #include "kernels/softmax.h"
 
+#include "base/parallel.h"
 #include "kernels/elementwise.h"
 #include "kernels/vector_math.h"
 
@@ -108,19 +109,35 @@ static void row_float64(size_t count, double *terms, double *logs, const double 
   }
 }
 
-void softmax_rows(DType dtype, size_t rows, size_t columns, void *probabilities, void *logs,
-                  const void *logits) {
-  char *terms = probabilities ? probabilities : logs;
+typedef struct {
+  DType dtype;
+  size_t columns;
+  char *terms, *logs;
+  const void *logits;
+} Job;
+
+static void run_rows(const void *data, size_t first, size_t end, int worker) {
+  (void)worker;
+  const Job *job = data;
+  DType dtype = job->dtype;
+  size_t columns = job->columns;
+  char *terms = job->terms, *logs = job->logs;
   __builtin_assume(terms);
-  COMPACT_FOR (size_t row = 0; row < rows; row++) {
+  COMPACT_FOR (size_t row = first; row < end; row++) {
     size_t offset = row * columns * dtype_size(dtype);
     void *row_terms = terms + offset;
-    void *row_logs = logs ? (char *)logs + offset : NULL;
-    const void *x = (const char *)logits + offset;
+    void *row_logs = logs ? logs + offset : NULL;
+    const void *x = (const char *)job->logits + offset;
     if (dtype == DT_FLOAT32) {
       row_float32(columns, row_terms, row_logs, x);
     } else {
       row_float64(columns, row_terms, row_logs, x);
     }
   }
+}
+
+void softmax_rows(DType dtype, size_t rows, size_t columns, void *probabilities, void *logs,
+                  const void *logits) {
+  Job job = {dtype, columns, probabilities ? probabilities : logs, logs, logits};
+  parallel_for(run_rows, &job, rows, 1, parallel_workers((uint64_t)rows * (columns + 16)));
 }

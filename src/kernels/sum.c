@@ -1,5 +1,6 @@
 #include "kernels/sum.h"
 
+#include "base/parallel.h"
 #include "kernels/transpose.h"
 
 enum {
@@ -154,18 +155,46 @@ static void sum_small_block(float *out, const float *x, size_t rows, size_t widt
   }
 }
 
-void sum_f32(float *out, const float *x, size_t outer, size_t count, size_t inner) {
-  if (inner == 1) {
-    sum_rows(out, x, outer, count);
+typedef struct {
+  float *out;
+  const float *x;
+  size_t count, inner;
+} Job;
+
+// Parts start at multiples of 16, so that they add as the whole would.
+static void sum_columns(const void *data, size_t first, size_t end, int worker) {
+  (void)worker;
+  const Job *job = data;
+  for (size_t i = first; i < end; i += STRIP) {
+    sum_strip(job->out + i, job->x + i, job->inner, job->count, end - i < STRIP ? end - i : STRIP);
+  }
+}
+
+static void sum_blocks(const void *data, size_t first, size_t end, int worker) {
+  Job job = *(const Job *)data;
+  job.out += first * job.inner;
+  job.x += first * job.count * job.inner;
+  if (job.inner == 1) {
+    sum_rows(job.out, job.x, end - first, job.count);
     return;
   }
-  for (; outer; outer--, out += inner, x += count * inner) {
-    if (count <= FEW_TERMS && inner <= FOLDED) {
-      sum_small_block(out, x, count, inner);
-      continue;
+  for (; first < end; first++, job.out += job.inner, job.x += job.count * job.inner) {
+    if (job.count <= FEW_TERMS && job.inner <= FOLDED) {
+      sum_small_block(job.out, job.x, job.count, job.inner);
+    } else {
+      sum_columns(&job, 0, job.inner, worker);
     }
-    for (size_t i = 0; i < inner; i += STRIP) {
-      sum_strip(out + i, x + i, inner, count, inner - i < STRIP ? inner - i : STRIP);
-    }
+  }
+}
+
+void sum_f32(float *out, const float *x, size_t outer, size_t count, size_t inner) {
+  Job job = {NULL, x, count, inner};
+  job.out = out;
+  // Which loop takes a row of under four terms depends on its place, and they differ in the sign of zero.
+  int workers = count < 4 ? 1 : parallel_workers(outer * count * inner / 12);
+  if (outer == 1 && inner > FOLDED) {
+    parallel_for(sum_columns, &job, inner, (parallel_share(inner, workers) + 15) / 16 * 16, workers);
+  } else {
+    parallel_for(sum_blocks, &job, outer, inner == 1 ? 4 : 1, workers);  // rows go four at a time
   }
 }

@@ -3,6 +3,7 @@
 #include <stdbool.h>
 
 #include "base/limits.h"
+#include "base/parallel.h"
 
 enum {
   TILE_ROWS = 128,  // with TILE_BYTES in each, a tile is about the size of the second-level cache
@@ -140,6 +141,50 @@ static int collapse(Axis *axes, size_t size, int rank, const int32_t *dims, cons
   return count;
 }
 
+typedef struct {
+  char *to;
+  const char *from;
+  size_t size;
+  int count;
+  const Axis *axes;
+} Job;
+
+// The items are positions along the target's outermost axis.
+static void transpose_part(const void *data, size_t first, size_t end, int worker) {
+  (void)worker;
+  const Job *job = data;
+  size_t size = job->size;
+  int count = job->count;
+  Axis all[MAX_RANK];
+  Axis *axes = memcpy(all, job->axes, count * sizeof(Axis));
+  axes[count - 1].count = end - first;
+  char *to = job->to + first * axes[count - 1].to;
+  const char *from = job->from + first * axes[count - 1].from;
+  Axis rows = *axes++;
+  Axis columns = {0};
+  int outer_count = 0;
+  for (int i = 0; i < count - 1; i++) {
+    if (axes[i].from == size) {
+      columns = axes[i];
+    } else {
+      axes[outer_count++] = axes[i];
+    }
+  }
+  size_t position[MAX_RANK] = {0};
+  for (size_t source = 0, target = 0;;) {
+    copy_matrix(to + target, from + source, rows, columns, size);
+    int i = 0;
+    for (; i < outer_count && ++position[i] == axes[i].count; i++) {
+      position[i] = 0;
+      source -= (axes[i].count - 1) * axes[i].from;
+      target -= (axes[i].count - 1) * axes[i].to;
+    }
+    if (i == outer_count) return;
+    source += axes[i].from;
+    target += axes[i].to;
+  }
+}
+
 void transpose(void *to, const void *from, size_t element_size, int rank, const int32_t *dims,
                const int32_t *order) {
   Axis all[MAX_RANK];
@@ -154,27 +199,9 @@ void transpose(void *to, const void *from, size_t element_size, int rank, const 
     memcpy(to, from, size);
     return;
   }
-  Axis rows = *axes++;
-  Axis columns = {0};
-  int outer_count = 0;
-  for (int i = 0; i < count - 1; i++) {
-    if (axes[i].from == size) {
-      columns = axes[i];
-    } else {
-      axes[outer_count++] = axes[i];
-    }
-  }
-  size_t position[MAX_RANK] = {0};
-  for (size_t source = 0, target = 0;;) {
-    copy_matrix((char *)to + target, (const char *)from + source, rows, columns, size);
-    int i = 0;
-    for (; i < outer_count && ++position[i] == axes[i].count; i++) {
-      position[i] = 0;
-      source -= (axes[i].count - 1) * axes[i].from;
-      target -= (axes[i].count - 1) * axes[i].to;
-    }
-    if (i == outer_count) return;
-    source += axes[i].from;
-    target += axes[i].to;
-  }
+  Axis outer = axes[count - 1];
+  int workers = parallel_workers(outer.count * outer.to / 16);
+  // Where that axis is the source's innermost, narrow parts would each read the same cache lines.
+  size_t grain = outer.from == size ? (parallel_share(outer.count, workers) + 15) / 16 * 16 : 1;
+  parallel_for(transpose_part, &(Job){to, from, size, count, axes}, outer.count, grain, workers);
 }

@@ -1,5 +1,7 @@
 #include "ops/elementwise.h"
 
+#include "base/parallel.h"
+
 ElementLoop *loop_for(const Loops *loops, DType dtype) {
   ElementLoop *loop = dtype == DT_FLOAT32   ? loops->float32
                       : dtype == DT_FLOAT64 ? loops->float64
@@ -26,11 +28,13 @@ static bool apply(ElementLoop *loop, ElementLoop *by_scalar, Tensor *output, Ten
     data[i] = inputs[i]->data;
     stretches = stretches || !shape_equal(&inputs[i]->shape, &output->shape);
   }
-  if (stretches) {
+  // Loops over strings may allocate.
+  int workers = inputs[0]->dtype == DT_STRING ? 1 : parallel_workers(tensor_count(output) / 4);
+  if (stretches || workers > 1) {
     Operand operands[MAX_OPERANDS];
     for (int i = 0; i < count; i++) operands[i] = operand_of(inputs[i]);
     Operand result = operand_of(output);
-    broadcast_apply(loop, by_scalar, output->data, &result, operands, count);
+    broadcast_apply(loop, by_scalar, output->data, &result, operands, count, workers);
   } else {
     loop(tensor_count(output), output->data, data[0], data[1], data[2]);
   }

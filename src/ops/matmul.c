@@ -4,6 +4,7 @@
 #include "op/infer.h"
 #include "ops/fusion.h"
 #include "ops/matrices.h"
+#include "ops/product.h"
 #include "ops/weights.h"
 
 typedef struct {
@@ -73,8 +74,6 @@ static size_t step_of(const Tensor *x) {
 
 static bool multiply_batches(const OpCall *call, const Tensor *a, const Tensor *b, Tensor *c,
                              const GemmEpilogue *epilogue) {
-  void *workspace = scratch(GEMM_WORKSPACE_BYTES);
-  if (!workspace) return false;
   bool a_transposed = is_transposed(call, 0);
   const Shape *shape = &c->shape;
   Gemm g = {.m = shape_dim(shape, -2),
@@ -90,21 +89,14 @@ static bool multiply_batches(const OpCall *call, const Tensor *a, const Tensor *
     g.m *= count;
     count = 1;
   }
-  void (*gemm)(const Gemm *, void *) = dtype_size(c->dtype) == 4 ? gemm_i32 : gemm_i64;
-  if (dtype_is(c->dtype, KIND_FLOAT)) gemm = c->dtype == DT_FLOAT32 ? gemm_f32 : gemm_f64;
-  if (gemm == gemm_f32 && count == 1 && b == call->inputs[1] && !reuse_packed_b(call, &g)) return false;
+  if (c->dtype == DT_FLOAT32 && count == 1 && b == call->inputs[1] && !reuse_packed_b(call, &g)) return false;
   // Along the last batch axis each operand moves by a fixed step, which spares tiny matrices the divisions.
-  size_t run = count > 1 ? (size_t)shape_dim(shape, -3) : 1, a_step = step_of(a), b_step = step_of(b),
-         c_step = step_of(c);
-  for (size_t first = 0; first < count; first += run) {
-    char *a_start = matrix_at(a, shape, first), *b_start = matrix_at(b, shape, first),
-         *c_start = matrix_at(c, shape, first);
-    for (size_t i = 0; i < run; i++) {
-      g.a.data = a_start + i * a_step;
-      g.b.data = b_start + i * b_step;
-      g.c = c_start + i * c_step;
-      gemm(&g, workspace);
-    }
+  ProductBatch run = {count > 1 ? (size_t)shape_dim(shape, -3) : 1, step_of(a), step_of(b), step_of(c)};
+  for (size_t first = 0; first < count; first += run.count) {
+    g.a.data = matrix_at(a, shape, first);
+    g.b.data = matrix_at(b, shape, first);
+    g.c = matrix_at(c, shape, first);
+    if (!multiply_matrices(&g, c->dtype, run)) return false;
   }
   return true;
 }

@@ -1,8 +1,8 @@
 // Random ops. Each reserves as much of its stream as TensorFlow's does, so later draws agree too.
 #include <math.h>
 #include <string.h>
-#include <sys/random.h>
 
+#include "base/host.h"
 #include "base/map.h"
 #include "kernels/philox.h"
 #include "op/infer.h"
@@ -39,9 +39,7 @@ static bool reserve(const OpCall *call, uint64_t blocks, Philox *from) {
   static Philox unseeded;
   *from = (Philox){.key = attr_int(call, "seed"), .stream = attr_int(call, "seed2")};
   if (!from->key && !from->stream) {
-    if (!unseeded.key && getentropy(&unseeded, sizeof unseeded)) {
-      return fail(ERROR_FAILED_PRECONDITION, "the system gave no entropy: set a seed");
-    }
+    if (!unseeded.key) host_entropy(&unseeded, sizeof unseeded);
     *from = unseeded;
     unseeded.block += blocks;
     return true;

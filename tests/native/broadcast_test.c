@@ -58,14 +58,14 @@ static void check_select(ElementLoop *loop, size_t size) {
   for (int k = 0; k < 3; k++) operands[k] = random_operand(&result, dims[k], k ? size : 1, k ? 256 : 2);
   size_t count = count_of(&result);
   char *out = malloc(count * size);
-  broadcast_apply(loop, NULL, out, &result, operands, 3);
+  broadcast_apply(loop, NULL, out, &result, operands, 3, 1);
   for (size_t i = 0; i < count; i++) {
     const Operand *chosen = *element_for(operands, &result, i) ? operands + 1 : operands + 2;
     CHECK_THAT(!memcmp(out + i * size, element_for(chosen, &result, i), size), "element %zu of %zu", i,
                count);
   }
   if (count_of(operands + 1) == count) {
-    broadcast_apply(loop, NULL, (void *)operands[1].data, &result, operands, 3);
+    broadcast_apply(loop, NULL, (void *)operands[1].data, &result, operands, 3, 3);
     CHECK(!memcmp(out, operands[1].data, count * size));
   }
   for (int k = 0; k < 3; k++) free((void *)operands[k].data);
@@ -79,7 +79,7 @@ static void check_by_scalar(void) {
   Operand operands[2];
   for (int k = 0; k < 2; k++) operands[k] = random_operand(&result, dims[k], sizeof(float), 100);
   float *out = malloc(count_of(&result) * sizeof *out);
-  broadcast_apply(subtract_loops.float32, subtract_loops.float32_by_scalar, out, &result, operands, 2);
+  broadcast_apply(subtract_loops.float32, subtract_loops.float32_by_scalar, out, &result, operands, 2, 2);
   for (size_t i = 0; i < count_of(&result); i++) {
     CHECK(out[i] == *(const float *)element_for(operands, &result, i) -
                         *(const float *)element_for(operands + 1, &result, i));

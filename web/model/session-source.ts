@@ -31,7 +31,9 @@ function compute(session: Session, name: string, feedDict: FeedDict): Reading {
   need(wanted);
   for (const op of needed) {
     if (changesVariable(op))
-      return failure(`'${name}' waits for '${op.name}', which would change a variable, so it is not run here.`);
+      return failure(
+        `'${name}' waits for '${op.name}', which would change a variable, so it is not run here.`,
+      );
     op.inputs.forEach(need);
     for (const control of op.controlInputs) needed.add(control);
   }
@@ -52,5 +54,6 @@ function compute(session: Session, name: string, feedDict: FeedDict): Reading {
 }
 
 export function sessionSource(session: Session, feedDict: FeedDict = []): ValueSource {
-  return (name) => new Promise<Reading>((resolve) => resolve(compute(session, name, feedDict))).catch(failure);
+  return (name) =>
+    new Promise<Reading>((resolve) => resolve(compute(session, name, feedDict))).catch(failure);
 }

@@ -62,7 +62,12 @@ function dense(value: unknown): DenseValue {
 function tensorValue(value: unknown): TensorValue {
   const { indices, values, denseShape, rowSplits } = Object(value) as Record<string, unknown>;
   if (denseShape)
-    return { ...dense(values), kind: 'sparse', shape: [...coordinates(denseShape)], indices: coordinates(indices) };
+    return {
+      ...dense(values),
+      kind: 'sparse',
+      shape: [...coordinates(denseShape)],
+      indices: coordinates(indices),
+    };
   if (!rowSplits) return dense(value);
   const inner = tensorValue(values);
   const splits = coordinates(rowSplits);

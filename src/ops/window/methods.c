@@ -1,17 +1,39 @@
 // Chooses the float32 kernel for a pass, and prepares the filter for it.
 #include <string.h>
 
+#include "base/parallel.h"
 #include "kernels/move.h"
+#include "ops/product.h"
 #include "ops/weights.h"
 #include "ops/window/window.h"
 
+typedef struct {
+  WindowJob *job;
+  WindowTask task;
+  Workspace spaces[MAX_WORKERS];
+} SharedTask;
+
+static void run_part(const void *data, size_t first, size_t end, int worker) {
+  const SharedTask *shared = data;
+  shared->task.run(shared->job, first, end, shared->spaces + worker);
+}
+
 bool run_task(WindowJob *job, WindowTask task) {
+  uint64_t taps = (uint64_t)job->batch * window_pixels(&job->window) * window_taps(&job->window);
+  int workers = parallel_workers(job->channels == 1 ? taps * job->y_step / 12
+                                                    : taps * job->channels * job->filters / 24);
   uint64_t pixel = ((job->x_step | job->y_step | job->channels) + 15ULL) / 16 * 16;  // at least each of them
-  float *memory = scratch((2 * pixel + task.floats) * sizeof(float));
-  Quad *taps = scratch(task.quads * sizeof(Quad));
-  if (!memory || !taps) return false;
-  memset(memory, 0, 2 * (size_t)pixel * sizeof(float));
-  task.run(job, 0, task.items, &(Workspace){memory, memory + pixel, taps, memory + 2 * pixel});
+  SharedTask shared = {job, task};
+  for (int i = 0; i < workers; i++) {
+    float *memory = scratch((2 * pixel + task.floats) * sizeof(float));
+    Quad *quads = scratch(task.quads * sizeof(Quad));
+    if (!memory || !quads) return false;
+    memset(memory, 0, 2 * (size_t)pixel * sizeof(float));
+    shared.spaces[i] = (Workspace){memory, memory + pixel, quads, memory + 2 * pixel};
+  }
+  // Each part of a filter's gradient walks all the pixels.
+  parallel_for(run_part, &shared, task.items, job->result == DW ? parallel_share(task.items, workers) : 1,
+               workers);
   return true;
 }
 
@@ -62,10 +84,8 @@ static bool run_pointwise(const OpCall *call, const WindowJob *job) {
   if (job->result == DW) g = (Gemm){in, out, pixels, gemm_transposed(x), dy};
   g.c = job->at[job->result];
   g.c_stride = g.n;
-  void *workspace = scratch(GEMM_WORKSPACE_BYTES);
-  if (!workspace || (job->result != DW && !reuse_packed_b(call, &g))) return false;
-  gemm_f32(&g, workspace);
-  return true;
+  return (job->result == DW || reuse_packed_b(call, &g)) &&
+         multiply_matrices(&g, DT_FLOAT32, (ProductBatch){1});
 }
 
 // Whether it did the work, or failed.

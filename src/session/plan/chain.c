@@ -2,6 +2,7 @@
 // outside the chain needs lives only in a register, which is one block of scratch memory.
 #include <string.h>
 
+#include "base/parallel.h"
 #include "kernels/elementwise.h"
 #include "session/plan/plan.h"
 
@@ -76,7 +77,30 @@ typedef struct {
   ElementLoop *loop;
   float *operands[1 + MAX_OPERANDS];  // the output comes first
   bool advances[1 + MAX_OPERANDS];    // else each block uses the same memory
+  bool is_register[1 + MAX_OPERANDS];
 } Link;
+
+typedef struct {
+  Link *links, *end;
+  size_t block;
+  size_t register_floats;  // of each worker
+} Chain;
+
+static void run_blocks(const void *job, size_t first, size_t end, int worker) {
+  const Chain *chain = job;
+  size_t own = worker * chain->register_floats;
+  for (size_t done = first; done < end; done += chain->block) {
+    size_t count = end - done < chain->block ? end - done : chain->block;
+    for (const Link *link = chain->links; link < chain->end; link++) {
+      float *at[1 + MAX_OPERANDS];
+      for (int i = 0; i <= MAX_OPERANDS; i++) {
+        at[i] = link->operands[i];
+        if (at[i]) at[i] += link->advances[i] ? done : link->is_register[i] * own;
+      }
+      link->loop(count, at[0], at[1], at[2], at[3]);
+    }
+  }
+}
 
 static float *repeated(const Tensor *input, size_t block) {
   float *copies = scratch(block * sizeof(float));
@@ -90,7 +114,9 @@ bool plan_run_chain(const Plan *plan, int first, Tensor *const *values) {
   const PlanStep *head = &plan->steps.at[first];
   size_t total = tensor_count(step_output(plan, head));
   size_t block = head->chain_block;
-  float *registers = scratch((uint64_t)(head->chain_end - first) * block * sizeof(float));
+  size_t length = head->chain_end - first;
+  int workers = parallel_workers((uint64_t)total * length / 8);
+  float *registers = scratch((uint64_t)workers * length * block * sizeof(float));
   Link links[MAX_LENGTH];
   Link *end = links;
   for (const PlanStep *step = head; registers && step < plan->steps.at + head->chain_end; step++) {
@@ -103,6 +129,7 @@ bool plan_run_chain(const Plan *plan, int first, Tensor *const *values) {
       const Tensor *value = values[slot];
       if (chain_register != NONE) {
         end->operands[i] = registers + chain_register * block;
+        end->is_register[i] = true;
         continue;
       }
       end->advances[i] = tensor_count(value) == total;
@@ -113,14 +140,6 @@ bool plan_run_chain(const Plan *plan, int first, Tensor *const *values) {
     end++;
   }
   if (failed()) return false;
-  for (size_t done = 0; done < total; done += block) {
-    size_t count = total - done < block ? total - done : block;
-    for (const Link *link = links; link < end; link++) {
-      float *at[1 + MAX_OPERANDS];
-      for (int i = 0; i <= MAX_OPERANDS; i++)
-        at[i] = link->advances[i] ? link->operands[i] + done : link->operands[i];
-      link->loop(count, at[0], at[1], at[2], at[3]);
-    }
-  }
+  parallel_for(run_blocks, &(Chain){links, end, block, length * block}, total, block, workers);
   return true;
 }

@@ -1,0 +1,85 @@
+// Picks the best engine that this host takes, and starts it.
+import createEngine from '#engine';
+import { canShareMemory, compileEngine, startHelper } from '#platform';
+import { engineUrl } from '../platform/engine-url.js';
+
+// A module whose one function is `f32x4.relaxed_madd` of its three parameters.
+// prettier-ignore
+const RELAXED_PROBE = [
+  0, 97, 115, 109, 1, 0, 0, 0, 1, 8, 1, 96, 3, 123, 123, 123, 1, 123, 3, 2, 1, 0,
+  10, 13, 1, 11, 0, 32, 0, 32, 1, 32, 2, 253, 133, 2, 11,
+];
+const MAX_PAGES = 65536;
+
+export const isRelaxed = HAS_RELAXED_ENGINE && WebAssembly.validate(Uint8Array.from(RELAXED_PROBE));
+
+/** Some devices will not set aside the addresses that a shared memory needs. */
+function makeSharedMemory(): WebAssembly.Memory | undefined {
+  try {
+    return canShareMemory
+      ? new WebAssembly.Memory({ initial: 0, maximum: MAX_PAGES, shared: true })
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const sharedMemory = makeSharedMemory();
+export const isShared = Boolean(sharedMemory);
+
+/** One bit of the import that scripts/share-memory.mjs adds is all that an engine for threads differs in. */
+function markShared(bytes: Uint8Array): void {
+  const found = String.fromCharCode(...bytes.subarray(0, 4096)).indexOf('memory\x02\x01');
+  if (found >= 0) bytes[found + 7] = 3;
+}
+
+function prepareMemory(module: WebAssembly.Module): WebAssembly.Memory {
+  const [image] = WebAssembly.Module.customSections(module, 'image');
+  if (!image) throw new Error('it is some other module, or a tool has stripped its custom sections');
+  const [pages = 0, address] = new Uint32Array(image, 0, 2);
+  const memory = sharedMemory ?? new WebAssembly.Memory({ initial: 0, maximum: MAX_PAGES });
+  memory.grow(pages);
+  new Uint8Array(memory.buffer).set(new Uint8Array(image, 8), address);
+  return memory;
+}
+
+function mathsAmong(imports: WebAssembly.Imports): Record<string, string> {
+  const maths: Record<string, string> = {};
+  for (const [name, value] of Object.values(imports).flatMap((group) => Object.entries(group))) {
+    if (typeof value === 'function' && Reflect.get(Math, value.name) === value) maths[name] = value.name;
+  }
+  return maths;
+}
+
+export async function loadEngine(): ReturnType<typeof createEngine> {
+  const url = engineUrl(isRelaxed);
+  try {
+    const module = await compileEngine(url, sharedMemory && markShared);
+    const memory = prepareMemory(module);
+    let hostImports: WebAssembly.Imports;
+    const engine = await new Promise<Awaited<ReturnType<typeof createEngine>>>((resolve, reject) => {
+      createEngine({
+        instantiateWasm(imports, receive) {
+          hostImports = imports;
+          WebAssembly.instantiate(module, { ...imports, heap: { memory } }).then((instance) => {
+            receive(instance, module);
+          }, reject);
+        },
+      }).then(resolve, reject);
+    });
+    engine.startHelper = (entry) => {
+      try {
+        startHelper({ module, memory, maths: mathsAmong(hostImports), entry });
+      } catch {
+        // The threads that there are do the work.
+      }
+    };
+    return engine;
+  } catch (cause) {
+    throw new Error(
+      `tensorscope could not load ${url.href}: ${String(cause)}. It needs WebAssembly SIMD, its .wasm files ` +
+        "beside its script, and 'wasm-unsafe-eval' in any content security policy",
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,43 @@
+// `tf.config.threading`
+import { cores, mayBlock } from '#platform';
+import { describe } from '../core/describe.js';
+import { engine } from '../core/engine.js';
+import { InvalidArgumentError } from '../core/errors.js';
+import { keywords } from '../core/keywords.js';
+import { isShared } from '../core/load.js';
+
+const MOST_BY_DEFAULT = 4;
+const MOST = 32; // MAX_WORKERS in src/base/parallel.h
+
+let setting = 0;
+
+function configure(): void {
+  engine.configureThreads(isShared ? setting || Math.min(cores || 1, MOST_BY_DEFAULT) : 1, Number(mayBlock));
+}
+configure();
+
+/**
+ * The most threads that one op may use, the calling one included. 0, the default, means one a core, up to four.
+ * @example
+ * tf.config.threading.setIntraOpParallelismThreads(0);
+ */
+export const setIntraOpParallelismThreads = keywords(
+  'setIntraOpParallelismThreads(numThreads)',
+  (numThreads: number) => {
+    if (!Number.isInteger(numThreads) || numThreads < 0 || numThreads > MOST) {
+      throw new InvalidArgumentError(
+        `setIntraOpParallelismThreads: needs a whole number up to ${String(MOST)}, or 0 to choose by the ` +
+          `cores, not ${describe(numThreads)}`,
+      );
+    }
+    setting = numThreads;
+    configure();
+  },
+);
+
+/**
+ * What `setIntraOpParallelismThreads` was last given.
+ * @example
+ * tf.config.threading.getIntraOpParallelismThreads();
+ */
+export const getIntraOpParallelismThreads = (): number => setting;
