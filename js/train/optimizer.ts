@@ -61,6 +61,7 @@ export function checkRange(owner: string, settings: Record<string, unknown>, mos
  * const tape = new tf.GradientTape();
  * const loss = tape.record(() => tf.reduceSum(w.mul(w)));
  * optimizer.applyGradients([[tape.gradient(loss, w), w]]);
+ * w.numpy();
  */
 export class Optimizer {
   /** The prefix of its variables' and ops' names. */

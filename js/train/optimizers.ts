@@ -14,6 +14,7 @@ const optimizerClass = subclasser(Optimizer);
  * @example
  * const w = tf.Variable([1.5, -2]);
  * new tf.optimizers.SGD({ learningRate: 0.1, momentum: 0.9 }).applyGradients([[[1, 1], w]]);
+ * w.numpy();
  */
 export const SGD = optimizerClass(
   `SGD(learningRate?, momentum?, nesterov?, ${COMMON})`,
@@ -42,6 +43,7 @@ export const SGD = optimizerClass(
  * @example
  * const w = tf.Variable([1.5, -2]);
  * new tf.optimizers.RMSprop(0.01).applyGradients([[[1, 100], w]]);
+ * w.numpy();
  */
 export const RMSprop = optimizerClass(
   `RMSprop(learningRate?, rho?, momentum?, epsilon?, centered?, ${COMMON})`,
@@ -84,6 +86,7 @@ function adam(name: string, beta1: number, beta2: number, epsilon: number, amsgr
  * @example
  * const w = tf.Variable([1.5, -2]);
  * new tf.optimizers.Adam({ learningRate: 0.1, clipnorm: 1 }).applyGradients([[[1, 100], w]]);
+ * w.numpy();
  */
 export const Adam = optimizerClass(
   `Adam(learningRate?, beta1?, beta2?, epsilon?, amsgrad?, ${COMMON})`,
@@ -102,6 +105,7 @@ export const Adam = optimizerClass(
  * @example
  * const w = tf.Variable([1.5, -2]);
  * new tf.optimizers.AdamW(0.1, 0.5).applyGradients([[[0, 0], w]]);
+ * w.numpy();
  */
 export const AdamW = optimizerClass(
   'AdamW(learningRate?, weightDecay?, beta1?, beta2?, epsilon?, amsgrad?, clipnorm?, clipvalue?, globalClipnorm?, name?)',

@@ -26,6 +26,7 @@ const optimizerClass = subclasser(Optimizer);
  * @example
  * const w = tf.Variable(1.5);
  * new tf.compat.v1.train.GradientDescentOptimizer(0.25).minimize(() => w.mul(w));
+ * w.numpy();
  */
 export const GradientDescentOptimizer = optimizerClass(
   'GradientDescentOptimizer(learningRate, useLocking?, name?)',
@@ -40,6 +41,7 @@ export const GradientDescentOptimizer = optimizerClass(
  * @example
  * const w = tf.Variable(1.5);
  * new tf.compat.v1.train.MomentumOptimizer(0.1, 0.9).minimize(() => w.mul(w));
+ * w.numpy();
  */
 export const MomentumOptimizer = optimizerClass(
   'MomentumOptimizer(learningRate, momentum, useLocking?, name?, useNesterov?)',
@@ -59,6 +61,7 @@ export const MomentumOptimizer = optimizerClass(
  * @example
  * const w = tf.Variable(1.5);
  * new tf.compat.v1.train.AdamOptimizer(0.1).minimize(() => w.mul(w));
+ * w.numpy();
  */
 export const AdamOptimizer = optimizerClass(
   'AdamOptimizer(learningRate?, beta1?, beta2?, epsilon?, useLocking?, name?)',
@@ -85,6 +88,7 @@ export const AdamOptimizer = optimizerClass(
  * @example
  * const w = tf.Variable(1.5);
  * new tf.compat.v1.train.RMSPropOptimizer(0.1).minimize(() => w.mul(w));
+ * w.numpy();
  */
 export const RMSPropOptimizer = optimizerClass(
   'RMSPropOptimizer(learningRate, decay?, momentum?, epsilon?, useLocking?, centered?, name?)',
