@@ -73,17 +73,18 @@ plain_OBJECTS := $(WASM_OBJECTS)
 relaxed_OBJECTS := $(patsubst build/wasm/src/kernels/%,build/relaxed/src/kernels/%,$(WASM_OBJECTS))
 CXX_FLAGS := -std=c++20 $(COMMON_FLAGS) -fno-rtti -fno-exceptions -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0
 FOR_SPEED := -O3
-FOR_SIZE := -Oz
+FOR_SIZE := -Oz -DNDEBUG
 OPTIMISE = $(if $(filter src/kernels/%,$<),$(FOR_SPEED),$(FOR_SIZE))
 
 LINK_FLAGS := $(WASM_FLAGS) --no-entry -lembind -fno-rtti -fno-exceptions -sEMBIND_AOT -sDYNAMIC_EXECUTION=0 \
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sINCOMING_MODULE_JS_API=instantiateWasm \
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sSTACK_SIZE=1MB -Wl,--stack-first \
-  -sMALLOC=emmalloc --js-library src/base/host_math.js \
+  -sMALLOC=emmalloc --js-library src/base/host_math.js --js-library src/bindings/numbers_only.js \
   -sEXPORTED_FUNCTIONS=_apply_op,_release -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAP32,HEAPU32,HEAPF64
 LINK_FLAGS_dev := -O1 --profiling-funcs
 # Left alone, Binaryen merges each microkernel into its only caller, where V8 then spills its registers.
-LINK_FLAGS_release := -O3 -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40
+# Linking at -O3 or -Oz would also sort functions by use, which parts similar ones and costs 4 KB gzipped.
+LINK_FLAGS_release := -O2 -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40,-Oz
 
 build/wasm/%.c.o: %.c $(EMCC) build/wasm/flags
 	@mkdir -p $(@D); echo "emcc $<"

@@ -1,0 +1,6 @@
+// An Emscripten library. Only numbers cross the boundary, so embind's code for its other built-in types is left out.
+/* global addToLibrary */
+for (const type of ['bool', 'bigint', 'std_string', 'std_wstring', 'emval', 'memory_view']) {
+  const name = `_embind_register_${type}`;
+  addToLibrary({ [name]: '(a, b, c, d, e) => {}', [`${name}__deps`]: [] });
+}
