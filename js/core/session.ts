@@ -165,7 +165,7 @@ export class Session {
         );
       });
       const computed = takeResults();
-      watching.observer?.ran(this, feeds);
+      watching.observer?.ran(this, fetches, feeds);
       return computed;
     });
     try {

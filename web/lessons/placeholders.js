@@ -14,7 +14,7 @@ const fahrenheit = tf.add(scaled, offset, { name: 'fahrenheit' });
 console.log(fahrenheit); // a name and a shape, but no numbers
 
 // Variables live in the session, and start out with no value.
-// Remove the second line and see what the inspector says.
+// Comment out the initializer, and see what the inspector says.
 const sess = new v1.Session();
 sess.run(v1.globalVariablesInitializer());
 

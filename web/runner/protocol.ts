@@ -1,0 +1,92 @@
+// The messages between a page and the worker that runs its program.
+import type { GraphDescription } from '../model/graph.js';
+import type { Reading } from '../model/value.js';
+import type { Typed } from './literal.js';
+import type { PreparedProgram } from './source.js';
+
+/** The global function through which a prepared program reports `const name = call()`. */
+export const NAMING_HOOK = '__tensorscopeNamed';
+
+export interface ApiMember {
+  name: string;
+  kind: 'function' | 'method' | 'namespace' | 'constant';
+  parameters?: string;
+}
+
+export interface ApiListing {
+  /** By path, such as `tf.compat.v1`. */
+  namespaces: Map<string, ApiMember[]>;
+  methods: ApiMember[];
+}
+
+export interface Problem {
+  message: string;
+  line?: number | undefined;
+}
+
+/** A tensor of one of the drawings. */
+export interface Place {
+  drawing: number;
+  name: string;
+}
+
+export interface Printed {
+  place?: Place | undefined;
+  /** As it was when printed. A tensor of a graph has none. */
+  value?: Reading | undefined;
+}
+
+export type Level = 'log' | 'warn' | 'error';
+
+export interface OutputLine {
+  level: Level;
+  parts: { text: string; printed?: Printed }[];
+}
+
+export interface Feed {
+  name: string;
+  /** Its dtype and shape. */
+  takes: string;
+  /** What the program fed last, unless that is long. */
+  text: string;
+  /** What an empty field stands for, if anything. */
+  fallback: string | null;
+}
+
+/** One of the program's graphs, or its eager ops drawn as one. */
+export interface Drawing {
+  id: number;
+  title: string;
+  graph: GraphDescription;
+  feeds: Feed[];
+  /** The tensor to show until the visitor picks one. */
+  highlight: string | undefined;
+  /** What the drawing leaves out. */
+  caveat: string;
+}
+
+/** What a page can ask of a program. Each takes a drawing's id, and throws a message for the visitor. */
+export interface Questions {
+  read(drawing: number, name: string): Reading;
+  /** Gives the tensor's proper name. */
+  lookUp(drawing: number, name: string): string;
+  editFeed(drawing: number, name: string, value: Typed | null): void;
+  /** `unchecked` counts the float tensors before it that have no value. */
+  firstNaN(drawing: number): { name: string | undefined; unchecked: number };
+}
+
+export type ToWorker =
+  | { kind: 'run'; program: PreparedProgram }
+  | { kind: 'question'; id: number; question: keyof Questions; args: unknown[] };
+
+export type RunEvent =
+  | { kind: 'output'; lines: OutputLine[]; skipped: number }
+  | ({ kind: 'problem' } & Problem)
+  /** What the program worked on last comes first. */
+  | { kind: 'drawings'; drawings: Drawing[] }
+  | { kind: 'finished'; milliseconds: number };
+
+export type Answer = { kind: 'answer'; id: number } & ({ result: unknown } | { refusal: string });
+
+export type FromWorker =
+  RunEvent | Answer | { kind: 'ready'; listing: ApiListing } | { kind: 'broken'; message: string };

@@ -1,0 +1,100 @@
+// Runs each program in a worker of its own, and keeps the next worker loaded so that a run starts at once.
+import type { Answer, ApiListing, FromWorker, Questions, RunEvent, ToWorker } from './protocol.js';
+import type { PreparedProgram } from './source.js';
+
+/** The question cannot be answered, because the program's worker has ended. */
+export class StoppedError extends Error {}
+
+/** One worker: it takes one program, and then answers questions about what that program made. */
+export class Run {
+  /** Settles once the library has loaded. */
+  readonly listing: Promise<ApiListing>;
+  #listener: (event: RunEvent) => void = () => undefined;
+  readonly #worker: Worker;
+  readonly #waiting = new Map<number, (answer: Answer | null) => void>();
+  #asked = 0;
+  #isStopped = false;
+
+  constructor(script: URL) {
+    // A page may not start a worker from another origin, but may import one there. The worker also inherits the
+    // page's content security policy this way.
+    const starter = `import(${JSON.stringify(script.href)}).catch((error) => postMessage({ kind: 'broken', message: String(error) }));`;
+    const url = URL.createObjectURL(new Blob([starter], { type: 'text/javascript' }));
+    this.#worker = new Worker(url, { type: 'module', name: 'program' });
+    this.listing = new Promise((resolve, reject) => {
+      this.#worker.onerror = () => reject(new Error('the browser refused to start a worker'));
+      this.#worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+        if (data.kind === 'ready') resolve(data.listing);
+        else if (data.kind === 'broken') reject(new Error(data.message));
+        else if (data.kind === 'answer') this.#waiting.get(data.id)?.(data);
+        else this.#listener(data);
+      };
+    });
+    const release = (): void => URL.revokeObjectURL(url);
+    this.listing.then(release, release);
+  }
+
+  #post(message: ToWorker): void {
+    this.#worker.postMessage(message);
+  }
+
+  start(program: PreparedProgram, listener: (event: RunEvent) => void): void {
+    this.#listener = listener;
+    this.listing.then(
+      () => this.#post({ kind: 'run', program }),
+      (error: Error) => {
+        this.#listener({ kind: 'problem', message: `The library could not be loaded: ${error.message}` });
+        this.#listener({ kind: 'finished', milliseconds: 0 });
+      },
+    );
+  }
+
+  /** The answer comes when the program next lets go of its thread. */
+  async ask<Q extends keyof Questions>(
+    question: Q,
+    ...args: Parameters<Questions[Q]>
+  ): Promise<ReturnType<Questions[Q]>> {
+    const id = this.#asked++;
+    const answer = this.#isStopped
+      ? null
+      : await new Promise<Answer | null>((resolve) => {
+          this.#waiting.set(id, resolve);
+          this.#post({ kind: 'question', id, question, args });
+        });
+    this.#waiting.delete(id);
+    if (!answer)
+      throw new StoppedError(
+        'The program was stopped, and its values went with it. Run it again to see them.',
+      );
+    if ('refusal' in answer) throw new Error(answer.refusal);
+    return answer.result as ReturnType<Questions[Q]>;
+  }
+
+  stop(): void {
+    this.#isStopped = true;
+    this.#listener = () => undefined;
+    this.#worker.terminate();
+    for (const settle of this.#waiting.values()) settle(null);
+  }
+}
+
+/** Everything on a page shares one spare. */
+let spare: Run | undefined;
+let listing: Promise<ApiListing> | undefined;
+
+// This module is bundled into a file beside the worker's.
+const newRun = (): Run => new Run(new URL('./program-worker.js', import.meta.url));
+
+export function warmUp(): Run {
+  return (spare ??= newRun());
+}
+
+export function takeRun(): Run {
+  const run = warmUp();
+  spare = undefined;
+  return run;
+}
+
+export function apiListing(): Promise<ApiListing> {
+  return (listing ??= warmUp().listing);
+}

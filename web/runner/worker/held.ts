@@ -1,0 +1,23 @@
+import { engine, type Pointer } from '../../../js/core/engine.js';
+import { NDArray } from '../../../js/core/ndarray.js';
+import type { Operand } from '../../../js/core/operand.js';
+import { bytesAt } from '../../../js/core/transfer.js';
+
+/** A reference to an eager value that copies nothing, outlives `dispose`, and does not count in `tf.memory()`. */
+export class Held {
+  readonly bytes: number;
+  readonly #pointer: Pointer;
+
+  constructor({ pointer }: Operand) {
+    this.#pointer = engine.retain(pointer);
+    this.bytes = bytesAt(pointer);
+  }
+
+  numpy(): NDArray {
+    return NDArray.from(this.#pointer);
+  }
+
+  release(): void {
+    engine.release(this.#pointer);
+  }
+}

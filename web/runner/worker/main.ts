@@ -1,0 +1,110 @@
+// The worker: it runs one program, and then answers the page's questions about it.
+import { watching } from '../../../js/core/observer.js';
+import * as tf from '../../../js/index.js';
+import { NAMING_HOOK, type FromWorker, type ToWorker } from '../protocol.js';
+import type { PreparedProgram } from '../source.js';
+import { listApi } from './listing.js';
+import { Output } from './output.js';
+import { Recorder } from './recorder.js';
+import { Reporter } from './reporter.js';
+import { lineOf, programFrames, traceProgram } from './trace.js';
+
+/** While a program runs, its graph is sent at most this often, and takes at most a tenth of its time. */
+const DRAW_MS = 400;
+
+const post = (message: FromWorker): void => postMessage(message);
+
+let drawAfter = Infinity;
+let isDrawDue = false;
+
+function draw(): void {
+  const start = performance.now();
+  const drawings = reporter.drawings();
+  if (drawings) post({ kind: 'drawings', drawings });
+  const end = performance.now();
+  drawAfter = end + Math.max(DRAW_MS, 10 * (end - start));
+}
+
+/** Called whenever the program does something, since it may never finish and timers wait until it does. */
+function keepPageInformed(): void {
+  output.flushIfDue();
+  if (!recorder.hasChanged) return;
+  if (performance.now() > drawAfter) draw();
+  if (isDrawDue) return;
+  isDrawDue = true;
+  setTimeout(() => {
+    isDrawDue = false;
+    draw();
+  }, 50);
+}
+
+const recorder = new Recorder({
+  onActivity: keepPageInformed,
+  onPrinting: (values) => output.expect(values),
+});
+const reporter = new Reporter(recorder);
+const output = new Output({
+  describe: (value) => reporter.printed(value),
+  send: (lines, skipped) => post({ kind: 'output', lines, skipped }),
+});
+
+function report(error: unknown): void {
+  output.flush();
+  const isError = error instanceof Error;
+  const message = isError ? `${error.name}: ${error.message}` : `Uncaught ${output.text(error)}`;
+  post({
+    kind: 'problem',
+    message: message.slice(0, 5000),
+    line: isError ? lineOf(programFrames(error.stack)) : undefined,
+  });
+}
+
+const moduleUrl = (code: string): string =>
+  URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
+
+/** A module that exports this worker's copy of the library. */
+function libraryUrl(): string {
+  const exports = Object.keys(tf).map(
+    (name, i) => `const _${String(i)} = tf.${name}; export { _${String(i)} as ${name} };`,
+  );
+  return moduleUrl(exports.join('\n'));
+}
+
+async function run(program: PreparedProgram): Promise<void> {
+  // A snippet may leave the import out.
+  Object.assign(globalThis, { tf, [NAMING_HOOK]: recorder.named.bind(recorder) });
+  const url = moduleUrl(program.join(JSON.stringify(libraryUrl())));
+  traceProgram(url);
+  output.replaceConsole();
+  watching.observer = recorder;
+  const start = performance.now();
+  drawAfter = start + DRAW_MS;
+  await import(url).catch(report);
+  const milliseconds = performance.now() - start;
+  output.flush();
+  draw();
+  post({ kind: 'finished', milliseconds });
+}
+
+function answer({ id, question, args }: ToWorker & { kind: 'question' }): void {
+  try {
+    const result = recorder.unobserved(() => Reflect.apply(reporter[question], reporter, args) as unknown);
+    post({ kind: 'answer', id, result });
+  } catch (error) {
+    post({ kind: 'answer', id, refusal: (error as Error).message });
+  }
+}
+
+addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
+  if (data.kind === 'run') void run(data.program);
+  else answer(data);
+});
+addEventListener('error', (event) => {
+  event.preventDefault();
+  report(event.error);
+});
+addEventListener('unhandledrejection', (event) => {
+  event.preventDefault();
+  report(event.reason);
+});
+post({ kind: 'ready', listing: listApi() });

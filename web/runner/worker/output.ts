@@ -1,0 +1,124 @@
+// The program's console. A few lines go to the page at once, since an endless loop may follow them. A flood goes in
+// batches, of which only the ends are kept.
+import { formatWithOptions } from 'node-inspect-extracted';
+import { INSPECT } from '../../../js/core/ndarray.js';
+import { isPlainObject } from '../../../js/core/nest.js';
+import type { Level, OutputLine, Printed } from '../protocol.js';
+
+const BURST_LINES = 200;
+const BATCH_LINES = 100;
+const BATCH_MS = 100;
+const MAX_LINE_LENGTH = 10_000;
+const MAX_LINKS = 20;
+
+const LEVELS = {
+  log: 'log',
+  info: 'log',
+  debug: 'log',
+  dir: 'log',
+  table: 'log',
+  warn: 'warn',
+  error: 'error',
+} as const;
+
+/** Stands around a link's number while the rest of its line is formatted. No text is expected to hold it. */
+const MARK = '\uFDD0';
+
+export interface OutputOptions {
+  /** What the inspector should show for a value, if it is one of the library's. */
+  describe: (value: unknown) => Printed | undefined;
+  send: (lines: OutputLine[], skipped: number) => void;
+}
+
+export class Output {
+  #batch: OutputLine[] = [];
+  #skipped = 0;
+  #allowance = BURST_LINES;
+  #sentAt = 0;
+  #isFlushDue = false;
+  #subjects: readonly unknown[] = [];
+
+  constructor(private readonly options: OutputOptions) {}
+
+  replaceConsole(): void {
+    for (const [method, level] of Object.entries(LEVELS))
+      Reflect.set(console, method, (...args: unknown[]) => this.#write(level, args));
+  }
+
+  /** The next line is the text of these values. */
+  expect(subjects: readonly unknown[]): void {
+    this.#subjects = subjects;
+  }
+
+  text(value: unknown): string {
+    return formatWithOptions({}, value);
+  }
+
+  #format(args: unknown[]): OutputLine['parts'] {
+    const links: OutputLine['parts'] = [];
+    const linked = (value: unknown, depth: number): unknown => {
+      if (typeof value !== 'object' || links.length >= MAX_LINKS) return value;
+      const printed = this.options.describe(value);
+      if (printed) {
+        const text = `${MARK}${String(links.push({ text: this.text(value), printed }) - 1)}${MARK}`;
+        return { [INSPECT]: () => text, toString: () => text, valueOf: () => value?.valueOf() };
+      }
+      const isContainer =
+        depth < 2 && (Array.isArray(value) ? value.length <= MAX_LINKS : isPlainObject(value));
+      if (!isContainer) return value;
+      const before = links.length;
+      const entries = Object.entries(value as object).map(
+        ([key, item]) => [key, linked(item, depth + 1)] as const,
+      );
+      if (links.length === before) return value;
+      return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
+    };
+    const text = formatWithOptions({}, ...args.map((arg) => linked(arg, 0)));
+    if (!links.length) return [{ text }];
+    return text.split(MARK).map((piece, i) => (i % 2 ? links[Number(piece)] : undefined) ?? { text: piece });
+  }
+
+  #write(level: Level, args: unknown[]): void {
+    let parts = this.#format(args);
+    for (const subject of this.#subjects) {
+      const printed = this.options.describe(subject);
+      if (!printed) continue;
+      parts = [{ text: String(args[0]), printed }];
+      break;
+    }
+    this.#subjects = [];
+    for (const part of parts) {
+      const excess = part.text.length - MAX_LINE_LENGTH;
+      if (excess > 0)
+        part.text = `${part.text.slice(0, MAX_LINE_LENGTH)}… (${String(excess)} more characters)`;
+    }
+    if (this.#batch.push({ level, parts }) > BATCH_LINES) {
+      this.#batch.shift();
+      this.#skipped++;
+    }
+    if (this.#allowance-- > 0) this.flush();
+    else this.flushIfDue();
+    if (!this.#batch.length || this.#isFlushDue) return;
+    this.#isFlushDue = true;
+    setTimeout(() => {
+      this.#isFlushDue = false;
+      this.flush();
+    }, BATCH_MS);
+  }
+
+  /** Timers do not fire inside a loop, so whatever the program does often calls this. */
+  flushIfDue(): void {
+    if (this.#batch.length && performance.now() - this.#sentAt > BATCH_MS) this.flush();
+  }
+
+  flush(): void {
+    if (!this.#batch.length) return;
+    this.options.send(this.#batch, this.#skipped);
+    // A program that has calmed down gets its lines out at once again.
+    if (this.#batch.length === 1 && performance.now() - this.#sentAt > BATCH_MS)
+      this.#allowance = BURST_LINES;
+    this.#batch = [];
+    this.#skipped = 0;
+    this.#sentAt = performance.now();
+  }
+}

@@ -1,0 +1,108 @@
+// Reads values out of a program's graph while leaving its session as it was. The variables are copied into a scratch
+// session, which does the computing, so no assignment and no random stream of the program's moves.
+import type { Graph } from '../../../js/core/graph.js';
+import type { NDArray } from '../../../js/core/ndarray.js';
+import type { GraphTensor, Operation } from '../../../js/core/operation.js';
+import { Session } from '../../../js/core/session.js';
+import { isAssignment, isPlaceholder, isRandom, isStateful, isVariable } from './op-kinds.js';
+
+/** Why a tensor has no value yet: something that it depends on has none. */
+export class Lacking extends Error {
+  constructor(readonly op: Operation) {
+    super(
+      isVariable(op)
+        ? `The variable '${op.name}' has no value yet. Run its initializer first: sess.run(v1.globalVariablesInitializer()).`
+        : `The placeholder '${op.name}' has not been fed. Give it a value under Feeds, or in sess.run's feedDict.`,
+    );
+  }
+}
+
+/** What the program has given its graph. */
+export interface ProgramState {
+  feed(placeholder: GraphTensor): NDArray | undefined;
+  variable(variable: Operation): NDArray | undefined;
+}
+
+export class Probe {
+  /** Each random op is drawn once, so that the values around it agree with each other. */
+  readonly #draws = new Map<GraphTensor, NDArray>();
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly state: ProgramState,
+  ) {}
+
+  /** A new feed may change the shape of a draw. */
+  forgetDraws(): void {
+    this.#draws.clear();
+  }
+
+  /** The value that stands in for an op's output, if the op is not to be run. Throws a Lacking if it needs one. */
+  #given(tensor: GraphTensor): NDArray | undefined {
+    let { op } = tensor;
+    if (isPlaceholder(op)) {
+      const value = this.state.feed(tensor);
+      if (value || op.inputs.length) return value;
+      throw new Lacking(op);
+    }
+    if (!isAssignment(op) && !isVariable(op)) return this.#draws.get(tensor);
+    while (isAssignment(op)) op = (op.inputs[0] as GraphTensor).op;
+    const value = this.state.variable(op);
+    if (value) return value;
+    throw new Lacking(op);
+  }
+
+  /** Walks back from the tensors as far as the given values. */
+  #needs(tensors: readonly GraphTensor[]): { given: Map<GraphTensor, NDArray>; ops: Set<Operation> } {
+    const given = new Map<GraphTensor, NDArray>();
+    const ops = new Set<Operation>();
+    const need = (tensor: GraphTensor): void => {
+      if (given.has(tensor)) return;
+      const value = this.#given(tensor);
+      if (value) given.set(tensor, value);
+      else ops.add(tensor.op);
+    };
+    tensors.forEach(need);
+    for (const op of ops) {
+      op.inputs.forEach(need);
+      for (const control of op.controlInputs) {
+        if (isPlaceholder(control)) control.outputs.forEach(need);
+        else ops.add(control);
+      }
+    }
+    return { given, ops };
+  }
+
+  /** Variables are set and not fed, because an assignment that is a control input needs a real one. */
+  #copyVariables(given: Map<GraphTensor, NDArray>, scratch: Session): void {
+    const setters = new Map<Operation, [GraphTensor, NDArray]>();
+    for (const op of this.graph.getOperations()) {
+      const [variable, source] = op.type === 'Assign' ? op.inputs : [];
+      const value = variable && isVariable(variable.op) && given.get(variable);
+      if (!value || !source) continue;
+      setters.set(op, [source, value]);
+      given.delete(variable);
+    }
+    // One at a time, since two variables may share an initial value.
+    for (const [op, feed] of setters) scratch.run(op, [feed]);
+  }
+
+  values(tensors: readonly GraphTensor[]): NDArray[] {
+    const { given, ops } = this.#needs(tensors);
+    const wanted = tensors.filter((tensor) => !given.has(tensor));
+    const known = new Map(given);
+    if (wanted.length) {
+      const draws = [...ops].filter(isRandom).flatMap((op) => op.outputs);
+      const fetches = [...wanted, ...draws];
+      const scratch = new Session({ graph: this.graph });
+      try {
+        if ([...ops].some((op) => isStateful(op) && !isRandom(op))) this.#copyVariables(given, scratch);
+        scratch.run(fetches, given).forEach((value, i) => known.set(fetches[i] as GraphTensor, value));
+      } finally {
+        scratch.close();
+      }
+      for (const draw of draws) this.#draws.set(draw, known.get(draw) as NDArray);
+    }
+    return tensors.map((tensor) => known.get(tensor) as NDArray);
+  }
+}

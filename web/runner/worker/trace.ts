@@ -1,0 +1,21 @@
+// Finds the program's own lines in stack traces.
+let programUrl = '';
+
+export function traceProgram(url: string): void {
+  programUrl = url;
+  // The library's frames lie above the program's, and composites nest deeply.
+  Error.stackTraceLimit = 40;
+}
+
+/** The program's frames as `line:column`, innermost first. */
+export function programFrames(stack = new Error().stack ?? ''): string[] {
+  return stack
+    .split(`${programUrl}:`)
+    .slice(1)
+    .map((rest) => /^\d+:\d+/.exec(rest)?.[0] ?? '');
+}
+
+export const lineOf = ([frame]: readonly string[]): number | undefined =>
+  frame ? parseInt(frame) : undefined;
+
+export const currentLine = (): number | undefined => lineOf(programFrames());
