@@ -189,3 +189,4 @@ export * as train from '../train/v1-train.js';
 export * as image from './v1-image.js';
 export { condV1 as cond, whileLoopV1 as whileLoop } from '../control/flow.js';
 export * as summary from '../v1/summary.js';
+export * as graphUtil from '../io/graph/freeze.js';

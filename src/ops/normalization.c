@@ -17,7 +17,7 @@ static bool infer_batch_norm(OpCall *call) {
     return invalid("'%s' has shape %s, but must hold one value for each channel of %s", input_name(call, i),
                    shape_text(&call->inputs[i]->shape).text, shape_text(shape).text);
   }
-  call->outputs[1]->shape = call->outputs[2]->shape = channels;
+  for (int i = 1; i < call->output_count; i++) call->outputs[i]->shape = i < 5 ? channels : (Shape){0};
   return true;
 }
 

@@ -76,6 +76,9 @@ export interface GraphDef {
   versions?: { producer?: number; minConsumer?: number };
 }
 
+/** The DataType number of a variable's handle. */
+export const RESOURCE = 20;
+
 export type Message = Record<string, unknown>;
 export type Schema = Readonly<Record<string, Field>>;
 export type ScalarType = 'string' | 'bytes' | 'int' | 'bool' | 'float' | 'double' | 'dtype';

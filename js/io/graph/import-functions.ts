@@ -6,20 +6,16 @@ import type { Handle } from '../../core/handle.js';
 import { TENSOR } from '../../core/layout.js';
 import type { Operand } from '../../core/operand.js';
 import type { Operation } from '../../core/operation.js';
-import type { FunctionDef, GraphDef, NodeDef } from './graph-def.js';
+import { RESOURCE, type FunctionDef, type GraphDef, type NodeDef } from './graph-def.js';
 import { MissingOps, NodeImporter, type Library } from './import-nodes.js';
-
-const RESOURCE = 20;
 
 export class FunctionLibrary implements Library {
   readonly defs: Map<string | undefined, FunctionDef>;
-  readonly producer: number;
   readonly #built = new Map<string, Handle | Error>();
   #depth = 0;
 
-  constructor({ library, versions }: GraphDef) {
+  constructor({ library }: GraphDef) {
     this.defs = new Map(library?.function?.map((def) => [def.signature?.name, def]));
-    this.producer = versions?.producer ?? 0;
   }
 
   get(caller: NodeDef, name: string, inputs: Operand[]): Handle {

@@ -17,13 +17,10 @@ import { isHarmless } from './attr-rules.js';
 import { displayValue, dtypeOf, readAttrValue, shapeOf, uploadProto } from './attr-values.js';
 import type { FunctionDef, NodeDef } from './graph-def.js';
 import { orderNodes, producerName } from './node-order.js';
-import { modernise } from './old-spellings.js';
 
 /** What the nodes of one file share. */
 export interface Library {
   defs: Map<string | undefined, FunctionDef>;
-  /** The version of the TensorFlow that wrote the file. */
-  producer: number;
   /** The value for a function attribute of a node that has these inputs. */
   get(caller: NodeDef, name: string, inputs: Operand[]): { pointer: Pointer };
 }
@@ -74,8 +71,7 @@ export class NodeImporter {
     private readonly given: Map<string, Operand | Operation>,
     private readonly results: string[] = [],
   ) {
-    const modern = defs.flatMap((def) => modernise(def, library.producer));
-    for (const def of orderNodes(modern, (input) => !!this.#givenFor(input))) this.#defs.set(def.name, def);
+    for (const def of orderNodes(defs, (input) => !!this.#givenFor(input))) this.#defs.set(def.name, def);
   }
 
   /** Which output `node`, `node:1` or, in a function, `node:output:1` is. */

@@ -3,6 +3,7 @@ import { InvalidArgumentError, OpError } from '../../core/errors.js';
 import type { GraphDef } from '../graph/graph-def.js';
 import { readBinary } from './binary.js';
 import { readJson } from './json.js';
+import { modernise } from './old-spellings.js';
 import { openSource, type GraphSource, type ModelFile } from './sources.js';
 import { readText } from './text.js';
 import { readTfjs, type ModelJson } from './tfjs.js';
@@ -74,7 +75,7 @@ export async function withGraphDef<R>(
     const graphDef = await readModel(file, onProgress);
     if (!graphDef.node && !graphDef.versions)
       throw new InvalidArgumentError('it has no nodes, so it is neither a GraphDef nor a TF.js graph model');
-    return use(graphDef);
+    return use(modernise(graphDef));
   } catch (error) {
     if (error instanceof OpError) error.message = `cannot load ${file.name.slice(0, 300)}: ${error.message}`;
     throw error;

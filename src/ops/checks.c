@@ -1,0 +1,34 @@
+// Ops that stop a run when something is wrong.
+#include "base/text.h"
+#include "op/formula.h"
+#include "tensor/print.h"
+
+static bool run_assert(OpCall *call) {
+  const Tensor *condition = call->inputs[0];
+  if (tensor_count(condition) != 1)
+    return invalid("the condition must be one value, but has shape %s", shape_text(&condition->shape).text);
+  if (*(const bool *)condition->data) return true;
+  Text text = {0};
+  for (int i = 1; i < call->input_count && text_append(&text, " ", 1); i++)
+    tensor_print(&text, call->inputs[i], PRINT_TF, (int)attr_int(call, "summarize"));
+  invalid("assertion failed:%s", text.at ? text.at : "");
+  free(text.at);
+  return false;
+}
+
+static void check_numerics(const OpCall *call, Tensor *const *x, Tensor **y) {
+  Tensor *all_finite = op2("All", op2("Reshape", op1("IsFinite", x[0]), INT_VECTOR(-1)), int_scalar(0));
+  if (!failed() && !*(const bool *)all_finite->data)
+    invalid("%s: the tensor holds NaN or infinity", attr_string(call, "message"));
+  y[0] = x[0];
+}
+
+static void refuse_gradient(Gradient *g) { invalid("no gradient may pass: %s", attr_string(g->call, "message")); }
+
+static OpDef ops[] = {
+    {"Assert", "condition:bool data:*T ->; T:types summarize:int=3", NULL, run_assert, no_gradient, 0, OP_STATEFUL},
+    {"CheckNumerics", "tensor:T -> output:T; T:floating message:string", NULL, run_formula, pass_gradient, 0,
+     OP_ALLOCATES | OP_STATEFUL, (void *)check_numerics},
+    {"PreventGradient", "input:T -> output:T; T:any message:string=", NULL, NULL, refuse_gradient, 0, OP_VIEW},
+};
+REGISTER_OPS(ops)
