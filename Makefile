@@ -7,6 +7,7 @@
 # make bench        races the peers
 # make size         what a page downloads
 # make record       asks real TensorFlow (PYTHON=...) for the answers in tests/recorded/. ONLY=family
+# make record-graphs   the same for graph files, and checks that TensorFlow runs what is exported
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL),0)
@@ -15,7 +16,7 @@ endif
 .DELETE_ON_ERROR:
 .SECONDARY:
 .PHONY: package run test test-native test-node test-browser test-package \
-  lint lint-c lint-js format bench size record clean FORCE
+  lint lint-c lint-js format bench size record record-graphs clean FORCE
 
 find = $(sort $(shell find $(wildcard $1) -name node_modules -prune -o -type f -name '$2' -print))
 only = $(if $(ONLY),$(foreach file,$1,$(if $(findstring $(ONLY),$(file)),$(file))),$1)
@@ -176,6 +177,9 @@ test-package: package dist/types/index.d.ts
 record:
 	$(PYTHON) tests/recorder/record.py $(ONLY)
 	$(if $(ONLY),,$(PYTHON) tests/recorder/optimizers.py)
+
+record-graphs: package
+	$(PYTHON) tests/recorder/graph_files.py
 
 # ---- Style
 

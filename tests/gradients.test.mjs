@@ -7,7 +7,16 @@ import { checkDerivatives } from './support/finite-differences.mjs';
 
 /** Ops for which asking is an error, and why. */
 const UNDEFINED = {
-  'TensorFlow has none either': 'Bincount DenseBincount RandomShuffle Unique UniqueWithCounts',
+  'TensorFlow has none either':
+    'Bincount DenseBincount RandomShuffle Unique UniqueWithCounts ListDiff LinSpace',
+  'graph files hold them, to be run':
+    'CropAndResize FakeQuantWithMinMaxVars FakeQuantWithMinMaxVarsPerChannel Unsupported',
+  "version 1's control flow is only run":
+    'ControlTrigger Enter Exit LoopCond Merge NextIteration Switch RefEnter RefExit RefIdentity RefMerge RefNextIteration RefSwitch',
+  'lists of tensors are only run': Object.keys(tf.rawOps)
+    .filter((type) => /Tensor(Array|List)/.test(type))
+    .join(' '),
+  'that is its purpose': 'PreventGradient',
 };
 
 /** Ops from floats to floats that declare that no gradient flows, and why. Ops that change variables all do. */
@@ -15,6 +24,7 @@ const BLOCKING = {
   'the result is constant between steps': 'Ceil Floor FloorDiv Rint Round TruncateDiv',
   'the elements are not read': 'OnesLike ZerosLike',
   'TensorFlow treats the float inputs as constants': 'OneHot Range',
+  'TensorFlow passes none to the scores': 'NonMaxSuppressionV5',
   'that is its purpose': 'StopGradient',
 };
 

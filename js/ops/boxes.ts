@@ -10,8 +10,17 @@ import type { TensorLike } from '../core/operand.js';
  */
 export const nonMaxSuppression = api(
   'nonMaxSuppression(boxes, scores, maxOutputSize, iouThreshold?, scoreThreshold?, name?)',
-  (boxes: TensorLike, scores: TensorLike, maxOutputSize: TensorLike, iouThreshold: TensorLike = 0.5, scoreThreshold: TensorLike = -Infinity, name?: string) =>
-    named(name, 'non_max_suppression', () => op('NonMaxSuppressionV3', [boxes, scores, maxOutputSize, iouThreshold, scoreThreshold])),
+  (
+    boxes: TensorLike,
+    scores: TensorLike,
+    maxOutputSize: TensorLike,
+    iouThreshold: TensorLike = 0.5,
+    scoreThreshold: TensorLike = -Infinity,
+    name?: string,
+  ) =>
+    named(name, 'non_max_suppression', () =>
+      op('NonMaxSuppressionV3', [boxes, scores, maxOutputSize, iouThreshold, scoreThreshold]),
+    ),
 );
 
 /**
@@ -21,9 +30,25 @@ export const nonMaxSuppression = api(
  */
 export const nonMaxSuppressionWithScores = api(
   'nonMaxSuppressionWithScores(boxes, scores, maxOutputSize, iouThreshold?, scoreThreshold?, softNmsSigma?, name?)',
-  (boxes: TensorLike, scores: TensorLike, maxOutputSize: TensorLike, iouThreshold: TensorLike = 0.5, scoreThreshold: TensorLike = -Infinity, softNmsSigma: TensorLike = 0, name?: string) =>
+  (
+    boxes: TensorLike,
+    scores: TensorLike,
+    maxOutputSize: TensorLike,
+    iouThreshold: TensorLike = 0.5,
+    scoreThreshold: TensorLike = -Infinity,
+    softNmsSigma: TensorLike = 0,
+    name?: string,
+  ) =>
     named(name, 'non_max_suppression_with_scores', () =>
-      opAll('NonMaxSuppressionV5', [boxes, scores, maxOutputSize, iouThreshold, scoreThreshold, softNmsSigma]).slice(0, 2)),
+      opAll('NonMaxSuppressionV5', [
+        boxes,
+        scores,
+        maxOutputSize,
+        iouThreshold,
+        scoreThreshold,
+        softNmsSigma,
+      ]).slice(0, 2),
+    ),
 );
 
 /**
@@ -33,6 +58,19 @@ export const nonMaxSuppressionWithScores = api(
  */
 export const cropAndResize = api(
   'cropAndResize(image, boxes, boxIndices, cropSize, method?, extrapolationValue?, name?)',
-  (image: TensorLike, boxes: TensorLike, boxIndices: TensorLike, cropSize: TensorLike, method?: 'bilinear' | 'nearest', extrapolationValue?: number, name?: string) =>
-    op('CropAndResize', [image, boxes, boxIndices, cropSize], { method, extrapolation_value: extrapolationValue }, name),
+  (
+    image: TensorLike,
+    boxes: TensorLike,
+    boxIndices: TensorLike,
+    cropSize: TensorLike,
+    method?: 'bilinear' | 'nearest',
+    extrapolationValue?: number,
+    name?: string,
+  ) =>
+    op(
+      'CropAndResize',
+      [image, boxes, boxIndices, cropSize],
+      { method, extrapolation_value: extrapolationValue },
+      name,
+    ),
 );

@@ -13,7 +13,8 @@ static bool require_boxes(const OpCall *call, int input, int32_t *count) {
     return true;
   }
   return invalid("'boxes' has shape %s and '%s' has shape %s, but they must be (n, 4) and (n,)",
-                 shape_text(&call->inputs[input]->shape).text, input_name(call, input + 1), shape_text(each).text);
+                 shape_text(&call->inputs[input]->shape).text, input_name(call, input + 1),
+                 shape_text(each).text);
 }
 
 // ---- Non-maximum suppression
@@ -68,7 +69,8 @@ typedef struct {
   float sigma;  // above 0, an overlap lowers a box's score instead of ruling it out
 } Suppression;
 
-static int choose_boxes(const Suppression *rule, const float *boxes, Candidate *heap, int count, Candidate *chosen) {
+static int choose_boxes(const Suppression *rule, const float *boxes, Candidate *heap, int count,
+                        Candidate *chosen) {
   int chosen_count = 0;
   for (int i = count / 2; i--;) sift_down(heap, count, i);
   while (count && chosen_count < rule->most) {
@@ -93,9 +95,11 @@ static float optional(const OpCall *call, int input, float otherwise) {
 static bool run_suppression(OpCall *call) {
   Suppression rule = {tensor_int(call->inputs[2], 0), optional(call, 3, 0), optional(call, 4, -INFINITY),
                       optional(call, 5, 0)};
-  if (rule.most < 0 || rule.sigma < 0) return invalid("max_output_size and soft_nms_sigma cannot be negative");
+  if (rule.most < 0 || rule.sigma < 0)
+    return invalid("max_output_size and soft_nms_sigma cannot be negative");
   if (!(rule.max_overlap >= 0 && rule.max_overlap <= 1)) return invalid("iou_threshold must be from 0 to 1");
-  if (call->inputs[0]->dtype != DT_FLOAT32) return invalid("'boxes' must be float32; convert it with tf.cast");
+  if (call->inputs[0]->dtype != DT_FLOAT32)
+    return invalid("'boxes' must be float32; convert it with tf.cast");
   const float *scores = call->inputs[1]->data;
   int total = (int)tensor_count(call->inputs[1]);
   Candidate *heap = scratch(2ULL * total * sizeof *heap);
@@ -124,15 +128,17 @@ static bool run_suppression(OpCall *call) {
 static bool infer_crops(OpCall *call) {
   Shape size;
   int32_t count;
-  if (!require_rank(call, 0, 4) || !require_boxes(call, 1, &count) || !shape_from_input(call, 3, &size)) return false;
+  if (!require_rank(call, 0, 4) || !require_boxes(call, 1, &count) || !shape_from_input(call, 3, &size))
+    return false;
   if (!shape_merge(&size, &(Shape){2, {UNKNOWN, UNKNOWN}}) || !size.dims[0] || !size.dims[1])
     return invalid("'crop_size' is %s, but must be a height and a width above 0", shape_text(&size).text);
-  call->outputs[0]->shape = (Shape){4, {count, size.dims[0], size.dims[1], shape_dim(&call->inputs[0]->shape, 3)}};
+  call->outputs[0]->shape =
+      (Shape){4, {count, size.dims[0], size.dims[1], shape_dim(&call->inputs[0]->shape, 3)}};
   return true;
 }
 
-// Where pixel `at` of `count` falls in the image, along the axis whose ends in the box are edge[0] and edge[2].
-// Negative outside the image.
+// Where pixel `at` of `count` falls in the image, along the axis whose ends in the box are edge[0] and
+// edge[2]. Negative outside the image.
 static float crop_position(const float *edge, int at, int count, int size, bool is_nearest) {
   float last = (float)(size - 1);
   float position = count > 1 ? edge[0] * last + (float)at * ((edge[2] - edge[0]) * last / (float)(count - 1))
@@ -160,8 +166,9 @@ static void crop(const OpCall *call, const float *image, const float *box, float
     const float *bottom = top + (y > floorf(y)) * depth * from[2];
     size_t right = (x > floorf(x)) * depth;
     for (size_t c = 0; c < depth; c++) {
-      out[c] = is_nearest ? top[c]
-                          : between(between(top[c], top[c + right], x), between(bottom[c], bottom[c + right], x), y);
+      out[c] = is_nearest
+                   ? top[c]
+                   : between(between(top[c], top[c + right], x), between(bottom[c], bottom[c + right], x), y);
     }
   }
 }
@@ -175,27 +182,32 @@ static bool run_crops(OpCall *call) {
       invalid("'box_ind' holds %lld, but there are %d images", (long long)index, images->shape.dims[0]);
     } else {
       crop(call, (float *)images->data + index * shape_span(&images->shape, 1, 4),
-           (float *)call->inputs[1]->data + 4 * i, (float *)crops->data + i * shape_span(&crops->shape, 1, 4));
+           (float *)call->inputs[1]->data + 4 * i,
+           (float *)crops->data + i * shape_span(&crops->shape, 1, 4));
     }
   }
   release(images);
   return !failed();
 }
 
-#define SUPPRESSION(rest) \
-  "boxes:T scores:T max_output_size:int32 " rest, infer_suppression, run_suppression, no_gradient, 0, OP_ALLOCATES | OP_WIDENS
+#define SUPPRESSION(rest)                                                                             \
+  "boxes:T scores:T max_output_size:int32 " rest, infer_suppression, run_suppression, no_gradient, 0, \
+      OP_ALLOCATES | OP_WIDENS
 #define THRESHOLDS "iou_threshold:T_threshold score_threshold:T_threshold -> selected_indices:int32"
 #define TYPES "; T:floating T_threshold:floating"
 
 static OpDef ops[] = {
     {"NonMaxSuppressionV2", SUPPRESSION("iou_threshold:T_threshold -> selected_indices:int32" TYPES)},
     {"NonMaxSuppressionV3", SUPPRESSION(THRESHOLDS TYPES)},
-    {"NonMaxSuppressionV4", SUPPRESSION(THRESHOLDS " valid_outputs:int32" TYPES " pad_to_max_output_size:bool=false")},
+    {"NonMaxSuppressionV4",
+     SUPPRESSION(THRESHOLDS " valid_outputs:int32" TYPES " pad_to_max_output_size:bool=false")},
     {"NonMaxSuppressionV5",
-     SUPPRESSION("iou_threshold:T score_threshold:T soft_nms_sigma:T -> selected_indices:int32 selected_scores:T "
-                 "valid_outputs:int32; T:floating pad_to_max_output_size:bool=false")},
+     SUPPRESSION(
+         "iou_threshold:T score_threshold:T soft_nms_sigma:T -> selected_indices:int32 selected_scores:T "
+         "valid_outputs:int32; T:floating pad_to_max_output_size:bool=false")},
     {"CropAndResize",
-     "image:T boxes:float32 box_ind:int32 crop_size:int32 -> crops:float32; T:number method:bilinear|nearest=bilinear "
+     "image:T boxes:float32 box_ind:int32 crop_size:int32 -> crops:float32; T:number "
+     "method:bilinear|nearest=bilinear "
      "extrapolation_value:float=0",
      infer_crops, run_crops},
 };

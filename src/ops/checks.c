@@ -23,12 +23,11 @@ static void check_numerics(const OpCall *call, Tensor *const *x, Tensor **y) {
   y[0] = x[0];
 }
 
-static void refuse_gradient(Gradient *g) { invalid("no gradient may pass: %s", attr_string(g->call, "message")); }
-
 static OpDef ops[] = {
-    {"Assert", "condition:bool data:*T ->; T:types summarize:int=3", NULL, run_assert, no_gradient, 0, OP_STATEFUL},
+    {"Assert", "condition:bool data:*T ->; T:types summarize:int=3", NULL, run_assert, no_gradient, 0,
+     OP_STATEFUL},
     {"CheckNumerics", "tensor:T -> output:T; T:floating message:string", NULL, run_formula, pass_gradient, 0,
      OP_ALLOCATES | OP_STATEFUL, (void *)check_numerics},
-    {"PreventGradient", "input:T -> output:T; T:any message:string=", NULL, NULL, refuse_gradient, 0, OP_VIEW},
+    {"PreventGradient", "input:T -> output:T; T:any message:string=", NULL, NULL, NULL, 0, OP_VIEW},
 };
 REGISTER_OPS(ops)

@@ -47,18 +47,24 @@ static bool infer_diag_part(OpCall *call) {
 
 static void diag_part(const OpCall *call, Tensor *const *x, Tensor **y) {
   int32_t count = (int32_t)tensor_count(call->outputs[0]);
-  y[0] = op2("Reshape", op1("MatrixDiagPart", op2("Reshape", x[0], INT_VECTOR(count, count))), shape_of(call->outputs[0]));
+  y[0] = op2("Reshape", op1("MatrixDiagPart", op2("Reshape", x[0], INT_VECTOR(count, count))),
+             shape_of(call->outputs[0]));
 }
 
+static void diag_gradient(Gradient *g) { g->dx[0] = op1("DiagPart", g->dy[0]); }
+static void diag_part_gradient(Gradient *g) { g->dx[0] = op1("Diag", g->dy[0]); }
+
 static void list_diff(const OpCall *call, Tensor *const *x, Tensor **y) {
-  Tensor *is_absent = op2("All", op2("NotEqual", op2("ExpandDims", x[0], int_scalar(1)), x[1]), int_scalar(1));
+  Tensor *is_absent =
+      op2("All", op2("NotEqual", op2("ExpandDims", x[0], int_scalar(1)), x[1]), int_scalar(1));
   y[1] = cast(flatten(op1("Where", is_absent)), call->outputs[1]->dtype);
   y[0] = op2("Gather", x[0], y[1]);
 }
 
 static void broadcast_args(const OpCall *call, Tensor *const *x, Tensor **y) {
   Shape shapes[2];
-  if (shape_from_input(call, 0, shapes) && shape_from_input(call, 1, shapes + 1) && !shape_broadcast(shapes, shapes + 1))
+  if (shape_from_input(call, 0, shapes) && shape_from_input(call, 1, shapes + 1) &&
+      !shape_broadcast(shapes, shapes + 1))
     invalid("shapes %s and %s do not broadcast", shape_text(shapes).text, shape_text(shapes + 1).text);
   y[0] = failed() ? x[0] : cast(int_vector(shapes->dims, shapes->rank), x[0]->dtype);
 }
@@ -70,7 +76,8 @@ static void fake_quantise(const OpCall *call, Tensor *const *x, Tensor **y) {
   Tensor *first = scalar(DT_FLOAT32, attr_bool(call, "narrow_range"));
   Tensor *last = scalar(DT_FLOAT32, (1 << (bits & 31)) - 1.0);
   Tensor *step = divide(subtract(x[2], x[1]), subtract(last, first));
-  Tensor *zero = op1("Floor", plus(op3("ClipByValue", subtract(first, op2("DivNoNan", x[1], step)), first, last), 0.5));
+  Tensor *zero =
+      op1("Floor", plus(op3("ClipByValue", subtract(first, op2("DivNoNan", x[1], step)), first, last), 0.5));
   Tensor *low = multiply(subtract(first, zero), step);
   Tensor *clamped = op2("Maximum", op2("Minimum", x[0], multiply(subtract(last, zero), step)), low);
   Tensor *per_step = op2("DivNoNan", scalar(DT_FLOAT32, 1), step);
@@ -78,18 +85,20 @@ static void fake_quantise(const OpCall *call, Tensor *const *x, Tensor **y) {
   y[0] = op2("BroadcastTo", y[0], shape_of(x[0]));
 }
 
-#define FORMULA(infer, formula) infer, run_formula, .flags = OP_ALLOCATES, (void *)(formula)
+#define FORMULA(infer, formula, gradient) infer, run_formula, gradient, 0, OP_ALLOCATES, (void *)(formula)
 
 static const char quantising[] =
     "inputs:float32 min:float32 max:float32 -> outputs:float32; num_bits:int=8 narrow_range:bool=false";
 
 static OpDef ops[] = {
-    {"LinSpace", "start:T stop:T num:Tidx -> output:T; T:floating Tidx:index", FORMULA(infer_lin_space, lin_space)},
-    {"Diag", "diagonal:T -> output:T; T:number", FORMULA(infer_diag, diag)},
-    {"DiagPart", "input:T -> diagonal:T; T:number", FORMULA(infer_diag_part, diag_part)},
-    {"ListDiff", "x:T y:T -> out:T idx:out_idx; T:any out_idx:index=int32", FORMULA(infer_vectors, list_diff)},
-    {"BroadcastArgs", "s0:T s1:T -> r0:T; T:index", FORMULA(infer_vectors, broadcast_args)},
-    {"FakeQuantWithMinMaxVars", quantising, FORMULA(NULL, fake_quantise)},
-    {"FakeQuantWithMinMaxVarsPerChannel", quantising, FORMULA(NULL, fake_quantise)},
+    {"LinSpace", "start:T stop:T num:Tidx -> output:T; T:floating Tidx:index",
+     FORMULA(infer_lin_space, lin_space, NULL)},
+    {"Diag", "diagonal:T -> output:T; T:number", FORMULA(infer_diag, diag, diag_gradient)},
+    {"DiagPart", "input:T -> diagonal:T; T:number", FORMULA(infer_diag_part, diag_part, diag_part_gradient)},
+    {"ListDiff", "x:T y:T -> out:T idx:out_idx; T:any out_idx:index=int32",
+     FORMULA(infer_vectors, list_diff, NULL)},
+    {"BroadcastArgs", "s0:T s1:T -> r0:T; T:index", FORMULA(infer_vectors, broadcast_args, no_gradient)},
+    {"FakeQuantWithMinMaxVars", quantising, FORMULA(NULL, fake_quantise, NULL)},
+    {"FakeQuantWithMinMaxVarsPerChannel", quantising, FORMULA(NULL, fake_quantise, NULL)},
 };
 REGISTER_OPS(ops)

@@ -135,6 +135,14 @@ static void list_set_item(const OpCall *call, Tensor *const *x, Tensor **y) {
   list_write(list, pushes ? list->items.count : number(x[1]), x[call->input_count - 1]);
 }
 
+static void list_scatter_into(const OpCall *call, Tensor *const *x, Tensor **y) {
+  (void)call;
+  const TensorList *source = list_of(x[0]);
+  TensorList *list = list_of(y[0] = copy_of(source, source->items.count));
+  list->grows = true;
+  list_scatter(list, x[2], x[1]);
+}
+
 static void list_pop_back(const OpCall *call, Tensor *const *x, Tensor **y) {
   TensorList list = reader_of(call, x[1]);
   y[1] = list_read(&list, list.items.count - 1);
@@ -193,6 +201,9 @@ static OpDef ops[] = {
      "input_handle:variant index:int32 item:element_dtype -> output_handle:variant; element_dtype:any "
      "resize_if_index_out_of_bounds:bool=false",
      LIST_OP(list_set_item)},
+    {"TensorListScatterIntoExistingList",
+     "input_handle:variant tensor:element_dtype indices:int32 -> output_handle:variant; element_dtype:any",
+     LIST_OP(list_scatter_into)},
     {"TensorListPushBack",
      "input_handle:variant tensor:element_dtype -> output_handle:variant; element_dtype:any",
      LIST_OP(list_set_item)},

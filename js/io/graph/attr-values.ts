@@ -39,7 +39,7 @@ function listedElements(proto: TensorProto, dtype: DType, count: number): RawEle
   const listed = (proto[`${listName}Val` as 'int64Val'] ?? proto.intVal ?? []) as unknown[];
   const values = (listed.length ? listed : [dtype === 'string' ? new Uint8Array() : 0]).slice(0, count);
   if (dtype === 'string') return values as Uint8Array[];
-  const items = dtype.endsWith('int64') ? (values as Int64[]).map(BigInt) : values;
+  const items = dtype.endsWith('int64') ? (values as Int64[]).map(BigInt) : values.map(Number);
   const ArrayType = (isHalf(dtype) ? Uint16Array : arrayTypeOf(dtype)) as Uint8ArrayConstructor;
   return new Uint8Array(new ArrayType(items as number[]).buffer);
 }

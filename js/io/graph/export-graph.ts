@@ -6,6 +6,7 @@ import { UnimplementedError } from '../../core/errors.js';
 import { Graph } from '../../core/graph.js';
 import { keywords } from '../../core/keywords.js';
 import { GRAPH, OP, TENSOR } from '../../core/layout.js';
+import { opSpec } from '../../core/op-table.js';
 import type { GraphTensor, Operation } from '../../core/operation.js';
 import { tensorProto, writeAttrValue } from './attr-values.js';
 import type { AttrValue, AttrValues, FunctionDef, GraphDef, NodeDef } from './graph-def.js';
@@ -38,7 +39,7 @@ class Exporter {
   #nameOf(key: Pointer | FunctionDef, wanted: string, write: () => FunctionDef): string {
     let name = this.#names.get(key);
     if (name) return name;
-    for (name = wanted; this.#taken.has(name); ) name += '_';
+    for (name = wanted; this.#taken.has(name);) name += '_';
     this.#names.set(key, name);
     this.#taken.add(name);
     const def = write();
@@ -50,7 +51,8 @@ class Exporter {
   #copy(def: NodeDef, library: Library['defs']): NodeDef {
     const copy = structuredClone(def);
     for (const { func, list } of Object.values(copy.attr ?? {})) {
-      for (const used of list?.func ?? (func ? [func] : [])) used.name = this.#copyFunction(used.name ?? '', library);
+      for (const used of list?.func ?? (func ? [func] : []))
+        used.name = this.#copyFunction(used.name ?? '', library);
     }
     // Version 1 calls a function by using its name as an op.
     return { ...copy, op: this.#copyFunction(def.op, library) };
@@ -59,7 +61,10 @@ class Exporter {
   #copyFunction(name: string, library: Library['defs']): string {
     const def = library.get(name);
     if (!def) return name;
-    return this.#nameOf(def, name, () => ({ ...def, nodeDef: def.nodeDef?.map((node) => this.#copy(node, library)) }));
+    return this.#nameOf(def, name, () => ({
+      ...def,
+      nodeDef: def.nodeDef?.map((node) => this.#copy(node, library)),
+    }));
   }
 
   #writeFunction(value: { pointer: Pointer }): AttrValue {
@@ -69,7 +74,7 @@ class Exporter {
       const spell = (tensor: GraphTensor): string => {
         const def = defs.get(tensor.op);
         if (!def) return `input__${String(parameters.indexOf(tensor))}`;
-        const names = slotsOf(tensor.op.spec.outputs, def).map((slot) => slot.name);
+        const names = slotsOf(opSpec(def.op).outputs, def).map((slot) => slot.name);
         const output = names[tensor.valueIndex] ?? '';
         return `${def.name}:${output}:${String(tensor.valueIndex - names.indexOf(output))}`;
       };
@@ -88,7 +93,12 @@ class Exporter {
       const outputArg = args(results, 'output');
       const controlOutput = effects.slice(-1);
       return {
-        signature: { inputArg: args(parameters, 'input'), outputArg, isStateful: !!effects.length, controlOutput },
+        signature: {
+          inputArg: args(parameters, 'input'),
+          outputArg,
+          isStateful: !!effects.length,
+          controlOutput,
+        },
         nodeDef: [...defs.values()],
         ret: Object.fromEntries(outputArg.map((arg, i) => [arg.name, spell(results[i] as GraphTensor)])),
         controlRet: Object.fromEntries(controlOutput.map((effect) => [effect, effect])),
@@ -104,20 +114,26 @@ class Exporter {
   #describe(op: Operation): NodeDef {
     const { name, type, spec, graph } = op;
     const alike = (other: string, T: AttrValue): NodeDef => ({ name, op: other, attr: { T } });
-    const dtypes = op.outputs.map(({ dtype }) => dtype);
+    const dtypes = op.inputs.map(({ dtype }) => dtype);
     if (type === 'CustomGradient') return alike('IdentityN', writeAttrValue(dtypes, 'types'));
     // TensorFlow gives a function the value of a reference variable, and not the variable.
     if (type === 'ReadVariableOp') return alike('Identity', writeAttrValue(dtypes[0], 'type'));
     const changesVariable = spec.inputs[0]?.isVariable && graph.buildingFunction;
-    const complaint = changesVariable ? 'uses a variable in place inside a function, a branch or a loop' : OWN_OPS.get(type);
+    const complaint = changesVariable
+      ? 'uses a variable in place inside a function, a branch or a loop'
+      : OWN_OPS.get(type);
     if (complaint)
-      throw new UnimplementedError(`cannot export the node '${name}': it ${complaint}, which a GraphDef cannot hold`);
+      throw new UnimplementedError(
+        `cannot export the node '${name}': it ${complaint}, which a GraphDef cannot hold`,
+      );
     const attr: AttrValues = {};
     for (const [key, { kind, fallback }] of spec.attrs) {
       const value = op.getAttr(key);
       // Leaving out switches that are off keeps the file readable by versions that lack them.
-      if (key.startsWith('_') || (/^(false|0|)$/.test(fallback ?? '-') && String(value) === fallback)) continue;
-      attr[key] = kind === 'func' ? this.#writeFunction(value as { pointer: Pointer }) : writeAttrValue(value, kind);
+      if (key.startsWith('_') || (/^(false|0|)$/.test(fallback ?? '-') && String(value) === fallback))
+        continue;
+      attr[key] =
+        kind === 'func' ? this.#writeFunction(value as { pointer: Pointer }) : writeAttrValue(value, kind);
     }
     return { name, op: type, attr };
   }
@@ -138,14 +154,17 @@ class Exporter {
 
 function exportGraph(graph: Graph): GraphDef {
   const exporter = new Exporter();
-  const node = graph.getOperations().map((op) => exporter.node(op, (tensor) => tensor.name.replace(/:0$/, '')));
+  const node = graph
+    .getOperations()
+    .map((op) => exporter.node(op, (tensor) => tensor.name.replace(/:0$/, '')));
   // What a traced function took from eager code is frozen at its present value.
   // Reading a variable's pointer brings back elements that were parked.
   if (graph instanceof Body) Array.from(graph.variables, (variable) => variable.pointer);
   const captures = graph.pointer + GRAPH.captures;
   readArray(u32(captures), u32(captures + 4), 8, (at) => {
     const [outside, { name }] = [u32(at), graph.tensorAt(u32(at + 4)).op];
-    if (u32(outside + TENSOR.data)) node[node.findIndex((def) => def.name === name)] = constantDef(name, outside);
+    if (u32(outside + TENSOR.data))
+      node[node.findIndex((def) => def.name === name)] = constantDef(name, outside);
   });
   return { node, library: { function: exporter.functions }, versions: { producer: PRODUCER } };
 }

@@ -11,7 +11,8 @@ import { producerName } from './node-order.js';
 
 function neededNodes(graphDef: GraphDef, names: unknown): NodeDef[] {
   const nodes = asGraphDef(graphDef).node ?? [];
-  if (!Array.isArray(names)) throw new InvalidArgumentError(`pass an array of node names, not ${describe(names)}`);
+  if (!Array.isArray(names))
+    throw new InvalidArgumentError(`pass an array of node names, not ${describe(names)}`);
   const byName = new Map(nodes.map((def) => [def.name, def]));
   const needed = new Set(names as string[]);
   for (const name of needed) {
@@ -34,7 +35,10 @@ function neededNodes(graphDef: GraphDef, names: unknown): NodeDef[] {
  */
 export const extractSubGraph = keywords(
   'extractSubGraph(graphDef*, destNodes)',
-  (graphDef: GraphDef, destNodes: readonly string[]): GraphDef => ({ ...graphDef, node: neededNodes(graphDef, destNodes) }),
+  (graphDef: GraphDef, destNodes: readonly string[]): GraphDef => ({
+    ...graphDef,
+    node: neededNodes(graphDef, destNodes),
+  }),
 );
 
 /** A node that took a variable, rewritten to take its value. Undefined if it stays as it is. */

@@ -50,12 +50,14 @@ function readValue(reader: PbfReader, type: Field[1], limit: number, depth: numb
   if (type === 'float') return reader.readFloat();
   if (type === 'double') return reader.readDouble();
   if (type === 'bool') return reader.readBoolean();
-  if (type === 'int' || type === 'dtype') return readInt64(reader);
+  if (type === 'int') return readInt64(reader);
+  if (type === 'dtype') return reader.readVarint();
   const start = reader.pos;
   const end = endOfValue(reader, limit);
   if (typeof type === 'object') return readMessage(reader, type, end, depth + 1);
   reader.pos = start;
-  return type === 'string' ? reader.readString() : reader.readBytes();
+  // A view would keep the whole file alive.
+  return type === 'string' ? reader.readString() : new Uint8Array(reader.readBytes());
 }
 
 function readMessage(reader: PbfReader, schema: Schema, end: number, depth: number): Message {

@@ -45,7 +45,11 @@ function parseFloating(word: string): number | undefined {
 function parseDType(word: string): Int64 | undefined {
   const [, name, isRef] = /^DT_(\w+?)(_REF)?$/.exec(word) ?? [];
   // A dtype from a later TensorFlow counts as invalid, which makes only its node unsupported.
-  return name ? Math.max(DTYPE_NAMES.indexOf(name), 0) + (isRef ? 100 : 0) : parseInteger(word);
+  return name
+    ? Math.max(DTYPE_NAMES.indexOf(name), 0) + (isRef ? 100 : 0)
+    : /^\d{1,9}$/.test(word)
+      ? Number(word)
+      : undefined;
 }
 
 const parseBoolean = (word: string): boolean | undefined =>

@@ -2,6 +2,7 @@
 import { readLocalFile } from '#platform';
 import { describe } from '../../core/describe.js';
 import { InvalidArgumentError, NotFoundError } from '../../core/errors.js';
+import { IF_SAVED_MODEL } from './wrong-files.js';
 
 /** A path, a URL, the bytes of a file, or dropped files among which are a model and its shards. */
 export type GraphSource =
@@ -49,7 +50,10 @@ async function download(url: URL, arrived: Arrived): Promise<Uint8Array> {
 
 function unreadable(name: string): (cause: Error) => never {
   return (cause) => {
-    throw new NotFoundError(`cannot read '${name}': ${cause.message}`, { cause });
+    const why = cause.message.startsWith('EISDIR')
+      ? `it is a folder. Name the graph's file in it. ${IF_SAVED_MODEL}`
+      : cause.message;
+    throw new NotFoundError(`cannot read '${name}': ${why}`, { cause });
   };
 }
 

@@ -122,6 +122,11 @@ function fillConstants(
   }
 }
 
+function isGroup(group: unknown): boolean {
+  const { paths, weights } = Object(group) as Record<string, unknown>;
+  return Array.isArray(paths) && Array.isArray(weights) && weights.every(Boolean);
+}
+
 /** `readShards` is given the paths, and how many bytes they should come to. */
 export async function readTfjs(
   model: ModelJson,
@@ -129,10 +134,7 @@ export async function readTfjs(
 ): Promise<GraphDef> {
   const graphDef = readJson(model.modelTopology);
   const groups = model.weightsManifest ?? [];
-  if (
-    !Array.isArray(groups) ||
-    !groups.every((group) => Array.isArray(group.paths) && Array.isArray(group.weights))
-  )
+  if (!Array.isArray(groups) || !groups.every(isGroup))
     throw new InvalidArgumentError("its weightsManifest is not a list of groups with 'paths' and 'weights'");
   const constants = new Map<string, TensorProto[]>();
   const bodies = (graphDef.library?.function ?? []).flatMap((body) => body.nodeDef ?? []);

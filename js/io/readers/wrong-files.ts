@@ -2,7 +2,8 @@
 import { InvalidArgumentError } from '../../core/errors.js';
 
 const FREEZE = "Freeze it with TensorFlow's convert_variables_to_constants_v2 and save the GraphDef";
-export const SAVED_MODEL = `it is a SavedModel or a checkpoint's MetaGraph, whose weights are in other files. ${FREEZE}`;
+export const IF_SAVED_MODEL = `A SavedModel cannot be loaded as it is. ${FREEZE}`;
+const SAVED_MODEL = `it is a SavedModel or a checkpoint's MetaGraph, whose weights are in other files. ${FREEZE}`;
 
 /* eslint-disable no-control-regex -- these are the first bytes of binary formats */
 const SIGNS: [start: RegExp, cause: string][] = [

@@ -108,7 +108,7 @@ static OpDef ops[] = {
      "params:Tparams indices:Tindices axis:Taxis -> output:Tparams; batch_dims:int=0 Tparams:any "
      "Tindices:integer Taxis:index",
      infer_gather, run_gather, gather_gradient, .flags = OP_MOVES_DATA},
-    {"ResourceGather", "resource:&dtype indices:Tindices -> output:dtype; dtype:any Tindices:integer",
+    {"ResourceGather", "resource:dtype indices:Tindices -> output:dtype; dtype:any Tindices:integer",
      infer_gather, run_gather, gather_gradient, .flags = OP_STATEFUL},
     {"Gather", "params:Tparams indices:Tindices -> output:Tparams; Tparams:any Tindices:integer",
      infer_gather, run_gather, gather_gradient, .flags = OP_MOVES_DATA},

@@ -1,0 +1,257 @@
+import assert from 'node:assert/strict';
+import { File } from 'node:buffer';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import * as tf from 'tensorscope';
+import { bytesOf, fixture, loadText, node, rejects, run, T } from './support.mjs';
+
+const folder = mkdtempSync(join(tmpdir(), 'graph-files-'));
+after(() => rmSync(folder, { recursive: true }));
+const raw = (array) => Buffer.from(array.buffer);
+
+// Each weight: its node's dtype, its entry in the manifest, its bytes, and its values.
+const WEIGHTS = {
+  plain: ['DT_FLOAT', { dtype: 'float32' }, raw(Float32Array.of(1.5, -2)), [1.5, -2]],
+  flags: ['DT_BOOL', { dtype: 'bool' }, Buffer.of(1, 0, 1), [true, false, true]],
+  half: [
+    'DT_FLOAT',
+    { dtype: 'float32', quantization: { dtype: 'float16' } },
+    raw(Uint16Array.of(0x3e00, 0xc000)),
+    [1.5, -2],
+  ],
+  bytes: [
+    'DT_FLOAT',
+    { dtype: 'float32', quantization: { dtype: 'uint8', scale: 0.5, min: -1 } },
+    Buffer.of(0, 255),
+    [-1, 126.5],
+  ],
+  shorts: [
+    'DT_INT32',
+    { dtype: 'int32', quantization: { dtype: 'uint16', scale: 0.4, min: -3 } },
+    raw(Uint16Array.of(2, 60000)),
+    [-2, 23997],
+  ],
+  wide: ['DT_INT64', { dtype: 'int32' }, raw(Int32Array.of(-5, 7)), [-5, 7]],
+  words: ['DT_STRING', { dtype: 'string' }, Buffer.from('\x02\0\0\0é\0\0\0\0'), ['é', '']],
+};
+
+/** A TF.js model's files by name. Its shards part in the middle of a weight. */
+function tfjsFiles(change = () => {}) {
+  const entries = Object.entries(WEIGHTS);
+  const constant = ([name, [type]]) => ({
+    name,
+    op: 'Const',
+    attr: { dtype: { type }, value: { tensor: { dtype: type } } },
+  });
+  const padded = {
+    name: 'padded',
+    op: 'MirrorPad',
+    input: ['plain', 'edges'],
+    attr: { mode: { s: btoa('SYMMETRIC') } },
+  };
+  const model = {
+    format: 'graph-model',
+    modelTopology: { node: [...entries.map(constant), padded, constant(['edges', ['DT_INT32']])] },
+    weightsManifest: [
+      {
+        paths: ['a.bin', 'more/b c.bin'],
+        weights: entries.map(([name, [, entry, , { length }]]) => ({ name, shape: [length], ...entry })),
+      },
+      { paths: ['edges.bin'], weights: [{ name: 'edges', shape: [1, 2], dtype: 'int32' }] },
+    ],
+  };
+  const bytes = Buffer.concat(entries.map(([, [, , stored]]) => stored));
+  const files = {
+    'a.bin': bytes.subarray(0, 13),
+    'more/b c.bin': bytes.subarray(13),
+    'edges.bin': raw(Int32Array.of(1, 0)),
+  };
+  change(model, files);
+  return { 'model.json': Buffer.from(JSON.stringify(model)), ...files };
+}
+
+function saved(files) {
+  const home = mkdtempSync(join(folder, 'model-'));
+  mkdirSync(join(home, 'more'));
+  for (const [name, bytes] of Object.entries(files)) writeFileSync(join(home, name), bytes);
+  return join(home, 'model.json');
+}
+
+const dropped = (files) =>
+  Object.entries(files).map(([name, bytes]) => new File([bytes], name.replace(/.*\//, '')));
+
+function assertWeights(graph) {
+  for (const [name, [, , , values]] of Object.entries(WEIGHTS))
+    assert.deepEqual(run(graph, `${name}:0`), values);
+  assert.equal(graph.getTensorByName('wide:0').dtype, 'int64');
+  assert.deepEqual(run(graph, 'padded:0'), [1.5, 1.5, -2]);
+}
+
+test('a TF.js model loads from a path and from dropped files', async () => {
+  assertWeights(await tf.io.loadGraph(saved(tfjsFiles())));
+  assertWeights(await tf.io.loadGraph(dropped(tfjsFiles()).reverse()));
+});
+
+test('a TF.js model loads from a URL, and reports its progress', async (t) => {
+  const files = tfjsFiles();
+  const server = createServer(({ url }, response) => {
+    const file = files[decodeURIComponent(/^\/models\/(.*)\?key=1$/.exec(url)?.[1])];
+    response.writeHead(file ? 200 : 404).end(file);
+  }).listen(0, '127.0.0.1');
+  t.after(() => server.close().closeAllConnections());
+  await once(server, 'listening');
+  const url = `http://127.0.0.1:${server.address().port}/models/model.json?key=1`;
+  const reports = [];
+  assertWeights(await tf.io.loadGraph(url, { onProgress: (...report) => reports.push(report) }));
+  const size = Buffer.concat(Object.values(files)).length;
+  assert.deepEqual(reports.at(-1), [size, size]);
+  assert.ok(reports.length >= 4 && reports.every(([loaded, total]) => loaded <= total));
+  delete files['edges.bin'];
+  await rejects(tf.io.loadGraph(url), /edges\.bin.*404/, 'NotFoundError');
+});
+
+test("a shard's path cannot leave the model's folder", async () => {
+  const paths = [
+    '../a.bin',
+    'more/../../a.bin',
+    '..\\a.bin',
+    '/a.bin',
+    '\\\\a',
+    '%2e%2E/a.bin',
+    '.\t./a.bin',
+    'file:a.bin',
+    'C:a',
+    ' /a',
+    7,
+  ];
+  for (const path of paths) {
+    const files = tfjsFiles((model) => (model.weightsManifest[1].paths = [path]));
+    await rejects(tf.io.loadGraph(dropped(files)), /not a path inside the model's folder/);
+  }
+});
+
+test('a TF.js model whose parts do not fit says which and how', async () => {
+  const load = (change) => tf.io.loadGraph(saved(tfjsFiles(change)));
+  const edges = (model) => model.weightsManifest[1].weights[0];
+  await rejects(
+    load((_, files) => delete files['a.bin']),
+    /cannot read.*a\.bin/,
+    'NotFoundError',
+  );
+  await rejects(tf.io.loadGraph(tfjsFiles()['model.json']), /shard 'a\.bin' is missing/, 'NotFoundError');
+  await rejects(
+    load((_, files) => (files['edges.bin'] = Buffer.alloc(5))),
+    /edges\.bin.*truncated.*5 bytes of 8/,
+  );
+  await rejects(
+    load((_, files) => (files['edges.bin'] = Buffer.alloc(12))),
+    /12 bytes, but the model lists 8/,
+  );
+  await rejects(
+    load((_, files) => (files['a.bin'] = '<!DOCTYPE html>')),
+    /a\.bin.*HTML/,
+  );
+  await rejects(
+    load((model) => model.weightsManifest.pop()),
+    /no value for the constant 'edges'/,
+  );
+  await rejects(
+    load((model) => (edges(model).dtype = 'float8')),
+    /'edges' is stored as 'float8'/,
+  );
+  await rejects(
+    load((model) => (edges(model).shape = [1e6, 1e6])),
+    /'edges'.*too large/,
+    'ResourceExhaustedError',
+  );
+  await rejects(
+    load((model) => (model.weightsManifest = [null])),
+    /weightsManifest/,
+  );
+  await rejects(
+    load((model) => (model.format = 'layers-model')),
+    /layers model/,
+  );
+});
+
+test('a wrong file is named for what it is', async () => {
+  const graph = readFileSync(fixture('boxes.pb'));
+  const latin1 = (text) => Buffer.from(text, 'latin1');
+  const cases = [
+    [graph.subarray(0, 1000), /truncated/],
+    [readFileSync(fixture('old.pbtxt')).subarray(0, 400), /truncated/],
+    [tfjsFiles()['model.json'].subarray(0, 100), /truncated/],
+    [bytesOf(''), /empty/],
+    [bytesOf('version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n'), /Git LFS/],
+    [bytesOf('\n\n<!doctype html><title>Not found</title>'), /HTML/],
+    [latin1('\x08\x01\x12\x04\x0a\x02\x2a\x00'), /SavedModel/],
+    [bytesOf('saved_model_schema_version: 1\nmeta_graphs {}'), /SavedModel/],
+    [latin1('\x89HDF\r\n\x1a\n'), /Keras/],
+    [latin1('PK\x03\x04\x14\0'), /zip.*keras/],
+    [bytesOf('{"class_name": "Sequential", "config": {}}'), /Keras/],
+    [latin1('\x1c\0\0\0TFL3'), /Lite/],
+    [gzipSync(graph), /gzip/],
+    [bytesOf('{"name": "a package"}'), /no nodes/],
+    [bytesOf('\nitem { id: 1 }'), /line 2: expected 'node'/],
+  ];
+  for (const [bytes, pattern] of cases) await rejects(tf.io.loadGraph(bytes), pattern);
+  await rejects(tf.io.loadGraph(join(folder, 'absent.pb')), /absent\.pb/, 'NotFoundError');
+  await rejects(tf.io.loadGraph(42), /a path, a URL, bytes or files, not 42/);
+  await rejects(tf.io.loadGraph(dropped({ 'a.pb': graph, 'b.pb': graph })), /exactly one.*'a.pb', 'b.pb'/);
+  const savedModel = join(folder, 'saved');
+  mkdirSync(savedModel);
+  await rejects(tf.io.loadGraph(savedModel), /folder.*SavedModel/, 'NotFoundError');
+});
+
+test('a constant of an absurd or a wrong size is refused', async () => {
+  const constant = (dims, content) => {
+    const shape = dims.map((size) => `dim { size: ${size} }`).join(' ');
+    return loadText(
+      node('c', 'Const', [], {
+        dtype: T,
+        value: `tensor { dtype: DT_FLOAT tensor_shape { ${shape} } ${content} }`,
+      }),
+    );
+  };
+  await rejects(constant([1e6, 1e6], 'float_val: 1'), /'c'.*too large/, 'ResourceExhaustedError');
+  await rejects(constant([2], 'tensor_content: "abc"'), /'c'.*3 bytes/);
+  await rejects(constant([-1], ''), /'c'.*fully known/);
+});
+
+test("the text format's other spellings give the same graph", async () => {
+  const text = `\uFEFF# a comment\r\nnode: < name: 'c' '\\x31'; op: "Const", future_field: [{ a: 1 }, { b: "}" }]\r
+    attr [{ key: "dtype" value: { type: 7 } }, { key: "value" value { tensor {
+      dtype: DT_STRING tensor_shape { dim { size: 0x2 } } string_val: ["\\303\\251#\\u00e9", 'it\\'s'] } } }] > # end`;
+  assert.deepEqual(run(await loadText(text), 'c1:0'), ['é#é', "it's"]);
+  await rejects(loadText('node {\n name: "a"\n op: NoOp }'), /line 3: expected a quoted string for 'op'/);
+});
+
+test('a damaged file loads or gets an OpError, and so does a run of what loads', async () => {
+  const damage = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 3 });
+  const files = ['boxes.pb', 'stacks.pb', 'rare_ops.pb', 'variables.pb', 'old.pbtxt'].map((name) =>
+    readFileSync(fixture(name)),
+  );
+  const survives = async (file, changes) => {
+    const bytes = Uint8Array.from(file);
+    for (const [at, byte] of changes) bytes[at % bytes.length] = byte;
+    try {
+      const graph = await tf.io.loadGraph(bytes);
+      tf.io.encodeGraph(graph);
+      const inputs = graph.getOperations().filter((op) => op.type === 'Placeholder' && !op.unsupported);
+      const feedDict = inputs.map(({ outputs: [x] }) => [
+        x,
+        tf.ones(x.shape?.map((size) => size ?? 2) ?? [2], x.dtype),
+      ]);
+      new tf.compat.v1.Session({ graph }).run(graph.getOperations(), { feedDict });
+    } catch (error) {
+      if (!(error instanceof tf.errors.OpError)) throw error;
+    }
+  };
+  await fc.assert(fc.asyncProperty(fc.constantFrom(...files), damage, survives), { seed: 1, numRuns: 300 });
+});
