@@ -26,7 +26,7 @@ remember = @mkdir -p $(@D); echo '$1' | cmp -s - $@ || echo '$1' >$@
 C_SOURCES := $(call find,src,*.c)
 CXX_SOURCES := $(call find,src,*.cpp)
 C_FILES := $(call find,src tests,*.[ch]) $(CXX_SOURCES)
-TS_SOURCES := $(call find,js,*.ts)
+TS_SOURCES := $(call find,js web,*.ts) $(call find,web,*.css)
 
 FLAVOUR := $(if $(filter 1,$(DEV)),dev,release)
 NODE_MODULES := node_modules/.package-lock.json
@@ -46,7 +46,7 @@ export CCACHE_NOHASHDIR := 1
 COMMON_FLAGS := -Isrc -fwrapv -ffp-contract=off -Wall -Wextra -Werror -Wno-missing-field-initializers
 C_FLAGS := -std=c11 $(COMMON_FLAGS)
 
-package: build/bundle.stamp $(if $(filter release,$(FLAVOUR)),dist/types/index.d.ts)
+package: build/bundle.stamp $(if $(filter release,$(FLAVOUR)),dist/types/js/index.d.ts)
 
 # ---- Set-up
 
@@ -123,7 +123,7 @@ build/bundle.stamp: $(ENGINES:%=build/$(FLAVOUR)/%/engine.mjs) $(TS_SOURCES) bui
 	node scripts/bundle.mjs $(if $(filter dev,$(FLAVOUR)),--dev) $(ENGINES:%=build/$(FLAVOUR)/%)
 	@touch $@
 
-dist/types/index.d.ts: $(TS_SOURCES) tsconfig.json scripts/tsconfig.types.json $(NODE_MODULES)
+dist/types/js/index.d.ts: $(TS_SOURCES) tsconfig.json scripts/tsconfig.types.json $(NODE_MODULES)
 	@rm -rf dist/types
 	$(BIN)/tsc -p scripts/tsconfig.types.json
 
@@ -171,7 +171,7 @@ test-node: package
 test-browser: package
 	@$(call node_test,$(filter tests/browser/%,$(JS_TESTS)))
 
-test-package: package dist/types/index.d.ts
+test-package: package dist/types/js/index.d.ts
 	@$(call node_test,$(filter tests/package/%,$(JS_TESTS)))
 
 record:

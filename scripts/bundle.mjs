@@ -50,6 +50,16 @@ const dropGlueUrl = {
   },
 };
 
+const OUTPUT = {
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  target: 'es2022',
+  minify: !dev,
+  sourcemap: true,
+  logLevel: 'warning',
+};
+
 function bundle(platform, entryPoints) {
   return build({
     entryPoints,
@@ -66,15 +76,18 @@ function bundle(platform, entryPoints) {
       HAS_RELAXED_ENGINE: String(Boolean(relaxedFolder)),
     },
     plugins: [keepClassNames, dropGlueUrl],
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    target: 'es2022',
-    minify: !dev,
-    sourcemap: true,
-    logLevel: 'warning',
+    ...OUTPUT,
   });
 }
+
+// The elements hold no engine, so they work on the tensors of whichever `tensorscope` the page imported.
+const bundleElements = () =>
+  build({
+    ...OUTPUT,
+    entryPoints: { elements: 'web/elements.ts', 'layout-worker': 'web/views/graph/layout-worker.ts' },
+    outdir: 'dist/site',
+    loader: { '.css': 'text' },
+  });
 
 await mkdir('dist', { recursive: true });
 for (const name of await readdir('dist')) {
@@ -83,6 +96,7 @@ for (const name of await readdir('dist')) {
 await Promise.all([
   bundle('node', { node: 'js/index.ts', cli: 'js/cli/main.ts' }),
   bundle('browser', { tensorscope: 'js/index.ts' }),
+  bundleElements(),
   writeEngine(engineFolder, 'tensorscope.wasm'),
   relaxedFolder && writeEngine(relaxedFolder, 'tensorscope-relaxed.wasm'),
   writeFile('dist/helper.js', helperSource),

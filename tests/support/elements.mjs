@@ -1,20 +1,45 @@
-// Plain index arithmetic, for tests that work out a tensor's elements by themselves.
-import * as tf from '../../dist/node.js';
+// A page with the library as `tf` and the elements defined, under a strict Content Security Policy.
+import { fileURLToPath } from 'node:url';
+import axe from 'axe-core';
+import { serve } from '../../scripts/static-server.mjs';
+import { launchChromium, openPage } from './browser.mjs';
 
-/** Every position in a tensor of this shape, in row-major order. */
-export const positions = (shape) =>
-  shape.reduce(
-    (heads, size) => heads.flatMap((head) => Array.from({ length: size }, (_, i) => [...head, i])),
-    [[]],
-  );
+export const STRICT_POLICY = "default-src 'self'; img-src data:; script-src 'self' 'wasm-unsafe-eval'";
 
-export const offsetOf = (position, shape) =>
-  position.reduce((offset, i, axis) => offset * shape[axis] + i, 0);
+export const serveProject = (headers) => serve(fileURLToPath(new URL('../..', import.meta.url)), { headers });
 
-export const numbersOf = (tensor) => Array.from(tensor.numpy().data, Number);
+export async function startElements() {
+  const [server, browser] = await Promise.all([
+    serveProject({ 'Content-Security-Policy': STRICT_POLICY }),
+    launchChromium(),
+  ]);
+  return {
+    /** In the page, `add(tag, properties)` appends an element and keeps it as `view`. */
+    async open({ host = server.url, scripts = host, ...options } = {}) {
+      const opened = await openPage(browser, `${host}tests/browser/pages/elements.html`, options);
+      opened.page.setDefaultTimeout(15_000);
+      await opened.page.evaluate(async (scripts) => {
+        window.tf = await import('/dist/tensorscope.js');
+        window.v1 = window.tf.compat.v1;
+        await import(`${scripts}dist/site/elements.js`);
+        window.add = (tag, properties) => {
+          window.view = Object.assign(document.createElement(tag), properties);
+          document.querySelector('main').append(window.view);
+        };
+      }, scripts);
+      return opened;
+    },
+    close() {
+      server.close();
+      return browser.close();
+    },
+  };
+}
 
-/** Small whole numbers in no obvious order, whose sums are exact in every dtype. */
-export function scrambled(shape, dtype, seed = 0) {
-  const values = positions(shape).map((_, i) => (((i + seed) ** 2 * 31 + i * 7) % 19) - 9);
-  return tf.constant(values, dtype, shape);
+export async function seriousFindings(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }

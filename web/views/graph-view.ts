@@ -1,0 +1,144 @@
+import type { Graph } from '../../js/core/graph.js';
+import type { FeedDict, Session } from '../../js/core/session.js';
+import { describeGraph, nodeNameOf, type GraphDescription, type NodeDescription } from '../model/graph.js';
+import { sessionSource } from '../model/session-source.js';
+import type { ValueSource } from '../model/value.js';
+import type { GraphPanel } from './graph/panel.js';
+import { View } from './view.js';
+
+/** The `detail` of a `nodeselect` event. Both are null when the reader clears the selection. */
+export interface NodeSelection {
+  node: NodeDescription | null;
+  /** The chosen output's name. It is null for a node that has none. */
+  tensor: string | null;
+}
+
+export type Costs = readonly { name: string; milliseconds: number }[];
+
+/** Draws a graph with its name scopes as boxes that fold. With a session, it shows the selected node's value. */
+export class GraphView extends View<GraphPanel> {
+  #graph: Graph | null = null;
+  #description: GraphDescription | null = null;
+  #session: Session | null = null;
+  #feedDict: FeedDict | null = null;
+  #source: ValueSource | null = null;
+  #costs: Costs | null = null;
+  #selected: string | null = null;
+
+  /** It is read at once: call `refresh` after adding ops. */
+  get graph(): Graph | null {
+    return this.#graph;
+  }
+
+  set graph(graph: Graph | null) {
+    this.description = graph ? describeGraph(graph) : null;
+    this.#graph = graph;
+  }
+
+  /** The graph as plain data, in place of `graph`. */
+  get description(): GraphDescription | null {
+    return this.#description;
+  }
+
+  set description(description: GraphDescription | null) {
+    this.#graph = null;
+    this.#description = description;
+    if (!this.#has(this.#selected)) this.#selected = null;
+    this.changed();
+  }
+
+  /** Computes the selected node's value. Its graph is shown, if no other is. */
+  get session(): Session | null {
+    return this.#session;
+  }
+
+  set session(session: Session | null) {
+    this.#session = session;
+    if (session && !this.#description) this.graph = session.graph;
+    this.source = session && sessionSource(session, this.#feedDict ?? []);
+  }
+
+  /** Values for the session's placeholders, as `sess.run` takes them. */
+  get feedDict(): FeedDict | null {
+    return this.#feedDict;
+  }
+
+  set feedDict(feedDict: FeedDict | null) {
+    this.#feedDict = feedDict;
+    if (this.#session) this.source = sessionSource(this.#session, feedDict ?? []);
+  }
+
+  /** Gives values by name, in place of `session`. */
+  get source(): ValueSource | null {
+    return this.#source;
+  }
+
+  set source(source: ValueSource | null) {
+    this.#source = source;
+    this.changed();
+  }
+
+  /** What `sess.profile` gave. Nodes and folded scopes are then tinted by their time. */
+  get costs(): Costs | null {
+    return this.#costs;
+  }
+
+  set costs(costs: Costs | null) {
+    this.#costs = costs;
+    this.changed();
+  }
+
+  /** The name of the selected node or tensor. */
+  get selected(): string | null {
+    return this.#selected;
+  }
+
+  #has(name: string | null): boolean {
+    const wanted = name && nodeNameOf(name);
+    return this.#description?.nodes.some((node) => node.name === wanted) ?? false;
+  }
+
+  /** Selects a node or a tensor, and unfolds and pans to it. It gives false for an unknown name, and fires no event. */
+  select(name: string | null): boolean {
+    if (name !== null && !this.#has(name)) return false;
+    this.#selected = name;
+    this.changed();
+    return true;
+  }
+
+  /** Reads the graph and the selected value again. */
+  refresh(): void {
+    if (this.#graph) this.#description = describeGraph(this.#graph);
+    this.changed();
+  }
+
+  /** Brings the whole graph into view. */
+  fit(): void {
+    this.panel?.fit();
+  }
+
+  /** The drawing as it is folded now, as the text of an SVG file. */
+  async toSVG(): Promise<string> {
+    const panel = await this.loaded();
+    return panel.toSVG();
+  }
+
+  /** @internal */
+  protected async load(root: ShadowRoot): Promise<GraphPanel> {
+    return new (await import('./graph/panel.js')).GraphPanel(root, (detail) => {
+      this.#selected = detail.tensor ?? detail.node?.name ?? null;
+      this.changed();
+      this.dispatchEvent(new CustomEvent('nodeselect', { detail, bubbles: true, composed: true }));
+    });
+  }
+
+  /** @internal */
+  protected show(panel: GraphPanel): void {
+    panel.show({
+      description: this.#description,
+      source: this.#source,
+      costs: this.#costs,
+      selected: this.#selected,
+    });
+  }
+}

@@ -1,0 +1,48 @@
+import { fill, html } from '../dom.js';
+import { counted, grouped } from '../text.js';
+import { rounded, type Numbers, type Statistics } from './elements.js';
+
+const MAX_BINS = 40;
+
+/** Of all the finite elements, whatever the slice. Whole numbers get bins of a whole width. */
+export function histogram(data: Numbers, { min, max, finite }: Statistics): HTMLElement {
+  const isWhole = !(data instanceof Float32Array || data instanceof Float64Array);
+  const wanted = Math.min(MAX_BINS, Math.max(8, Math.ceil(Math.sqrt(finite))));
+  const step = isWhole ? Math.ceil((max - min + 1) / MAX_BINS) : max / wanted - min / wanted;
+  const bins = isWhole ? Math.floor((max - min) / step) + 1 : step ? wanted : 1;
+  const counts = new Uint32Array(bins);
+  const [divisor, origin] = [step || 1, min / (step || 1)];
+  for (let i = 0; i < data.length; i++) {
+    const value = Number(data[i]);
+    if (!Number.isFinite(value)) continue;
+    const bin = Math.min(bins - 1, Math.floor(isWhole ? (value - min) / divisor : value / divisor - origin));
+    counts[bin] = (counts[bin] as number) + 1;
+  }
+
+  const tallest = Math.max(...counts);
+  const readout = html('output');
+  const bars = Array.from(counts, (count, bin) => {
+    const [from, to] = [min + bin * step, min + (bin + 1) * step - Number(isWhole)];
+    const label = `${rounded(from)}${from === to ? '' : ` to ${rounded(to)}`}: ${counted(count, 'value')}`;
+    const bar = html('div', { class: from + to < 0 ? 'negative' : undefined });
+    bar.style.height = count ? `max(1px, ${(100 * count) / tallest}%)` : '0';
+    const column = html('div', { role: 'img', 'aria-label': label }, bar);
+    column.onpointerenter = () => fill(readout, label);
+    return column;
+  });
+  const ticks = (bins > 1 ? [min, min / 2 + max / 2, max] : [min]).map((tick) =>
+    html('span', {}, rounded(tick)),
+  );
+  return html(
+    'div',
+    { class: 'histogram' },
+    html('div', { class: 'bars', role: 'group', 'aria-label': 'Histogram' }, ...bars),
+    html('div', { class: 'ticks' }, ...ticks),
+    html(
+      'div',
+      { class: 'caption' },
+      html('span', {}, `${counted(finite, 'finite value')}, up to ${grouped(tallest)} in a bar`),
+      readout,
+    ),
+  );
+}

@@ -1,0 +1,19 @@
+import type { PartialShape } from '../../js/core/shape.js';
+
+export const clamp = (value: number, low: number, high: number): number =>
+  Math.max(low, Math.min(high, value));
+
+export const grouped = (count: number): string => count.toLocaleString('en');
+
+export const counted = (count: number, noun: string): string =>
+  `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+/** As the library prints it. Its own function is not imported, since that would bring the engine along. */
+export const shapeLabel = (shape: PartialShape): string =>
+  shape ? `(${shape.map((size) => size ?? '?').join(', ')}${shape.length === 1 ? ',' : ''})` : '<unknown>';
+
+/** Cuts out the middle, because names often differ only at their ends. */
+export function shortened(text: string, limit: number): string {
+  const tail = Math.floor(limit / 2);
+  return text.length <= limit ? text : `${text.slice(0, limit - tail - 1)}…${text.slice(-tail)}`;
+}
