@@ -64,10 +64,19 @@ static size_t even_block(size_t total, size_t limit, size_t grain) {
 
 // Runs the rows of `block` past the part of B that `strip` describes, which starts at depth `start`.
 static void multiply_block(const Gemm *g, GemmRange block, size_t start, GemmStrip *strip, float *a_panels) {
-  // One panel at a time stays in the first cache. A transposed A is packed by more, to use whole cache lines.
-  size_t step = g->a.column_stride == 1 ? TILE_ROWS : A_BLOCK_ROWS;
-  for (size_t i = block.row; i < block.row_end; i += step) {
-    size_t rows = gemm_min(step, block.row_end - i);
+  size_t i = block.row;
+  // One panel at a time stays in the first cache.
+  strip->rows = TILE_ROWS;
+  strip->a = a_panels;
+  for (; g->a.column_stride == 1 && i + TILE_ROWS <= block.row_end; i += TILE_ROWS) {
+    gemm_pack_rows(a_panels, gemm_from(g->a, i, start).data, g->a.row_stride, strip->depth);
+    strip->row = i;
+    strip->c = (float *)g->c + i * g->c_stride + block.column;
+    gemm_strip(strip);
+  }
+  // A transposed A is packed by more, to use whole cache lines.
+  for (; i < block.row_end; i += A_BLOCK_ROWS) {
+    size_t rows = gemm_min(A_BLOCK_ROWS, block.row_end - i);
     gemm_pack(a_panels, gemm_transposed(gemm_from(g->a, i, start)), strip->depth, rows, TILE_ROWS);
     for (size_t done = 0; done < rows; done += TILE_ROWS) {
       size_t row = i + done;

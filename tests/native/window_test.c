@@ -19,7 +19,7 @@ typedef struct {
   int batch, depth, groups, filters;  // the last three: channels in a group, groups, and outputs of a group
   WindowAxis axes[2];
   int64_t strides[4], dilations[4], ksize[4], paddings[8];
-  Tensor *at[ROLE_COUNT];
+  Tensor *at[ROLE_COUNT], *bias;
 } Case;
 
 static Tensor *random_tensor(DType dtype, Shape shape) {
@@ -91,6 +91,7 @@ static Case random_case(void) {
                     image_shape(&c, a[0].outputs, a[1].outputs, c.filters * c.groups)};
   if (c.family == DEPTHWISE) shapes[W] = (Shape){4, {a[0].taps, a[1].taps, c.groups, c.filters}};
   for (Role role = X; role < ROLE_COUNT; role++) c.at[role] = random_tensor(c.dtype, shapes[role_kind(role)]);
+  c.bias = random_tensor(c.dtype, (Shape){1, {c.filters * c.groups}});
   return c;
 }
 
@@ -120,18 +121,21 @@ static void naive_output(const Case *c, double *const values[], int n, int row, 
 static void check_pass(const Case *c, const char *type, const double *expected) {
   const OpDef *op = op_find(type);
   const WindowOp *roles = op->detail;
+  static const char steps[] = "BiasAdd\0Add\0Relu6";
   const Shape *shape = &c->at[roles->result]->shape;
-  Tensor *inputs[3], *room[1], *sizes = tensor_from(DT_INT32, &(Shape){1, {4}}, DT_INT32, shape->dims);
+  Tensor *inputs[4] = {[2] = c->bias, c->at[DY]}, *room[1],
+         *sizes = tensor_from(DT_INT32, &(Shape){1, {4}}, DT_INT32, shape->dims);
   for (int i = 0; i < roles->input_count; i++)
     inputs[i] = roles->inputs[i] == roles->result ? sizes : c->at[roles->inputs[i]];
   OpCall call = {op,
-                 ATTRS(ints_attr("strides", c->strides, 4), ints_attr("dilations", c->dilations, 4),
+                 ATTRS((Attr){"fused_ops", ATTR_STRINGS, sizeof steps, .text = steps},
+                       ints_attr("strides", c->strides, 4), ints_attr("dilations", c->dilations, 4),
                        ints_attr("ksize", c->ksize, 4), ints_attr("explicit_paddings", c->paddings, 8),
                        string_attr("padding", c->family == AVERAGE_POOL ? "SAME" : "EXPLICIT"),
                        string_attr("data_format", c->channels_first ? "NCHW" : "NHWC")),
                  inputs,
                  room,
-                 roles->input_count,
+                 strstr(type, "Fused") ? 4 : roles->input_count,
                  1};
   CHECK_THAT(op_execute(&call), "%s", error_message());
   CHECK(shape_equal(&room[0]->shape, shape));
@@ -142,6 +146,17 @@ static void check_pass(const Case *c, const char *type, const double *expected) 
   }
   op_release_outputs(&call, room);
   release(sizes);
+}
+
+// DY serves as the residual.
+static void check_fused(const Case *c, double *y) {
+  size_t channels = tensor_count(c->bias),
+         plane = c->channels_first ? c->axes[0].outputs * c->axes[1].outputs : 1;
+  for (size_t i = 0; i < tensor_count(c->at[Y]); i++) {
+    y[i] =
+        fmin(6, fmax(0, y[i] + tensor_double(c->bias, i / plane % channels) + tensor_double(c->at[DY], i)));
+  }
+  check_pass(c, c->family == DEPTHWISE ? "FusedDepthwiseConv2dNative" : "_FusedConv2D", y);
 }
 
 static void check_case(Case *c) {
@@ -165,6 +180,8 @@ static void check_case(Case *c) {
     tensor_set_int(c->at[Y], i, (int64_t)values[Y][i]);  // for MaxPoolGrad
   for (int pass = 0; pass < 3 && types[c->family][pass]; pass++)
     check_pass(c, types[c->family][pass], values[Y + pass]);
+  if (c->family < MAX_POOL) check_fused(c, values[Y]);
+  release(c->bias);
   for (Role role = X; role < ROLE_COUNT; role++) {
     free(values[role]);
     release(c->at[role]);

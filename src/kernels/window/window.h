@@ -71,8 +71,8 @@ WindowTask convolution_filter_task(const WindowJob *job);
 // Elements [start, start + depth) of the four patches that `taps` locates, as a panel of A.
 void pack_patches(float *panel, const Quad *taps, size_t channels, size_t start, size_t depth);
 
-// winograd.c: 3×3 filters without strides, dilations or groups. Infinities may come out as NaN, so any NaN
-// sets `needs_care`.
+// winograd.c: 3×3 filters without strides, dilations or groups. Infinities may come out as NaN, so any result
+// that is not finite sets `needs_care`.
 enum { WINOGRAD_POINTS = 16 };
 bool winograd_pays(const WindowJob *job);
 // W is to be this: WINOGRAD_POINTS packed matrices. `tap` is the channels×filters matrix of the first tap.
