@@ -114,13 +114,16 @@ for (const [plainType, fusedType, shapes, attrs] of LAYERS) {
     new tf.Graph().asDefault(() => {
       const w = v1.Variable(weights[0]);
       const input = v1.placeholder(tf.float32, xShape);
-      const y = apply(input, w);
+      // The second one's weights are computed in each run, into memory that the session reuses.
+      const ys = [apply(input, w), apply(input.neg(), w.neg())];
       const session = new v1.Session();
       [w.initializer, v1.assignAdd(w, weights[1]), v1.assign(w, weights[1]), w.initializer].forEach(
         (change, i) => {
           session.run(change);
-          for (let run = 0; run < 3; run++)
-            assert.deepEqual(valuesOf(session.run(y, { feedDict: [[input, x]] })), expected[i]);
+          for (let run = 0; run < 3; run++) {
+            const results = session.run(ys, { feedDict: [[input, x]] });
+            assert.deepEqual(results.map(valuesOf), [expected[i], expected[i]]);
+          }
         },
       );
       session.close();

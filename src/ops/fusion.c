@@ -105,10 +105,11 @@ void fused_ops_gradient(Gradient *g, const char *type) {
   if (!read_steps(g->call, &steps)) return;
   Tensor *inputs[1 + MAX_STEPS][2] = {{g->x[0], g->x[1]}}, *values[1 + MAX_STEPS], *dy = g->dy[0];
   OpCall calls[1 + MAX_STEPS] = {{op_find(type), g->call->attrs, inputs[0], NULL, 2, 1}};
-  for (int i = 0; i <= steps.count && !failed(); i++) {
+  for (int i = 0; i <= steps.count; i++) {
     if (i) calls[i] = step_call(g->call, &steps, i - 1, values[i - 1], inputs[i]);
     if (i && takes_arg(steps.kinds[i - 1])) inputs[i][1] = g->x[1 + i];
-    if (calls[i].op) values[i] = build(calls[i].op->name, calls[i].attrs, inputs[i], calls[i].input_count);
+    if (!calls[i].op) return;
+    values[i] = build(calls[i].op->name, calls[i].attrs, inputs[i], calls[i].input_count);
   }
   for (int i = steps.count; i >= 0 && !failed(); i--) {
     bool has_second = calls[i].input_count > 1,

@@ -45,7 +45,7 @@ export function windowAttrs(
     if (spatial === 1) list.splice(first, 0, 1);
     attrs[name] = list;
   }
-  return attrs as Attrs;
+  return attrs;
 }
 
 /** Applies `apply` to a batch of sequences as to images of one row. */

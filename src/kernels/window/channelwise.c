@@ -224,7 +224,7 @@ static void route_gradient(WindowJob *job, size_t first, size_t end, const Works
       unclaimed |= left[0] | left[1] | left[2] | left[3];
     }
   }
-  if (i32x4_any(unclaimed | (total[0] != total[0]) | (total[1] != total[1]))) job->needs_care = true;
+  if (i32x4_any(unclaimed | f32x4_is_nan(total[0] + total[1]))) job->needs_care = true;
 }
 
 WindowTask max_pool_input_task(const WindowJob *job) {

@@ -95,7 +95,7 @@ __attribute__((noinline)) static void finish_tile(WindowJob *job, const float *p
       f32x4_store(to + k, f32x4_pmin(f32x4_pmax(v, low), high));
     }
   }
-  if (i32x4_any(total - total != 0)) job->needs_care = true;
+  if (i32x4_any(f32x4_is_nan(total * 0))) job->needs_care = true;
 }
 
 // Tiles that take turns with each matrix of the filter. With few, they stay in the first cache while a small

@@ -54,7 +54,7 @@ static bool place_window(const OpCall *call, WindowAxis *a, int32_t padding_afte
 
 static bool read_window(const OpCall *call, Window *window, Shape shapes[3]) {
   Family family = window_op(call)->family;
-  int32_t strides[2], dilations[2] = {1, 1}, paddings[4] = {0}, *taps = shapes[W].dims;
+  int32_t strides[2] = {1, 1}, dilations[2] = {1, 1}, paddings[4] = {0}, *taps = shapes[W].dims;
   if (!spatial_values(call, "strides", 1, strides) ||
       !spatial_values(call, family < MAX_POOL ? "dilations" : "ksize", 1,
                       family < MAX_POOL ? dilations : taps) ||

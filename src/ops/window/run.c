@@ -124,7 +124,7 @@ static bool run_as(OpCall *call, DType dtype) {
   }
   Role kind = role_kind(job.result);
   float *staged = job.at[job.result] = restage(&s, result, kind, NULL);
-  if (failed() || (op->family == AVERAGE_POOL && !prepare_average(&job, dtype))) return false;
+  if (!staged || failed() || (op->family == AVERAGE_POOL && !prepare_average(&job, dtype))) return false;
   int fused = staged == result->data ? fused_epilogue(call, &job.epilogue) : 0;
   job.has_epilogue = fused;
   if (dtype == DT_FLOAT64) {
