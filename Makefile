@@ -1,6 +1,7 @@
 # make              the package, in dist/. With DEV=1 it builds in seconds: not minified, no declarations,
 #                   and no engine for relaxed SIMD unless RELAXED=1
-# make run          the lessons, in Node
+# make site         the playground as static files, in build/site/
+# make run          serves it on localhost. PORT=8080 chooses the port
 # make test         test-native, -node, -browser and -package. ONLY=word keeps the files with that in their path
 # make lint         lint-c and lint-js. ONLY=word narrows clang-tidy and ESLint
 # make format       rewrites the sources in the project's style
@@ -15,7 +16,7 @@ MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: package run test test-native test-node test-browser test-package \
+.PHONY: package site run test test-native test-node test-browser test-package \
   lint lint-c lint-js format bench size record record-graphs clean FORCE
 
 find = $(sort $(shell find $(wildcard $1) -name node_modules -prune -o -type f -name '$2' -print))
@@ -26,7 +27,8 @@ remember = @mkdir -p $(@D); echo '$1' | cmp -s - $@ || echo '$1' >$@
 C_SOURCES := $(call find,src,*.c)
 CXX_SOURCES := $(call find,src,*.cpp)
 C_FILES := $(call find,src tests,*.[ch]) $(CXX_SOURCES)
-TS_SOURCES := $(call find,js web,*.ts) $(call find,web,*.css)
+TS_SOURCES := $(call find,js web,*.ts)
+WEB_SOURCES := $(call find,web,*) scripts/site.mjs
 
 FLAVOUR := $(if $(filter 1,$(DEV)),dev,release)
 NODE_MODULES := node_modules/.package-lock.json
@@ -116,9 +118,9 @@ build/$(FLAVOUR)/%/engine.mjs: build/$(FLAVOUR)/inputs
 # ---- The package
 
 build/bundle.inputs: FORCE
-	$(call remember,$(FLAVOUR) $(ENGINES) $(TS_SOURCES))
+	$(call remember,$(FLAVOUR) $(ENGINES) $(TS_SOURCES) $(WEB_SOURCES))
 
-build/bundle.stamp: $(ENGINES:%=build/$(FLAVOUR)/%/engine.mjs) $(TS_SOURCES) build/bundle.inputs \
+build/bundle.stamp: $(ENGINES:%=build/$(FLAVOUR)/%/engine.mjs) $(TS_SOURCES) $(WEB_SOURCES) build/bundle.inputs \
     scripts/bundle.mjs scripts/share-memory.mjs $(NODE_MODULES) $(if $(wildcard dist/node.js),,FORCE)
 	node scripts/bundle.mjs $(if $(filter dev,$(FLAVOUR)),--dev) $(ENGINES:%=build/$(FLAVOUR)/%)
 	@touch $@
@@ -127,8 +129,11 @@ dist/types/js/index.d.ts: $(TS_SOURCES) tsconfig.json scripts/tsconfig.types.jso
 	@rm -rf dist/types
 	$(BIN)/tsc -p scripts/tsconfig.types.json
 
-run: package
-	@for lesson in web/lessons/*.js; do echo "== $$lesson"; node $$lesson || exit; done
+site: build/bundle.stamp
+	@rm -rf build/site && cp -R dist/site build/site
+
+run: site
+	@node scripts/serve-site.mjs
 
 size: package
 	@node scripts/size.mjs
@@ -168,7 +173,7 @@ test-native: $(NATIVE_TESTS:%=%.run)
 test-node: package
 	@$(call node_test,$(filter-out tests/browser/% tests/package/%,$(JS_TESTS)))
 
-test-browser: package
+test-browser: package site
 	@$(call node_test,$(filter tests/browser/%,$(JS_TESTS)))
 
 test-package: package dist/types/js/index.d.ts

@@ -1,8 +1,9 @@
 // Bundles the facade and the engine's glue into dist/. Usage: bundle.mjs [--dev] PLAIN_FOLDER [RELAXED_FOLDER]
-import { mkdir, readFile, readdir, rm, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, readFile, readdir, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { shareMemory } from './share-memory.mjs';
+import { bundleSite } from './site.mjs';
 
 const dev = process.argv.includes('--dev');
 const [engineFolder, relaxedFolder] = process.argv.slice(dev ? 3 : 2).map((folder) => resolve(folder));
@@ -50,17 +51,7 @@ const dropGlueUrl = {
   },
 };
 
-const OUTPUT = {
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  target: 'es2022',
-  minify: !dev,
-  sourcemap: true,
-  logLevel: 'warning',
-};
-
-function bundle(platform, entryPoints) {
+function bundle(platform, entryPoints, overrides) {
   return build({
     entryPoints,
     platform,
@@ -76,18 +67,16 @@ function bundle(platform, entryPoints) {
       HAS_RELAXED_ENGINE: String(Boolean(relaxedFolder)),
     },
     plugins: [keepClassNames, dropGlueUrl],
-    ...OUTPUT,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    target: 'es2022',
+    minify: !dev,
+    sourcemap: true,
+    logLevel: 'warning',
+    ...overrides,
   });
 }
-
-// The elements hold no engine, so they work on the tensors of whichever `tensorscope` the page imported.
-const bundleElements = () =>
-  build({
-    ...OUTPUT,
-    entryPoints: { elements: 'web/elements.ts', 'layout-worker': 'web/views/graph/layout-worker.ts' },
-    outdir: 'dist/site',
-    loader: { '.css': 'text' },
-  });
 
 await mkdir('dist', { recursive: true });
 for (const name of await readdir('dist')) {
@@ -96,11 +85,21 @@ for (const name of await readdir('dist')) {
 await Promise.all([
   bundle('node', { node: 'js/index.ts', cli: 'js/cli/main.ts' }),
   bundle('browser', { tensorscope: 'js/index.ts' }),
-  bundleElements(),
   writeEngine(engineFolder, 'tensorscope.wasm'),
   relaxedFolder && writeEngine(relaxedFolder, 'tensorscope-relaxed.wasm'),
   writeFile('dist/helper.js', helperSource),
+  bundle(
+    'browser',
+    { 'site/program-worker': 'web/runner/worker/main.ts' },
+    { chunkNames: 'site/worker-[name]-[hash]', sourcemap: false },
+  ),
+  bundleSite('dist/site', { dev }),
 ]).catch((error) => {
   if (!error.errors) throw error;
   process.exit(1); // esbuild has printed its errors.
 });
+// The site is whole by itself.
+for (const name of await readdir('dist')) {
+  if (name.endsWith('.wasm') || name === 'helper.js')
+    await copyFile(join('dist', name), join('dist/site', name));
+}

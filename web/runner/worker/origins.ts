@@ -24,7 +24,7 @@ export class Origins {
   noteOn(name: string): string | undefined {
     for (let path = name; path; path = path.slice(0, Math.max(0, path.lastIndexOf('/')))) {
       const note = this.#notes.get(path);
-      if (note) return path === name ? `It ${note}` : `Its scope ${note}`;
+      if (note) return path === name ? `It ${note}` : `Its scope \`${path}\` ${note}`;
     }
     return undefined;
   }

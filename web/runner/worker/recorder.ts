@@ -14,7 +14,7 @@ import { EagerVariable } from '../../../js/core/variable.js';
 import { EagerRecord, type EagerValue, type Output } from './eager-record.js';
 import { GraphSubject } from './graph-subject.js';
 import { ELEMENTWISE, hasFlag } from './op-kinds.js';
-import { lineOf } from './trace.js';
+import { asOneLine, lineOf } from './trace.js';
 
 /** The latest graphs are kept, and the others left to the garbage collector. */
 const MAX_GRAPHS = 16;
@@ -73,7 +73,8 @@ export class Recorder implements Observer {
   }
 
   call<R>(name: string, args: readonly unknown[], run: () => R): R {
-    if (context.graph || this.#isInCall) return run();
+    if (context.graph) return asOneLine(run);
+    if (this.#isInCall) return run();
     const frames = this.eager.admit(name);
     const ops: string[] = [];
     let result: R;

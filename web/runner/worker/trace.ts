@@ -18,4 +18,18 @@ export function programFrames(stack = new Error().stack ?? ''): string[] {
 export const lineOf = ([frame]: readonly string[]): number | undefined =>
   frame ? parseInt(frame) : undefined;
 
-export const currentLine = (): number | undefined => lineOf(programFrames());
+/** The line of the innermost library call that is under way, once somebody has asked for it. */
+let call: { line?: number | undefined } | undefined;
+
+/** Stack traces are slow, and one call may make many nodes. */
+export function asOneLine<R>(run: () => R): R {
+  const outer = call;
+  call = {};
+  try {
+    return run();
+  } finally {
+    call = outer;
+  }
+}
+
+export const currentLine = (): number | undefined => ((call ?? {}).line ??= lineOf(programFrames()));

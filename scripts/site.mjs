@@ -1,0 +1,57 @@
+// Bundles the playground, the elements and the example article into a folder that any file host can serve.
+import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { build } from 'esbuild';
+
+const COPIED = ['web/playground/icon.svg', 'web/demo/article.html'];
+
+async function readLessons() {
+  const ids = JSON.parse(await readFile('web/lessons/order.json', 'utf8'));
+  const read = async (id) => {
+    const code = await readFile(`web/lessons/${id}.js`, 'utf8');
+    return { id, title: /^\/\/ (.*)/.exec(code)[1], code };
+  };
+  return Promise.all(ids.map(read));
+}
+
+const lessons = {
+  name: 'lessons',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^#lessons$/ }, ({ path }) => ({ path, namespace: 'lessons' }));
+    bundler.onLoad({ filter: /./, namespace: 'lessons' }, async () => ({
+      contents: JSON.stringify(await readLessons()),
+      loader: 'json',
+    }));
+  },
+};
+
+/** None of this holds an engine, so the elements work on the tensors of whichever `tensorscope` a page imported. */
+export async function bundleSite(outdir, { dev }) {
+  await mkdir(outdir, { recursive: true });
+  const common = { outdir, bundle: true, minify: !dev, logLevel: 'warning' };
+  const [{ metafile }] = await Promise.all([
+    build({
+      ...common,
+      entryPoints: {
+        playground: 'web/playground/main.ts',
+        elements: 'web/elements.ts',
+        'layout-worker': 'web/views/graph/layout-worker.ts',
+      },
+      chunkNames: '[name]-[hash]',
+      loader: { '.css': 'text' },
+      plugins: [lessons],
+      splitting: true,
+      format: 'esm',
+      target: 'es2022',
+      metafile: true,
+    }),
+    build({ ...common, entryPoints: ['web/playground/page.css'] }),
+    ...COPIED.map((path) => copyFile(path, join(outdir, basename(path)))),
+  ]);
+  // Naming the chunks in the page spares a round trip.
+  const preloads = metafile.outputs[`${outdir}/playground.js`].imports
+    .filter(({ kind }) => kind === 'import-statement')
+    .map(({ path }) => `<link rel="modulepreload" href="${basename(path)}" />`);
+  const page = await readFile('web/playground/index.html', 'utf8');
+  await writeFile(join(outdir, 'index.html'), page.replace('</head>', `${preloads.join('')}</head>`));
+}

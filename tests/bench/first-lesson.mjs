@@ -1,0 +1,38 @@
+// Times the built playground from the start of navigation to the frame in which a lesson's graph and value are drawn.
+// Usage: make site && node tests/bench/first-lesson.mjs [LESSON] [VISITS]
+import { fileURLToPath } from 'node:url';
+import { serve } from '../../scripts/static-server.mjs';
+import { launchChromium } from '../support/browser.mjs';
+
+const [lesson = 'name-scopes', visits = 9] = process.argv.slice(2);
+const server = await serve(fileURLToPath(new URL('../../build/site', import.meta.url)));
+const browser = await launchChromium();
+
+function watchForDrawing() {
+  globalThis.drawnAt = new Promise((resolve) => {
+    requestAnimationFrame(function check() {
+      const bench = document.querySelector('#workbench')?.shadowRoot;
+      const hasGraph = bench?.querySelector('graph-view')?.shadowRoot?.querySelector('svg text');
+      if (hasGraph && bench.querySelector('.inspector[data-showing]'))
+        setTimeout(() => resolve(performance.now()));
+      else requestAnimationFrame(check);
+    });
+  });
+}
+
+const times = [];
+for (let i = 0; i < Number(visits); i++) {
+  // Each page has a context, and so a cache, of its own.
+  const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
+  await page.addInitScript(watchForDrawing);
+  await page.goto(`${server.url}#example=${lesson}`, { waitUntil: 'commit' });
+  times.push(Math.round(await page.evaluate(() => globalThis.drawnAt)));
+  await page.close();
+}
+await browser.close();
+server.close();
+
+times.sort((a, b) => a - b);
+console.log(
+  `${lesson}: median ${times[times.length >> 1]} ms, from ${times[0]} to ${times.at(-1)}, in ${visits} first visits`,
+);

@@ -1,0 +1,58 @@
+// The programs that the playground can open, and the addresses that stand for them.
+import lessons from '#lessons';
+import { unpackCode } from './link.js';
+import { recall, type Key } from './storage.js';
+
+export interface Program {
+  /** What follows `#` in its address. */
+  fragment: string;
+  title: string;
+  /** Before the visitor's edits. */
+  code: string;
+  /** It came in a link, so it waits to be run. */
+  isForeign?: boolean;
+}
+
+export const LESSONS: Program[] = lessons.map(({ id, title, code }) => ({
+  fragment: `example=${id}`,
+  title,
+  code,
+}));
+
+export const SCRATCH: Program = {
+  fragment: 'scratch',
+  title: 'Your own program',
+  code: `import * as tf from 'tensorscope';\n\nconst x = tf.constant([1, 2, 3]);\nconsole.log(x.mul(x));\n`,
+};
+
+const FIRST_VISIT = 'example=name-scopes';
+
+const find = (fragment: string | null): Program | undefined =>
+  [...LESSONS, SCRATCH].find((program) => program.fragment === fragment);
+
+export const editsKey = ({ fragment }: Program): Key => `code.${fragment}`;
+
+/** Where the visitor left off. */
+export const usualProgram = (): Program => find(recall('opened')) ?? find(FIRST_VISIT) ?? SCRATCH;
+
+/** Throws an error whose message is meant for the visitor. */
+export async function programAt(fragment: string): Promise<Program> {
+  if (!fragment) return usualProgram();
+  const parameters = new URLSearchParams(fragment);
+  const packed = parameters.get('code');
+  if (packed !== null)
+    return {
+      fragment: `code=${packed}`,
+      title: 'Shared program',
+      code: await unpackCode(packed),
+      isForeign: true,
+    };
+  const id = parameters.get('example');
+  const found = find(id === null ? fragment : `example=${id.trim().toLowerCase()}`);
+  if (found) return found;
+  throw new Error(
+    id === null
+      ? 'This link is damaged: it names neither a lesson nor a program.'
+      : `There is no lesson '${id.slice(0, 60)}'. The lessons are ${lessons.map((lesson) => lesson.id).join(', ')}.`,
+  );
+}

@@ -1,0 +1,115 @@
+// What the program printed. It keeps the first lines and the last, however many come between.
+import { failure } from '../model/value.js';
+import type { OutputLine, Printed, Problem } from '../runner/protocol.js';
+import { button, html } from '../views/dom.js';
+
+const HEAD_LINES = 200;
+const TAIL_LINES = 200;
+const MAX_VALUE_BYTES = 256 * 2 ** 20;
+
+const bytesOf = ({ value }: Printed): number =>
+  value && 'data' in value && ArrayBuffer.isView(value.data) ? value.data.byteLength : 0;
+
+export interface ConsoleActions {
+  open: (printed: Printed) => void;
+  goTo: (line: number) => void;
+}
+
+export class ConsoleView {
+  #head = 0;
+  #hidden = 0;
+  #tail: HTMLElement[] = [];
+  readonly #gap = html('div', { class: 'line gap' });
+  #isScrollDue = false;
+  /** The large printed values, oldest first. */
+  #kept: Printed[] = [];
+
+  constructor(
+    private readonly host: HTMLElement,
+    private readonly actions: ConsoleActions,
+  ) {}
+
+  clear(): void {
+    this.host.replaceChildren();
+    this.#head = this.#hidden = 0;
+    this.#tail = [];
+    this.#kept = [];
+  }
+
+  /** Small values are bounded by the number of lines. */
+  #keep(printed: Printed): void {
+    if (bytesOf(printed) < 2 ** 16) return;
+    this.#kept.push(printed);
+    let bytes = this.#kept.reduce((sum, each) => sum + bytesOf(each), 0);
+    while (bytes > MAX_VALUE_BYTES && this.#kept.length > 1) {
+      const oldest = this.#kept.shift() as Printed;
+      bytes -= bytesOf(oldest);
+      oldest.value = failure(
+        'This value was let go: the console keeps the latest 256 MB of printed tensors.',
+      );
+    }
+  }
+
+  #row({ level, parts }: OutputLine): HTMLElement {
+    for (const { printed } of parts) if (printed) this.#keep(printed);
+    const pieces = parts.map(({ text, printed }) =>
+      printed
+        ? button(text, () => this.actions.open(printed), { class: 'printed', title: 'Open in the inspector' })
+        : text,
+    );
+    return html('div', { class: `line ${level}` }, ...pieces);
+  }
+
+  /** Follows the end unless the reader has scrolled away from it. Measures once a frame. */
+  #keepEndInView(): void {
+    if (this.#isScrollDue) return;
+    const { host } = this;
+    const wasAtEnd = host.scrollTop + host.clientHeight >= host.scrollHeight - 24;
+    this.#isScrollDue = true;
+    requestAnimationFrame(() => {
+      this.#isScrollDue = false;
+      if (wasAtEnd) host.scrollTop = host.scrollHeight;
+    });
+  }
+
+  /** `skipped` lines came before these, and were never sent. */
+  append(lines: readonly OutputLine[], skipped: number): void {
+    this.#keepEndInView();
+    const drop = (count: number): void => {
+      for (const row of this.#tail.splice(0, count)) {
+        row.remove();
+        this.#hidden++;
+      }
+    };
+    if (skipped) {
+      drop(Infinity);
+      this.#hidden += skipped;
+      this.#head = HEAD_LINES;
+    }
+    for (const line of lines) {
+      const row = this.host.appendChild(this.#row(line));
+      if (this.#head < HEAD_LINES) this.#head++;
+      else this.#tail.push(row);
+    }
+    drop(this.#tail.length - TAIL_LINES);
+    if (!this.#hidden) return;
+    this.#gap.textContent = `${this.#hidden.toLocaleString('en')} lines left out`;
+    this.#tail[0]?.before(this.#gap);
+  }
+
+  problem({ message, line }: Problem): void {
+    const row = html('div', { class: 'line problem' }, message);
+    if (line)
+      row.prepend(
+        button(`line ${String(line)}`, () => this.actions.goTo(line), { class: 'where' }),
+        ' ',
+      );
+    this.host.append(row);
+    this.host.scrollTop = this.host.scrollHeight;
+  }
+
+  note(text: string): void {
+    this.#keepEndInView();
+    this.host.append(html('div', { class: 'line gap' }, text));
+  }
+}

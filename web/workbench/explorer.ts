@@ -1,0 +1,246 @@
+// The graph, the feeds and the inspector of a run, kept in step with each other.
+import { nodeNameOf, type NodeDescription } from '../model/graph.js';
+import { failure, type Reading } from '../model/value.js';
+import type { Drawing, Printed } from '../runner/protocol.js';
+import type { Run } from '../runner/runner.js';
+import '../views/define.js';
+import { button, html } from '../views/dom.js';
+import { bar, pane } from './panes.js';
+import { feedFields } from './feeds-view.js';
+import { lookupBox } from './lookup.js';
+
+const BUSY_AFTER_MS = 400;
+
+export interface ExplorerOptions {
+  hasGraph: boolean;
+  /** The line that made what is shown. `isPicked` if the visitor has just chosen it. */
+  onOrigin: (line: number | undefined, isPicked: boolean) => void;
+}
+
+export class Explorer {
+  readonly panes: HTMLElement[];
+  readonly #graph = html('graph-view');
+  readonly #hint = html('p');
+  readonly #tensor = html('tensor-view', {}, this.#hint);
+  readonly #menu = html('select', { 'aria-label': 'Graph' });
+  readonly #message = html('p', { class: 'message', role: 'status' });
+  readonly #fields = html('div', { class: 'fields' });
+  readonly #feeds = pane('feeds', html('h2', {}, 'Feeds'), this.#fields);
+  readonly #inspector = pane('inspector', this.#tensor);
+  readonly #lookup = lookupBox(
+    () => this.#tensorNames(),
+    (name) => void this.#lookUp(name),
+  );
+  #run: Run | undefined;
+  #drawings: Drawing[] = [];
+  #drawing: Drawing | undefined;
+  /** The name that the visitor chose, which is looked for again after the next run. */
+  #picked: string | undefined;
+  /** The visitor has opened a printed value of this run, which nothing should replace. */
+  #isPinned = false;
+  #lastPrinted: Printed | undefined;
+  /** What is on show came from the run before. */
+  #isStale = false;
+  /** Counts what the inspector was asked to show, so that a late answer is dropped. */
+  #turn = 0;
+  #feedsText = '';
+
+  constructor(private readonly options: ExplorerOptions) {
+    const tools = bar(
+      this.#menu,
+      this.#lookup.box,
+      button('Find the first NaN', () => this.#findNaN()),
+    );
+    const graph = pane('graph', tools, this.#message, this.#graph);
+    this.panes = options.hasGraph ? [graph, this.#feeds, this.#inspector] : [this.#inspector];
+    this.#menu.onchange = () => {
+      this.#present(this.#drawings[this.#menu.selectedIndex]);
+      this.#show(this.#drawing?.highlight);
+    };
+    this.#graph.addEventListener('nodeselect', ({ detail: { node, tensor } }) => {
+      this.#pick(tensor ?? node?.name);
+    });
+  }
+
+  clear(): void {
+    this.#run = this.#picked = undefined;
+    this.draw([]);
+    this.#showHint('Run the program to see its tensors.');
+  }
+
+  /** What is on show stays until the new run has something to replace it with. */
+  attach(run: Run): void {
+    this.#run = run;
+    this.#isPinned = false;
+    this.#isStale = true;
+    this.#lastPrinted = undefined;
+    this.#feedsText = '';
+    this.#turn++;
+    delete this.#inspector.dataset.showing;
+  }
+
+  /** What the program worked on last comes first. */
+  draw(drawings: Drawing[]): void {
+    const shown = this.#isStale ? undefined : drawings.find(({ id }) => id === this.#drawing?.id);
+    this.#isStale = false;
+    this.#drawings = drawings;
+    this.#menu.replaceChildren(...drawings.map(({ title }) => new Option(title)));
+    this.#menu.hidden = drawings.length < 2;
+    this.#present(this.#picked && shown ? shown : drawings[0]);
+  }
+
+  /** Shows what a running program has just printed, unless the visitor is looking at something else. */
+  follow(printed: Printed): void {
+    this.#lastPrinted = printed;
+    if (!this.#isPinned && !this.#picked)
+      this.#display(printed.place?.name ?? 'printed value', printed.value);
+  }
+
+  finish(): void {
+    if (this.#isPinned) return;
+    if (!this.#node(this.#picked)) this.#picked = undefined;
+    const name = this.#picked ?? this.#drawing?.highlight;
+    if (name) this.#show(name);
+    else if (!this.#lastPrinted) this.#showHint('This program made no tensors.');
+  }
+
+  open({ place, value }: Printed): void {
+    const drawing = this.#drawings.find(({ id }) => id === place?.drawing);
+    if (drawing && drawing !== this.#drawing) this.#present(drawing);
+    if (value) {
+      this.#isPinned = true;
+      this.#picked = place?.name;
+      this.#point(place?.name, true);
+      this.#display(place?.name ?? 'printed value', value);
+    } else {
+      this.#pick(place?.name);
+    }
+    this.#inspector.scrollIntoView({ block: 'nearest' });
+  }
+
+  #present(drawing: Drawing | undefined): void {
+    const isSame = drawing && JSON.stringify(drawing.graph) === JSON.stringify(this.#drawing?.graph);
+    this.#drawing = drawing;
+    if (this.options.hasGraph && !isSame) this.#graph.description = drawing?.graph ?? { nodes: [] };
+    this.#menu.selectedIndex = drawing ? this.#drawings.indexOf(drawing) : -1;
+    this.#say(drawing?.caveat ?? '');
+    this.#feeds.hidden = !drawing?.feeds.length;
+    // New fields would lose what the visitor is typing.
+    const feedsText = JSON.stringify([drawing?.id, drawing?.feeds]);
+    if (!drawing || feedsText === this.#feedsText) return;
+    this.#feedsText = feedsText;
+    const fields = feedFields(drawing.feeds, async (name, value) => {
+      await this.#run?.ask('editFeed', drawing.id, name, value);
+      this.#show(this.#picked ?? drawing.highlight);
+    });
+    this.#fields.replaceChildren(...fields);
+  }
+
+  #tensorNames(): string[] {
+    return (this.#drawing?.graph.nodes ?? []).flatMap(({ name, outputs }) =>
+      outputs.map((_, i) => `${name}:${String(i)}`),
+    );
+  }
+
+  #node(name: string | undefined): NodeDescription | undefined {
+    const wanted = name && nodeNameOf(name);
+    return this.#drawing?.graph.nodes.find((node) => node.name === wanted);
+  }
+
+  #say(...message: (string | Node)[]): void {
+    this.#message.replaceChildren(...message.filter(Boolean));
+  }
+
+  #pick(name: string | undefined): void {
+    this.#picked = name;
+    this.#isPinned = false;
+    this.#say(this.#drawing?.caveat ?? '');
+    this.#show(name, true);
+  }
+
+  /** Marks a node in the graph, and its line in the editor. */
+  #point(name: string | undefined, isPicked: boolean): void {
+    if (this.options.hasGraph && this.#picked === name) this.#graph.select(name ?? null);
+    this.options.onOrigin(this.#node(name)?.line, isPicked);
+  }
+
+  #display(name: string, value: Reading | undefined): void {
+    this.#turn++;
+    this.#tensor.name = name;
+    this.#tensor.tensor = value ?? null;
+    this.#inspector.hidden = !value && !this.options.hasGraph;
+    if (value && value.kind !== 'none') this.#inspector.dataset.showing = name;
+    else delete this.#inspector.dataset.showing;
+  }
+
+  #showHint(text: string): void {
+    this.#hint.textContent = text;
+    this.#display('', undefined);
+  }
+
+  #show(name: string | undefined, isPicked = false): void {
+    const [run, drawing, node] = [this.#run, this.#drawing, this.#node(name)];
+    this.#point(name, isPicked);
+    if (!run || !drawing || !name || !node)
+      return this.#showHint('Select a node, or click a printed tensor.');
+    if (!node.outputs.length)
+      return this.#showHint(`'${node.name}' is run for its effect, and has no value.`);
+    const tensor = name === node.name ? `${name}:0` : name;
+    let turn = ++this.#turn;
+    delete this.#inspector.dataset.showing;
+    const busy = setTimeout(() => {
+      if (turn !== this.#turn) return;
+      this.#showHint(`Waiting for '${tensor}'. A program that is running answers when it pauses or ends.`);
+      turn = this.#turn;
+    }, BUSY_AFTER_MS);
+    void run
+      .ask('read', drawing.id, tensor)
+      .catch(failure)
+      .then((reading) => {
+        clearTimeout(busy);
+        if (turn === this.#turn) this.#display(tensor, reading);
+      });
+  }
+
+  /** The library's own message, with a button for each name that it suggests. */
+  #refuse(error: unknown): void {
+    const { message } = failure(error);
+    const suggested = Array.from(
+      /Did you mean (.*)/.exec(message)?.[1]?.matchAll(/'([^']+)'/g) ?? [],
+      ([, name = '']) => button(name, () => this.#lookUp((this.#lookup.input.value = name))),
+    );
+    this.#say(message.charAt(0).toUpperCase() + message.slice(1), ...suggested);
+  }
+
+  async #lookUp(name: string): Promise<void> {
+    if (!name) return this.#say();
+    if (!this.#run || !this.#drawing)
+      return this.#say('There are no tensors yet: run a program that makes some.');
+    delete this.#inspector.dataset.showing;
+    try {
+      this.#pick(await this.#run.ask('lookUp', this.#drawing.id, name));
+    } catch (error) {
+      this.#refuse(error);
+    }
+  }
+
+  async #findNaN(): Promise<void> {
+    if (!this.#run || !this.#drawing) return this.#say('No NaN: there are no tensors yet.');
+    this.#say('Looking…');
+    try {
+      const { name, unchecked } = await this.#run.ask('firstNaN', this.#drawing.id);
+      if (name) this.#pick(name);
+      const node = this.#node(name);
+      const where = node?.line ? ` on line ${String(node.line)}` : '';
+      const rest = unchecked ? ` ${String(unchecked)} float tensor(s) have no value to check.` : '';
+      const caveat = this.#drawing.caveat && ` ${this.#drawing.caveat}`;
+      this.#say(
+        node ? `The first NaN is in '${node.name}' (${node.type}${where}).` : 'No NaN in any value.',
+        rest,
+        caveat,
+      );
+    } catch (error) {
+      this.#refuse(error);
+    }
+  }
+}

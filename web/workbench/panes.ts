@@ -1,0 +1,7 @@
+import { html } from '../views/dom.js';
+
+export const pane = (name: string, ...children: Node[]): HTMLElement =>
+  html('div', { class: `pane ${name}` }, ...children);
+
+/** The strip of controls at the top of a pane. */
+export const bar = (...children: Node[]): HTMLElement => html('div', { class: 'bar' }, ...children);

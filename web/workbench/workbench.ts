@@ -1,0 +1,187 @@
+// An editor, a console and an explorer, wired to the runner. The playground and <tensor-demo> are each one of these.
+import type { Printed, Problem, RunEvent } from '../runner/protocol.js';
+import { apiListing, takeRun, warmUp, type Run } from '../runner/runner.js';
+import { prepare, SourceError } from '../runner/source.js';
+import { ConsoleView } from './console-view.js';
+import { button, html, styleSheet } from '../views/dom.js';
+import { bar, pane } from './panes.js';
+import { Editor } from './editor.js';
+import { Explorer } from './explorer.js';
+import theme from '../theme.css';
+import controls from './controls.css';
+import layout from './workbench.css';
+
+const STYLES = styleSheet(theme + controls + layout);
+
+const TYPING_PAUSE_MS = 900;
+/** The next worker loads once the page has had time to draw this one's results. */
+const WARM_UP_DELAY_MS = 300;
+
+export interface WorkbenchOptions {
+  /** A page's fills its box and has two columns where there is room; an inline one is as tall as it needs. */
+  layout: 'page' | 'inline';
+  hasGraph?: boolean;
+  onEdit?: (code: string) => void;
+  onRunAsked?: () => void;
+}
+
+/** A program that is `waiting` has never been run, and so does not run by itself after an edit. */
+type State = 'waiting' | 'edited' | 'running' | 'ended';
+
+export class Workbench {
+  readonly #bench: HTMLElement;
+  readonly #editor: Editor;
+  readonly #console: ConsoleView;
+  readonly #explorer: Explorer;
+  readonly #status = html('span', { class: 'status', role: 'status' });
+  readonly #stop = button('Stop', () => this.stop());
+  readonly #reset = button('Reset', () => this.#editor.replace(this.#original), {
+    title: 'Go back to the original program. Undo brings your edits back.',
+  });
+  #original = '';
+  #run: Run | undefined;
+  #isRunning = false;
+  #pause: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    host: HTMLElement,
+    private readonly options: WorkbenchOptions,
+  ) {
+    warmUp();
+    const root = host.attachShadow({ mode: 'open' });
+    root.adoptedStyleSheets = [STYLES];
+    const runAsked = (): void => {
+      options.onRunAsked?.();
+      this.run();
+    };
+    const run = button('Run', runAsked, {
+      class: 'primary',
+      'aria-keyshortcuts': 'Control+Enter Meta+Enter',
+    });
+    run.append(html('kbd', { 'aria-hidden': 'true' }, /Mac/.test(navigator.userAgent) ? '⌘↵' : 'Ctrl+↵'));
+    const editor = html('div', { class: 'editor' });
+    const lines = html('div', { class: 'lines', role: 'group', 'aria-label': 'Console', tabindex: '0' });
+    this.#explorer = new Explorer({
+      hasGraph: options.hasGraph ?? true,
+      onOrigin: (line, isPicked) => this.#editor.markOrigin(line, isPicked),
+    });
+    this.#bench = html(
+      'div',
+      { class: `bench ${options.layout}` },
+      html(
+        'div',
+        { class: 'column' },
+        pane('code', bar(run, this.#stop, this.#status, this.#reset), editor),
+        pane('console', bar(html('h2', {}, 'Console')), lines),
+      ),
+      html('div', { class: 'column' }, ...this.#explorer.panes),
+    );
+    root.append(this.#bench);
+    this.#editor = new Editor({ parent: editor, root, listing: apiListing, onEdit: () => this.#edited() });
+    this.#console = new ConsoleView(lines, {
+      open: (printed) => this.#explorer.open(printed),
+      goTo: (line) => this.#editor.goTo(line),
+    });
+    (options.layout === 'page' ? document : host).addEventListener('keydown', (event) => {
+      const { key, ctrlKey, metaKey } = event as KeyboardEvent;
+      if (key === 'Enter' && (ctrlKey || metaKey)) runAsked();
+    });
+  }
+
+  get code(): string {
+    return this.#editor.code;
+  }
+
+  #enter(state: State, status: string): void {
+    this.#bench.dataset.state = state;
+    this.#status.textContent = status;
+    this.#stop.disabled = !this.#isRunning;
+  }
+
+  /** Shows a program, without running it. Reset goes back to `original`. */
+  open(original: string, edited?: string | null): void {
+    this.close();
+    this.#original = original;
+    this.#editor.open(edited ?? original);
+    this.#reset.hidden = edited == null;
+    this.#console.clear();
+    this.#explorer.clear();
+    this.#enter('waiting', 'Not run yet');
+  }
+
+  #edited(): void {
+    const { code } = this;
+    this.#reset.hidden = code === this.#original;
+    this.options.onEdit?.(code);
+    if (this.#bench.dataset.state === 'waiting') return;
+    this.#enter('edited', 'Edited');
+    clearTimeout(this.#pause);
+    this.#pause = setTimeout(() => this.run(), TYPING_PAUSE_MS);
+  }
+
+  /** A program that cannot be read leaves the last one's graph and values in place, since it is often half typed. */
+  run(): void {
+    clearTimeout(this.#pause);
+    try {
+      const program = prepare(this.code);
+      this.close();
+      this.#console.clear();
+      this.#editor.markProblem();
+      this.#run = takeRun();
+      this.#isRunning = true;
+      this.#enter('running', 'Running…');
+      this.#explorer.attach(this.#run);
+      this.#run.start(program, (event) => this.#receive(event));
+      setTimeout(warmUp, WARM_UP_DELAY_MS);
+    } catch (error) {
+      if (!(error instanceof SourceError)) throw error;
+      if (this.#isRunning) this.close();
+      this.#console.clear();
+      this.#complain(error);
+    }
+  }
+
+  #complain(problem: Problem): void {
+    this.#console.problem(problem);
+    this.#editor.markProblem(problem);
+    this.#enter('ended', problem.line ? `Error on line ${String(problem.line)}` : 'Error');
+  }
+
+  #receive(event: RunEvent): void {
+    if (event.kind === 'output') {
+      this.#console.append(event.lines, event.skipped);
+      const values = event.lines.flatMap(({ parts }) =>
+        parts.map(({ printed }): Printed | undefined => printed),
+      );
+      const last = values.findLast((printed) => printed?.value);
+      if (last) this.#explorer.follow(last);
+    } else if (event.kind === 'drawings') {
+      this.#explorer.draw(event.drawings);
+    } else if (event.kind === 'problem') {
+      this.#complain(event);
+    } else {
+      this.#isRunning = false;
+      this.#stop.disabled = true;
+      const { milliseconds } = event;
+      const time =
+        milliseconds < 1000
+          ? `${String(Math.ceil(milliseconds))} ms`
+          : `${(milliseconds / 1000).toFixed(1)} s`;
+      if (this.#bench.dataset.state === 'running') this.#enter('ended', `Ran in ${time}`);
+      this.#explorer.finish();
+    }
+  }
+
+  stop(): void {
+    this.close();
+    this.#console.note('Stopped.');
+    this.#enter('ended', 'Stopped');
+  }
+
+  /** Ends the program's worker. */
+  close(): void {
+    clearTimeout(this.#pause);
+    this.#run?.stop();
+    this.#isRunning = false;
+  }
+}
