@@ -7,7 +7,7 @@ const HOPELESS = 6; // an engine this many times slower than the best peer gets 
 const FEW_ROUNDS = 3;
 
 // The same values in [-2, 2) on every run.
-function makeInput(shape, position) {
+export function makeInput(shape, position) {
   let state = position + 1;
   const next = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 30 - 2;
   return { shape, data: Float32Array.from({ length: shape.reduce((a, b) => a * b, 1) }, next) };
@@ -25,7 +25,7 @@ export function difference(a, b) {
 
 async function checkAgreement(row, [first, ...others]) {
   const expected = await first.job.result();
-  for (const { name, job } of others) {
+  for (const { name, job } of others.filter((other) => other.job.result)) {
     const found = difference(expected, await job.result());
     if (found) throw new Error(`${row.name}: ${first.name} and ${name} disagree: ${found}`);
   }
@@ -47,11 +47,11 @@ async function warmUp(job) {
   return count;
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 // Gives the median ms a call by engine name. The first engine is ours. Engines take turns in short samples, in
 // rotating order, so that a drift in the machine's speed falls on all alike.
-export async function race(row, engines, rounds) {
+export async function race(row, engines, rounds, { pauseMs } = {}) {
   const inputs = row.inputs.map(makeInput);
   const runners = [];
   for (const { name, key, load } of engines.filter(({ key }) => row[key])) {
@@ -68,6 +68,7 @@ export async function race(row, engines, rounds) {
     }
     for (let turn = 0; turn < racing.length; turn++) {
       const { job, count, samples } = racing[(round + turn) % racing.length];
+      if (pauseMs) await new Promise((resolve) => setTimeout(resolve, pauseMs));
       if (count > 1) await job.repeat(1); // brings its data back into cache
       samples.push(await msPerCall(job, count));
     }

@@ -1,6 +1,7 @@
 // Results as a Markdown table. `names` are the engines, ours first; `times` holds ms a call by name.
 
-const line = (cells) => `| ${cells.join(' | ')} |`;
+export const line = (cells) => `| ${cells.join(' | ')} |`;
+export const head = (titles) => `${line(titles)}\n${line(titles.map((_, i) => (i ? '--:' : '---')))}`;
 
 // The fastest peer's time over ours, or null where no peer ran.
 function speedup([ours, ...peers], times) {
@@ -8,10 +9,7 @@ function speedup([ours, ...peers], times) {
   return rivals.length ? Math.min(...rivals) / times[ours] : null;
 }
 
-export function tableHead(set, names) {
-  const titles = [`${set}, ms a call`, ...names, 'against the fastest peer'];
-  return `${line(titles)}\n${line(titles.map((_, i) => (i ? '--:' : '---')))}`;
-}
+export const tableHead = (set, names) => head([`${set}, ms a call`, ...names, 'against the fastest peer']);
 
 export function tableRow(title, names, times) {
   const best = Math.min(...Object.values(times));

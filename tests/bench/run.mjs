@@ -2,16 +2,17 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { engines } from './engines/index.mjs';
-import { race } from './race.mjs';
-import { tableFoot, tableHead, tableRow } from './report.mjs';
-import { sets } from './rows/index.mjs';
+import { hosts } from './hosts.mjs';
+import { tables } from './tables.mjs';
 
 const [ours, ...peers] = engines;
 
 function refuse(problem) {
   console.error(`${problem}
-Usage: make bench ARGS="[--set NAMES] [--only WORDS] [--peers NAMES] [--rounds N]"
-  --set     any of ${Object.keys(sets).join(', ')}; all by default
+Usage: make bench ARGS="[--all] [--in HOSTS] [--set NAMES] [--only WORDS] [--peers NAMES] [--rounds N]"
+  --all     every table, in every host
+  --in      any of ${Object.keys(hosts).join(', ')}; node by default
+  --set     any of ${Object.keys(tables).join(', ')}; all but threads by default
   --only    keep the rows whose name has one of these words
   --peers   any of ${peers.map(({ name }) => name).join(', ')}; all by default
   --rounds  timed samples of each engine on each row
@@ -22,8 +23,15 @@ Separate the items of a list with commas.`);
 function readOptions() {
   const text = { type: 'string' };
   try {
-    return parseArgs({ options: { set: text, only: text, peers: text, rounds: { ...text, default: '21' } } })
-      .values;
+    const options = {
+      all: { type: 'boolean' },
+      in: text,
+      set: text,
+      only: text,
+      peers: text,
+      rounds: { ...text, default: '21' },
+    };
+    return parseArgs({ options }).values;
   } catch (error) {
     return refuse(error.message);
   }
@@ -49,22 +57,19 @@ const names = [
     options.peers,
   ),
 ];
-const racing = engines.filter(({ name }) => names.includes(name));
 const isWanted = (row) => items(options.only ?? '').some((word) => row.name.toLowerCase().includes(word));
-const tables = choose(Object.keys(sets), options.set)
-  .map((set) => ({ set, rows: sets[set].filter(isWanted) }))
+const wanted = choose(Object.keys(tables), options.set)
+  .filter((set) => set !== 'threads' || options.set || options.all)
+  .map((set) => ({ print: tables[set].print, rows: tables[set].rows.filter(isWanted) }))
   .filter(({ rows }) => rows.length);
-if (!tables.length) refuse(`No row's name has "${options.only}".`);
+if (!wanted.length) refuse(`No row's name has "${options.only}".`);
 
-console.log(
-  `Node ${process.versions.node}, ${cpus()[0]?.model}, one thread, float32, median of ${rounds} rounds\n`,
-);
-for (const { set, rows } of tables) {
-  console.log(tableHead(set, names));
-  const allTimes = [];
-  for (const row of rows) {
-    allTimes.push(await race(row, racing, rounds));
-    console.log(tableRow(row.name, names, allTimes.at(-1)));
+for (const name of choose(Object.keys(hosts), options.in ?? (options.all ? undefined : 'node'))) {
+  const host = await hosts[name]();
+  try {
+    console.log(`${host.title}, ${cpus()[0]?.model}, float32, median of ${rounds} rounds\n`);
+    for (const { print, rows } of wanted) await print(rows, { host, names, rounds });
+  } finally {
+    await host.close();
   }
-  console.log(tableFoot(names, allTimes));
 }

@@ -3,6 +3,7 @@
 //   repeat(count)  does the work `count` times, freeing each result; it may be async
 //   result()       the work's result, as { shape, data }; it may be async
 //   dispose()
+// One that takes part in cold starts also exports `heapBytes()`.
 // Modules load on demand, so that an engine left out of a run costs nothing.
 export const engines = [
   { name: 'tensorscope', key: 'tensorscope', load: () => import('./tensorscope.mjs') },

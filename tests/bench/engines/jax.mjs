@@ -1,5 +1,8 @@
-// jax-js has no thread setting: it starts workers wherever this global exists, and TF.js defines it in Node.
-delete globalThis.Worker;
+import { claimCores, settings } from '../settings.mjs';
+
+// jax-js has no thread setting: it starts a worker a core wherever this global exists, and TF.js defines it in Node.
+if (settings.threads === 1) delete globalThis.Worker;
+else claimCores(settings.threads);
 const jax = await import('@jax-js/jax');
 await jax.init('wasm');
 jax.defaultDevice('wasm');

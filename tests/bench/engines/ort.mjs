@@ -1,11 +1,13 @@
 import * as ort from 'onnxruntime-web';
 // The package ships an encoder for its own file format, but does not list it among its exports.
 import schema from '../node_modules/onnxruntime-web/lib/onnxjs/ort-schema/protobuf/onnx.js';
+import { isPage, peerFile, settings } from '../settings.mjs';
 
 const { AttributeProto, ModelProto, TensorProto } = schema.onnx;
 const { FLOAT, INT64 } = TensorProto.DataType;
 
-ort.env.wasm.numThreads = 1;
+ort.env.wasm.numThreads = settings.threads;
+if (isPage) ort.env.wasm.wasmPaths = peerFile('onnxruntime-web/dist/').href;
 ort.env.logLevel = 'error';
 
 function attribute([name, value]) {

@@ -1,6 +1,25 @@
 import * as tf from '../../../dist/node.js';
+import { startThreads, withThreads } from '../../support/threads.mjs';
+import { modelJob, pixelsOf } from './models.mjs';
+
+const setThreads = tf.config.threading.setIntraOpParallelismThreads;
+setThreads(1);
+
+export const heapBytes = () => tf.memory().heapBytes;
+
+async function prepareModel({ model, input, dtype, outputs }, [image]) {
+  const graph = await tf.io.loadGraph(model);
+  const session = new tf.compat.v1.Session({ graph });
+  const feedDict = { [input]: new tf.NDArray(dtype, image.shape, pixelsOf(image, dtype)) };
+  const run = () => session.run(outputs, { feedDict }).map(({ data }) => data);
+  return modelJob(run, () => {
+    session.close();
+    graph.dispose();
+  });
+}
 
 export function prepare(work, inputs) {
+  if (work.model) return prepareModel(work, inputs);
   const tensors = inputs.map(({ shape, data }) => tf.constant(data, { shape }));
   return {
     repeat(count) {
@@ -8,5 +27,16 @@ export function prepare(work, inputs) {
     },
     result: () => tf.tidy(() => work(tf, ...tensors).numpy()),
     dispose: () => tensors.forEach((tensor) => tensor.dispose()),
+  };
+}
+
+/** This engine, with another number of threads. */
+export async function onThreads(count) {
+  if ((await startThreads(tf, count)) < count) throw new Error('tensorscope did not start its threads');
+  return {
+    async prepare(work, inputs) {
+      const job = await prepare(work, inputs);
+      return { ...job, repeat: (times) => withThreads(tf, count, () => job.repeat(times)) };
+    },
   };
 }

@@ -1,15 +1,46 @@
 import * as tf from '@tensorflow/tfjs-core';
 import '@tensorflow/tfjs-layers'; // the core's Node build registers no gradients, and this does
-import { setThreadsCount } from '@tensorflow/tfjs-backend-wasm';
+import { getThreadsCount, setThreadsCount, setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
+import { claimCores, isPage, peerFile, settings } from '../settings.mjs';
+import { modelJob, pixelsOf } from './models.mjs';
 
 tf.enableProdMode();
-setThreadsCount(1);
+setThreadsCount(settings.threads);
+if (settings.threads === 1) tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
+else claimCores(2 * settings.threads); // it uses at most half of them
+if (isPage) setWasmPaths(peerFile('@tensorflow/tfjs-backend-wasm/dist/').href);
 if (!(await tf.setBackend('wasm')) || !(await tf.env().getAsync('WASM_HAS_SIMD_SUPPORT'))) {
   throw new Error('TF.js did not start its WebAssembly SIMD backend');
+}
+if (settings.threads > 1 && getThreadsCount() !== settings.threads)
+  throw new Error('TF.js did not start its threads');
+
+export const heapBytes = () => tf.backend().wasm.HEAPU8.length;
+
+async function readBytes(url) {
+  if (isPage) return (await fetch(url)).arrayBuffer();
+  const { buffer, byteOffset, length } = (await import('node:fs')).readFileSync(url);
+  return buffer.slice(byteOffset, byteOffset + length);
+}
+
+async function prepareModel({ model: url, input, dtype, outputs }, [image]) {
+  const { loadGraphModelSync } = await import('@tensorflow/tfjs-converter');
+  const json = JSON.parse(new TextDecoder().decode(await readBytes(url)));
+  const model = loadGraphModelSync([json, await readBytes(new URL(json.weightsManifest[0].paths[0], url))]);
+  const pixels = pixelsOf(image, dtype);
+  function run() {
+    const x = tf.tensor(pixels, image.shape);
+    const results = [model.execute({ [input]: x }, outputs)].flat();
+    const arrays = results.map((result) => result.dataSync());
+    tf.dispose([x, results]);
+    return arrays;
+  }
+  return modelJob(run, () => model.dispose());
 }
 
 // The inputs stay the same tensors, so the backend keeps the weights that it has packed.
 export function prepare(work, inputs) {
+  if (work.model) return prepareModel(work, inputs);
   const tensors = inputs.map(({ shape, data }) => tf.tensor(data, shape));
   return {
     repeat(count) {

@@ -1,8 +1,14 @@
 import arrays from './arrays.mjs';
 import kernel from './kernel.mjs';
+import model from './models.mjs';
 import nn from './nn.mjs';
 import shapes from './shapes.mjs';
 import train from './train.mjs';
 import windows from './windows.mjs';
 
-export const sets = { kernel, shapes, nn, windows, train, arrays };
+export const sets = { kernel, shapes, nn, windows, train, model, arrays };
+
+export const findRow = (name) =>
+  Object.values(sets)
+    .flat()
+    .find((row) => row.name === name);

@@ -2,6 +2,7 @@
 //   name         what the table shows
 //   inputs       the shapes of its float32 inputs
 //   weights      the positions of inputs that a model would hold, which a peer may prepare ahead
+//   flops        puts it in the "peak" table
 //   tensorscope  (tf, ...inputs) => tensor
 //   tfjs         (tf, ...inputs) => tensor
 //   jax          (jax, ...inputs) => array, run under jit

@@ -48,6 +48,8 @@ const mlp = {
 // TF.js's WebAssembly backend has no gradient for a filter.
 const cnn = {
   name: 'gradients of two 3×3 convolutions (1→16→32), 16×28×28',
+  // As direct convolutions: two passes of the first, whose input needs no gradient, and three of the second.
+  flops: 2 * 16 * 28 * 28 * 9 * (2 * 16 + 3 * 16 * 32),
   inputs: [
     [16, 28, 28, 1],
     [3, 3, 1, 16],
