@@ -2,6 +2,7 @@
 import { copyFile, mkdir, readFile, readdir, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
+import { compact } from './compact.mjs';
 import { shareMemory } from './share-memory.mjs';
 import { bundleSite } from './site.mjs';
 
@@ -84,7 +85,7 @@ for (const name of await readdir('dist')) {
 }
 await Promise.all([
   bundle('node', { node: 'js/index.ts', cli: 'js/cli/main.ts' }),
-  bundle('browser', { tensorscope: 'js/index.ts' }),
+  bundle('browser', { tensorscope: 'js/index.ts' }).then(() => dev || compact('dist/tensorscope.js')),
   writeEngine(engineFolder, 'tensorscope.wasm'),
   relaxedFolder && writeEngine(relaxedFolder, 'tensorscope-relaxed.wasm'),
   writeFile('dist/helper.js', helperSource),

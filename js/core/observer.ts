@@ -13,7 +13,11 @@ export interface Observer {
   /** A graph entered a name scope. */
   scoped(graph: Graph, asked: string, scope: string): void;
   /** A session ran. The fed values are freed after this call. */
-  ran(session: Session, fetches: readonly GraphTensor[], feeds: readonly (readonly [GraphTensor, Tensor])[]): void;
+  ran(
+    session: Session,
+    fetches: readonly GraphTensor[],
+    feeds: readonly (readonly [GraphTensor, Tensor])[],
+  ): void;
   closing(session: Session): void;
   /** `tf.print` is about to write these as one line of text. */
   printing(inputs: readonly unknown[]): void;
