@@ -4,6 +4,8 @@ import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
 const COPIED = ['web/playground/icon.svg', 'web/demo/article.html'];
+/** Loaded by the page only where no worker can start. */
+const FALLBACK = 'graph/layout.ts';
 
 async function readLessons() {
   const ids = JSON.parse(await readFile('web/lessons/order.json', 'utf8'));
@@ -48,10 +50,16 @@ export async function bundleSite(outdir, { dev }) {
     build({ ...common, entryPoints: ['web/playground/page.css'] }),
     ...COPIED.map((path) => copyFile(path, join(outdir, basename(path)))),
   ]);
-  // Naming the chunks in the page spares a round trip.
-  const preloads = metafile.outputs[`${outdir}/playground.js`].imports
-    .filter(({ kind }) => kind === 'import-statement')
-    .map(({ path }) => `<link rel="modulepreload" href="${basename(path)}" />`);
+  // Naming in the page what it will import spares a round trip for each level.
+  const needed = new Set([`${outdir}/playground.js`]);
+  for (const file of needed) {
+    for (const { path } of metafile.outputs[file].imports) {
+      if (!metafile.outputs[path].entryPoint?.endsWith(FALLBACK)) needed.add(path);
+    }
+  }
+  const preloads = [...needed]
+    .slice(1)
+    .map((path) => `<link rel="modulepreload" href="${basename(path)}" />`);
   const page = await readFile('web/playground/index.html', 'utf8');
   await writeFile(join(outdir, 'index.html'), page.replace('</head>', `${preloads.join('')}</head>`));
 }

@@ -29,7 +29,7 @@ test('every lesson prints what it does in Node, and shows a value', async (t) =>
     await ended();
     await page.locator('.inspector[data-showing]').waitFor();
     assert.equal(new URL(page.url()).hash, `#example=${id}`);
-    assert.equal(await printed(), PRINTED[id]);
+    assert.equal(await printed(), PRINTED[id], id);
     assert.deepEqual(await seriousFindings(page), [], id);
     await button('Next lesson').click();
   }
@@ -99,6 +99,20 @@ test('a damaged link is explained, over a page that works', async (t) => {
   }
   await run('console.log("fine")');
   assert.equal(await printed(), 'fine');
+});
+
+test('the panes can be resized by pointer and by keyboard', async (t) => {
+  const { page, ended, inspector } = await site.visit(t);
+  await ended();
+  const before = await inspector.boundingBox();
+  await page.getByRole('separator', { name: 'Top of the inspector' }).press('ArrowUp');
+  await page.mouse.move(before.x - 1, 300);
+  await page.mouse.down();
+  await page.mouse.move(400, 300);
+  await page.mouse.up();
+  const after = await inspector.boundingBox();
+  assert.ok(after.height > before.height + 30);
+  assert.ok(Math.abs(after.x - 400) <= 2);
 });
 
 test('the keyboard gets into the editor and out of it', async (t) => {

@@ -32,7 +32,7 @@ export function workbenchIn(scope, page = scope) {
     /** Waits until something that matches `selector` holds the text. */
     shows: (selector, hasText) => scope.locator(selector, { hasText }).first().waitFor(),
     ended: () => scope.locator('.bench:not([data-state=running], [data-state=edited])').waitFor(),
-    printed: async () => (await scope.locator('.line').allTextContents()).join('\n'),
+    printed: async () => (await scope.locator('.lines .line').allTextContents()).join('\n'),
     code: async () => (await scope.locator('.cm-line').allTextContents()).join('\n'),
     async type(code) {
       await bench.editor.focus();

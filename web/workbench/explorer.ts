@@ -6,6 +6,7 @@ import type { Run } from '../runner/runner.js';
 import '../views/define.js';
 import { button, html } from '../views/dom.js';
 import { bar, pane } from './panes.js';
+import { splitter } from './splitter.js';
 import { feedFields } from './feeds-view.js';
 import { lookupBox } from './lookup.js';
 
@@ -52,7 +53,9 @@ export class Explorer {
       button('Find the first NaN', () => this.#findNaN()),
     );
     const graph = pane('graph', tools, this.#message, this.#graph);
-    this.panes = options.hasGraph ? [graph, this.#feeds, this.#inspector] : [this.#inspector];
+    this.panes = options.hasGraph
+      ? [graph, this.#feeds, splitter('Top of the inspector', 'horizontal', 68), this.#inspector]
+      : [this.#inspector];
     this.#menu.onchange = () => {
       this.#present(this.#drawings[this.#menu.selectedIndex]);
       this.#show(this.#drawing?.highlight);

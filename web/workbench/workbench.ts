@@ -5,6 +5,7 @@ import { prepare, SourceError } from '../runner/source.js';
 import { ConsoleView } from './console-view.js';
 import { button, html, styleSheet } from '../views/dom.js';
 import { bar, pane } from './panes.js';
+import { splitter } from './splitter.js';
 import { Editor } from './editor.js';
 import { Explorer } from './explorer.js';
 import theme from '../theme.css';
@@ -74,6 +75,7 @@ export class Workbench {
         pane('code', bar(run, this.#stop, this.#status, this.#reset), editor),
         pane('console', bar(html('h2', {}, 'Console')), lines),
       ),
+      splitter('Width of the editor', 'vertical', 45),
       html('div', { class: 'column' }, ...this.#explorer.panes),
     );
     root.append(this.#bench);

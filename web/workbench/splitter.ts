@@ -1,0 +1,46 @@
+import { html } from '../views/dom.js';
+
+const [MIN, MAX, STEP] = [15, 85, 5];
+const KEYS: Record<string, number> = { ArrowLeft: -STEP, ArrowUp: -STEP, ArrowRight: STEP, ArrowDown: STEP };
+
+/** A line to drag, or move with the arrow keys. It sets `--ORIENTATION-share` on its parent, as a percentage. */
+export function splitter(
+  label: string,
+  orientation: 'vertical' | 'horizontal',
+  initial: number,
+): HTMLElement {
+  const line = html('div', {
+    class: `splitter ${orientation}`,
+    role: 'separator',
+    tabindex: 0,
+    'aria-label': label,
+    'aria-orientation': orientation,
+    'aria-valuemin': MIN,
+    'aria-valuemax': MAX,
+    'aria-valuenow': initial,
+  });
+  function moveTo(percent: number): void {
+    const share = Math.min(MAX, Math.max(MIN, percent));
+    line.ariaValueNow = share.toFixed(0);
+    line.parentElement?.style.setProperty(`--${orientation}-share`, `${String(share)}%`);
+  }
+  line.onpointerdown = (event) => {
+    event.preventDefault();
+    line.setPointerCapture(event.pointerId);
+  };
+  line.onpointermove = ({ pointerId, clientX, clientY }) => {
+    const box = line.parentElement?.getBoundingClientRect();
+    if (!box || !line.hasPointerCapture(pointerId)) return;
+    moveTo(
+      100 *
+        (orientation === 'vertical' ? (clientX - box.left) / box.width : (clientY - box.top) / box.height),
+    );
+  };
+  line.onkeydown = (event) => {
+    const step = KEYS[event.key];
+    if (!step) return;
+    event.preventDefault();
+    moveTo(Number(line.ariaValueNow) + step);
+  };
+  return line;
+}
