@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createReadStream, existsSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -53,8 +53,6 @@ function decodedPath(url = '/'): string {
 async function run(args: string[]): Promise<void> {
   const { values, model } = parse(args, { port: { type: 'string' } });
   const chosenPort = values.port === undefined ? undefined : wholeNumber('port', values.port, 65_535);
-  if (!existsSync(SITE))
-    throw new FailedPreconditionError("this build has no playground. Run 'make site' first");
   const files = model ? await modelFiles(model) : new Map<string, string>();
   // Outside its dev mode sirv lists the folder once, so no request ever becomes a path.
   const site = sirv(SITE);

@@ -12,6 +12,8 @@ export interface Observer {
   applied(type: string, inputs: readonly Operand[], outputs: readonly Tensor[], name?: string): void;
   /** A graph entered a name scope. */
   scoped(graph: Graph, asked: string, scope: string): void;
+  /** A graph was read from a file. */
+  loaded(graph: Graph): void;
   /** A session ran. The fed values are freed after this call. */
   ran(
     session: Session,

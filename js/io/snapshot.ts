@@ -1,6 +1,7 @@
 import { within } from '../core/context.js';
 import { convert } from '../core/convert.js';
 import type { DType } from '../core/dtypes.js';
+import { watching } from '../core/observer.js';
 import { Operand, type TensorLike } from '../core/operand.js';
 import type { Shape } from '../core/shape.js';
 import { tidy } from '../core/tidy.js';
@@ -13,8 +14,16 @@ export interface Stored {
   raw: RawElements;
 }
 
-/** Runs `body` in eager mode, and frees the tensors that it made. */
-export const eagerly = <R>(body: () => R): R => within(null, () => tidy(body));
+/** Runs `body` in eager mode and frees the tensors that it made, which are no part of the user's program. */
+export function eagerly<R>(body: () => R): R {
+  const { observer } = watching;
+  watching.observer = null;
+  try {
+    return within(null, () => tidy(body));
+  } finally {
+    watching.observer = observer;
+  }
+}
 
 /** Saving copies its values before it first waits, so that training and disposing can go on meanwhile. */
 export function snapshot(value: TensorLike): Stored {

@@ -3,6 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
+import { commandIn } from '../support/command.mjs';
+import { writeSmallModel } from '../support/small-model.mjs';
 import { PROJECT_ROOT, installTarball } from '../support/tarball.mjs';
 
 const folder = installTarball();
@@ -48,4 +50,18 @@ test('the declarations stand on their own and catch a misuse', () => {
     node(tsc, '--noEmit', '--strict', '--module', 'nodenext', '--target', 'esnext', 'main.ts'),
     '',
   );
+});
+
+test('the installed command inspects, runs and serves', async (t) => {
+  const { run, serve } = commandIn(folder, join(folder, 'node_modules/.bin/tensorscope'));
+  writeSmallModel(join(folder, 'small'));
+  writeFileSync(join(folder, 'pixels.csv'), '1;0,5;0,75\n'.repeat(16));
+  assert.match(run('inspect', 'small').stdout, /8 nodes/);
+  assert.match(
+    run('run', 'small', '--feed', 'pixels.csv', '-o', 'out.npz', '--json').stdout,
+    /\[\[0.5,0.5\]\]/,
+  );
+  const url = await serve(t, 'small');
+  for (const path of ['', 'playground.js', 'program-worker.js', 'tensorscope.wasm', 'model/shard 1of2.bin'])
+    assert.equal((await fetch(new URL(path, url), { method: 'HEAD' })).status, 200, path);
 });

@@ -1,4 +1,7 @@
 // The page around the workbench: lessons, addresses, saved edits, sharing and the theme.
+import { acceptDrops } from '../open/dropped.js';
+import { kindOfFeed } from '../open/feed-source.js';
+import { programForFiles } from '../open/model-program.js';
 import { Workbench } from '../workbench/workbench.js';
 import { packCode } from './link.js';
 import { editsKey, LESSONS, programAt, SCRATCH, usualProgram, type Program } from './programs.js';
@@ -53,7 +56,7 @@ function fillMenu(): void {
   menu.replaceChildren(
     ...LESSONS.map(option),
     option(SCRATCH),
-    ...(current.isForeign ? [option(current)] : []),
+    ...(current.isForeign || current.files ? [option(current)] : []),
   );
   menu.value = current.fragment;
   part('#previous').disabled = menu.selectedIndex === 0;
@@ -69,7 +72,7 @@ async function openAddress(): Promise<void> {
   });
   if (location.hash !== hash) return;
   current = program;
-  if (!program.isForeign) remember('opened', program.fragment);
+  if (!program.isForeign && !program.files) remember('opened', program.fragment);
   document.title = `${program.title} · tensorscope`;
   fillMenu();
   tell(
@@ -77,7 +80,7 @@ async function openAddress(): Promise<void> {
       ? 'This program came in a link, and has not been run. Read it, then press Run.'
       : complaint,
   );
-  workbench.open(program.code, recall(editsKey(program)));
+  workbench.open(program.code, recall(editsKey(program)), program.files);
   if (!program.isForeign) workbench.run();
 }
 
@@ -90,6 +93,33 @@ part('#previous').onclick = () => step(-1);
 part('#next').onclick = () => step(1);
 addEventListener('hashchange', () => void openAddress());
 void openAddress();
+
+// ---- Files
+
+/** One picture, array or table is a feed. Anything else is taken for a model, whose loader says what is wrong. */
+function take(files: File[], targets: EventTarget[] = []): void {
+  const [first, second] = files;
+  if (!first) return tell('There are no files in that.');
+  if (!second && kindOfFeed(first)) {
+    workbench.feedFile(first, targets);
+    return tell('');
+  }
+  const hash = `#${programForFiles(files).fragment}`;
+  if (location.hash !== hash) history.pushState(null, '', hash);
+  void openAddress();
+}
+
+function takeOrTell(files: Promise<File[]>, targets?: EventTarget[]): void {
+  files.then((all) => take(all, targets)).catch((error: Error) => tell(error.message));
+}
+
+const picker = part<HTMLInputElement>('#model-files');
+part('#open').onclick = () => picker.click();
+picker.onchange = () => {
+  takeOrTell(Promise.resolve([...(picker.files ?? [])]));
+  picker.value = '';
+};
+acceptDrops(takeOrTell);
 
 // ---- Sharing
 

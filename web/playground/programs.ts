@@ -1,5 +1,6 @@
 // The programs that the playground can open, and the addresses that stand for them.
 import lessons from '#lessons';
+import { programForAddress, reopenedProgram } from '../open/model-program.js';
 import { unpackCode } from './link.js';
 import { recall, type Key } from './storage.js';
 
@@ -11,6 +12,8 @@ export interface Program {
   code: string;
   /** It came in a link, so it waits to be run. */
   isForeign?: boolean;
+  /** A model's program has these, which are none if it comes from an address. */
+  files?: File[];
 }
 
 export const LESSONS: Program[] = lessons.map(({ id, title, code }) => ({
@@ -47,6 +50,9 @@ export async function programAt(fragment: string): Promise<Program> {
       code: await unpackCode(packed),
       isForeign: true,
     };
+  const [address, opened] = [parameters.get('model'), parameters.get('opened')];
+  if (address !== null) return programForAddress(address);
+  if (opened !== null) return reopenedProgram(opened);
   const id = parameters.get('example');
   const found = find(id === null ? fragment : `example=${id.trim().toLowerCase()}`);
   if (found) return found;

@@ -1,6 +1,7 @@
 // The messages between a page and the worker that runs its program.
 import type { GraphDescription } from '../model/graph.js';
-import type { Reading } from '../model/value.js';
+import type { DenseValue, Reading } from '../model/value.js';
+import type { FeedSource } from '../open/feed-source.js';
 import type { Typed } from './literal.js';
 import type { PreparedProgram } from './source.js';
 
@@ -65,18 +66,22 @@ export interface Drawing {
   caveat: string;
 }
 
-/** What a page can ask of a program. Each takes a drawing's id, and throws a message for the visitor. */
+/** What a page can ask of a program. Most take a drawing's id. Each throws a message for the visitor. */
 export interface Questions {
   read(drawing: number, name: string): Reading;
   /** Gives the tensor's proper name. */
   lookUp(drawing: number, name: string): string;
   editFeed(drawing: number, name: string, value: Typed | null): void;
+  /** Gives the shape that was fed, as text. */
+  feedFrom(drawing: number, name: string, source: FeedSource): Promise<string>;
+  encodeTensor(value: DenseValue, format: 'npy' | 'csv'): Promise<Uint8Array<ArrayBuffer>>;
+  encodeGraph(drawing: number): Uint8Array<ArrayBuffer>;
   /** `unchecked` counts the float tensors before it that have no value. */
   firstNaN(drawing: number): { name: string | undefined; unchecked: number };
 }
 
 export type ToWorker =
-  | { kind: 'run'; program: PreparedProgram }
+  | { kind: 'run'; program: PreparedProgram; files: File[] }
   | { kind: 'question'; id: number; question: keyof Questions; args: unknown[] };
 
 export type RunEvent =
@@ -84,6 +89,7 @@ export type RunEvent =
   | ({ kind: 'problem' } & Problem)
   /** What the program worked on last comes first. */
   | { kind: 'drawings'; drawings: Drawing[] }
+  | { kind: 'progress'; loaded: number; total: number }
   | { kind: 'finished'; milliseconds: number };
 
 export type Answer = { kind: 'answer'; id: number } & ({ result: unknown } | { refusal: string });

@@ -38,10 +38,10 @@ export class Run {
     this.#worker.postMessage(message);
   }
 
-  start(program: PreparedProgram, listener: (event: RunEvent) => void): void {
+  start(program: PreparedProgram, files: File[], listener: (event: RunEvent) => void): void {
     this.#listener = listener;
     this.listing.then(
-      () => this.#post({ kind: 'run', program }),
+      () => this.#post({ kind: 'run', program, files }),
       (error: Error) => {
         this.#listener({ kind: 'problem', message: `The library could not be loaded: ${error.message}` });
         this.#listener({ kind: 'finished', milliseconds: 0 });
@@ -53,7 +53,7 @@ export class Run {
   async ask<Q extends keyof Questions>(
     question: Q,
     ...args: Parameters<Questions[Q]>
-  ): Promise<ReturnType<Questions[Q]>> {
+  ): Promise<Awaited<ReturnType<Questions[Q]>>> {
     const id = this.#asked++;
     const answer = this.#isStopped
       ? null
@@ -67,7 +67,7 @@ export class Run {
         'The program was stopped, and its values went with it. Run it again to see them.',
       );
     if ('refusal' in answer) throw new Error(answer.refusal);
-    return answer.result as ReturnType<Questions[Q]>;
+    return answer.result as Awaited<ReturnType<Questions[Q]>>;
   }
 
   stop(): void {

@@ -1,13 +1,14 @@
 // The graph, the feeds and the inspector of a run, kept in step with each other.
 import { nodeNameOf, type NodeDescription } from '../model/graph.js';
 import { failure, type Reading } from '../model/value.js';
+import { Downloads } from '../open/downloads.js';
 import type { Drawing, Printed } from '../runner/protocol.js';
 import type { Run } from '../runner/runner.js';
 import '../views/define.js';
 import { button, html } from '../views/dom.js';
 import { bar, pane } from './panes.js';
 import { splitter } from './splitter.js';
-import { feedFields } from './feeds-view.js';
+import { feedFields, type FeedField } from './feeds-view.js';
 import { lookupBox } from './lookup.js';
 
 const BUSY_AFTER_MS = 400;
@@ -32,6 +33,11 @@ export class Explorer {
     () => this.#tensorNames(),
     (name) => void this.#lookUp(name),
   );
+  readonly #downloads = new Downloads(
+    () => this.#run,
+    (error) => this.#refuse(error),
+  );
+  #feedFields: FeedField[] = [];
   #run: Run | undefined;
   #drawings: Drawing[] = [];
   #drawing: Drawing | undefined;
@@ -51,6 +57,7 @@ export class Explorer {
       this.#menu,
       this.#lookup.box,
       button('Find the first NaN', () => this.#findNaN()),
+      this.#downloads.box,
     );
     const graph = pane('graph', tools, this.#message, this.#graph);
     this.panes = options.hasGraph
@@ -127,16 +134,36 @@ export class Explorer {
     if (this.options.hasGraph && !isSame) this.#graph.description = drawing?.graph ?? { nodes: [] };
     this.#menu.selectedIndex = drawing ? this.#drawings.indexOf(drawing) : -1;
     this.#say(drawing?.caveat ?? '');
+    this.#downloads.offerGraph(drawing?.id);
     this.#feeds.hidden = !drawing?.feeds.length;
     // New fields would lose what the visitor is typing.
     const feedsText = JSON.stringify([drawing?.id, drawing?.feeds]);
     if (!drawing || feedsText === this.#feedsText) return;
     this.#feedsText = feedsText;
-    const fields = feedFields(drawing.feeds, async (name, value) => {
-      await this.#run?.ask('editFeed', drawing.id, name, value);
+    const showing = async <R>(feeding: Promise<R> | undefined): Promise<R | undefined> => {
+      const result = await feeding;
       this.#show(this.#picked ?? drawing.highlight);
+      return result;
+    };
+    this.#feedFields = feedFields(drawing.feeds, {
+      edit: (name, value) => showing(this.#run?.ask('editFeed', drawing.id, name, value)),
+      load: async (name, source) =>
+        (await showing(this.#run?.ask('feedFrom', drawing.id, name, source))) ?? '',
     });
-    this.#fields.replaceChildren(...fields);
+    this.#fields.replaceChildren(...this.#feedFields.map(({ box }) => box));
+  }
+
+  /** Feeds the field among `targets`, or else the only placeholder that there is or that has no value. */
+  feedFile(file: File, targets: EventTarget[]): void {
+    const feeds = this.#drawing?.feeds ?? [];
+    const fields = this.#feedFields.slice(0, feeds.length);
+    const unfed = fields.filter((_, i) => feeds.length === 1 || feeds[i]?.fallback === null);
+    const field =
+      fields.find(({ box }) => targets.includes(box)) ?? (unfed.length === 1 ? unfed[0] : undefined);
+    const advice = feeds.length ? 'Drop it on the field of the one that it is for' : 'Open a model first';
+    if (!field?.controls)
+      throw new Error(`It is not clear which placeholder '${file.name}' should feed. ${advice}.`);
+    field.controls.use(file);
   }
 
   #tensorNames(): string[] {
@@ -171,6 +198,7 @@ export class Explorer {
     this.#turn++;
     this.#tensor.name = name;
     this.#tensor.tensor = value ?? null;
+    this.#downloads.offerTensor(name, value);
     this.#inspector.hidden = !value && !this.options.hasGraph;
     if (value && value.kind !== 'none') this.#inspector.dataset.showing = name;
     else delete this.#inspector.dataset.showing;

@@ -1,4 +1,6 @@
 // A field for each placeholder.
+import { FeedControls } from '../open/feed-controls.js';
+import type { FeedSource } from '../open/feed-source.js';
 import { readTyped, type Typed } from '../runner/literal.js';
 import type { Feed } from '../runner/protocol.js';
 import { html } from '../views/dom.js';
@@ -6,13 +8,24 @@ import { html } from '../views/dom.js';
 const TYPING_PAUSE_MS = 250;
 const MAX_FIELDS = 100;
 
-/** Null goes back to the program's own feed. It rejects if the value does not fit. */
-export type EditFeed = (name: string, value: Typed | null) => Promise<void>;
+/** Each rejects if the value does not fit. */
+export interface Feeding {
+  /** Null goes back to the program's own feed. */
+  edit(name: string, value: Typed | null): Promise<void>;
+  /** Gives the shape that was fed. */
+  load(name: string, source: FeedSource): Promise<string>;
+}
 
-function field({ name, takes, text, fallback }: Feed, id: string, edit: EditFeed): HTMLElement {
+export interface FeedField {
+  box: HTMLElement;
+  controls?: FeedControls;
+}
+
+function field({ name, takes, text, fallback }: Feed, id: string, feeding: Feeding): FeedField {
+  const whenEmpty = fallback ?? 'not fed yet';
   const input = html('input', {
     id,
-    placeholder: fallback ?? 'not fed yet: type a value',
+    placeholder: whenEmpty,
     spellcheck: 'false',
     autocomplete: 'off',
     autocapitalize: 'off',
@@ -27,14 +40,35 @@ function field({ name, takes, text, fallback }: Feed, id: string, edit: EditFeed
     const typed = input.value.trim();
     let message = '';
     try {
-      await edit(name, typed && typed !== text ? readTyped(typed) : null);
+      await feeding.edit(name, typed && typed !== text ? readTyped(typed) : null);
+      input.placeholder = whenEmpty;
+      controls.settings.hidden = true;
     } catch (error) {
       message = (error as Error).message;
     }
-    if (typed !== input.value.trim()) return;
+    if (typed === input.value.trim()) complain(message);
+  }
+
+  function complain(message: string): void {
     complaint.textContent = message;
     input.ariaInvalid = String(Boolean(message));
   }
+
+  async function load(source: FeedSource): Promise<void> {
+    clearTimeout(timer);
+    try {
+      const shape = await feeding.load(name, source);
+      input.value = '';
+      input.placeholder = `${source.file?.name ?? 'random values'}, as ${shape}`;
+      complain('');
+    } catch (error) {
+      complain((error as Error).message.replace(/^load\w+: /, ''));
+    }
+  }
+
+  // One after another, or a slow file could overwrite a later choice.
+  let loading = Promise.resolve();
+  const controls = new FeedControls(name, takes, (source) => (loading = loading.then(() => load(source))));
 
   input.onchange = apply;
   input.oninput = () => {
@@ -42,14 +76,19 @@ function field({ name, takes, text, fallback }: Feed, id: string, edit: EditFeed
     timer = setTimeout(() => void apply(), TYPING_PAUSE_MS);
   };
   const label = html('label', { for: id }, html('code', {}, name), ' ', html('small', {}, takes));
-  return html('div', { class: 'feed' }, label, input, complaint);
+  const entry = html('span', { class: 'feed-entry' }, input, controls.buttons);
+  return { box: html('div', { class: 'feed' }, label, entry, controls.settings, complaint), controls };
 }
 
-export function feedFields(feeds: readonly Feed[], edit: EditFeed): HTMLElement[] {
-  const fields = feeds.slice(0, MAX_FIELDS).map((feed, i) => field(feed, `feed-${String(i)}`, edit));
+export function feedFields(feeds: readonly Feed[], feeding: Feeding): FeedField[] {
+  const fields = feeds.slice(0, MAX_FIELDS).map((feed, i) => field(feed, `feed-${String(i)}`, feeding));
   if (feeds.length > MAX_FIELDS)
-    fields.push(
-      html('p', {}, `Feed the other ${String(feeds.length - MAX_FIELDS)} placeholders from the program.`),
-    );
+    fields.push({
+      box: html(
+        'p',
+        {},
+        `Feed the other ${String(feeds.length - MAX_FIELDS)} placeholders from the program.`,
+      ),
+    });
   return fields;
 }

@@ -10,9 +10,10 @@ import { Editor } from './editor.js';
 import { Explorer } from './explorer.js';
 import theme from '../theme.css';
 import controls from './controls.css';
+import models from '../open/open.css';
 import layout from './workbench.css';
 
-const STYLES = styleSheet(theme + controls + layout);
+const STYLES = styleSheet(theme + controls + layout + models);
 
 const TYPING_PAUSE_MS = 900;
 /** The next worker loads once the page has had time to draw this one's results. */
@@ -39,6 +40,8 @@ export class Workbench {
   readonly #reset = button('Reset', () => this.#editor.replace(this.#original), {
     title: 'Go back to the original program. Undo brings your edits back.',
   });
+  readonly #progress = html('progress', { 'aria-label': 'Loading the model', hidden: '' });
+  #files: File[] = [];
   #original = '';
   #run: Run | undefined;
   #isRunning = false;
@@ -72,7 +75,7 @@ export class Workbench {
       html(
         'div',
         { class: 'column' },
-        pane('code', bar(run, this.#stop, this.#status, this.#reset), editor),
+        pane('code', bar(run, this.#stop, this.#status, this.#progress, this.#reset), editor),
         pane('console', bar(html('h2', {}, 'Console')), lines),
       ),
       splitter('Width of the editor', 'vertical', 45),
@@ -98,11 +101,14 @@ export class Workbench {
     this.#bench.dataset.state = state;
     this.#status.textContent = status;
     this.#stop.disabled = !this.#isRunning;
+    this.#progress.hidden = true;
   }
 
-  /** Shows a program, without running it. Reset goes back to `original`. */
-  open(original: string, edited?: string | null): void {
+  /** Shows a program, without running it. Reset goes back to `original`. A model's program has `files`, if only none. */
+  open(original: string, edited?: string | null, files?: File[]): void {
     this.close();
+    this.#files = files ?? [];
+    this.#bench.classList.toggle('model', !!files);
     this.#original = original;
     this.#editor.open(edited ?? original);
     this.#reset.hidden = edited == null;
@@ -133,7 +139,7 @@ export class Workbench {
       this.#isRunning = true;
       this.#enter('running', 'Running…');
       this.#explorer.attach(this.#run);
-      this.#run.start(program, (event) => this.#receive(event));
+      this.#run.start(program, this.#files, (event) => this.#receive(event));
       setTimeout(warmUp, WARM_UP_DELAY_MS);
     } catch (error) {
       if (!(error instanceof SourceError)) throw error;
@@ -159,6 +165,8 @@ export class Workbench {
       if (last) this.#explorer.follow(last);
     } else if (event.kind === 'drawings') {
       this.#explorer.draw(event.drawings);
+    } else if (event.kind === 'progress') {
+      Object.assign(this.#progress, { hidden: false, max: event.total || 1, value: event.loaded });
     } else if (event.kind === 'problem') {
       this.#complain(event);
     } else {
@@ -172,6 +180,11 @@ export class Workbench {
       if (this.#bench.dataset.state === 'running') this.#enter('ended', `Ran in ${time}`);
       this.#explorer.finish();
     }
+  }
+
+  /** `targets` are the elements that it was dropped on. It throws if they leave the placeholder in doubt. */
+  feedFile(file: File, targets: EventTarget[]): void {
+    this.#explorer.feedFile(file, targets);
   }
 
   stop(): void {

@@ -1,6 +1,7 @@
 // The readers are fetched when one of these is first called, so a page that opens no file does not pay for them.
 import { Graph } from '../../core/graph.js';
 import { keywords } from '../../core/keywords.js';
+import { watching } from '../../core/observer.js';
 import type { Progress } from '../readers/read-graph.js';
 import type { GraphSource } from '../readers/sources.js';
 import type { GraphDef } from './graph-def.js';
@@ -23,6 +24,7 @@ export const loadGraph = keywords(
     const graph = new Graph();
     try {
       importInto(graph, graphDef, (name) => name);
+      watching.observer?.loaded(graph);
       return graph;
     } catch (error) {
       graph.dispose();

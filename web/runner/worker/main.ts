@@ -70,9 +70,11 @@ function libraryUrl(): string {
   return moduleUrl(exports.join('\n'));
 }
 
-async function run(program: PreparedProgram): Promise<void> {
+const showProgress = (loaded: number, total: number): void => post({ kind: 'progress', loaded, total });
+
+async function run(program: PreparedProgram, files: File[]): Promise<void> {
   // A snippet may leave the import out.
-  Object.assign(globalThis, { tf, [NAMING_HOOK]: recorder.named.bind(recorder) });
+  Object.assign(globalThis, { tf, files, showProgress, [NAMING_HOOK]: recorder.named.bind(recorder) });
   const url = moduleUrl(program.join(JSON.stringify(libraryUrl())));
   traceProgram(url);
   output.replaceConsole();
@@ -86,18 +88,18 @@ async function run(program: PreparedProgram): Promise<void> {
   post({ kind: 'finished', milliseconds });
 }
 
-function answer({ id, question, args }: ToWorker & { kind: 'question' }): void {
+async function answer({ id, question, args }: ToWorker & { kind: 'question' }): Promise<void> {
   try {
     const result = recorder.unobserved(() => Reflect.apply(reporter[question], reporter, args) as unknown);
-    post({ kind: 'answer', id, result });
+    post({ kind: 'answer', id, result: result instanceof Promise ? await result : result });
   } catch (error) {
     post({ kind: 'answer', id, refusal: (error as Error).message });
   }
 }
 
 addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
-  if (data.kind === 'run') void run(data.program);
-  else answer(data);
+  if (data.kind === 'run') void run(data.program, data.files);
+  else void answer(data);
 });
 addEventListener('error', (event) => {
   event.preventDefault();

@@ -132,6 +132,12 @@ export class Recorder implements Observer {
     }
   }
 
+  loaded(graph: Graph): void {
+    this.#subject(graph).origins.stamp();
+    this.hasChanged = true;
+    this.options.onActivity();
+  }
+
   scoped(graph: Graph, asked: string, scope: string): void {
     this.#subject(graph).origins.named(asked, scope);
   }

@@ -4,11 +4,16 @@ import { describe, didYouMean, nearest } from '../../../js/core/describe.js';
 import { isFloat } from '../../../js/core/dtypes.js';
 import { NDArray } from '../../../js/core/ndarray.js';
 import { GraphTensor, Operation } from '../../../js/core/operation.js';
+import { shapeText } from '../../../js/core/shape.js';
 import { GraphVariable } from '../../../js/core/variable.js';
+import { encodeGraph } from '../../../js/io/graph/export-graph.js';
+import { saveCsv, saveNpy, type FileBytes } from '../../../js/io/tensor-files.js';
 import { RaggedTensorValue } from '../../../js/ops/ragged-tensor.js';
 import { SparseValue } from '../../../js/ops/sparse-tensor.js';
 import { describeGraph, kindOf, type NodeDescription } from '../../model/graph.js';
-import { failure, read, type Reading } from '../../model/value.js';
+import { failure, read, type DenseValue, type Reading } from '../../model/value.js';
+import type { FeedSource } from '../../open/feed-source.js';
+import { makeFeed } from '../../open/make-feed.js';
 import type { Typed } from '../literal.js';
 import type { Drawing, Place, Printed, Questions } from '../protocol.js';
 import { MAX_PASSES, type Output } from './eager-record.js';
@@ -150,6 +155,21 @@ export class Reporter implements Questions {
 
   editFeed(drawing: number, name: string, value: Typed | null): void {
     this.#subject(drawing).editFeed(name, value);
+  }
+
+  async feedFrom(drawing: number, name: string, source: FeedSource): Promise<string> {
+    const subject = this.#subject(drawing);
+    const array = await makeFeed(subject.graph.getTensorByName(name), source);
+    subject.editFeed(name, array);
+    return shapeText(array.shape);
+  }
+
+  encodeTensor({ dtype, shape, data }: DenseValue, format: 'npy' | 'csv'): Promise<FileBytes> {
+    return (format === 'npy' ? saveNpy : saveCsv)(new NDArray(dtype, shape, data));
+  }
+
+  encodeGraph(drawing: number): FileBytes {
+    return encodeGraph(this.#subject(drawing).graph) as FileBytes;
   }
 
   firstNaN(drawing: number): ReturnType<Questions['firstNaN']> {

@@ -1,0 +1,61 @@
+// Buttons that save the inspected tensor and the graph.
+import type { Reading } from '../model/value.js';
+import type { Run } from '../runner/runner.js';
+import { button, html } from '../views/dom.js';
+
+const URL_LIFETIME_MS = 60_000;
+
+/** `stem` may be any text, such as a tensor's name. */
+function download(bytes: Uint8Array<ArrayBuffer>, stem: string, ending: string): void {
+  const href = URL.createObjectURL(new Blob([bytes], { type: 'application/octet-stream' }));
+  const name = stem.replace(/[^\p{L}\p{N}-]+/gu, '_').slice(-120) || 'tensor';
+  html('a', { href, download: `${name}.${ending}` }).click();
+  setTimeout(() => {
+    URL.revokeObjectURL(href);
+  }, URL_LIFETIME_MS);
+}
+
+export class Downloads {
+  readonly #tensorButtons = (['npy', 'csv'] as const).map((format) =>
+    button(format === 'npy' ? '.npy' : 'CSV', () => this.#saveTensor(format), {
+      'aria-label': `Download the tensor as ${format === 'npy' ? '.npy' : 'CSV'}`,
+    }),
+  );
+  readonly #graphButton = button('graph .pb', () => this.#saveGraph(), {
+    'aria-label': 'Download the graph .pb',
+  });
+  readonly box = html('span', { class: 'downloads' }, 'Download', ...this.#tensorButtons, this.#graphButton);
+  #tensor: { name: string; value: Reading | undefined } = { name: '', value: undefined };
+  #drawing = 0;
+
+  constructor(
+    private readonly run: () => Run | undefined,
+    private readonly refuse: (error: unknown) => void,
+  ) {}
+
+  offerTensor(name: string, value: Reading | undefined): void {
+    this.#tensor = { name, value };
+    for (const each of this.#tensorButtons) each.disabled = value?.kind !== 'dense';
+  }
+
+  /** Eager ops, whose drawing is number 0, are no graph. */
+  offerGraph(drawing = 0): void {
+    this.#drawing = drawing;
+    this.#graphButton.disabled = !drawing;
+  }
+
+  #save(bytes: Promise<Uint8Array<ArrayBuffer>> | undefined, stem: string, ending: string): void {
+    bytes?.then((content) => {
+      download(content, stem, ending);
+    }, this.refuse);
+  }
+
+  #saveTensor(format: 'npy' | 'csv'): void {
+    const { name, value } = this.#tensor;
+    if (value?.kind === 'dense') this.#save(this.run()?.ask('encodeTensor', value, format), name, format);
+  }
+
+  #saveGraph(): void {
+    this.#save(this.run()?.ask('encodeGraph', this.#drawing), 'graph', 'pb');
+  }
+}
