@@ -96,9 +96,8 @@ ALWAYS_INLINE u32x4 f32x4_sign_bit(f32x4 x) { return (u32x4)x & u32x4_constant(0
 ALWAYS_INLINE f32x4 f32x4_flip(f32x4 x, u32x4 sign_bit) { return (f32x4)((u32x4)x ^ sign_bit); }
 ALWAYS_INLINE f32x4 f32x4_abs(f32x4 x) { return (f32x4)((u32x4)x & ~u32x4_constant(0x80000000)); }
 
-ALWAYS_INLINE i32x4 f32x4_is_nan(f32x4 x) {
-  return x != x;
-}  // NOLINT(misc-redundant-expression): only NaN differs from itself
+// NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself
+ALWAYS_INLINE i32x4 f32x4_is_nan(f32x4 x) { return x != x; }
 
 ALWAYS_INLINE int i32x4_any(i32x4 mask) {
 #ifdef __wasm_simd128__
