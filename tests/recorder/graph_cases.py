@@ -170,6 +170,7 @@ def rare_ops():
     levels = tf.constant(np.arange(0, 256, 15), tf.quint8)
     convolution = dict(paddings=[[0, 0], [1, 1], [2, 0], [0, 0]], filter=weight([2, 2, 2, 1]), mode="REFLECT")
     convolution.update(strides=[1, 1, 1, 1], padding="VALID")
+    cell = dict(w=weight([6, 12]), wci=weight([3], 1), wcf=weight([3], 2), wco=weight([3], 3), b=weight([12], 4))
     blocks = raw.SpaceToBatch(input=image, paddings=[[1, 1], [0, 2]], block_size=2)
     diagonals = raw.MatrixDiagV2(diagonal=a, k=[0, 1], num_rows=-1, num_cols=-1, padding_value=0.0)
     return [
@@ -193,6 +194,10 @@ def rare_ops():
         raw.BatchToSpace(input=blocks, crops=[[0, 1], [1, 0]], block_size=2),
         diagonals,
         raw.MatrixDiagPartV2(input=diagonals, k=[-1, 1], padding_value=5.0),
+        tf.image.extract_patches(image, [1, 2, 2, 1], [1, 2, 1, 1], [1, 1, 2, 1], "VALID"),
+        tf.image.extract_patches(image, [1, 2, 1, 1], [1, 1, 1, 1], [1, 1, 1, 1], "SAME"),
+        *raw.LSTMBlockCell(x=a, cs_prev=a * 3, h_prev=-a, **cell, use_peephole=True, cell_clip=1.5),
+        raw.Print(input=a, data=[a], first_n=0),
     ]
 
 

@@ -62,7 +62,10 @@ function atUrl(url: URL): ModelFile {
     name: url.href,
     read: (arrived) => download(url, arrived).catch(unreadable(url.href)),
     // The query may hold the permission to read the folder.
-    beside: (path) => atUrl(new URL(path.replace(/[%?#]/g, encodeURIComponent) + url.search, url)),
+    beside: (path) =>
+      /^(blob|data):/.test(url.href)
+        ? missingShard(path)
+        : atUrl(new URL(path.replace(/[%?#]/g, encodeURIComponent) + url.search, url)),
   };
 }
 
