@@ -24,6 +24,7 @@ export class GraphView extends View<GraphPanel> {
   #source: ValueSource | null = null;
   #costs: Costs | null = null;
   #selected: string | null = null;
+  #selections = 0;
 
   /** It is read at once: call `refresh` after adding ops. */
   get graph(): Graph | null {
@@ -102,6 +103,7 @@ export class GraphView extends View<GraphPanel> {
   select(name: string | null): boolean {
     if (name !== null && !this.#has(name)) return false;
     this.#selected = name;
+    this.#selections++;
     this.changed();
     return true;
   }
@@ -126,8 +128,7 @@ export class GraphView extends View<GraphPanel> {
   /** @internal */
   protected async load(root: ShadowRoot): Promise<GraphPanel> {
     return new (await import('./graph/panel.js')).GraphPanel(root, (detail) => {
-      this.#selected = detail.tensor ?? detail.node?.name ?? null;
-      this.changed();
+      this.select(detail.tensor ?? detail.node?.name ?? null);
       this.dispatchEvent(new CustomEvent('nodeselect', { detail, bubbles: true, composed: true }));
     });
   }
@@ -139,6 +140,7 @@ export class GraphView extends View<GraphPanel> {
       source: this.#source,
       costs: this.#costs,
       selected: this.#selected,
+      selections: this.#selections,
     });
   }
 }

@@ -135,12 +135,8 @@ export class Hierarchy {
     const unfolded = new Set<string>();
     let level = this.root.children;
     for (let boxes = level.length; level.length;) {
-      const scopes = level.filter((item) => item.children.length && !item.isHousekeeping);
-      const opening = scopes.filter(
-        (scope) =>
-          !scope.node ||
-          scope.children.some((child) => child.children.length && child.node?.kind === 'variable'),
-      );
+      // A scope that is named after a node holds that node's workings, such as a variable's initializer.
+      const opening = level.filter((item) => item.children.length && !item.isHousekeeping && !item.node);
       level = opening.flatMap((scope) => scope.children);
       const next = boxes - opening.length + level.length;
       if (next > (boxes > TOO_FEW_BOXES ? COMFORTABLE_BOXES : TOO_MANY_BOXES)) break;

@@ -11,6 +11,7 @@ import {
 } from './layout-types.js';
 
 const PADDING = 14;
+const LABEL_HEIGHT = 12;
 /** Dagre makes a hidden node wherever a link crosses a rank, and slows down sharply with their number. */
 const MAX_CROSSED_RANKS = 700;
 const MAX_CACHED = 500;
@@ -66,7 +67,7 @@ function place(sizes: Size[], { links, minWidth, isRoot }: Level): PlacedLevel {
   affordable(arcsOf(sizes.length, links)).forEach(({ from, to, link }, i) => {
     for (const end of [from, to]) if (!graph.hasNode(end)) graph.setNode(end, { width: 0, height: 0 });
     const width = link?.labelWidth ?? 0;
-    const edge: EdgeLabel = { weight: link ? 4 : 1, width, height: width ? 14 : 0, labelpos: 'c' };
+    const edge: EdgeLabel = { weight: link ? 4 : 1, width, height: width ? LABEL_HEIGHT : 0, labelpos: 'c' };
     graph.setEdge(from, to, edge, String(i));
     edges.set(link, edge);
   });
@@ -74,6 +75,7 @@ function place(sizes: Size[], { links, minWidth, isRoot }: Level): PlacedLevel {
 
   const rankReach = new Map<number, number>();
   for (const { y = 0, height } of boxes) rankReach.set(y, Math.max(rankReach.get(y) ?? 0, height / 2));
+  for (const { y } of edges.values()) if (y !== undefined) rankReach.set(y, LABEL_HEIGHT / 2);
   const bends = links.map((link) => edges.get(link)?.points?.slice(1, -1));
   const extents = [
     ...boxes,

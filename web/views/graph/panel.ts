@@ -20,6 +20,8 @@ export interface GraphState {
   source: ValueSource | null;
   costs: Costs | null;
   selected: string | null;
+  /** Counts the calls of `select`, so that selecting a node again goes back to it. */
+  selections: number;
 }
 
 const sheet = styleSheet(styles + drawingStyles);
@@ -28,7 +30,7 @@ const STAGE_LABEL =
   'Graph drawing. Arrow keys pan, plus and minus zoom, and 0 fits it. The scope tree lists its nodes.';
 
 export class GraphPanel {
-  #state: GraphState = { description: null, source: null, costs: null, selected: null };
+  #state: GraphState = { description: null, source: null, costs: null, selected: null, selections: 0 };
   #hierarchy = new Hierarchy(NO_NODES);
   #firstUnfolded = new Set<string>();
   /** The reader's choices, by id. They outlast a graph that is replaced by a similar one. */
@@ -106,7 +108,7 @@ export class GraphPanel {
     const selected = this.#hierarchy.items.get(nodeNameOf(state.selected ?? ''));
     this.#marks = { selected, times: this.#times(state.costs) };
 
-    const target = state.selected === before.selected ? undefined : selected;
+    const target = state.selections === before.selections ? undefined : selected;
     // A folded scope stands for the node that has its name.
     const hiding = (target ? ancestors(target) : []).filter(
       (scope) => scope.node !== target?.node && !this.#isUnfolded(scope),

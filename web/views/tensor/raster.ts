@@ -6,8 +6,8 @@ import type { Plane } from './plane.js';
 
 const MAX_PIXELS = 512;
 const MAX_CELL_SIZE = 44;
-/** A long thin plane is stretched to at least this, unless it is an image. */
-const MIN_SIDE = 40;
+/** A plane this many times longer than wide is widened, unless it is an image. */
+const THIN = 4;
 
 export interface Picture {
   label: string;
@@ -113,8 +113,9 @@ export class Raster {
     const { plane, keepsProportions } = this.#picture;
     const { clientWidth, clientHeight } = this.#room;
     const cell = Math.min(MAX_CELL_SIZE, clientWidth / plane.columns, clientHeight / plane.rows);
+    const isThin = Math.max(plane.rows, plane.columns) > THIN * Math.min(plane.rows, plane.columns);
     const side = (count: number, room: number): string =>
-      `${Math.max(count * cell, keepsProportions ? 1 : Math.min(MIN_SIDE, room))}px`;
+      `${Math.max(count * cell, isThin && !keepsProportions ? Math.min(Math.max(MAX_CELL_SIZE, 4 * count), room) : 1)}px`;
     Object.assign(this.#canvas.style, {
       width: side(plane.columns, clientWidth),
       height: side(plane.rows, clientHeight),
