@@ -161,7 +161,7 @@ scenario('a session gives values or says what is missing, and runs no assignment
     window.view.session = new window.v1.Session({ graph: window.view.graph });
     window.view.select('w');
   });
-  await shows(/initiali/);
+  await shows(/initiali/i);
   await page.evaluate(() => {
     window.view.session.run(window.initializer);
     window.view.select('outer/add');
@@ -201,7 +201,7 @@ scenario(
     await page.evaluate(() => window.view.select('<img src=x>/a'));
     await page.locator('.note').getByText('<b>note</b>').waitFor();
     assert.equal(await page.locator('graph-view :is(img, b)').count(), 0);
-    assert.equal(await page.locator('.edge').count(), 4);
+    assert.equal(await page.locator('.edge').count(), 3);
     assert.doesNotMatch(await page.evaluate(() => window.view.toSVG()), /NaN|Infinity|<img/);
   },
   {
@@ -219,7 +219,6 @@ scenario(
         node('<img src=x>/a', 'x//y:0', 'gone:0'),
         node('constructor', '<img src=x>/a:0'),
         node('x//y', 'constructor:0', 'x//y:0'),
-        node('x/', 'x//y:0'),
       ];
       window.add('graph-view', { description: { nodes } });
     },

@@ -27,8 +27,9 @@ const MAX_TUCKED = 3;
 const SMALL_GRAPH = 60;
 const MAX_CHILDREN = 200;
 const RUN_LENGTH = 100;
-const COMFORTABLE_BOXES = 40;
-const TOO_FEW_BOXES = 6;
+/** A small graph is best seen whole, and a large one in outline. */
+const COMFORTABLE_BOXES = { small: 40, large: 22 };
+const TOO_FEW_BOXES = 4;
 const TOO_MANY_BOXES = 300;
 
 function makeItem(id: string, label: string, parent: Item | null): Item {
@@ -86,6 +87,8 @@ export class Hierarchy {
       const [consumer, another] = this.consumers.get(node.name) ?? [];
       if (node.kind !== 'constant' || node.inputs.length + node.controlInputs.length || !consumer || another)
         continue;
+      // A frozen variable keeps its `w/read`, and folds into one box with it.
+      if (consumer.name.startsWith(`${node.name}/`)) continue;
       const count = counts.get(consumer) ?? 0;
       const isImplicit = node.name.startsWith(`${consumer.name}/`);
       if (count === MAX_TUCKED || !(isImplicit || this.nodes.length > SMALL_GRAPH)) continue;
@@ -133,13 +136,14 @@ export class Hierarchy {
   /** Scopes unfold a whole level at a time, for as long as the drawing stays easy to read. */
   firstUnfolded(): Set<string> {
     const unfolded = new Set<string>();
+    const comfortable = COMFORTABLE_BOXES[this.nodes.length > SMALL_GRAPH ? 'large' : 'small'];
     let level = this.root.children;
     for (let boxes = level.length; level.length;) {
       // A scope that is named after a node holds that node's workings, such as a variable's initializer.
       const opening = level.filter((item) => item.children.length && !item.isHousekeeping && !item.node);
       level = opening.flatMap((scope) => scope.children);
       const next = boxes - opening.length + level.length;
-      if (next > (boxes > TOO_FEW_BOXES ? COMFORTABLE_BOXES : TOO_MANY_BOXES)) break;
+      if (next > (boxes > TOO_FEW_BOXES ? comfortable : TOO_MANY_BOXES)) break;
       for (const scope of opening) unfolded.add(scope.id);
       boxes = next;
     }

@@ -145,6 +145,10 @@ function join(edge: Edge, routes: Route[]): Point[] {
   const start = port(edge.from, routes[0]?.bends[0] ?? centreOf(edge.to));
   const end = port(edge.to, routes.at(-1)?.bends.at(-1) ?? centreOf(edge.from));
   const points = [start];
+  // With no route, an edge swings out to the side, so that it does not seem to end at the boxes between.
+  const distance = Math.abs(end.y - start.y);
+  if (!routes.length && distance > 3 * NODE_HEIGHT)
+    points.push({ x: Math.max(start.x, end.x) + Math.min(distance / 2, 180), y: (start.y + end.y) / 2 });
   routes.forEach(({ leaves, bends, arrives }, i) => {
     if (Number.isFinite(leaves)) points.push({ x: (points.at(-1) as Point).x, y: leaves });
     points.push(...bends);

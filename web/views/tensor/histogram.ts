@@ -19,10 +19,12 @@ export function histogram(data: Numbers, { min, max, finite }: Statistics): HTML
     counts[bin] = (counts[bin] as number) + 1;
   }
 
+  // Halves keep the widest float64 range finite.
+  const edge = (bin: number): number => 2 * (min / 2 + bin * (step / 2));
   const tallest = Math.max(...counts);
   const readout = html('output');
   const bars = Array.from(counts, (count, bin) => {
-    const [from, to] = [min + bin * step, min + (bin + 1) * step - Number(isWhole)];
+    const [from, to] = [edge(bin), edge(bin + 1) - Number(isWhole)];
     const label = `${rounded(from)}${from === to ? '' : ` to ${rounded(to)}`}: ${counted(count, 'value')}`;
     const bar = html('div', { class: from + to < 0 ? 'negative' : undefined });
     bar.style.height = count ? `max(1px, ${(100 * count) / tallest}%)` : '0';

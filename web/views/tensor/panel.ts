@@ -91,7 +91,7 @@ export class TensorPanel {
     this.#tabList.onkeydown = ({ key }) => {
       const step = Number(key === 'ArrowRight') - Number(key === 'ArrowLeft');
       if (step)
-        this.#choose(this.#tabs.at((this.#tabs.indexOf(this.#tab as Tab) + step) % this.#tabs.length) as Tab);
+        this.#choose(this.#tabs.at((this.#tabs.indexOf(this.#tab as Tab) + step) % this.#tabs.length));
     };
   }
 

@@ -65,7 +65,12 @@ export class Table {
     );
     const needed = Math.min(MAX_CHARACTERS, Math.max(...lengths));
     if (needed > this.#characters) {
+      const travel = (cell: number): number =>
+        gutter + Math.min(MAX_EXTENT, grid.columns * cell) - clientWidth;
       this.#characters = needed;
+      this.#extent.style.width = `${travel(widthOf(needed)) + clientWidth}px`;
+      if (scrollLeft)
+        this.element.scrollLeft = Math.ceil((scrollLeft / travel(cellWidth)) * travel(widthOf(needed)));
       return this.#draw();
     }
 
