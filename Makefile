@@ -48,7 +48,7 @@ export CCACHE_NOHASHDIR := 1
 COMMON_FLAGS := -Isrc -fwrapv -ffp-contract=off -Wall -Wextra -Werror -Wno-missing-field-initializers
 C_FLAGS := -std=c11 $(COMMON_FLAGS)
 
-package: build/bundle.stamp $(if $(filter release,$(FLAVOUR)),dist/types/js/index.d.ts)
+package: build/bundle.stamp $(if $(filter release,$(FLAVOUR)),dist/types/js/index.d.ts dist/site/reference.html)
 
 # ---- Set-up
 
@@ -129,7 +129,15 @@ dist/types/js/index.d.ts: $(TS_SOURCES) tsconfig.json scripts/tsconfig.types.jso
 	@rm -rf dist/types
 	$(BIN)/tsc -p scripts/tsconfig.types.json
 
-site: build/bundle.stamp
+# It takes seconds, so a change to the playground alone does not make it again.
+build/reference/reference.html: $(TS_SOURCES) $(C_SOURCES) $(call find,scripts/reference web/reference,*) \
+    web/theme.css | build/bundle.stamp
+	node scripts/reference/page.mjs $(@D)
+
+dist/site/reference.html: build/reference/reference.html build/bundle.stamp
+	@cp build/reference/* $(@D)
+
+site: dist/site/reference.html
 	@rm -rf build/site && cp -R dist/site build/site
 
 run: site

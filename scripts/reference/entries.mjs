@@ -24,6 +24,13 @@ function typeText(type) {
   return text.replace(/ \| undefined\b/g, '').replace(/<ArrayBufferLike>/g, '');
 }
 
+/** A short union of strings, spelled out. */
+function choicesOf(type) {
+  const { types = [] } = checker.getNonNullableType(type);
+  const isChoice = types.length > 0 && types.length < 6 && types.every((one) => one.isStringLiteral());
+  return isChoice ? types.map(({ value }) => `'${value}'`).join(' | ') : undefined;
+}
+
 /** The function that does the work: the declaration itself, or the one that it hands to `api` or `keywords`. */
 function implementationOf(node) {
   if (!node || ts.isFunctionLike(node)) return node;
@@ -42,10 +49,12 @@ function declaredParameters(signature) {
     const describe = (name, from, otherwise) => ({
       name: `${from?.dotDotDotToken ? '...' : ''}${name}${from?.questionToken || from?.initializer ? '?' : ''}`,
       type:
+        choicesOf(otherwise) ??
         from?.type
           ?.getText()
           .replace(/\s+/g, ' ')
-          .replace(/ \| undefined$/, '') ?? typeText(otherwise),
+          .replace(/ \| undefined$/, '') ??
+        typeText(otherwise),
       fallback:
         from?.initializer && !ts.isIdentifier(from.initializer) ? from.initializer.getText() : undefined,
     });

@@ -2,6 +2,7 @@
 import type { GraphDescription } from '../model/graph.js';
 import type { DenseValue, Reading } from '../model/value.js';
 import type { FeedSource } from '../open/feed-source.js';
+import type { SummaryUpdate } from '../model/summaries.js';
 import type { Typed } from './literal.js';
 import type { PreparedProgram } from './source.js';
 
@@ -90,6 +91,7 @@ export type RunEvent =
   /** What the program worked on last comes first. */
   | { kind: 'drawings'; drawings: Drawing[] }
   | { kind: 'progress'; loaded: number; total: number }
+  | { kind: 'summaries'; updates: SummaryUpdate[] }
   | { kind: 'finished'; milliseconds: number };
 
 export type Answer = { kind: 'answer'; id: number } & ({ result: unknown } | { refusal: string });

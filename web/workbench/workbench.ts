@@ -8,12 +8,14 @@ import { bar, pane } from './panes.js';
 import { splitter } from './splitter.js';
 import { Editor } from './editor.js';
 import { Explorer } from './explorer.js';
+import { SummaryView } from './summary-view.js';
 import theme from '../theme.css';
 import controls from './controls.css';
 import models from '../open/open.css';
+import summaries from './summaries.css';
 import layout from './workbench.css';
 
-const STYLES = styleSheet(theme + controls + layout + models);
+const STYLES = styleSheet(theme + controls + layout + models + summaries);
 
 const TYPING_PAUSE_MS = 900;
 /** The next worker loads once the page has had time to draw this one's results. */
@@ -35,6 +37,7 @@ export class Workbench {
   readonly #editor: Editor;
   readonly #console: ConsoleView;
   readonly #explorer: Explorer;
+  readonly #summaries = new SummaryView();
   readonly #status = html('span', { class: 'status', role: 'status' });
   readonly #stop = button('Stop', () => this.stop());
   readonly #reset = button('Reset', () => this.#editor.replace(this.#original), {
@@ -79,12 +82,15 @@ export class Workbench {
         pane('console', bar(html('h2', {}, 'Console')), lines),
       ),
       splitter('Width of the editor', 'vertical', 45),
-      html('div', { class: 'column' }, ...this.#explorer.panes),
+      html('div', { class: 'column' }, this.#summaries.pane, ...this.#explorer.panes),
     );
     root.append(this.#bench);
     this.#editor = new Editor({ parent: editor, root, listing: apiListing, onEdit: () => this.#edited() });
     this.#console = new ConsoleView(lines, {
-      open: (printed) => this.#explorer.open(printed),
+      open: (printed) => {
+        this.#summaries.fold();
+        this.#explorer.open(printed);
+      },
       goTo: (line) => this.#editor.goTo(line),
     });
     (options.layout === 'page' ? document : host).addEventListener('keydown', (event) => {
@@ -114,6 +120,8 @@ export class Workbench {
     this.#reset.hidden = edited == null;
     this.#console.clear();
     this.#explorer.clear();
+    this.#summaries.clear();
+    this.#summaries.setOpen(true);
     this.#enter('waiting', 'Not run yet');
   }
 
@@ -134,6 +142,7 @@ export class Workbench {
       const program = prepare(this.code);
       this.close();
       this.#console.clear();
+      this.#summaries.clear();
       this.#editor.markProblem();
       this.#run = takeRun();
       this.#isRunning = true;
@@ -163,6 +172,8 @@ export class Workbench {
       );
       const last = values.findLast((printed) => printed?.value);
       if (last) this.#explorer.follow(last);
+    } else if (event.kind === 'summaries') {
+      this.#summaries.show(event.updates);
     } else if (event.kind === 'drawings') {
       this.#explorer.draw(event.drawings);
     } else if (event.kind === 'progress') {

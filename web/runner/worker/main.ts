@@ -7,6 +7,7 @@ import { listApi } from './listing.js';
 import { Output } from './output.js';
 import { Recorder } from './recorder.js';
 import { Reporter } from './reporter.js';
+import { Summaries } from './summaries.js';
 import { lineOf, programFrames, traceProgram } from './trace.js';
 
 /** While a program runs, its graph is sent at most this often, and takes at most a tenth of its time. */
@@ -43,6 +44,7 @@ const recorder = new Recorder({
   onPrinting: (values) => output.expect(values),
 });
 const reporter = new Reporter(recorder);
+const summaries = new Summaries((updates) => post({ kind: 'summaries', updates }));
 const output = new Output({
   describe: (value) => reporter.printed(value),
   send: (lines, skipped) => post({ kind: 'output', lines, skipped }),
@@ -78,12 +80,14 @@ async function run(program: PreparedProgram, files: File[]): Promise<void> {
   const url = moduleUrl(program.join(JSON.stringify(libraryUrl())));
   traceProgram(url);
   output.replaceConsole();
+  tf.summary.listen((summary) => summaries.add(summary));
   watching.observer = recorder;
   const start = performance.now();
   drawAfter = start + DRAW_MS;
   await import(url).catch(report);
   const milliseconds = performance.now() - start;
   output.flush();
+  summaries.flush();
   draw();
   post({ kind: 'finished', milliseconds });
 }
