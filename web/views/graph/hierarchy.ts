@@ -24,7 +24,7 @@ const HOUSEKEEPING =
 const MAX_DEPTH = 32;
 const MAX_TUCKED = 3;
 /** Up to this many nodes, the constants that a program made itself are worth a box each. */
-const SMALL_GRAPH = 60;
+export const SMALL_GRAPH = 60;
 const MAX_CHILDREN = 200;
 const RUN_LENGTH = 100;
 /** A small graph is best seen whole, and a large one in outline. */

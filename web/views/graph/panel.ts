@@ -7,8 +7,9 @@ import { details, legend } from './details.js';
 import { drawScene, type Marks } from './draw.js';
 import drawingStyles from './drawing.css';
 import { exportDrawing } from './export.js';
+import { busiestStart, scopesToFold } from './first-view.js';
 import styles from './graph.css';
-import { ancestors, Hierarchy, type Item } from './hierarchy.js';
+import { ancestors, Hierarchy, SMALL_GRAPH, type Item } from './hierarchy.js';
 import { startWorker } from './layout-client.js';
 import type { Rectangle } from './layout-types.js';
 import { boxOf, buildScene, type Scene } from './scene.js';
@@ -252,13 +253,23 @@ export class GraphPanel {
     this.#layingOut = this.#layingOut.then(async () => {
       if (turn !== this.#layouts) return;
       try {
-        const scene = await buildScene(this.#hierarchy, (item) => this.#isUnfolded(item));
+        const build = (): Promise<Scene> => buildScene(this.#hierarchy, (item) => this.#isUnfolded(item));
+        let scene = await build();
+        while (turn === this.#layouts && this.#narrow(scene)) scene = await build();
         if (turn === this.#layouts) this.#adopt(scene, anchor);
       } catch (error) {
         this.#say(`The graph could not be laid out: ${failure(error).message}`);
       }
       if (turn === this.#layouts) this.#stage.ariaBusy = 'false';
     });
+  }
+
+  /** Folds a level of a large graph whose first drawing has come out too wide, and says whether it did. */
+  #narrow(scene: Scene): boolean {
+    if (this.#folds.size || this.#hierarchy.nodes.length <= SMALL_GRAPH) return false;
+    const folded = scopesToFold(scene).filter(({ id }) => this.#firstUnfolded.delete(id));
+    if (folded.length) this.#showTree();
+    return folded.length > 0;
   }
 
   #adopt(scene: Scene, anchor: Item | undefined): void {
@@ -278,7 +289,7 @@ export class GraphPanel {
     const { nodes, items } = this.#hierarchy;
     const first = nodes.find((node) => node.kind === 'placeholder') ?? nodes[0];
     const start = boxOf(this.#scene.boxes, this.#marks.selected ?? items.get(first?.name ?? ''));
-    if (start && !this.#viewport.isMoved) this.#viewport.frame(start);
+    if (start && !this.#viewport.isMoved) this.#viewport.frame(this.#marks.selected ? start : busiestStart(this.#scene, start));
     this.#draw();
   }
 
