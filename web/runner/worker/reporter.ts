@@ -169,7 +169,7 @@ export class Reporter implements Questions {
   }
 
   encodeGraph(drawing: number): FileBytes {
-    return encodeGraph(this.#subject(drawing).graph) as FileBytes;
+    return encodeGraph(this.#subject(drawing).graph);
   }
 
   firstNaN(drawing: number): ReturnType<Questions['firstNaN']> {

@@ -16,15 +16,20 @@ export function scopesToFold({ boxes, width }: Scene): Item[] {
   const depthOf = (item: Item): number => ancestors(item).length;
   const open = all.filter(({ isOpen, item }) => isOpen && item.parent).map(({ item }) => item);
   const deepest = Math.max(...open.map(depthOf));
-  const left = all.filter(({ item }) => depthOf(item) < deepest ? !open.includes(item) : depthOf(item) === deepest);
+  const left = all.filter(({ item }) =>
+    depthOf(item) < deepest ? !open.includes(item) : depthOf(item) === deepest,
+  );
   return left.length < FEWEST_BOXES ? [] : open.filter((item) => depthOf(item) === deepest);
 }
 
 /** `start`, moved sideways if many more boxes would then be in view. */
 export function busiestStart({ boxes }: Scene, start: Rectangle): Rectangle {
   const middle = (box: Rectangle): number => box.x + box.width / 2;
-  const top = [...boxes.values()].filter((box) => !box.isOpen && Math.abs(box.y - start.y) < VIEW.height).slice(0, 500);
-  const around = (box: Rectangle): Rectangle[] => top.filter((other) => Math.abs(middle(other) - middle(box)) < VIEW.width / 3);
+  const top = [...boxes.values()]
+    .filter((box) => !box.isOpen && Math.abs(box.y - start.y) < VIEW.height)
+    .slice(0, 500);
+  const around = (box: Rectangle): Rectangle[] =>
+    top.filter((other) => Math.abs(middle(other) - middle(box)) < VIEW.width / 3);
   const busiest = top.map(around).reduce((best, group) => (group.length > best.length ? group : best), []);
   if (busiest.length <= 1.5 * around(start).length) return start;
   return { ...start, x: busiest.reduce((sum, box) => sum + middle(box), 0) / busiest.length, width: 0 };

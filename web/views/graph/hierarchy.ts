@@ -1,5 +1,6 @@
 // A graph's nodes arranged by their names into scopes, and which of those start unfolded.
 import { nodeNameOf, type GraphDescription, type NodeDescription } from '../../model/graph.js';
+import { outermostScopeOf, scatteredScopes } from './scattered.js';
 
 /** A node, a scope, or a run of neighbours in a scope that is too crowded to draw at once. */
 export interface Item {
@@ -70,7 +71,12 @@ export class Hierarchy {
     const scopes = new Set(
       placed.flatMap(({ name }) => [...name.matchAll(/\//g)].map((at) => name.slice(0, at.index))),
     );
-    for (const node of placed) this.#place(node, scopes.has(node.name));
+    const scattered = scatteredScopes(nodes);
+    for (const node of placed) {
+      const scope = outermostScopeOf(node.name);
+      if (scattered.has(scope)) this.#add(node.name, node.name.slice(scope.length), this.root).node = node;
+      else this.#place(node, scopes.has(node.name));
+    }
     for (const [node, consumer] of hosts) {
       const host = this.items.get(consumer.name) as Item;
       const item = { ...makeItem(node.name, node.name.split('/').pop() ?? '', host.parent), node, host };

@@ -289,7 +289,8 @@ export class GraphPanel {
     const { nodes, items } = this.#hierarchy;
     const first = nodes.find((node) => node.kind === 'placeholder') ?? nodes[0];
     const start = boxOf(this.#scene.boxes, this.#marks.selected ?? items.get(first?.name ?? ''));
-    if (start && !this.#viewport.isMoved) this.#viewport.frame(this.#marks.selected ? start : busiestStart(this.#scene, start));
+    if (start && !this.#viewport.isMoved)
+      this.#viewport.frame(this.#marks.selected ? start : busiestStart(this.#scene, start));
     this.#draw();
   }
 
