@@ -35,7 +35,7 @@ export async function bundleSite(outdir, { dev }) {
     build({
       ...common,
       entryPoints: {
-        playground: 'web/playground/main.ts',
+        playground: 'web/playground/boot.ts',
         elements: 'web/elements.ts',
         'layout-worker': 'web/views/graph/layout-worker.ts',
       },

@@ -24,6 +24,8 @@ const times = [];
 for (let i = 0; i < Number(visits); i++) {
   // Each page has a context, and so a cache, of its own.
   const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
+  // Starting a context keeps the browser busy for a moment, and is no part of opening a page.
+  await page.waitForTimeout(800);
   await page.addInitScript(watchForDrawing);
   await page.goto(`${server.url}#example=${lesson}`, { waitUntil: 'commit' });
   times.push(Math.round(await page.evaluate(() => globalThis.drawnAt)));

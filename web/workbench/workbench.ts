@@ -19,7 +19,7 @@ const STYLES = styleSheet(theme + controls + layout + models + summaries);
 
 const TYPING_PAUSE_MS = 900;
 /** The next worker loads once the page has had time to draw this one's results. */
-const WARM_UP_DELAY_MS = 300;
+const WARM_UP_DELAY_MS = 400;
 
 export interface WorkbenchOptions {
   /** A page's fills its box and has two columns where there is room; an inline one is as tall as it needs. */
@@ -149,7 +149,10 @@ export class Workbench {
       this.#enter('running', 'Running…');
       this.#explorer.attach(this.#run);
       this.#run.start(program, this.#files, (event) => this.#receive(event));
-      setTimeout(warmUp, WARM_UP_DELAY_MS);
+      this.#run.listing.then(
+        () => setTimeout(warmUp, WARM_UP_DELAY_MS),
+        () => undefined,
+      );
     } catch (error) {
       if (!(error instanceof SourceError)) throw error;
       if (this.#isRunning) this.close();
