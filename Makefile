@@ -146,8 +146,9 @@ run: site
 size: package
 	@node scripts/size.mjs
 
-tests/bench/$(NODE_MODULES): tests/bench/package.json
-	cd tests/bench && $(NPM_INSTALL)
+# The benchmark's peers and the users' bundlers are installed apart, so that a plain build needs neither.
+tests/%/$(NODE_MODULES): tests/%/package.json
+	cd tests/$* && $(NPM_INSTALL)
 	@touch $@
 
 bench: package tests/bench/$(NODE_MODULES)
@@ -184,7 +185,7 @@ test-node: package
 test-browser: package site
 	@$(call node_test,$(filter tests/browser/%,$(JS_TESTS)))
 
-test-package: package dist/types/js/index.d.ts
+test-package: package tests/package/$(NODE_MODULES) dist/types/js/index.d.ts
 	@$(call node_test,$(filter tests/package/%,$(JS_TESTS)))
 
 record:

@@ -5,9 +5,12 @@ import { build } from 'esbuild';
 import { compact } from './compact.mjs';
 import { shareMemory } from './share-memory.mjs';
 import { bundleSite } from './site.mjs';
+import { writeStandalone } from './standalone.mjs';
 
 const dev = process.argv.includes('--dev');
 const [engineFolder, relaxedFolder] = process.argv.slice(dev ? 3 : 2).map((folder) => resolve(folder));
+
+const EMBEDDED = 'embedded-engine.js';
 
 const helper = await build({
   entryPoints: ['js/platform/helper.ts'],
@@ -52,7 +55,16 @@ const dropGlueUrl = {
   },
 };
 
-function bundle(platform, entryPoints, overrides) {
+/** Every bundle shares one copy of the embedded engine, at `path`. */
+const linkEmbeddedEngine = (path) => ({
+  name: 'link-embedded-engine',
+  setup(bundler) {
+    bundler.onResolve({ filter: /embedded-engine\.js$/ }, () => ({ path, external: true }));
+  },
+});
+
+function bundle(platform, entryPoints, { engineSource = 'either', ...overrides } = {}) {
+  const isStandalone = engineSource === 'embedded';
   return build({
     entryPoints,
     platform,
@@ -65,9 +77,15 @@ function bundle(platform, entryPoints, overrides) {
     },
     define: {
       HELPER_SOURCE: JSON.stringify(helperSource),
+      ENGINE_SOURCE: JSON.stringify(engineSource),
+      ...(isStandalone && { 'import.meta.url': 'document.baseURI' }),
       HAS_RELAXED_ENGINE: String(Boolean(relaxedFolder)),
     },
-    plugins: [keepClassNames, dropGlueUrl],
+    plugins: [
+      keepClassNames,
+      dropGlueUrl,
+      linkEmbeddedEngine(isStandalone ? resolve(`dist/${EMBEDDED}`) : `./${EMBEDDED}`),
+    ],
     bundle: true,
     splitting: true,
     format: 'esm',
@@ -92,13 +110,22 @@ await Promise.all([
   bundle(
     'browser',
     { 'site/program-worker': 'web/runner/worker/main.ts' },
-    { chunkNames: 'site/worker-[name]-[hash]', sourcemap: false },
+    { chunkNames: 'site/worker-[name]-[hash]', sourcemap: false, engineSource: 'file' },
   ),
   bundleSite('dist/site', { dev }),
 ]).catch((error) => {
   if (!error.errors) throw error;
   process.exit(1); // esbuild has printed its errors.
 });
+await writeFile(
+  `dist/${EMBEDDED}`,
+  `export default '${await readFile('dist/tensorscope.wasm', 'base64')}';\n`,
+);
+if (!dev) {
+  const options = { engineSource: 'embedded', outdir: 'build/standalone', minify: false, sourcemap: false };
+  await bundle('browser', { entry: 'js/platform/standalone.ts' }, options);
+  await writeStandalone('build/standalone/entry.js', 'dist/tensorscope.standalone.js');
+}
 // The site is whole by itself.
 for (const name of await readdir('dist')) {
   if (name.endsWith('.wasm') || name === 'helper.js')

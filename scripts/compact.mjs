@@ -22,6 +22,7 @@ export async function compact(entry) {
   const replaced = [];
   const bundle = await rollup({
     input: entry,
+    external: /embedded-engine/,
     plugins: [readWithMaps(replaced)],
     preserveEntrySignatures: 'strict',
   });

@@ -11,7 +11,7 @@ const RELAXED_PROBE = [
 ];
 const MAX_PAGES = 65536;
 
-export const isRelaxed = HAS_RELAXED_ENGINE && WebAssembly.validate(Uint8Array.from(RELAXED_PROBE));
+export let isRelaxed = HAS_RELAXED_ENGINE && WebAssembly.validate(Uint8Array.from(RELAXED_PROBE));
 
 /** Some devices will not set aside the addresses that a shared memory needs. */
 function makeSharedMemory(): WebAssembly.Memory | undefined {
@@ -51,10 +51,30 @@ function mathsAmong(imports: WebAssembly.Imports): Record<string, string> {
   return maths;
 }
 
-export async function loadEngine(): ReturnType<typeof createEngine> {
-  const url = engineUrl(isRelaxed);
+async function compileEmbedded(): Promise<WebAssembly.Module> {
+  const { default: base64 } = await import('../platform/embedded-engine.js');
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  if (sharedMemory) markShared(bytes);
+  isRelaxed = false;
+  return WebAssembly.compile(bytes);
+}
+
+const OWN_SCRIPT = /\/(tensorscope|node|(browser|node)-(core|chunk)-[\w-]+)\.js/;
+
+async function compile(): Promise<WebAssembly.Module> {
+  if (ENGINE_SOURCE === 'embedded') return compileEmbedded();
   try {
-    const module = await compileEngine(url, sharedMemory && markShared);
+    return await compileEngine(engineUrl(isRelaxed), sharedMemory && markShared);
+  } catch (error) {
+    // Some bundlers, esbuild among them, move the script and leave the .wasm behind.
+    if (ENGINE_SOURCE === 'either' && !OWN_SCRIPT.test(import.meta.url)) return compileEmbedded();
+    throw error;
+  }
+}
+
+export async function loadEngine(): ReturnType<typeof createEngine> {
+  try {
+    const module = await compile();
     const memory = prepareMemory(module);
     let hostImports: WebAssembly.Imports;
     const engine = await new Promise<Awaited<ReturnType<typeof createEngine>>>((resolve, reject) => {
@@ -76,8 +96,9 @@ export async function loadEngine(): ReturnType<typeof createEngine> {
     };
     return engine;
   } catch (cause) {
+    const source = ENGINE_SOURCE === 'embedded' ? 'its engine' : engineUrl(isRelaxed).href;
     throw new Error(
-      `tensorscope could not load ${url.href}: ${String(cause)}. It needs WebAssembly SIMD, its .wasm files ` +
+      `tensorscope could not load ${source}: ${String(cause)}. It needs WebAssembly SIMD, its .wasm files ` +
         "beside its script, and 'wasm-unsafe-eval' in any content security policy",
       { cause },
     );

@@ -6,12 +6,16 @@ import { chromium } from 'playwright-core';
 
 const PROGRAM_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
-function findChromium() {
-  if (process.env.CHROMIUM) return process.env.CHROMIUM;
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
-    PROGRAM_NAMES.map((name) => join(folder, name)),
+export function findProgram(names) {
+  const paths = process.env.PATH.split(delimiter).flatMap((folder) =>
+    names.map((name) => join(folder, name)),
   );
-  return [...onPath, chromium.executablePath()].find((path) => existsSync(path));
+  return paths.find((path) => existsSync(path));
+}
+
+function findChromium() {
+  const ownCopy = chromium.executablePath();
+  return process.env.CHROMIUM || findProgram(PROGRAM_NAMES) || (existsSync(ownCopy) ? ownCopy : undefined);
 }
 
 function installChromium() {

@@ -1,0 +1,39 @@
+// Playwright cannot drive a stock Firefox, so pages tell their outcome to a server instead.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { findProgram } from './browser.mjs';
+
+// Firefox's own services have no business in a test: all but loopback goes to a proxy that is not there.
+const PREFERENCES = {
+  'network.proxy.type': 1,
+  'network.proxy.http': '127.0.0.1',
+  'network.proxy.http_port': 9,
+  'network.proxy.ssl': '127.0.0.1',
+  'network.proxy.ssl_port': 9,
+  'network.proxy.failover_direct': false,
+  'network.proxy.allow_bypass': false,
+  'network.captive-portal-service.enabled': false,
+  'network.connectivity-service.enabled': false,
+  'network.dns.disabled': true,
+};
+
+/** Opens the addresses in tabs, and gives the call that closes the browser. */
+export function openInFirefox(urls) {
+  const program = process.env.FIREFOX ?? findProgram(['firefox-esr', 'firefox']);
+  if (!program) throw new Error('This test needs Firefox. Put it on PATH, or set FIREFOX to its path.');
+  const profile = mkdtempSync(join(tmpdir(), 'tensorscope-firefox-'));
+  const lines = Object.entries(PREFERENCES).map((pair) => `user_pref(${JSON.stringify(pair).slice(1, -1)});`);
+  writeFileSync(join(profile, 'user.js'), lines.join('\n'));
+  const firefox = spawn(program, ['--headless', '--no-remote', '--profile', profile, ...urls], {
+    stdio: 'ignore',
+  });
+  const exited = once(firefox, 'exit');
+  return async () => {
+    firefox.kill();
+    await exited;
+    rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
+  };
+}
