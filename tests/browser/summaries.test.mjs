@@ -14,10 +14,10 @@ test('the classifier shows its loss, boundary and weights changing while it trai
       boundary: cards.querySelector('canvas')?.toDataURL(),
       weights: cards.querySelector('tensor-view').tensor?.data.join(),
     }));
-  await page.locator('.cards canvas').waitFor();
+  await page.locator('.pictures canvas').waitFor();
   const early = await look();
   await bench.ended();
-  await bench.shows('figure:has(canvas)', 'at step 400');
+  await bench.shows('figure:has(.pictures)', 'at step 160');
   const late = await look();
   assert.ok(late.loss < early.loss && late.loss < 0.05, `the loss went from ${early.loss} to ${late.loss}`);
   assert.notEqual(late.boundary, early.boundary);
@@ -50,7 +50,7 @@ for (let i = 0; i < 40; i++) tf.summary.scalar('s' + i, i);`);
   await bench.shows('.summaries', 'Only the first 24 names');
   await bench.shows('figure', '21 at step 0');
   const pixels = await bench.page
-    .locator('.cards canvas')
+    .locator('.pictures canvas')
     .evaluateAll((all) =>
       all.map((canvas) => [...canvas.getContext('2d').getImageData(0, 0, canvas.width, 1).data]),
     );

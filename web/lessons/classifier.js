@@ -63,7 +63,7 @@ const draw = tf.function(() => {
 });
 
 for (let frame = 0; frame < 80; frame++) {
-  for (let i = 0; i < 5; i++) train();
+  for (let i = 0; i < 2; i++) train();
   draw();
   // Without a pause it would be over before you could see it.
   await new Promise((resume) => setTimeout(resume, 40));
