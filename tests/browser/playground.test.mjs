@@ -27,7 +27,7 @@ test('every lesson prints what it does in Node, and shows a value', async (t) =>
       i,
     );
     await ended();
-    await page.locator('.inspector[data-showing]').waitFor();
+    await page.locator('.inspector[data-showing]:visible, .cards figure').first().waitFor();
     assert.equal(new URL(page.url()).hash, `#example=${id}`);
     assert.equal(await printed(), PRINTED[id], id);
     assert.deepEqual(await seriousFindings(page), [], id);
