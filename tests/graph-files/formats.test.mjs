@@ -197,6 +197,7 @@ test('a wrong file is named for what it is', async () => {
     [bytesOf('{"class_name": "Sequential", "config": {}}'), /Keras/],
     [latin1('\x1c\0\0\0TFL3'), /Lite/],
     [gzipSync(graph), /gzip/],
+    [bytesOf('{"node": [{"attr": {"alpha": {"f": null}}}]}'), /'null' is not a valid float/],
     [bytesOf('{"name": "a package"}'), /no nodes/],
     [bytesOf('\nitem { id: 1 }'), /line 2: expected 'node'/],
   ];
@@ -228,7 +229,8 @@ test("the text format's other spellings give the same graph", async () => {
   const text = `\uFEFF# a comment\r\nnode: < name: 'c' '\\x31'; op: "Const", future_field: [{ a: 1 }, { b: "}" }]\r
     attr [{ key: "dtype" value: { type: 7 } }, { key: "value" value { tensor {
       dtype: DT_STRING tensor_shape { dim { size: 0x2 } } string_val: ["\\303\\251#\\u00e9", 'it\\'s'] } } }] > # end`;
-  assert.deepEqual(run(await loadText(text), 'c1:0'), ['é#é', "it's"]);
+  for (const spelled of [text, text.replaceAll('\n', '')])
+    assert.deepEqual(run(await loadText(spelled), 'c1:0'), ['é#é', "it's"]);
   await rejects(loadText('node {\n name: "a"\n op: NoOp }'), /line 3: expected a quoted string for 'op'/);
 });
 

@@ -11,14 +11,14 @@ import { producerName } from './node-order.js';
 
 function neededNodes(graphDef: GraphDef, names: unknown): NodeDef[] {
   const nodes = asGraphDef(graphDef).node ?? [];
-  if (!Array.isArray(names))
+  if (!Array.isArray(names) || names.some((name) => typeof name !== 'string'))
     throw new InvalidArgumentError(`pass an array of node names, not ${describe(names)}`);
   const byName = new Map(nodes.map((def) => [def.name, def]));
   const needed = new Set(names as string[]);
   for (const name of needed) {
     const def = byName.get(name);
     if (!def) {
-      const hint = didYouMean(nearest(producerName(String(name as unknown)), byName.keys()));
+      const hint = didYouMean(nearest(producerName(name), byName.keys()));
       throw new InvalidArgumentError(`the GraphDef has no node named ${describe(name)}.${hint}`);
     }
     for (const input of def.input ?? []) needed.add(producerName(input));

@@ -16,7 +16,8 @@ function readValue(name: string, type: Field[1], json: unknown, depth: number): 
   const message: Message = {};
   for (const [key, given] of Object.entries(json as Message)) {
     const [fieldName, field] = fieldNamed(type, key) ?? [key];
-    if (!field || given === null) continue;
+    // JSON.stringify writes null for a NaN or an infinity, which must not become the default.
+    if (!field || (given === null && field[1] !== 'float')) continue;
     const items =
       field[2] === 'map'
         ? Object.entries(given as Message).map(([entryKey, value]) => ({ key: entryKey, value }))

@@ -4,14 +4,7 @@ import { dtypeCode } from '../../core/dtypes.js';
 import { NDArray } from '../../core/ndarray.js';
 import { borrow } from '../../core/transfer.js';
 import { shapeOf, uploadProto } from '../graph/attr-values.js';
-import type {
-  AttrValue,
-  AttrValues,
-  FunctionDef,
-  GraphDef,
-  NodeDef,
-  TensorProto,
-} from '../graph/graph-def.js';
+import type { AttrValue, FunctionDef, GraphDef, NodeDef } from '../graph/graph-def.js';
 import { producerName } from '../graph/node-order.js';
 import { constantAttrs, QUINT8, RENAMED, RULES, type Rewriter, type Rule } from './rewrite-rules.js';
 

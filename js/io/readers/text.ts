@@ -49,20 +49,20 @@ const isQuoted = (token: string): boolean => token.startsWith('"') || token.star
 class TextReader {
   /** The next word, sign or quoted string; empty at the end. */
   #token = '';
-  readonly #pattern = /[\w.+-]+|\S/g;
+  readonly #pattern = /[\w.+-]+|#[^\r\n]*|\S/g;
 
   constructor(private readonly text: string) {}
 
   get line(): number {
-    return this.text.slice(0, this.#pattern.lastIndex || undefined).split('\n').length;
+    return this.text.slice(0, this.#pattern.lastIndex || undefined).split(/\r\n?|\n/).length;
   }
 
   #take(): string {
     const taken = this.#token;
     const { text } = this;
     const pattern = this.#pattern;
-    while ((this.#token = pattern.exec(text)?.[0] ?? '') === '#')
-      pattern.lastIndex = text.indexOf('\n', pattern.lastIndex) + 1 || text.length;
+    do this.#token = pattern.exec(text)?.[0] ?? '';
+    while (this.#token.startsWith('#'));
     if (isQuoted(this.#token)) {
       // A regular expression would run out of stack on megabytes of escaped weights.
       let end = pattern.lastIndex;
