@@ -11,8 +11,8 @@ enum {
   SHARE_NANOSECONDS = 12000,    // the least work that repays handing it over
   START_NANOSECONDS = 5000000,  // large work that must pass before helpers are worth their start-up
   PARTS_PER_WORKER = 4,         // evens out cores that run at different speeds
-  SPINS = 1 << 19,              // a few tenths of a millisecond, which bridges the ops of one run
-  NAP_NANOSECONDS = 50000,
+  MOST_SPINS = 1 << 19,         // a few tenths of a millisecond, which bridges the ops of one run
+  LEAST_SPINS = 1 << 13,
   STACK_BYTES = 256 * 1024,
 };
 
@@ -27,10 +27,15 @@ typedef union {
 
 _Static_assert(MAX_WORKERS *PARTS_PER_WORKER <= UINT8_MAX, "a part's number must fit in an Offer");
 
-static struct {
-  _Alignas(64) atomic_uint offer;
-  atomic_uint unfinished;  // parts
+// A word whose change a thread can wait for. It has a cache line to itself.
+typedef struct {
+  _Alignas(64) atomic_uint value;
   atomic_uint sleepers;
+} Signal;
+
+static struct {
+  Signal offer;
+  Signal unfinished;  // parts
   atomic_int ready;  // helpers
   atomic_bool is_broken;
   // These stand still from the offer until the last part is done.
@@ -39,14 +44,20 @@ static struct {
   size_t count, step, pages;
 } pool;
 
-static int most_workers = 1;
+static atomic_int most_workers = 1;
 static bool caller_may_block;
 
 #ifdef __EMSCRIPTEN__
-static void sleep_while(atomic_uint *word, uint32_t value, int64_t nanoseconds) {
-  __builtin_wasm_memory_atomic_wait32((int *)word, (int)value, nanoseconds);
+static void sleep_while(Signal *signal, uint32_t value) {
+  signal->sleepers++;
+  __builtin_wasm_memory_atomic_wait32((int *)&signal->value, (int)value, -1);
+  signal->sleepers--;
 }
-static void wake(atomic_uint *word) { __builtin_wasm_memory_atomic_notify((int *)word, MAX_WORKERS); }
+
+static void wake(Signal *signal) {
+  if (signal->sleepers) __builtin_wasm_memory_atomic_notify((int *)&signal->value, MAX_WORKERS);
+}
+
 static size_t memory_pages(void) { return __builtin_wasm_memory_size(0); }
 
 // V8 tells other threads of a larger memory only by and by, and till then their bulk copies would trap.
@@ -54,22 +65,34 @@ static void notice_growth(void) {
   if (memory_pages() < pool.pages) __builtin_wasm_memory_grow(0, 0);
 }
 #else
-#define sleep_while(word, value, nanoseconds) ((void)0)
-#define wake(word) ((void)0)
+#define sleep_while(signal, value) ((void)0)
+#define wake(signal) ((void)0)
 #define memory_pages() 0
 #define notice_growth() ((void)0)
 #endif
+
+// Spins, and then sleeps. Where two threads have one core between them, spinning only holds up the change, so
+// `patience` shrinks for as long as it does not pay.
+static void await_change(Signal *signal, uint32_t value, int *patience) {
+  for (int spins = *patience; spins; spins--) {
+    if (signal->value == value) continue;
+    *patience = MOST_SPINS;
+    return;
+  }
+  if (*patience > LEAST_SPINS) *patience /= 2;
+  sleep_while(signal, value);
+}
 
 // Does one part of the offer, unless another worker is quicker. False if it holds nothing for this worker.
 static bool take_part(uint32_t word, int worker) {
   Offer offer = {word};
   if (offer.front == offer.back || worker >= offer.workers) return false;
   size_t part = worker ? --offer.back : offer.front++;
-  if (!atomic_compare_exchange_strong(&pool.offer, &word, offer.word)) return true;
+  if (!atomic_compare_exchange_strong(&pool.offer.value, &word, offer.word)) return true;
   notice_growth();
   size_t first = part * pool.step;
   pool.task(pool.job, first, pool.count - first < pool.step ? pool.count : first + pool.step, worker);
-  pool.unfinished--;
+  if (--pool.unfinished.value == 0) wake(&pool.unfinished);
   return true;
 }
 
@@ -82,19 +105,17 @@ static void set_stack(char *top) {
 
 static void serve(void) {
   int worker = ++pool.ready;
-  for (int idle = 0;; idle++) {
-    uint32_t word = pool.offer;
-    if (take_part(word, worker)) idle = 0;
-    if (idle < SPINS) continue;
-    pool.sleepers++;
-    sleep_while(&pool.offer, word, -1);
-    pool.sleepers--;
-    // The caller may have finished alone, but more usually follows.
-    idle = worker < (Offer){pool.offer}.workers ? 0 : SPINS;
+  for (int patience = MOST_SPINS;;) {
+    uint32_t word = pool.offer.value;
+    if (!take_part(word, worker)) await_change(&pool.offer, word, worker < most_workers ? &patience : &(int){0});
   }
 }
 
-static void give_up(void) { pool.is_broken = true; }
+static void give_up(void) {
+  pool.is_broken = true;
+  pool.unfinished.value++;
+  wake(&pool.unfinished);
+}
 
 // js/platform/helper.ts is the other end.
 // clang-format off
@@ -132,7 +153,7 @@ int parallel_ready_workers(void) {
 }
 
 int parallel_workers(uint64_t nanoseconds) {
-  if (nanoseconds < 2ULL * SHARE_NANOSECONDS || pool.unfinished) return 1;
+  if (nanoseconds < 2ULL * SHARE_NANOSECONDS || pool.unfinished.value) return 1;
   uint64_t shares = nanoseconds / SHARE_NANOSECONDS;
   int wanted = shares < (uint64_t)most_workers ? (int)shares : most_workers;
   start_helpers(wanted, nanoseconds);
@@ -154,13 +175,13 @@ void parallel_for(ParallelTask *task, const void *job, size_t count, size_t grai
   Offer offer = {0};
   offer.back = (uint8_t)((count - 1) / pool.step + 1);
   offer.workers = (uint8_t)workers;
-  pool.unfinished = offer.back;
-  pool.offer = offer.word;
-  if (pool.sleepers) wake(&pool.offer);
-  while (take_part(pool.offer, 0)) continue;
-  for (uint32_t spins = 0, left; (left = pool.unfinished); spins++) {
-    if (spins < SPINS) continue;
+  pool.unfinished.value = offer.back;
+  pool.offer.value = offer.word;
+  wake(&pool.offer);
+  while (take_part(pool.offer.value, 0)) continue;
+  static int patience = MOST_SPINS;
+  for (uint32_t left; (left = pool.unfinished.value);) {
     if (pool.is_broken) __builtin_trap();  // as the caller would have, had the part been its own
-    if (caller_may_block) sleep_while(&pool.unfinished, left, NAP_NANOSECONDS);
+    if (caller_may_block) await_change(&pool.unfinished, left, &patience);
   }
 }
