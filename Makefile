@@ -160,7 +160,7 @@ SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-san
 NATIVE_OBJECTS := $(C_SOURCES:%=build/native/%.o)
 NATIVE_TESTS := $(patsubst %.c,build/native/%,$(call only,$(wildcard tests/native/*_test.c)))
 JS_TESTS := $(call only,$(call find,tests,*.test.mjs))
-node_test = $(if $1,node --enable-source-maps --test --test-reporter=spec $1)
+node_test = $(if $1,node $(if $(ENGINE),--import ./tests/support/force-engine.mjs) --enable-source-maps --test --test-reporter=spec $1)
 
 build/native/%.c.o: %.c build/native/flags
 	@mkdir -p $(@D); echo "clang $<"
