@@ -184,9 +184,16 @@ scenario(
   async (page) => {
     await openTab(page, 'Table');
     await page.locator('.table').evaluate((table) => table.scrollTo(1e9, 1e9));
-    const last = page.getByRole('cell', { name: '16777215' });
-    const [cell, table] = [await last.boundingBox(), await page.locator('.table').boundingBox()];
-    assert.ok(cell.x + cell.width <= table.x + table.width && cell.y + cell.height <= table.y + table.height);
+    await page.getByRole('cell', { name: '16777215' }).waitFor();
+    // In one step, because a redraw replaces the cells.
+    const [cell, table] = await page
+      .locator('.table')
+      .evaluate((table) =>
+        [table.querySelector('tbody tr:last-child td:last-child'), table].map((each) =>
+          each.getBoundingClientRect().toJSON(),
+        ),
+      );
+    assert.ok(cell.right <= table.right && cell.bottom <= table.bottom);
     assert.ok((await cells(page)).length < 1000);
   },
 );
