@@ -1,26 +1,13 @@
 // The built site under a sub-path of a plain file host, and a visitor's actions in it.
 import assert from 'node:assert/strict';
-import { createRequire } from 'node:module';
-import { readFileSync } from 'node:fs';
 import { after, before } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { serve } from '../../scripts/static-server.mjs';
 import { launchChromium, openPage } from './browser.mjs';
 
-export const BUILD_FOLDER = fileURLToPath(new URL('../../build', import.meta.url));
-const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+export { seriousFindings } from './elements.mjs';
 
-export async function seriousFindings(page) {
-  await page.evaluate(AXE);
-  const { violations } = await page.evaluate(() =>
-    globalThis.axe.run({ preload: false, resultTypes: ['violations'] }),
-  );
-  return violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) =>
-      nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`),
-    );
-}
+export const BUILD_FOLDER = fileURLToPath(new URL('../../build', import.meta.url));
 
 /** Actions on the workbench in `scope`, which is a page or a locator. */
 export function workbenchIn(scope, page = scope) {

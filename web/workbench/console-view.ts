@@ -5,6 +5,9 @@ import { button, html } from '../views/dom.js';
 
 const HEAD_LINES = 200;
 const TAIL_LINES = 200;
+/** Output that is short and comes at once is read from its start, and any other from its end. */
+const SHORT_LINES = 30;
+const BRIEF_MS = 2000;
 const MAX_VALUE_BYTES = 256 * 2 ** 20;
 
 const bytesOf = ({ value }: Printed): number =>
@@ -21,6 +24,8 @@ export class ConsoleView {
   #tail: HTMLElement[] = [];
   readonly #gap = html('div', { class: 'line gap' });
   #isScrollDue = false;
+  #clearedAt = 0;
+  #isFollowing = false;
   /** The large printed values, oldest first. */
   #kept: Printed[] = [];
 
@@ -31,6 +36,8 @@ export class ConsoleView {
 
   clear(): void {
     this.host.replaceChildren();
+    this.#clearedAt = performance.now();
+    this.#isFollowing = false;
     this.#head = this.#hidden = 0;
     this.#tail = [];
     this.#kept = [];
@@ -64,7 +71,8 @@ export class ConsoleView {
   #keepEndInView(): void {
     if (this.#isScrollDue) return;
     const { host } = this;
-    const wasAtEnd = host.scrollTop + host.clientHeight >= host.scrollHeight - 24;
+    const wasAtEnd = !this.#isFollowing || host.scrollTop + host.clientHeight >= host.scrollHeight - 24;
+    this.#isFollowing = true;
     this.#isScrollDue = true;
     requestAnimationFrame(() => {
       this.#isScrollDue = false;
@@ -74,7 +82,8 @@ export class ConsoleView {
 
   /** `skipped` lines came before these, and were never sent. */
   append(lines: readonly OutputLine[], skipped: number): void {
-    this.#keepEndInView();
+    if (this.#head + lines.length > SHORT_LINES || performance.now() - this.#clearedAt > BRIEF_MS)
+      this.#keepEndInView();
     const drop = (count: number): void => {
       for (const row of this.#tail.splice(0, count)) {
         row.remove();

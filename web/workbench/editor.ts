@@ -30,7 +30,7 @@ function lineMarker(className: string) {
     update(marks, { effects, changes }) {
       const effect = effects.find((each) => each.is(mark));
       if (!effect) return marks.map(changes);
-      const line = effect.value as Line | undefined;
+      const line = effect.value;
       return Decoration.set(line ? [Decoration.line({ class: className }).range(line.from)] : []);
     },
     provide: (self) => EditorView.decorations.from(self),

@@ -56,7 +56,7 @@ export class Explorer {
     const tools = bar(
       this.#menu,
       this.#lookup.box,
-      button('Find the first NaN', () => this.#findNaN()),
+      button('Find the first NaN', () => void this.#findNaN()),
       this.#downloads.box,
     );
     const graph = pane('graph', tools, this.#message, this.#graph);
@@ -238,7 +238,7 @@ export class Explorer {
     const { message } = failure(error);
     const suggested = Array.from(
       /Did you mean (.*)/.exec(message)?.[1]?.matchAll(/'([^']+)'/g) ?? [],
-      ([, name = '']) => button(name, () => this.#lookUp((this.#lookup.input.value = name))),
+      ([, name = '']) => button(name, () => void this.#lookUp((this.#lookup.input.value = name))),
     );
     this.#say(message.charAt(0).toUpperCase() + message.slice(1), ...suggested);
   }

@@ -12,6 +12,7 @@ import { lineOf, programFrames } from './trace.js';
 export const MAX_PASSES = 5;
 /** After this many calls the record stops asking for stack traces, which cost more than small ops do. */
 const MAX_TRACES = 20_000;
+const LATER_PASSES = 'later_passes/';
 const MAX_NODES = 5000;
 const MAX_HELD_BYTES = 256 * 2 ** 20;
 
@@ -48,6 +49,10 @@ export class EagerRecord {
   readonly #held: Held[][] = [];
   #heldBytes = 0;
   #traces = 0;
+  /** Which pass of its loop the latest call was. */
+  #pass = 1;
+  /** The last value that the program named or printed outside a loop's later passes. */
+  notable: Output | undefined;
 
   outputOf(operand: EagerValue): Output | undefined {
     return this.#outputs.get(operand);
@@ -60,10 +65,22 @@ export class EagerRecord {
       const site = `${what} ${frames.join()}`;
       const pass = (this.#passes.get(site) ?? 0) + 1;
       this.#passes.set(site, pass);
+      this.#pass = pass;
       if (pass <= MAX_PASSES) return frames;
     }
+    this.#pass = 1;
     this.isAbridged = true;
     return undefined;
+  }
+
+  /** A loop's later passes each get a scope, which folds, so that the first one stays legible. */
+  get #scope(): string {
+    return (this.#pass > 1 ? `${LATER_PASSES}pass_${String(this.#pass)}/` : '') + context.eagerScope;
+  }
+
+  /** The program named or printed this value. */
+  notice(output: Output): void {
+    if (!output.node.name.startsWith(LATER_PASSES)) this.notable = output;
   }
 
   #unique(wanted: string): string {
@@ -115,7 +132,8 @@ export class EagerRecord {
     const known = this.#outputs.get(operand);
     if (known) return known;
     if (!(operand instanceof EagerVariable))
-      return this.#node(context.eagerScope + type, type, [], [operand], line).outputs[0] as Output;
+      return this.#node((type === 'Const' ? this.#scope : '') + type, type, [], [operand], line)
+        .outputs[0] as Output;
     const name = operand.name.replace(/:0$/, '');
     const node = this.#node(name, 'VariableV2', [], [operand], line);
     node.isNamed = !/(^|\/)Variable$/.test(name);
@@ -123,13 +141,16 @@ export class EagerRecord {
   }
 
   add(name: string, type: string, inputs: Output[], results: readonly EagerValue[], frames: string[]): void {
-    this.#node(context.eagerScope + name, type, inputs, results, lineOf(frames));
+    this.#node(this.#scope + name, type, inputs, results, lineOf(frames));
   }
 
   /** Gives a value's node the name of the JavaScript variable that holds it. */
   rename(operand: EagerValue, name: string): void {
-    const node = this.#outputs.get(operand)?.node;
-    if (!node || node.isNamed) return;
+    const output = this.#outputs.get(operand);
+    if (!output) return;
+    this.notice(output);
+    const { node } = output;
+    if (node.isNamed) return;
     this.#taken.delete(node.name);
     this.#suffixes.clear();
     node.name = this.#unique(node.name.replace(/[^/]*$/, () => name));

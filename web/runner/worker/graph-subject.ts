@@ -9,6 +9,7 @@ import type { GraphTensor, Operation } from '../../../js/core/operation.js';
 import type { Session } from '../../../js/core/session.js';
 import { areCompatible, shapeText } from '../../../js/core/shape.js';
 import { tidy } from '../../../js/core/tidy.js';
+import { shortestFloat32 } from '../../views/tensor/elements.js';
 import type { Typed } from '../literal.js';
 import type { Feed } from '../protocol.js';
 import { Held } from './held.js';
@@ -19,19 +20,10 @@ import { Probe, type ProgramState } from './probe.js';
 /** Longer feeds are not written out for editing. */
 const MAX_FEED_TEXT_ELEMENTS = 400;
 
-/** The shortest digits that give the same float32, so that 0.1 does not come back as 0.10000000149. */
-function shortest(value: number): number {
-  for (let digits = 1; digits < 9; digits++) {
-    const candidate = Number(value.toPrecision(digits));
-    if (Math.fround(candidate) === value) return candidate;
-  }
-  return value;
-}
-
 function feedText(item: NestedList, isWide: boolean): string {
   if (Array.isArray(item)) return `[${item.map((each) => feedText(each, isWide)).join(', ')}]`;
   if (typeof item === 'string') return JSON.stringify(item);
-  return String(typeof item === 'number' && !isWide ? shortest(item) : item);
+  return String(typeof item === 'number' && !isWide ? shortestFloat32(item) : item);
 }
 
 export class GraphSubject implements ProgramState {

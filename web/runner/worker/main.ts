@@ -94,7 +94,9 @@ async function run(program: PreparedProgram, files: File[]): Promise<void> {
 
 async function answer({ id, question, args }: ToWorker & { kind: 'question' }): Promise<void> {
   try {
-    const result = recorder.unobserved(() => Reflect.apply(reporter[question], reporter, args) as unknown);
+    const result = recorder.unobserved(
+      () => Reflect.apply(reporter[question].bind(reporter), null, args) as unknown,
+    );
     post({ kind: 'answer', id, result: result instanceof Promise ? await result : result });
   } catch (error) {
     post({ kind: 'answer', id, refusal: (error as Error).message });

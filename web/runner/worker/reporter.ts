@@ -73,7 +73,7 @@ export class Reporter implements Questions {
       controlInputs: [],
       outputs: outputs.map(({ dtype, shape }) => ({ dtype, shape })),
     }));
-    const last = (eager.nodes.findLast((node) => node.isNamed) ?? eager.nodes.at(-1))?.outputs[0];
+    const last = eager.notable ?? eager.nodes.at(-1)?.outputs[0];
     return {
       id: EAGER,
       title: 'Eager ops',
@@ -111,6 +111,7 @@ export class Reporter implements Questions {
   printed(value: unknown): Printed | undefined {
     if (isEagerValue(value)) {
       const output = this.recorder.eager.outputOf(value);
+      if (output) this.recorder.eager.notice(output);
       return { value: read(value), place: output && { drawing: EAGER, name: nameOf(output) } };
     }
     if (value instanceof NDArray || value instanceof SparseValue || value instanceof RaggedTensorValue) {
