@@ -7,6 +7,6 @@ export async function writeStandalone(entry, file) {
   const bundle = await rollup({ input: entry });
   const { output } = await bundle.generate({ inlineDynamicImports: true });
   // The library awaits its engine, which a classic script can do only inside a function.
-  const script = `globalThis.tensorscope = (async () => { let library; ${output[0].code}; return library; })();`;
+  const script = `globalThis.tensorscope = (async () => { let library; const receive = (tf) => (library = tf); ${output[0].code}; return library; })();`;
   await writeFile(file, (await transform(script, { minify: true, target: 'es2022' })).code);
 }

@@ -174,9 +174,10 @@ export function withShortcut<F extends (x: never, y: never) => Tensor>(type: str
   let spec: OpSpec | undefined;
   function shortcut(x: unknown, y: unknown, name?: unknown): Tensor {
     const isPlain = isEager(x) && isEager(y) && typeof name !== 'object' && arguments.length <= 3;
-    // eslint-disable-next-line prefer-rest-params -- a rest array would be allocated on the short way too
-    if (!isPlain || context.graph || watching.observer)
+    if (!isPlain || context.graph || watching.observer) {
+      // eslint-disable-next-line prefer-rest-params -- a rest array would be allocated on the short way too
       return Reflect.apply(general, undefined, arguments) as Tensor;
+    }
     setWord(pair, x.pointer);
     setWord(pair + 4, y.pointer);
     engine.applyOp((spec ??= opSpec(type)).pointer, 0, 0, 0, 0, pair, 2);

@@ -8,12 +8,7 @@ import { areCompatible, asPartialShape, isFullyKnown, shapeText, type PartialSha
 import type { Variable } from '../core/variable.js';
 import { nameScope } from '../ops/graph-control.js';
 import { GraphKeys, makeVariable, type InitialValue } from '../ops/variables.js';
-import {
-  glorotUniformInitializer,
-  isInitializerFactory,
-  zerosInitializer,
-  type Initializer,
-} from './initializers.js';
+import { glorotUniformInitializer, isInitializerFactory, zerosInitializer } from './initializers.js';
 import { variableStore, type InitializerLike, type Regularizer, type Reuse } from './variable-scope.js';
 
 function refuse(name: string, complaint: string): never {
@@ -40,9 +35,7 @@ function initialValue(
   if (typeof chosen !== 'function')
     return shape ? refuse(name, 'takes its shape from its initial value: leave the shape out') : chosen;
   if (!isFullyKnown(shape)) refuse(name, `is new, so it needs a fully known shape, not ${shapeText(shape)}`);
-  const initializer = (
-    isInitializerFactory(chosen) ? (chosen as () => Initializer)() : chosen
-  ) as Initializer;
+  const initializer = isInitializerFactory(chosen) ? chosen() : chosen;
   return () => initializer(shape, dtype);
 }
 

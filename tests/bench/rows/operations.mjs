@@ -12,6 +12,12 @@
 
 const size = (shape) => shape.join('×');
 
+/** Our side of a row as a tf.function, which is to tensorscope what jit is to jax-js. */
+export function traced(work) {
+  let compiled;
+  return (tf, ...inputs) => (compiled ??= tf.function((...all) => work(tf, ...all)))(...inputs);
+}
+
 export function matmul(name, a, b, { transposeA = false, transposeB = false } = {}) {
   const flip = (jax, x, wanted) => (wanted ? jax.numpy.matrixTranspose(x) : x);
   const attributes = { transA: Number(transposeA), transB: Number(transposeB) };

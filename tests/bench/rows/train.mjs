@@ -1,19 +1,19 @@
 // Gradients of a loss with respect to every weight. Each engine joins them into one vector, to be compared.
+import { traced } from './operations.mjs';
 import { jaxConv } from './windows.mjs';
 
 function oursOf(loss) {
-  return (tf, x, ...weights) =>
-    tf.tidy(() => {
-      const tape = new tf.GradientTape();
-      const value = tape.record(() => {
-        tape.watch(weights);
-        return loss(tf, x, ...weights);
-      });
-      return tf.concat(
-        tape.gradient(value, weights).map((gradient) => tf.reshape(gradient, [-1])),
-        0,
-      );
+  return traced((tf, x, ...weights) => {
+    const tape = new tf.GradientTape();
+    const value = tape.record(() => {
+      tape.watch(weights);
+      return loss(tf, x, ...weights);
     });
+    return tf.concat(
+      tape.gradient(value, weights).map((gradient) => tf.reshape(gradient, [-1])),
+      0,
+    );
+  });
 }
 
 function tfjsOf(loss) {
