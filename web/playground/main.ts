@@ -1,4 +1,4 @@
-// The page around the workbench: lessons, addresses, saved edits, sharing and the theme.
+// The page around the workbench: lessons, addresses, saved edits and sharing.
 import { acceptDrops } from '../open/dropped.js';
 import { kindOfFeed } from '../open/feed-source.js';
 import { programForFiles } from '../open/model-program.js';
@@ -19,23 +19,6 @@ function tell(message: string): void {
   part('#notice p').textContent = message;
 }
 part('#dismiss').onclick = () => tell('');
-
-// ---- Theme
-
-const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
-
-function showTheme(theme: string | null): void {
-  const isDark = theme ? theme === 'dark' : systemIsDark.matches;
-  document.documentElement.dataset.theme = isDark ? 'dark' : 'light';
-  part('#theme').ariaPressed = String(isDark);
-}
-showTheme(recall('theme'));
-systemIsDark.onchange = () => showTheme(recall('theme'));
-part('#theme').onclick = () => {
-  const theme = document.documentElement.dataset.theme === 'dark' ? 'light' : 'dark';
-  remember('theme', theme);
-  showTheme(theme);
-};
 
 // ---- Programs
 
