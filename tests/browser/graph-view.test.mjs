@@ -178,14 +178,39 @@ scenario('a session gives values or says what is missing, and runs no assignment
 scenario('costs tint nodes, and add up in a folded scope', async (page) => {
   await page.evaluate(() => {
     window.view.costs = [
-      { name: 'outer/inner/MatMul', milliseconds: 8 },
-      { name: 'outer/add', milliseconds: 1 },
+      { name: 'outer/inner/MatMul', milliseconds: 8, bytes: 500 },
+      { name: 'outer/add', milliseconds: 1, bytes: 1500 },
     ];
   });
   assert.deepEqual(await ids(page, '.node.heat-4'), ['outer/inner/MatMul']);
+  await box(page, 'outer/add').getByText('1 ms 11%').waitFor();
+  await page.getByLabel('Tint by').selectOption('bytes');
+  await box(page, 'outer/add').getByText('1.5 kB 75%').waitFor();
+  assert.deepEqual(await ids(page, '.node.heat-4'), ['outer/add']);
   await box(page, 'outer/').click();
-  await box(page, 'outer/').getByText('9 ms').waitFor();
+  await box(page, 'outer/').getByText('2 kB 100%').waitFor();
+  await page.evaluate(() => (window.view.costMeasure = 'time'));
+  await box(page, 'outer/').getByText('9 ms 100%').waitFor();
+  await page.evaluate(() => (window.view.costs = null));
+  await page.getByLabel('Tint by').waitFor({ state: 'hidden' });
 });
+
+scenario(
+  "a traced function's graph opens",
+  async (page) => {
+    assert.ok((await ids(page, '.node.placeholder')).includes('args_0'));
+    await box(page, 'Tanh').click();
+    await page.locator('.details').getByText('float32 (1, 1)').waitFor();
+  },
+  {
+    build() {
+      const { tf } = window;
+      const w = tf.Variable([[1.5], [2]]);
+      const f = tf.function((x) => tf.tanh(tf.matmul(x, w)));
+      window.add('graph-view', { graph: f.getConcreteFunction(tf.constant([[1, 0.5]])).graph });
+    },
+  },
+);
 
 scenario('the saved SVG stands alone', async (page) => {
   const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Save as SVG')]);

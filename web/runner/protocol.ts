@@ -1,4 +1,5 @@
 // The messages between a page and the worker that runs its program.
+import type { NodeCost } from '../../js/core/session.js';
 import type { GraphDescription } from '../model/graph.js';
 import type { DenseValue, Reading } from '../model/value.js';
 import type { FeedSource } from '../open/feed-source.js';
@@ -67,6 +68,12 @@ export interface Drawing {
   caveat: string;
 }
 
+export interface Profile {
+  /** Means over the runs. */
+  costs: NodeCost[];
+  runs: number;
+}
+
 /** What a page can ask of a program. Most take a drawing's id. Each throws a message for the visitor. */
 export interface Questions {
   read(drawing: number, name: string): Reading;
@@ -77,6 +84,8 @@ export interface Questions {
   feedFrom(drawing: number, name: string, source: FeedSource): Promise<string>;
   encodeTensor(value: DenseValue, format: 'npy' | 'csv'): Promise<Uint8Array<ArrayBuffer>>;
   encodeGraph(drawing: number): Uint8Array<ArrayBuffer>;
+  /** Without a node, of the graph's outputs. */
+  profile(drawing: number, node: string | undefined): Profile;
   /** `unchecked` counts the float tensors before it that have no value. */
   firstNaN(drawing: number): { name: string | undefined; unchecked: number };
 }

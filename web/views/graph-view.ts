@@ -13,7 +13,8 @@ export interface NodeSelection {
   tensor: string | null;
 }
 
-export type Costs = readonly { name: string; milliseconds: number }[];
+export type Costs = readonly { name: string; milliseconds: number; bytes?: number }[];
+export type CostMeasure = 'time' | 'bytes';
 
 /** Draws a graph with its name scopes as boxes that fold. With a session, it shows the selected node's value. */
 export class GraphView extends View<GraphPanel> {
@@ -23,6 +24,7 @@ export class GraphView extends View<GraphPanel> {
   #feedDict: FeedDict | null = null;
   #source: ValueSource | null = null;
   #costs: Costs | null = null;
+  #costMeasure: CostMeasure = 'time';
   #selected: string | null = null;
   #selections = 0;
 
@@ -79,13 +81,25 @@ export class GraphView extends View<GraphPanel> {
     this.changed();
   }
 
-  /** What `sess.profile` gave. Nodes and folded scopes are then tinted by their time. */
+  /** What `sess.profile` gave. Nodes and folded scopes are then tinted by their share. */
   get costs(): Costs | null {
     return this.#costs;
   }
 
   set costs(costs: Costs | null) {
     this.#costs = costs;
+    this.changed();
+  }
+
+  /** What the tints stand for. The reader can change it. */
+  get costMeasure(): CostMeasure {
+    return this.#costMeasure;
+  }
+
+  set costMeasure(measure: CostMeasure) {
+    if (!['time', 'bytes'].includes(measure))
+      throw new TypeError(`graph-view: costMeasure is 'time' or 'bytes', not '${measure}'`);
+    this.#costMeasure = measure;
     this.changed();
   }
 
@@ -127,10 +141,14 @@ export class GraphView extends View<GraphPanel> {
 
   /** @internal */
   protected async load(root: ShadowRoot): Promise<GraphPanel> {
-    return new (await import('./graph/panel.js')).GraphPanel(root, (detail) => {
-      this.select(detail.tensor ?? detail.node?.name ?? null);
-      this.dispatchEvent(new CustomEvent('nodeselect', { detail, bubbles: true, composed: true }));
-    });
+    return new (await import('./graph/panel.js')).GraphPanel(
+      root,
+      (detail) => {
+        this.select(detail.tensor ?? detail.node?.name ?? null);
+        this.dispatchEvent(new CustomEvent('nodeselect', { detail, bubbles: true, composed: true }));
+      },
+      (measure) => (this.costMeasure = measure),
+    );
   }
 
   /** @internal */
@@ -139,6 +157,7 @@ export class GraphView extends View<GraphPanel> {
       description: this.#description,
       source: this.#source,
       costs: this.#costs,
+      costMeasure: this.#costMeasure,
       selected: this.#selected,
       selections: this.#selections,
     });

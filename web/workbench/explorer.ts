@@ -7,6 +7,7 @@ import type { Run } from '../runner/runner.js';
 import '../views/define.js';
 import { button, html } from '../views/dom.js';
 import { bar, pane } from './panes.js';
+import { Profiler } from './profiler.js';
 import { splitter } from './splitter.js';
 import { feedFields, type FeedField } from './feeds-view.js';
 import { lookupBox } from './lookup.js';
@@ -37,6 +38,7 @@ export class Explorer {
     () => this.#run,
     (error) => this.#refuse(error),
   );
+  readonly #profiler = new Profiler(this.#graph, () => this.#node(this.#picked)?.name);
   #feedFields: FeedField[] = [];
   #run: Run | undefined;
   #drawings: Drawing[] = [];
@@ -57,9 +59,10 @@ export class Explorer {
       this.#menu,
       this.#lookup.box,
       button('Find the first NaN', () => void this.#findNaN()),
+      this.#profiler.toggle,
       this.#downloads.box,
     );
-    const graph = pane('graph', tools, this.#message, this.#graph);
+    const graph = pane('graph', tools, this.#message, this.#profiler.message, this.#graph);
     this.panes = options.hasGraph
       ? [graph, this.#feeds, splitter('Top of the inspector', 'horizontal', 68), this.#inspector]
       : [this.#inspector];
@@ -107,6 +110,7 @@ export class Explorer {
   }
 
   finish(): void {
+    this.#profiler.measure();
     if (this.#isPinned) return;
     if (!this.#node(this.#picked)) this.#picked = undefined;
     const name = this.#picked ?? this.#drawing?.highlight;
@@ -135,6 +139,7 @@ export class Explorer {
     this.#menu.selectedIndex = drawing ? this.#drawings.indexOf(drawing) : -1;
     this.#say(drawing?.caveat ?? '');
     this.#downloads.offerGraph(drawing?.id);
+    this.#profiler.offer(this.#run, drawing?.id);
     this.#feeds.hidden = !drawing?.feeds.length;
     // New fields would lose what the visitor is typing.
     const feedsText = JSON.stringify([drawing?.id, drawing?.feeds]);
@@ -143,6 +148,7 @@ export class Explorer {
     const showing = async <R>(feeding: Promise<R> | undefined): Promise<R | undefined> => {
       const result = await feeding;
       this.#show(this.#picked ?? drawing.highlight);
+      this.#profiler.measure();
       return result;
     };
     this.#feedFields = feedFields(drawing.feeds, {

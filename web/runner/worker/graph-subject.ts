@@ -16,6 +16,7 @@ import { Held } from './held.js';
 import { isPlaceholder, isVariable } from './op-kinds.js';
 import { Origins } from './origins.js';
 import { Probe, type ProgramState } from './probe.js';
+import { capturesOf, tracedArguments } from './traced.js';
 
 /** Longer feeds are not written out for editing. */
 const MAX_FEED_TEXT_ELEMENTS = 400;
@@ -67,6 +68,12 @@ export class GraphSubject implements ProgramState {
     }
   }
 
+  /** A function's placeholders are fed with the arguments that it is traced for. */
+  keepArguments(): void {
+    for (const [parameter, value] of tracedArguments(this.graph))
+      if (!this.#programFeeds.has(parameter)) this.#programFeeds.set(parameter, new Held(value));
+  }
+
   closing(session: Session): void {
     if (session !== this.#session || !this.isAlive) return;
     const variables = this.graph.getOperations().filter(isVariable);
@@ -84,7 +91,11 @@ export class GraphSubject implements ProgramState {
   }
 
   feed(placeholder: GraphTensor): NDArray | undefined {
-    return this.#editedFeeds.get(placeholder) ?? this.#programFeeds.get(placeholder)?.numpy();
+    return (
+      this.#editedFeeds.get(placeholder) ??
+      this.#programFeeds.get(placeholder)?.numpy() ??
+      capturesOf(this.graph).get(placeholder)?.value()
+    );
   }
 
   /** Null goes back to what the program fed. A value that does not fit changes nothing. */
@@ -105,7 +116,10 @@ export class GraphSubject implements ProgramState {
   }
 
   feeds(): Feed[] {
-    const placeholders = this.graph.getOperations().filter(isPlaceholder);
+    const captures = capturesOf(this.graph);
+    const placeholders = this.graph
+      .getOperations()
+      .filter((op) => isPlaceholder(op) && !captures.has(op.outputs[0] as GraphTensor));
     return placeholders.flatMap((op) =>
       op.outputs.map((tensor): Feed => {
         const value = this.#programFeeds.get(tensor)?.numpy();

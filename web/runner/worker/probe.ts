@@ -5,6 +5,7 @@ import type { NDArray } from '../../../js/core/ndarray.js';
 import type { GraphTensor, Operation } from '../../../js/core/operation.js';
 import { Session } from '../../../js/core/session.js';
 import { isAssignment, isPlaceholder, isRandom, isStateful, isVariable } from './op-kinds.js';
+import { withVariables, type Feeds } from './traced.js';
 
 /** Why a tensor has no value yet: something that it depends on has none. */
 export class Lacking extends Error {
@@ -87,6 +88,18 @@ export class Probe {
     for (const [op, feed] of setters) scratch.run(op, [feed]);
   }
 
+  /** Lends out a scratch session that holds the variables, and the feeds with which it computes `tensors`. */
+  rehearse<R>(tensors: readonly GraphTensor[], use: (scratch: Session, feeds: Feeds) => R): R {
+    const { given } = this.#needs(tensors);
+    const scratch = new Session({ graph: this.graph });
+    try {
+      this.#copyVariables(given, scratch);
+      return withVariables(given, (feeds) => use(scratch, feeds));
+    } finally {
+      scratch.close();
+    }
+  }
+
   values(tensors: readonly GraphTensor[]): NDArray[] {
     const { given, ops } = this.#needs(tensors);
     const wanted = tensors.filter((tensor) => !given.has(tensor));
@@ -97,7 +110,9 @@ export class Probe {
       const scratch = new Session({ graph: this.graph });
       try {
         if ([...ops].some((op) => isStateful(op) && !isRandom(op))) this.#copyVariables(given, scratch);
-        scratch.run(fetches, given).forEach((value, i) => known.set(fetches[i] as GraphTensor, value));
+        withVariables(given, (feeds) => scratch.run(fetches, feeds)).forEach((value, i) =>
+          known.set(fetches[i] as GraphTensor, value),
+        );
       } finally {
         scratch.close();
       }

@@ -115,7 +115,9 @@ export class Recorder implements Observer {
 
   applied(type: string, inputs: readonly Operand[], outputs: readonly Tensor[], name?: string): void {
     if (context.graph) {
-      const { origins } = this.#subject(context.graph);
+      const subject = this.#subject(context.graph);
+      const { origins } = subject;
+      subject.keepArguments();
       origins.stamp();
       if (name && outputs[0] instanceof GraphTensor) origins.named(name, outputs[0].op.name);
       this.hasChanged = true;

@@ -15,13 +15,15 @@ import { failure, read, type DenseValue, type Reading } from '../../model/value.
 import type { FeedSource } from '../../open/feed-source.js';
 import { makeFeed } from '../../open/make-feed.js';
 import type { Typed } from '../literal.js';
-import type { Drawing, Place, Printed, Questions } from '../protocol.js';
+import type { Drawing, Place, Printed, Profile, Questions } from '../protocol.js';
 import { MAX_PASSES, type Output } from './eager-record.js';
 import { firstNaN, holdsNaN } from './first-nan.js';
 import type { GraphSubject } from './graph-subject.js';
 import { isAssignment, isRandom, isVariable } from './op-kinds.js';
 import { Lacking } from './probe.js';
+import { profile } from './profile.js';
 import { isEagerValue, type Recorder } from './recorder.js';
+import { capturesOf, kindOfGraph } from './traced.js';
 
 /** The id of the eager drawing. Graphs count from 1. */
 const EAGER = 0;
@@ -44,10 +46,15 @@ function describeSubject(subject: GraphSubject): Drawing {
     const notes = [origins.noteOn(node.name), noteOn(operations[i] as Operation)];
     node.note = notes.filter(Boolean).join('. ') || undefined;
   });
+  for (const [{ op }, { isVariable }] of capturesOf(graph)) {
+    const kind = isVariable ? 'variable' : 'constant';
+    const note = `The function takes this ${kind} from outside`;
+    Object.assign(description.nodes[operations.indexOf(op)] ?? {}, { kind, note });
+  }
   const last = operations.findLast((op) => op.outputs.length && !isAssignment(op) && !isVariable(op));
   return {
     id,
-    title: `${graph.buildingFunction ? 'Function' : 'Graph'} ${String(id)}`,
+    title: `${kindOfGraph(graph)} ${String(id)}`,
     graph: description,
     feeds: subject.feeds(),
     highlight: (subject.lastFetched ?? last?.outputs[0])?.name,
@@ -171,6 +178,10 @@ export class Reporter implements Questions {
 
   encodeGraph(drawing: number): FileBytes {
     return encodeGraph(this.#subject(drawing).graph);
+  }
+
+  profile(drawing: number, node: string | undefined): Profile {
+    return profile(this.#subject(drawing), node);
   }
 
   firstNaN(drawing: number): ReturnType<Questions['firstNaN']> {

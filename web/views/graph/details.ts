@@ -2,16 +2,15 @@
 import type { NodeDescription } from '../../model/graph.js';
 import { button, html, type Child } from '../dom.js';
 import { grouped, shapeLabel, shortened } from '../text.js';
-import { timeLabel } from './draw.js';
 
 const MAX_LINKS = 12;
 
-export function legend(hasTimes: boolean): Child[] {
+export function legend(): Child[] {
   const entry = (kind: string, label = kind): HTMLElement =>
     html('span', {}, html('span', { class: `swatch ${kind}` }), label);
   const kinds = ['placeholder', 'constant', 'variable', 'op', 'scope'].map((kind) => entry(kind));
   return [
-    html('p', { class: 'legend' }, ...kinds, hasTimes && entry('heat-4', 'most time')),
+    html('p', { class: 'legend' }, ...kinds),
     html('p', { class: 'muted' }, 'Select a node to trace it, or a scope to unfold it.'),
   ];
 }
@@ -19,7 +18,7 @@ export function legend(hasTimes: boolean): Child[] {
 export function details(
   node: NodeDescription,
   consumers: NodeDescription[],
-  time: number | undefined,
+  cost: string | undefined,
   select: (name: string) => void,
 ): Child[] {
   const links = (label: string, trace: string, names: string[]): Child[] =>
@@ -40,7 +39,7 @@ export function details(
     node.type,
     only && !second && `${only.dtype} ${shapeLabel(only.shape)}`,
     node.line && `line ${node.line}`,
-    time && timeLabel(time),
+    cost,
   ];
   return [
     html(

@@ -1,9 +1,11 @@
 // Turns a scene, or the part of it that is in view, into SVG. drawing.css gives the looks.
 import { svg } from '../dom.js';
 import { counted } from '../text.js';
+import { HEAT_CLASSES, type Heat } from './heat.js';
 import type { Item } from './hierarchy.js';
 import { HEADER, type Point, type Rectangle } from './layout-types.js';
 import {
+  ADVANCE,
   boxOf,
   labelOf,
   subtitleOf,
@@ -19,18 +21,13 @@ import {
 /** With more boxes than this in view, their text is too small to read, and plain shapes keep panning smooth. */
 const MAX_DETAILED_BOXES = 350;
 const MAX_DETAILED_EDGES = 700;
-const HEAT_STEPS = 4;
 
 export interface Marks {
   selected: Item | undefined;
-  /** Milliseconds, with each scope's total. */
-  times: Map<Item, number>;
+  heat: Heat;
 }
 
 export const kindClass = (item: Item): string => item.node?.kind ?? 'scope';
-
-export const timeLabel = (milliseconds: number): string =>
-  milliseconds < 1 ? `${Math.round(milliseconds * 1000)} µs` : `${Number(milliseconds.toPrecision(3))} ms`;
 
 const overlaps = (a: Rectangle, b: Rectangle): boolean =>
   a.x <= b.x + b.width && b.x <= a.x + a.width && a.y <= b.y + b.height && b.y <= a.y + a.height;
@@ -99,7 +96,11 @@ const drawHeader = (box: Box): SVGElement =>
     svg('text', { class: 'title', x: 26, y: HEADER / 2 + 6, 'data-toggle': '' }, titleOf(box.item)),
   );
 
-function drawNode(box: Box, classes: string, time: number | undefined): SVGElement {
+/** Boxes are not laid out again for costs, so a long one is set more tightly. */
+const squeezed = (text: string, room: number): Record<string, string | number> =>
+  text.length * 10 * ADVANCE > room ? { textLength: room, lengthAdjust: 'spacingAndGlyphs' } : {};
+
+function drawNode(box: Box, classes: string, cost: string | undefined): SVGElement {
   const { item, width, height } = box;
   const kind = kindClass(item);
   const isFolded = item.children.length > 0;
@@ -112,7 +113,11 @@ function drawNode(box: Box, classes: string, time: number | undefined): SVGEleme
     svg('rect', { class: 'body', width, height, rx }),
     kind === 'variable' && svg('path', { class: 'bars', d: `M4 0v${height}M${width - 4} 0v${height}` }),
     svg('text', { class: 'title', x, y: 17 }, titleOf(item)),
-    svg('text', { class: 'subtitle', x, y: 30 }, time === undefined ? subtitleOf(item) : timeLabel(time)),
+    svg(
+      'text',
+      { class: 'subtitle', x, y: 30, ...(cost && squeezed(cost, width - (isFolded ? 34 : 10))) },
+      cost ?? subtitleOf(item),
+    ),
     isFolded && toggle(height / 2, false),
   );
 }
@@ -133,7 +138,7 @@ const outline = (boxes: Box[]): string =>
   boxes.map(({ x, y, width, height }) => `M${at(x, y)}h${width}v${height}h${-width}z`).join('');
 
 /** Without `region`, everything is drawn in detail. */
-export function drawScene(scene: Scene, { selected, times }: Marks, region?: Rectangle): SVGElement {
+export function drawScene(scene: Scene, { selected, heat }: Marks, region?: Rectangle): SVGElement {
   const chosen = boxOf(scene.boxes, selected);
   const isTucked = chosen?.item === selected?.host;
   const traces = new Map<Box | Edge | undefined, string>([[chosen, isTucked ? 'consumer' : 'selected']]);
@@ -147,19 +152,23 @@ export function drawScene(scene: Scene, { selected, times }: Marks, region?: Rec
     (edge) => (!edge.isQuiet || traces.has(edge)) && (!region || overlaps(edge.bounds, region)),
   );
   const [scopes, nodes] = [boxes.filter((box) => box.isOpen), boxes.filter((box) => !box.isOpen)];
-  const drawing = svg('g', { class: 'drawing' });
+  const tintOf = heat.scale([...scene.boxes.values()].flatMap((box) => (box.isOpen ? [] : box.item)));
+  const drawing = svg('g', { class: heat.isEmpty ? 'drawing' : 'drawing profiled' });
   if (region && boxes.length > MAX_DETAILED_BOXES) {
     drawing.append(
       svg('path', { class: 'frame', d: outline(scopes) }),
       svg('path', { class: 'sketch', d: outline(nodes) }),
+      ...HEAT_CLASSES.map((tint) =>
+        svg('path', {
+          class: `sketch ${tint}`,
+          d: outline(nodes.filter(({ item }) => tintOf(item) === tint)),
+        }),
+      ),
       svg('path', { class: 'sketch selected', d: outline(chosen ? [chosen] : []) }),
     );
     return drawing;
   }
 
-  let longest = 0;
-  for (const [item, time] of times)
-    if (scene.boxes.get(item)?.isOpen === false) longest = Math.max(longest, time);
   for (const scope of scopes) drawing.append(drawFrame(scope));
   const importance = (edge: Edge): number => (traces.has(edge) ? 2 : edge.isLoose ? 0 : 1);
   edges.sort((a, b) => importance(a) - importance(b));
@@ -167,9 +176,7 @@ export function drawScene(scene: Scene, { selected, times }: Marks, region?: Rec
     drawing.append(drawEdge(edge, traces.get(edge) ?? ''));
   for (const scope of scopes) drawing.append(drawHeader(scope));
   for (const box of nodes) {
-    const time = times.get(box.item);
-    const heat = time ? `heat-${Math.ceil((time / longest) * HEAT_STEPS)}` : '';
-    drawing.append(drawNode(box, `${traces.get(box) ?? ''} ${heat}`, time));
+    drawing.append(drawNode(box, `${traces.get(box) ?? ''} ${tintOf(box.item)}`, heat.brief(box.item)));
     box.item.tucked.forEach((item, i) => {
       const trace = item === selected ? 'selected' : box.item === selected ? 'input' : '';
       drawing.append(drawTucked(box, item, i, trace));

@@ -2,13 +2,15 @@
 import { nodeNameOf, outputIndexOf, type GraphDescription } from '../../model/graph.js';
 import { failure, type ValueSource } from '../../model/value.js';
 import { fill, html, iconButton, setAttributes, styleSheet, svg } from '../dom.js';
-import type { Costs, NodeSelection } from '../graph-view.js';
+import type { CostMeasure, Costs, NodeSelection } from '../graph-view.js';
 import { details, legend } from './details.js';
 import { drawScene, type Marks } from './draw.js';
 import drawingStyles from './drawing.css';
 import { exportDrawing } from './export.js';
 import { busiestStart, scopesToFold } from './first-view.js';
 import styles from './graph.css';
+import { HeatKey } from './heat-key.js';
+import { Heat } from './heat.js';
 import { ancestors, Hierarchy, SMALL_GRAPH, type Item } from './hierarchy.js';
 import { startWorker } from './layout-client.js';
 import type { Rectangle } from './layout-types.js';
@@ -20,6 +22,7 @@ export interface GraphState {
   description: GraphDescription | null;
   source: ValueSource | null;
   costs: Costs | null;
+  costMeasure: CostMeasure;
   selected: string | null;
   /** Counts the calls of `select`, so that selecting a node again goes back to it. */
   selections: number;
@@ -31,13 +34,20 @@ const STAGE_LABEL =
   'Graph drawing. Arrow keys pan, plus and minus zoom, and 0 fits it. The scope tree lists its nodes.';
 
 export class GraphPanel {
-  #state: GraphState = { description: null, source: null, costs: null, selected: null, selections: 0 };
+  #state: GraphState = {
+    description: null,
+    source: null,
+    costs: null,
+    costMeasure: 'time',
+    selected: null,
+    selections: 0,
+  };
   #hierarchy = new Hierarchy(NO_NODES);
   #firstUnfolded = new Set<string>();
   /** The reader's choices, by id. They outlast a graph that is replaced by a similar one. */
   readonly #folds = new Map<string, boolean>();
   #scene: Scene = { boxes: new Map(), edges: [], width: 0, height: 0 };
-  #marks: Marks = { selected: undefined, times: new Map() };
+  #marks: Marks = { selected: undefined, heat: new Heat(this.#hierarchy) };
   /** The part of the scene that is in the page. */
   #drawn: Rectangle | null = null;
   #frame = 0;
@@ -59,6 +69,7 @@ export class GraphPanel {
     'aria-label': 'Selected node',
     'aria-live': 'polite',
   });
+  readonly #heatKey: HeatKey;
   readonly #main = html('div', { class: 'main' });
   readonly #inspector = html('tensor-view', {}, 'Select a node to see its value.');
   readonly #viewport = new Viewport(
@@ -69,16 +80,19 @@ export class GraphPanel {
     isUnfolded: (item) => this.#isUnfolded(item),
     toggle: (item) => this.#toggle(item),
     activate: (item) => this.#activate(item),
+    costOf: (item) => this.#marks.heat.brief(item),
   });
 
   constructor(
     private readonly root: ShadowRoot,
     private readonly onSelect: (selection: NodeSelection) => void,
+    onMeasure: (measure: CostMeasure) => void,
   ) {
+    this.#heatKey = new HeatKey(onMeasure, (name) => this.#choose(name));
     void startWorker();
     root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
     fill(this.#main, this.#tree.element, html('div', { class: 'scene' }, this.#stage, this.#tools()));
-    root.append(this.#message, this.#main, this.#details);
+    root.append(this.#message, this.#main, this.#heatKey.element, this.#details);
     this.#stage.onclick = (event) => this.#click(event.target as Element);
     this.#main.onkeydown = ({ key }) => void (key === 'Escape' && this.#choose(null));
     new ResizeObserver(() => this.#reframe()).observe(this.#stage);
@@ -107,7 +121,8 @@ export class GraphPanel {
     const isNewGraph = state.description !== before.description;
     if (isNewGraph) this.#replaceGraph(state.description ?? NO_NODES);
     const selected = this.#hierarchy.items.get(nodeNameOf(state.selected ?? ''));
-    this.#marks = { selected, times: this.#times(state.costs) };
+    this.#marks = { selected, heat: new Heat(this.#hierarchy, state.costs, state.costMeasure) };
+    this.#heatKey.show(this.#marks.heat);
 
     const target = state.selections === before.selections ? undefined : selected;
     // A folded scope stands for the node that has its name.
@@ -140,26 +155,14 @@ export class GraphPanel {
     this.#firstUnfolded = hierarchy.firstUnfolded();
   }
 
-  #times(costs: Costs | null): Map<Item, number> {
-    const times = new Map<Item, number>();
-    for (const { name, milliseconds } of costs ?? []) {
-      const item = this.#hierarchy.items.get(name);
-      for (const each of item ? [item, ...ancestors(item)] : [])
-        times.set(each, (times.get(each) ?? 0) + milliseconds);
-    }
-    return times;
-  }
-
   #showSelection(): void {
-    const { selected, times } = this.#marks;
+    const { selected, heat } = this.#marks;
     const node = selected?.node;
     const hadFocus = this.#details.matches(':focus-within');
     const consumers = this.#hierarchy.consumers.get(node?.name ?? '') ?? [];
     fill(
       this.#details,
-      ...(node
-        ? details(node, consumers, times.get(selected), (name) => this.#choose(name))
-        : legend(times.size > 0)),
+      ...(node ? details(node, consumers, heat.full(selected), (name) => this.#choose(name)) : legend()),
     );
     if (hadFocus) this.#details.focus();
     this.#showTree();

@@ -39,7 +39,7 @@ export interface Scene extends Size {
 }
 
 /** The advance of a monospace character, as a share of the font's size. */
-const ADVANCE = 0.61;
+export const ADVANCE = 0.61;
 const NODE_HEIGHT = 38;
 export const TUCKED = { height: 16, step: 19, gap: 12 };
 /** Housekeeping with more edges than this would tangle the model. */

@@ -13,6 +13,7 @@ export interface TreeActions {
   toggle(item: Item): void;
   /** Selects a node, and folds or unfolds a scope that is no node. */
   activate(item: Item): void;
+  costOf(item: Item): string | undefined;
 }
 
 interface Row {
@@ -83,7 +84,11 @@ export class ScopeTree {
         {},
         item.host && item.id.startsWith(`${item.host.id}/`) ? `${item.host.label}/${item.label}` : item.label,
       ),
-      html('span', { class: 'muted' }, item.node?.type ?? grouped(item.nodeCount)),
+      html(
+        'span',
+        { class: 'muted' },
+        this.actions.costOf(item) ?? item.node?.type ?? grouped(item.nodeCount),
+      ),
     );
     row.style.top = `${index * ROW_HEIGHT}px`;
     row.style.paddingLeft = `${Math.min(level - 1, 8) * 12}px`;
