@@ -3,6 +3,7 @@ import { copyFile, mkdir, readFile, readdir, rm, writeFile } from 'node:fs/promi
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { compact } from './compact.mjs';
+import { noticesOf } from './notices.mjs';
 import { shareMemory } from './share-memory.mjs';
 import { bundleSite } from './site.mjs';
 import { writeStandalone } from './standalone.mjs';
@@ -11,6 +12,7 @@ const dev = process.argv.includes('--dev');
 const [engineFolder, relaxedFolder] = process.argv.slice(dev ? 3 : 2).map((folder) => resolve(folder));
 
 const EMBEDDED = 'embedded-engine.js';
+const NOTICES = 'THIRD-PARTY-NOTICES.txt';
 
 const helper = await build({
   entryPoints: ['js/platform/helper.ts'],
@@ -63,9 +65,11 @@ const linkEmbeddedEngine = (path) => ({
   },
 });
 
-function bundle(platform, entryPoints, { engineSource = 'either', ...overrides } = {}) {
+const metafiles = [];
+
+async function bundle(platform, entryPoints, { engineSource = 'either', ...overrides } = {}) {
   const isStandalone = engineSource === 'embedded';
-  return build({
+  const { metafile } = await build({
     entryPoints,
     platform,
     outdir: 'dist',
@@ -93,8 +97,10 @@ function bundle(platform, entryPoints, { engineSource = 'either', ...overrides }
     minify: !dev,
     sourcemap: true,
     logLevel: 'warning',
+    metafile: true,
     ...overrides,
   });
+  metafiles.push(metafile);
 }
 
 await mkdir('dist', { recursive: true });
@@ -112,7 +118,7 @@ await Promise.all([
     { 'site/program-worker': 'web/runner/worker/main.ts' },
     { chunkNames: 'site/worker-[name]-[hash]', sourcemap: false, engineSource: 'file' },
   ),
-  bundleSite('dist/site', { dev }),
+  bundleSite('dist/site', { dev }).then((metafile) => metafiles.push(metafile)),
 ]).catch((error) => {
   if (!error.errors) throw error;
   process.exit(1); // esbuild has printed its errors.
@@ -126,8 +132,9 @@ if (!dev) {
   await bundle('browser', { entry: 'js/platform/standalone.ts' }, options);
   await writeStandalone('build/standalone/entry.js', 'dist/tensorscope.standalone.js');
 }
+await writeFile(`dist/${NOTICES}`, noticesOf(metafiles));
 // The site is whole by itself.
 for (const name of await readdir('dist')) {
-  if (name.endsWith('.wasm') || name === 'helper.js')
+  if (name.endsWith('.wasm') || name === 'helper.js' || name === NOTICES)
     await copyFile(join('dist', name), join('dist/site', name));
 }

@@ -62,4 +62,5 @@ export async function bundleSite(outdir, { dev }) {
     .map((path) => `<link rel="modulepreload" href="${basename(path)}" />`);
   const page = await readFile('web/playground/index.html', 'utf8');
   await writeFile(join(outdir, 'index.html'), page.replace('</head>', `${preloads.join('')}</head>`));
+  return metafile;
 }

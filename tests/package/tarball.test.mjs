@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { commandIn } from '../support/command.mjs';
@@ -19,6 +19,25 @@ function node(...args) {
 test('the package holds the build and no sources', () => {
   const names = readdirSync(join(folder, 'node_modules/tensorscope')).filter((name) => name !== 'README.md');
   assert.deepEqual(names.sort(), ['LICENSE', 'dist', 'package.json']);
+});
+
+test('the package and its site hold the licences of what was bundled', () => {
+  for (const place of ['dist', 'dist/site']) {
+    const notices = readFileSync(
+      join(folder, 'node_modules/tensorscope', place, 'THIRD-PARTY-NOTICES.txt'),
+      'utf8',
+    );
+    for (const name of [
+      'musl',
+      'pbf',
+      'fflate',
+      'papaparse',
+      'sirv',
+      '@codemirror/view',
+      '@dagrejs/graphlib',
+    ])
+      assert.match(notices, new RegExp(`^${name}( [\\d.]+)?\\n\\n[^=]*copyright`, 'im'));
+  }
 });
 
 test('a script imports the installed package and computes', () => {
