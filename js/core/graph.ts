@@ -231,7 +231,12 @@ export class Graph {
 
   /** A copy of a collection. With `scope`, only the items whose names start with that pattern. */
   getCollection(name: string, scope?: string | null): unknown[] {
-    const pattern = new RegExp(`^(?:${scope ?? ''})`);
+    let pattern: RegExp;
+    try {
+      pattern = new RegExp(`^(?:${scope ?? ''})`);
+    } catch (error) {
+      throw new InvalidArgumentError(`getCollection: ${(error as Error).message}`);
+    }
     return this.getCollectionRef(name).filter(
       (item) => !scope || pattern.test((item as { name?: string } | null)?.name ?? ''),
     );

@@ -42,6 +42,3 @@ export const startHelper: typeof NodePlatform.startHelper = (start) => {
     startFromBlob();
   }
 };
-
-/** A browser has no paths: it takes them as addresses. */
-export const readLocalFile = undefined;

@@ -7,10 +7,10 @@ import { fileURLToPath } from 'node:url';
 const pathOf = (location: string | URL): string =>
   /^file:/i.test(String(location)) ? fileURLToPath(location) : String(location);
 
-/** The file's bytes, or undefined if the location is one to fetch. */
-export async function readLocal(location: string | URL): Promise<Uint8Array | undefined> {
-  return /^(https?|data|blob):/i.test(String(location)) ? undefined : readFile(pathOf(location));
-}
+/** If not, the location is one to fetch. */
+export const isLocal = (location: string | URL): boolean => !/^(https?|data|blob):/i.test(String(location));
+
+export const readLocal = async (location: string | URL): Promise<Uint8Array> => readFile(pathOf(location));
 
 /** Writes beside the file and then renames, so that a failure at any point leaves the old file whole. */
 export async function replaceFile(location: string | URL, bytes: Uint8Array): Promise<void> {

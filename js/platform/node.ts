@@ -1,8 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import type { HelperStart } from './helper.js';
 
@@ -24,12 +21,3 @@ export function startHelper(start: HelperStart): void {
   const options = { eval: true, workerData: start, execArgv: [], env: {}, stdout: true, stderr: true };
   new Worker(source, options).on('error', () => undefined).unref();
 }
-
-/** Reads a file or, given `beside`, the one at that path from its folder. */
-export const readLocalFile: ((path: string | URL, beside?: string) => Promise<Uint8Array>) | undefined = (
-  path,
-  beside,
-) =>
-  readFile(
-    beside === undefined ? path : join(dirname(path instanceof URL ? fileURLToPath(path) : path), beside),
-  );

@@ -140,3 +140,10 @@ test(
     assert.deepEqual(sess.run([y, ...tf.gradients(y, x)], [[x, 2]]).map(list), [200_002, 100_001]);
   }),
 );
+
+test("a collection's scope that is no pattern is refused", () => {
+  assert.throws(() => new tf.Graph().getCollection('variables', '*'), {
+    name: 'InvalidArgumentError',
+    message: /getCollection: Invalid regular expression/,
+  });
+});

@@ -110,6 +110,7 @@ test('a file that cannot be read says why', async () => {
   await rejects(loadNpy(fixture('numpy-records.npy')), /records/, 'UnimplementedError');
   await rejects(loadNpy(fixture('numpy-complex.npy')), /complex/, 'UnimplementedError');
   await rejects(loadNpy(fixture('numpy-plain.npz')), /zip archive.*loadNpz/);
+  await rejects(loadNpy(Uint8Array.of(0x1f, 0x8b, 8)), /gzip/);
   await rejects(loadNpz(matrix), /is a .npy file/);
   await rejects(loadNpy(new Blob(['<!DOCTYPE html>'])), /HTML page/);
   await rejects(loadNpy(new Blob(['version https://git-lfs.github.com/spec/v1'])), /Git LFS/);

@@ -189,3 +189,14 @@ test('training goes on from a file exactly as it would have', async () => {
   second.step();
   assert.deepEqual(list(second.w), list(first.w));
 });
+
+test('a header whose fields are objects is refused, or they are passed over', async () => {
+  const file = (header) => {
+    const json = JSON.stringify(header);
+    return new Blob([BigUint64Array.of(BigInt(json.length)), json]);
+  };
+  const noText = { toString: 1 };
+  const entry = { dtype: noText, shape: [0], data_offsets: [0, 0] };
+  await rejects(tf.io.loadSafetensors(file({ x: entry })), /no dtype for an object/, 'UnimplementedError');
+  assert.deepEqual(await tf.io.loadSafetensors(file({ __metadata__: { 'tensorscope.format': noText } })), {});
+});

@@ -10,71 +10,10 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import * as tf from 'tensorscope';
 import { bytesOf, fixture, loadText, node, rejects, run, T } from './support.mjs';
+import { tfjsFiles, WEIGHTS } from './tfjs-model.mjs';
 
 const folder = mkdtempSync(join(tmpdir(), 'graph-files-'));
 after(() => rmSync(folder, { recursive: true }));
-const raw = (array) => Buffer.from(array.buffer);
-
-// Each weight: its node's dtype, its entry in the manifest, its bytes, and its values.
-const WEIGHTS = {
-  plain: ['DT_FLOAT', { dtype: 'float32' }, raw(Float32Array.of(1.5, -2)), [1.5, -2]],
-  flags: ['DT_BOOL', { dtype: 'bool' }, Buffer.of(1, 0, 1), [true, false, true]],
-  half: [
-    'DT_FLOAT',
-    { dtype: 'float32', quantization: { dtype: 'float16' } },
-    raw(Uint16Array.of(0x3e00, 0xc000)),
-    [1.5, -2],
-  ],
-  bytes: [
-    'DT_FLOAT',
-    { dtype: 'float32', quantization: { dtype: 'uint8', scale: 0.5, min: -1 } },
-    Buffer.of(0, 255),
-    [-1, 126.5],
-  ],
-  shorts: [
-    'DT_INT32',
-    { dtype: 'int32', quantization: { dtype: 'uint16', scale: 0.4, min: -3 } },
-    raw(Uint16Array.of(2, 60000)),
-    [-2, 23997],
-  ],
-  wide: ['DT_INT64', { dtype: 'int32' }, raw(Int32Array.of(-5, 7)), [-5, 7]],
-  words: ['DT_STRING', { dtype: 'string' }, Buffer.from('\x02\0\0\0é\0\0\0\0'), ['é', '']],
-};
-
-/** A TF.js model's files by name. Its shards part in the middle of a weight. */
-function tfjsFiles(change = () => {}) {
-  const entries = Object.entries(WEIGHTS);
-  const constant = ([name, [type]]) => ({
-    name,
-    op: 'Const',
-    attr: { dtype: { type }, value: { tensor: { dtype: type } } },
-  });
-  const padded = {
-    name: 'padded',
-    op: 'MirrorPad',
-    input: ['plain', 'edges'],
-    attr: { mode: { s: btoa('SYMMETRIC') } },
-  };
-  const model = {
-    format: 'graph-model',
-    modelTopology: { node: [...entries.map(constant), padded, constant(['edges', ['DT_INT32']])] },
-    weightsManifest: [
-      {
-        paths: ['a.bin', 'more/b c.bin'],
-        weights: entries.map(([name, [, entry, , { length }]]) => ({ name, shape: [length], ...entry })),
-      },
-      { paths: ['edges.bin'], weights: [{ name: 'edges', shape: [1, 2], dtype: 'int32' }] },
-    ],
-  };
-  const bytes = Buffer.concat(entries.map(([, [, , stored]]) => stored));
-  const files = {
-    'a.bin': bytes.subarray(0, 13),
-    'more/b c.bin': bytes.subarray(13),
-    'edges.bin': raw(Int32Array.of(1, 0)),
-  };
-  change(model, files);
-  return { 'model.json': Buffer.from(JSON.stringify(model)), ...files };
-}
 
 function saved(files) {
   const home = mkdtempSync(join(folder, 'model-'));
@@ -180,6 +119,27 @@ test('a TF.js model whose parts do not fit says which and how', async () => {
   );
 });
 
+test('a damaged entry of the manifest is refused', async () => {
+  const noText = { toString: 1 };
+  const changes = [
+    { name: noText },
+    { dtype: noText },
+    { shape: 2 },
+    { shape: [noText] },
+    { quantization: { dtype: null } },
+    { quantization: { dtype: 'string' } },
+    { quantization: { dtype: 'complex64' } },
+    { dtype: 'complex64', shape: [1] },
+  ];
+  for (const change of changes) {
+    const files = tfjsFiles((model) => Object.assign(model.weightsManifest[0].weights[0], change));
+    await rejects(tf.io.loadGraph(dropped(files)), /the weight .*(damaged|is complex64)/);
+  }
+  const files = tfjsFiles((model) => (model.weightsManifest[0].paths[0] = noText));
+  await rejects(tf.io.loadGraph(dropped(files)), /not a path/);
+  await rejects(loadText('{"node": [{"attr": {"a": {"s": [{"toString": 1}]}}}]}'), /'s' cannot hold/);
+});
+
 test('a wrong file is named for what it is', async () => {
   const graph = readFileSync(fixture('boxes.pb'));
   const latin1 = (text) => Buffer.from(text, 'latin1');
@@ -197,6 +157,7 @@ test('a wrong file is named for what it is', async () => {
     [bytesOf('{"class_name": "Sequential", "config": {}}'), /Keras/],
     [latin1('\x1c\0\0\0TFL3'), /Lite/],
     [gzipSync(graph), /gzip/],
+    [await tf.io.saveNpy([1]), /tf.io.loadNpy/],
     [bytesOf('{"node": [{"attr": {"alpha": {"f": null}}}]}'), /'null' is not a valid float/],
     [bytesOf('{"name": "a package"}'), /no nodes/],
     [bytesOf('\nitem { id: 1 }'), /line 2: expected 'node'/],

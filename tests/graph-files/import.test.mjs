@@ -252,3 +252,24 @@ test('the image functions choose and crop boxes', () => {
   assert.deepEqual(list(tf.image.cropAndResize(image, [[0, 0, 1, 1]], [0], [1, 1])), [[[[3]]]]);
   refuses(() => tf.image.cropAndResize(image, [[0, 0, 1, 1]], [1], [1, 1]), /'box_ind' holds 1/);
 });
+
+test('a GraphDef with a value of the wrong type is refused wherever one is taken', () => {
+  const endless = { func: { attr: {} } };
+  endless.func.attr.f = endless;
+  const changes = [
+    [{ input: 'x' }, /'input' must be of type array, not 'x'/],
+    [{ input: [0] }, /'input' must be of type string, not 0/],
+    [{ attr: { T: null } }, /'attr' must be of type object, not null/],
+    [{ attr: { padding: { s: 'SAME' } } }, /'s' must be of type bytes/],
+    [{ attr: { axis: { i: 1.5 } } }, /'i' must be of type int/],
+    [{ attr: { T: { type: 'DT_FLOAT' } } }, /'type' must be of type dtype/],
+    [{ attr: { f: endless } }, /must be of type object/],
+  ];
+  for (const [change, pattern] of changes) {
+    const graphDef = { node: [{ name: 'x', op: 'NoOp', ...change }] };
+    refuses(() => new tf.Graph().asDefault(() => tf.importGraphDef(graphDef)), pattern);
+    refuses(() => tf.io.encodeGraph(graphDef), pattern);
+    refuses(() => v1.graphUtil.extractSubGraph(graphDef, ['x']), pattern);
+  }
+  refuses(() => v1.graphUtil.extractSubGraph(squaring(), 'y'), /'node names' must be of type array/);
+});

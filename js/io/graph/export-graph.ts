@@ -9,8 +9,8 @@ import { GRAPH, OP, TENSOR } from '../../core/layout.js';
 import { opSpec } from '../../core/op-table.js';
 import type { GraphTensor, Operation } from '../../core/operation.js';
 import { tensorProto, writeAttrValue } from './attr-values.js';
+import { asGraphDef } from './check.js';
 import type { AttrValue, AttrValues, FunctionDef, GraphDef, NodeDef } from './graph-def.js';
-import { asGraphDef } from './import-graph.js';
 import { slotsOf, sources, type Library } from './import-nodes.js';
 import { writeBinary } from './write-binary.js';
 

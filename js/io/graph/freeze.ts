@@ -4,17 +4,16 @@ import { InvalidArgumentError } from '../../core/errors.js';
 import { keywords } from '../../core/keywords.js';
 import type { Session } from '../../core/session.js';
 import { borrow, upload } from '../../core/transfer.js';
+import { asGraphDef, checkNames } from './check.js';
 import { constantDef } from './export-graph.js';
 import { RESOURCE, type GraphDef, type NodeDef } from './graph-def.js';
-import { asGraphDef } from './import-graph.js';
 import { producerName } from './node-order.js';
 
-function neededNodes(graphDef: GraphDef, names: unknown): NodeDef[] {
+function neededNodes(graphDef: GraphDef, names: readonly string[]): NodeDef[] {
   const nodes = asGraphDef(graphDef).node ?? [];
-  if (!Array.isArray(names) || names.some((name) => typeof name !== 'string'))
-    throw new InvalidArgumentError(`pass an array of node names, not ${describe(names)}`);
+  checkNames('node names', names);
   const byName = new Map(nodes.map((def) => [def.name, def]));
-  const needed = new Set(names as string[]);
+  const needed = new Set(names);
   for (const name of needed) {
     const def = byName.get(name);
     if (!def) {

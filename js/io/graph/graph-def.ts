@@ -79,6 +79,9 @@ export interface GraphDef {
 /** The DataType number of a variable's handle. */
 export const RESOURCE = 20;
 
+/** Real graphs' messages nest about ten deep. */
+export const MAX_NESTING = 100;
+
 export type Message = Record<string, unknown>;
 export type Schema = Readonly<Record<string, Field>>;
 export type ScalarType = 'string' | 'bytes' | 'int' | 'bool' | 'float' | 'double' | 'dtype';

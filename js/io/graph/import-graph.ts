@@ -4,9 +4,9 @@ import { describe } from '../../core/describe.js';
 import { InvalidArgumentError } from '../../core/errors.js';
 import type { Graph } from '../../core/graph.js';
 import { keywords } from '../../core/keywords.js';
-import { isPlainObject } from '../../core/nest.js';
 import { Operand, type TensorLike } from '../../core/operand.js';
 import { Operation, type GraphTensor } from '../../core/operation.js';
+import { asGraphDef, checkNames } from './check.js';
 import type { GraphDef } from './graph-def.js';
 import { FunctionLibrary } from './import-functions.js';
 import { NodeImporter } from './import-nodes.js';
@@ -14,13 +14,6 @@ import { producerName } from './node-order.js';
 
 /** What takes the place of some of a GraphDef's tensors, by their names. */
 export type InputMap = Readonly<Record<string, TensorLike | Operation>> | Map<string, TensorLike | Operation>;
-
-export function asGraphDef(value: unknown): GraphDef {
-  if (isPlainObject(value) && Array.isArray(value.node ?? (value.versions && []))) return value;
-  throw new InvalidArgumentError(
-    `${describe(value)} is not a GraphDef. Get one from graph.asGraphDef() or await tf.io.readGraphDef(file)`,
-  );
-}
 
 /** Adds the nodes under exactly the names that `rename` gives. */
 export function importInto(
@@ -60,11 +53,8 @@ export const importGraphDef = keywords(
     const graph = getDefaultGraph();
     const names = new Set(asGraphDef(graphDef).node?.map((node) => node.name));
     const entries = inputMap instanceof Map ? [...inputMap] : Object.entries(inputMap);
-    if (returnElements && !Array.isArray(returnElements))
-      throw new InvalidArgumentError(
-        `importGraphDef: returnElements must be an array of names, not ${describe(returnElements)}`,
-      );
-    for (const wanted of [...entries.map(([key]) => key), ...((returnElements ?? []) as string[])]) {
+    checkNames('returnElements', returnElements ?? []);
+    for (const wanted of [...entries.map(([key]) => key), ...(returnElements ?? [])]) {
       if (typeof wanted !== 'string' || !names.has(producerName(wanted)))
         throw new InvalidArgumentError(`importGraphDef: ${describe(wanted)} is not in the GraphDef`);
     }
@@ -103,7 +93,7 @@ export const importGraphDef = keywords(
         );
       }
       return (
-        (returnElements as string[] | undefined)?.map((wanted) =>
+        returnElements?.map((wanted) =>
           wanted.includes(':') ? importer.tensor(wanted) : importer.operation(wanted),
         ) ?? null
       );

@@ -3,6 +3,7 @@ import { PbfReader } from 'pbf';
 import { InvalidArgumentError } from '../../core/errors.js';
 import {
   GRAPH_DEF,
+  MAX_NESTING,
   wireType,
   type Field,
   type GraphDef,
@@ -10,7 +11,7 @@ import {
   type Message,
   type Schema,
 } from '../graph/graph-def.js';
-import { MAX_NESTING, store } from './fields.js';
+import { store } from './fields.js';
 
 const numbered = new Map<Schema, Map<number, [string, Field]>>();
 

@@ -2,9 +2,6 @@
 import { InvalidArgumentError } from '../../core/errors.js';
 import type { Field, Int64, Message, Schema } from '../graph/graph-def.js';
 
-/** Real graphs nest about ten deep. */
-export const MAX_NESTING = 100;
-
 /** Adds a value that was read to its field. */
 export function store(message: Message, name: string, [, type, plural]: Field, value: unknown): void {
   if (plural === 'list') ((message[name] ??= []) as unknown[]).push(value);

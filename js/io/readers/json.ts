@@ -1,13 +1,14 @@
 // A GraphDef in protobuf's JSON format, as a TF.js model holds it.
 import { describe } from '../../core/describe.js';
 import { InvalidArgumentError } from '../../core/errors.js';
-import { GRAPH_DEF, type Field, type GraphDef, type Message } from '../graph/graph-def.js';
-import { fieldNamed, MAX_NESTING, parseScalar, store } from './fields.js';
+import { GRAPH_DEF, MAX_NESTING, type Field, type GraphDef, type Message } from '../graph/graph-def.js';
+import { fieldNamed, parseScalar, store } from './fields.js';
 
 function readValue(name: string, type: Field[1], json: unknown, depth: number): unknown {
   const isObject = typeof json === 'object' && json !== null;
   // Early converters wrote bytes as arrays of numbers.
-  if (type === 'bytes' && Array.isArray(json)) return Uint8Array.from(json as number[]);
+  if (type === 'bytes' && Array.isArray(json) && json.every(Number.isInteger))
+    return Uint8Array.from(json as number[]);
   if (isObject !== (typeof type === 'object') || depth > MAX_NESTING)
     throw new InvalidArgumentError(`the field '${name}' cannot hold ${describe(json)}`);
   if (type === 'string') return String(json);

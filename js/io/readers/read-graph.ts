@@ -1,16 +1,43 @@
 // Reads a graph file of any of the three formats, which is known by its content and not by its name.
 import { InvalidArgumentError, OpError } from '../../core/errors.js';
+import { Graph } from '../../core/graph.js';
+import { watching } from '../../core/observer.js';
+import { ANY_FORMAT, kindOf, STAND_INS, type Advice } from '../file-kinds.js';
 import type { GraphDef } from '../graph/graph-def.js';
+import { importInto } from '../graph/import-graph.js';
+import { blame, nameOf, readSource } from '../sources.js';
 import { readBinary } from './binary.js';
 import { readJson } from './json.js';
+import { findModel, type GraphSource, type ModelFile } from './model-files.js';
 import { modernise } from './old-spellings.js';
-import { openSource, type GraphSource, type ModelFile } from './sources.js';
 import { readText } from './text.js';
 import { readTfjs, type ModelJson } from './tfjs.js';
-import { refuseWrongFile, refuseWrongShard } from './wrong-files.js';
 
 /** Told the bytes read so far and the bytes expected. The second grows once a TF.js model has named its shards. */
 export type Progress = (loaded: number, total: number) => void;
+
+const FREEZE = "Freeze it with TensorFlow's convert_variables_to_constants_v2 and save the GraphDef";
+
+const NOT_GRAPHS: Advice = {
+  ...ANY_FORMAT,
+  zip: `. Unpack it, unless it is a .keras model: ${FREEZE}`,
+  hdf5: `. ${FREEZE}`,
+  lite: ', which is another format. Use the graph that it was converted from',
+  savedModel: `, whose weights are in other files. ${FREEZE}`,
+  onnx: ', which is another format',
+};
+
+function refuseKinds(bytes: Uint8Array, advice: Advice): Uint8Array {
+  const kind = kindOf(bytes, advice);
+  if (kind) throw new InvalidArgumentError(kind);
+  return bytes;
+}
+
+function adviseOnFolders(error: unknown): never {
+  if (error instanceof OpError && (error.cause as { code?: unknown } | undefined)?.code === 'EISDIR')
+    error.message += `. A SavedModel cannot be loaded as it is. ${FREEZE}`;
+  throw error;
+}
 
 /** A binary graph has a control character or a byte that is no UTF-8 within its first node: the tag of its op. */
 const isBinary = (bytes: Uint8Array): boolean =>
@@ -29,11 +56,11 @@ function parseJson(text: string): ModelJson & Record<string, unknown> {
 async function readModel(file: ModelFile, onProgress?: Progress): Promise<GraphDef> {
   let [loaded, total] = [0, 0];
   const report = (bytes: number): void => onProgress?.((loaded += bytes), Math.max(loaded, total));
-  const bytes = await file.read((count, size = 0) => {
+  const bytes = await readSource(file.source, (count, size = 0) => {
     total = size;
     report(count);
-  });
-  refuseWrongFile(bytes);
+  }).catch(adviseOnFolders);
+  refuseKinds(bytes, NOT_GRAPHS);
   if (bytes[0] === 0xff && bytes[1] === 0xfe)
     throw new InvalidArgumentError('it is UTF-16 text. Save it as UTF-8');
   if (isBinary(bytes)) return readBinary(bytes);
@@ -53,31 +80,43 @@ async function readModel(file: ModelFile, onProgress?: Progress): Promise<GraphD
   if (!model.modelTopology) return readJson(model);
   return readTfjs(model, (paths, expected) => {
     total = loaded + expected;
-    const shards = paths.map((path) => file.beside(path));
-    return Promise.all(
-      shards.map(async (shard) => {
-        const content = await shard.read(report);
-        refuseWrongShard(content, shard.name);
-        return content;
-      }),
-    );
+    const readShard = (shard: unknown): Promise<Uint8Array> =>
+      readSource(shard, report)
+        .then((content) => refuseKinds(content, STAND_INS))
+        .catch(blame(`cannot read the shard '${nameOf(shard) ?? ''}'`));
+    return Promise.all(paths.map(file.beside).map(readShard));
   });
 }
 
 /** Gives the file's GraphDef to `use`, and names the file in any error of either. */
-export async function withGraphDef<R>(
+async function withGraphDef<R>(
   source: GraphSource,
   onProgress: Progress | undefined,
   use: (graphDef: GraphDef) => R,
 ): Promise<R> {
-  const file = openSource(source);
+  const file = findModel(source);
   try {
     const graphDef = await readModel(file, onProgress);
     if (!graphDef.node && !graphDef.versions)
       throw new InvalidArgumentError('it has no nodes, so it is neither a GraphDef nor a TF.js graph model');
     return use(modernise(graphDef));
   } catch (error) {
-    if (error instanceof OpError) error.message = `cannot load ${file.name.slice(0, 300)}: ${error.message}`;
-    throw error;
+    return blame(`cannot load ${nameOf(file.source) ?? 'the bytes'}`)(error);
   }
 }
+
+export const readGraphDef = (source: GraphSource, onProgress?: Progress): Promise<GraphDef> =>
+  withGraphDef(source, onProgress, (graphDef) => graphDef);
+
+export const loadGraph = (source: GraphSource, onProgress?: Progress): Promise<Graph> =>
+  withGraphDef(source, onProgress, (graphDef) => {
+    const graph = new Graph();
+    try {
+      importInto(graph, graphDef, (name) => name);
+      watching.observer?.loaded(graph);
+      return graph;
+    } catch (error) {
+      graph.dispose();
+      throw error;
+    }
+  });

@@ -2,8 +2,15 @@
 import { decodeText } from '../../core/engine.js';
 import { InvalidArgumentError } from '../../core/errors.js';
 import { encodeText } from '../../core/stage.js';
-import { GRAPH_DEF, type Field, type GraphDef, type Message, type Schema } from '../graph/graph-def.js';
-import { fieldNamed, MAX_NESTING, parseScalar, store } from './fields.js';
+import {
+  GRAPH_DEF,
+  MAX_NESTING,
+  type Field,
+  type GraphDef,
+  type Message,
+  type Schema,
+} from '../graph/graph-def.js';
+import { fieldNamed, parseScalar, store } from './fields.js';
 
 const ESCAPES: Record<string, number> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 };
 const CLOSERS: Record<string, string> = { '{': '}', '<': '>' };

@@ -27,9 +27,23 @@ const STORED_SIZES = new Map(
 );
 const MAX_WEIGHT_BYTES = 2 ** 31;
 
+/** Whether an entry of the manifest has fields of the right types, and only numbers are quantised. */
+function isWeight(weight: unknown): boolean {
+  const { name, shape, dtype, quantization } = Object(weight) as Record<string, unknown>;
+  const { dtype: levels } = Object(quantization) as Record<string, unknown>;
+  return (
+    typeof name === 'string' &&
+    typeof dtype === 'string' &&
+    Array.isArray(shape) &&
+    shape.every(Number.isInteger) &&
+    (!quantization ||
+      (['float32', 'int32'].includes(dtype) && ['uint8', 'uint16', 'float16'].includes(levels as string)))
+  );
+}
+
 /** The bytes that a weight takes in its shards. For strings, the least that it can take. */
 function storedBytes({ name, shape, dtype, quantization }: Weight): number {
-  const stored = quantization?.dtype ?? dtype;
+  const stored = quantization ? quantization.dtype : dtype;
   const size = stored === 'string' ? 4 : STORED_SIZES.get(stored);
   if (!size)
     throw new InvalidArgumentError(`the weight '${name}' is stored as ${describe(stored)}, which is unknown`);
@@ -40,9 +54,7 @@ function storedBytes({ name, shape, dtype, quantization }: Weight): number {
 
 /** A shard is named by a path inside the model's folder. */
 function checkShardPath(path: unknown): string {
-  const plain = String(path)
-    .replace(/%2e/gi, '.')
-    .replace(/%2f|%5c|\\/gi, '/');
+  const plain = (typeof path === 'string' ? path : '').replace(/%2e/gi, '.').replace(/%2f|%5c|\\/gi, '/');
   // eslint-disable-next-line no-control-regex -- addresses drop these characters, which would hide a `..`
   if (typeof path === 'string' && !/^$|^[/ ]|:|[\0-\x1f]|(^|\/)\.\. *([/?#]|$)/.test(plain)) return path;
   throw new InvalidArgumentError(`the shard ${describe(path)} is not a path inside the model's folder`);
@@ -105,7 +117,7 @@ function fillConstants(
     const stored = weight.dtype === 'string' ? undefined : take(storedBytes(weight));
     for (const tensor of constants.get(weight.name) ?? []) {
       const dtype = dtypeOf(tensor.dtype);
-      if (!stored !== (dtype === 'string'))
+      if (!stored !== (dtype === 'string') || (weight.dtype === 'complex64' && isDType(dtype)))
         throw new InvalidArgumentError(
           `the weight '${weight.name}' is ${weight.dtype}, but its node is ${dtype}`,
         );
@@ -124,7 +136,7 @@ function fillConstants(
 
 function isGroup(group: unknown): boolean {
   const { paths, weights } = Object(group) as Record<string, unknown>;
-  return Array.isArray(paths) && Array.isArray(weights) && weights.every(Boolean);
+  return Array.isArray(paths) && Array.isArray(weights);
 }
 
 /** `readShards` is given the paths, and how many bytes they should come to. */
@@ -136,6 +148,12 @@ export async function readTfjs(
   const groups = model.weightsManifest ?? [];
   if (!Array.isArray(groups) || !groups.every(isGroup))
     throw new InvalidArgumentError("its weightsManifest is not a list of groups with 'paths' and 'weights'");
+  for (const weight of groups.flatMap((group): unknown[] => group.weights)) {
+    if (isWeight(weight)) continue;
+    throw new InvalidArgumentError(
+      `the weight ${describe((Object(weight) as Partial<Weight>).name)} in its weightsManifest has a damaged name, shape, dtype or quantization`,
+    );
+  }
   const constants = new Map<string, TensorProto[]>();
   const bodies = (graphDef.library?.function ?? []).flatMap((body) => body.nodeDef ?? []);
   for (const { name, op, attr } of [...(graphDef.node ?? []), ...bodies]) {

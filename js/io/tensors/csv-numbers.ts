@@ -58,12 +58,3 @@ export function elementOf(spelled: string, dtype: DType): number | bigint | unde
   const wrapped = dtype.startsWith('int') ? BigInt.asIntN(bits, whole) : BigInt.asUintN(bits, whole);
   return wrapped !== whole ? undefined : bits === 64 ? whole : Number(whole);
 }
-
-/** The fewest digits that read back as this float32. */
-export function shortestFloat32(value: number): number {
-  for (let digits = 6; digits < 9; digits++) {
-    const rounded = Number(value.toPrecision(digits));
-    if (Math.fround(rounded) === value) return rounded;
-  }
-  return Number(value.toPrecision(9));
-}

@@ -5,10 +5,12 @@ import { arrayTypeOf, asDType, isHalf, type DType } from '../../core/dtypes.js';
 import { ResourceExhaustedError } from '../../core/errors.js';
 import { NDArray, type Scalar } from '../../core/ndarray.js';
 import { encodeText } from '../../core/stage.js';
+import { kindOf } from '../file-kinds.js';
+import { shortestFloat32 } from '../float-digits.js';
 import { snapshot } from '../snapshot.js';
-import { elementOf, isDatum, isNumber, shortestFloat32, spell, type DecimalMark } from './csv-numbers.js';
+import { elementOf, isDatum, isNumber, spell, type DecimalMark } from './csv-numbers.js';
 import { findDelimiter, parseRows, type Row } from './csv-rows.js';
-import { kindOf, refuse, toArray } from './stored.js';
+import { NOT_TENSORS, refuse, toArray } from './stored.js';
 
 export interface CsvOptions {
   dtype: DType;
@@ -38,7 +40,7 @@ function checkOptions({ dtype, columns, skipRows = 0, delimiter = ',', decimal =
 }
 
 function readText(bytes: Uint8Array, dtype: DType): string {
-  const kind = kindOf(bytes);
+  const kind = kindOf(bytes, NOT_TENSORS);
   if (kind) refuse(`this is not a CSV file: ${kind}`);
   if (bytes.length > MAX_BYTES)
     throw new ResourceExhaustedError(

@@ -1,74 +1,27 @@
 // Joins the formats to where files are. The functions in ../tensor-files.ts and the Saver load this.
-import { readLocal, replaceFile } from '#disk';
+import { replaceFile } from '#disk';
 import { describe } from '../../core/describe.js';
-import { FailedPreconditionError, NotFoundError, ResourceExhaustedError } from '../../core/errors.js';
 import type { NDArray } from '../../core/ndarray.js';
 import type { Tensor } from '../../core/operand.js';
+import { blame, fileError, isLocation, nameOf, readSource } from '../sources.js';
 import type { FileBytes, FileSource } from '../tensor-files.js';
 import { assignAll, match, nameEagerVariables, nameVariables } from './checkpoint.js';
 import type { CsvOptions } from './csv.js';
 import { decodeNpy, encodeNpy } from './npy.js';
 import { decodeSafetensors, encodeSafetensors } from './safetensors.js';
-import {
-  checkFileSize,
-  prefixErrors,
-  refuse,
-  toArray,
-  withTensors,
-  type Entry,
-  type Stored,
-} from './stored.js';
+import { prefixErrors, refuse, toArray, withTensors, type Entry, type Stored } from './stored.js';
 
 type Path = string | URL | undefined;
 
-const isLocation = (value: unknown): value is string | URL =>
-  (typeof value === 'string' && value !== '') || value instanceof URL;
-
 function labelOf(owner: string, file: unknown): string {
-  const name = isLocation(file) ? String(file) : (file as Partial<File> | null | undefined)?.name;
-  return name ? `${owner}: '${name.length > 200 ? `${name.slice(0, 60)}...` : name}'` : owner;
+  const name = nameOf(file);
+  return name ? `${owner}: '${name}'` : owner;
 }
 
-function fileError(label: string, verb: string, cause: unknown): Error {
-  const { code, message } = cause as Error & { code?: unknown };
-  if (code === 'ENOENT' && verb === 'read')
-    return new NotFoundError(`${label}: there is no such file`, { cause });
-  const isFull = ['ENOSPC', 'EFBIG', 'EDQUOT', 'ERR_FS_FILE_TOO_LARGE'].includes(String(code));
-  return new (isFull ? ResourceExhaustedError : FailedPreconditionError)(
-    `${label}: cannot ${verb} it: ${message}`,
-    { cause },
-  );
-}
-
-async function fetchBytes(url: string | URL): Promise<Uint8Array> {
-  const response = await fetch(url);
-  if (response.ok) return new Uint8Array(await response.arrayBuffer());
-  const code = response.status === 404 ? 'ENOENT' : undefined;
-  throw Object.assign(new Error(`the server answered with status ${String(response.status)}`), { code });
-}
-
-async function bytesOf(source: unknown, label: string): Promise<Uint8Array> {
-  if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
-  if (source instanceof ArrayBuffer) return new Uint8Array(source);
-  if (source instanceof Blob) prefixErrors(label, () => checkFileSize(source.size));
-  else if (!isLocation(source)) {
-    const advice = source instanceof Promise ? '. Is an await missing?' : '';
-    refuse(`${label}: pass a path, a URL, bytes or a Blob, not ${describe(source)}${advice}`);
-  } else if (String(source).includes('\n'))
-    refuse(`${label}: a string is a path or a URL. For the content itself, pass new Blob([text])`);
-  try {
-    if (source instanceof Blob) return new Uint8Array(await source.arrayBuffer());
-    return (await readLocal(source)) ?? (await fetchBytes(source));
-  } catch (cause) {
-    throw fileError(label, 'read', cause);
-  }
-}
-
-async function load<R>(owner: string, source: FileSource, decode: (bytes: Uint8Array) => R): Promise<R> {
-  const label = labelOf(owner, source);
-  const bytes = await bytesOf(source, label);
-  return prefixErrors(label, () => decode(bytes));
-}
+const load = <R>(owner: string, source: FileSource, decode: (bytes: Uint8Array) => R): Promise<R> =>
+  readSource(source)
+    .then(decode)
+    .catch(blame(labelOf(owner, source)));
 
 /** Writes take turns, so that of two saves to one path the later one stays. */
 let lastWrite: Promise<unknown> = Promise.resolve();
@@ -80,9 +33,7 @@ async function save(owner: string, path: unknown, encode: () => FileBytes): Prom
   if (path === undefined) return bytes;
   const write = lastWrite.then(() => replaceFile(path, bytes));
   lastWrite = write.catch(() => undefined);
-  await write.catch((cause: unknown) => {
-    throw fileError(labelOf(owner, path), 'write', cause);
-  });
+  await write.catch((cause: unknown) => blame(labelOf(owner, path))(fileError('write', cause)));
   return bytes;
 }
 

@@ -6,9 +6,9 @@ import { UnimplementedError } from '../../core/errors.js';
 import { elementCount, shapeText } from '../../core/shape.js';
 import { encodeText } from '../../core/stage.js';
 import { snapshot } from '../snapshot.js';
+import { checkFileSize } from '../sources.js';
 import {
   asBools,
-  checkFileSize,
   checkShape,
   joinBytes,
   refuse,

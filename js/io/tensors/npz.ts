@@ -2,8 +2,9 @@
 import CRC32 from 'crc-32';
 import { unzipSync, zipSync, type UnzipFileInfo } from 'fflate';
 import { OpError } from '../../core/errors.js';
+import { checkFileSize } from '../sources.js';
 import { decodeNpy, encodeNpy } from './npy.js';
-import { checkFileSize, prefixErrors, refuse, refuseKind, viewOf, type Entry } from './stored.js';
+import { prefixErrors, refuse, refuseKind, viewOf, type Entry } from './stored.js';
 
 const END_RECORD = 0x06054b50;
 const DIRECTORY_RECORD = 0x02014b50;

@@ -1,4 +1,5 @@
 // safetensors: a 64-bit length, a JSON header of that length, and the tensors' bytes end to end.
+import { describe } from '../../core/describe.js';
 import { dtypeSize, type DType } from '../../core/dtypes.js';
 import { decodeText } from '../../core/engine.js';
 import { UnimplementedError } from '../../core/errors.js';
@@ -71,7 +72,7 @@ function readEntry(description: unknown, data: Uint8Array): { start: number; end
   const shape = checkShape(sizes);
   const dtype = DTYPES.get(code);
   if (!dtype)
-    throw new UnimplementedError(`there is no dtype for ${String(code)}. Save it again as F16 or F32`);
+    throw new UnimplementedError(`there is no dtype for ${describe(code)}. Save it again as F16 or F32`);
   const [start = NaN, end = NaN] =
     Array.isArray(offsets) && offsets.every(Number.isInteger) ? (offsets as number[]) : [];
   if (end - start !== elementCount(shape) * dtypeSize(dtype))
@@ -90,9 +91,10 @@ export function decodeSafetensors(bytes: Uint8Array): Entry[] {
     unknown
   >;
   const metadata = isPlainObject(notes) ? notes : {};
-  if (Number(metadata[VERSION_KEY]) > FORMAT_VERSION) {
+  const version = metadata[VERSION_KEY];
+  if (typeof version === 'string' && Number(version) > FORMAT_VERSION) {
     throw new UnimplementedError(
-      `the file is in format ${String(metadata[VERSION_KEY])}, and this release reads up to ${String(FORMAT_VERSION)}. Update tensorscope`,
+      `the file is in format ${version}, and this release reads up to ${String(FORMAT_VERSION)}. Update tensorscope`,
     );
   }
   const data = bytes.subarray(8 + length);

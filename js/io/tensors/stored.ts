@@ -1,26 +1,22 @@
 // What the formats share: limits, and the way from a file's bytes to an array.
 import { arrayTypeOf, isHalf } from '../../core/dtypes.js';
 import { EagerTensor } from '../../core/eager-tensor.js';
-import { InvalidArgumentError, OpError, ResourceExhaustedError } from '../../core/errors.js';
+import { InvalidArgumentError, ResourceExhaustedError } from '../../core/errors.js';
 import { NDArray } from '../../core/ndarray.js';
 import { elementCount, MAX_RANK, shapeText, type Shape } from '../../core/shape.js';
 import { borrow, uploadRaw } from '../../core/transfer.js';
+import { ANY_FORMAT, kindOf, type Advice } from '../file-kinds.js';
 import { eagerly, type Stored } from '../snapshot.js';
+import { blame, checkFileSize } from '../sources.js';
 
 export type { Stored };
 export type Entry = readonly [name: string, tensor: Stored];
 
-export const MAX_FILE_BYTES = 2 ** 31 - 1;
 const MAX_ELEMENTS = 2 ** 31 - 1;
 const MAX_STRINGS = 2 ** 24;
 
 export function refuse(complaint: string): never {
   throw new InvalidArgumentError(complaint);
-}
-
-export function checkFileSize(bytes: number): number {
-  if (bytes <= MAX_FILE_BYTES) return bytes;
-  throw new ResourceExhaustedError(`${String(bytes)} bytes are over the limit of 2 GiB. Use several files`);
 }
 
 /** Checks a shape that a file states, before anything is allocated for it. */
@@ -63,24 +59,15 @@ export function toArray({ dtype, shape, raw }: Stored): NDArray {
 export const withTensors = <R>(values: readonly Stored[], use: (tensors: EagerTensor[]) => R): R =>
   eagerly(() => use(values.map(({ dtype, shape, raw }) => new EagerTensor(uploadRaw(dtype, shape, raw)))));
 
+export const NOT_TENSORS: Advice = {
+  ...ANY_FORMAT,
+  zip: '. tf.io.loadNpz reads .npz; a workbook must be saved as CSV',
+  hdf5: '. Export the arrays with np.savez',
+};
+
 /** Says what a file seems to be, for when it is not what was wanted. */
 export function refuseKind(bytes: Uint8Array, wanted: string): never {
-  refuse(`this is not ${wanted}: ${kindOf(bytes) ?? 'it does not start as one does'}`);
-}
-
-const KINDS: [start: RegExp, kind: string][] = [
-  [/^$/, 'it is empty'],
-  [/^.NUMPY/s, 'it is a .npy file, which tf.io.loadNpy reads'],
-  [/^PK[^ -~]{2}/, 'it is a zip archive. tf.io.loadNpz reads .npz; a workbook must be saved as CSV'],
-  [/^.{4}\0{4}\{/s, 'it is a safetensors file, which tf.io.loadSafetensors reads'],
-  [/^.HDF\r/s, 'it is HDF5, such as Keras writes. Export the arrays with np.savez'],
-  [/^version https:\/\/git-lfs/, 'it is a Git LFS pointer. Get the file itself with "git lfs pull"'],
-  [/^\s*<(!doctype|html|head|body)/i, 'it is an HTML page. Check the address that it came from'],
-];
-
-export function kindOf(bytes: Uint8Array): string | undefined {
-  const start = String.fromCharCode(...bytes.subarray(0, 64));
-  return KINDS.find(([pattern]) => pattern.test(start))?.[1];
+  refuse(`this is not ${wanted}: ${kindOf(bytes, NOT_TENSORS) ?? 'it does not start as one does'}`);
 }
 
 /** Says in `action`'s errors where they arose. */
@@ -88,7 +75,6 @@ export function prefixErrors<R>(place: string, action: () => R): R {
   try {
     return action();
   } catch (error) {
-    if (error instanceof OpError) error.message = `${place}: ${error.message}`;
-    throw error;
+    return blame(place)(error);
   }
 }

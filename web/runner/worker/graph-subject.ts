@@ -9,7 +9,7 @@ import type { GraphTensor, Operation } from '../../../js/core/operation.js';
 import type { Session } from '../../../js/core/session.js';
 import { areCompatible, shapeText } from '../../../js/core/shape.js';
 import { tidy } from '../../../js/core/tidy.js';
-import { shortestFloat32 } from '../../views/tensor/elements.js';
+import { shortestFloat32 } from '../../../js/io/float-digits.js';
 import type { Typed } from '../literal.js';
 import type { Feed } from '../protocol.js';
 import { Held } from './held.js';

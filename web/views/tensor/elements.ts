@@ -1,14 +1,6 @@
 // Single elements as text, and what can be said of them all.
+import { shortestFloat32 } from '../../../js/io/float-digits.js';
 import type { TensorValue } from '../../model/value.js';
-
-/** The fewest digits that give the same float32, so that 0.1 is not shown as 0.10000000149. */
-export function shortestFloat32(value: number): number {
-  for (let digits = 1; digits <= 9; digits++) {
-    const candidate = Number(value.toPrecision(digits));
-    if (Math.fround(candidate) === value) return candidate;
-  }
-  return value;
-}
 
 /** Exact: reading the text back as the value's dtype gives the same element. */
 export function elementText({ dtype, data }: TensorValue, index: number): string {

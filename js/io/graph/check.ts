@@ -1,0 +1,42 @@
+// A program may have edited a GraphDef, and all that takes one trusts its types.
+import { describe } from '../../core/describe.js';
+import { InvalidArgumentError } from '../../core/errors.js';
+import { isPlainObject } from '../../core/nest.js';
+import { GRAPH_DEF, MAX_NESTING, type Field, type GraphDef, type Schema } from './graph-def.js';
+
+function check(name: string, value: unknown, [, type, plural]: Field, depth = 0): void {
+  const kind = plural === 'list' ? 'array' : typeof type === 'object' ? 'object' : type;
+  const fits =
+    kind === 'array'
+      ? Array.isArray(value)
+      : kind === 'object'
+        ? isPlainObject(value) && depth < MAX_NESTING
+        : kind === 'bytes'
+          ? value instanceof Uint8Array
+          : kind === 'float' || kind === 'double'
+            ? typeof value === 'number'
+            : kind === 'int' || kind === 'dtype'
+              ? Number.isInteger(value) || (kind === 'int' && typeof value === 'bigint')
+              : (typeof value).startsWith(kind);
+  if (!fits) throw new InvalidArgumentError(`'${name}' must be of type ${kind}, not ${describe(value)}`);
+  if (kind !== 'array' && kind !== 'object') return;
+  for (const [key, item] of Object.entries(value as object)) {
+    if (plural) check(name, item, plural === 'map' ? ((type as Schema).value as Field) : [0, type], depth);
+    else if (item !== undefined && Object.hasOwn(type as Schema, key))
+      check(key, item, (type as Schema)[key] as Field, depth + 1);
+  }
+}
+
+export function checkNames(parameter: string, names: unknown): void {
+  check(parameter, names, [0, 'string', 'list']);
+}
+
+export function asGraphDef(value: unknown): GraphDef {
+  if (!isPlainObject(value) || !(value.node ?? value.versions)) {
+    throw new InvalidArgumentError(
+      `${describe(value)} is not a GraphDef. Get one from graph.asGraphDef() or await tf.io.readGraphDef(file)`,
+    );
+  }
+  check('', value, [0, GRAPH_DEF]);
+  return value;
+}

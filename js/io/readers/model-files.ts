@@ -1,0 +1,59 @@
+// Finds a model's file in what the user gave, and its shards beside it.
+import { isLocal } from '#disk';
+import { describe } from '../../core/describe.js';
+import { InvalidArgumentError, NotFoundError } from '../../core/errors.js';
+import { isLocation, refuseSource } from '../sources.js';
+
+/** A path, a URL, the bytes of a file, or dropped files among which are a model and its shards. */
+export type GraphSource =
+  string | URL | ArrayBuffer | ArrayBufferView | Blob | Iterable<Blob> | ArrayLike<Blob>;
+
+export interface ModelFile {
+  source: unknown;
+  /** The source of the file at a path that is relative to this one's folder. */
+  beside: (path: string) => unknown;
+}
+
+const leafOf = (path: string): string => path.replace(/^.*[/\\]/s, '');
+const fileName = (file: Blob): string => (file as Partial<File>).name ?? '';
+
+function missingShard(path: string): never {
+  throw new NotFoundError(
+    `the shard '${path}' is missing. Give the model's path or URL, or its .json and all its shard files together`,
+  );
+}
+
+function besideLocation(location: string, path: string): string | URL {
+  if (/^(blob|data):/i.test(location)) missingShard(path);
+  const isFileUrl = /^file:/i.test(location);
+  if (isLocal(location) && !isFileUrl) return (/^.*[/\\]/.exec(location)?.[0] ?? '') + path;
+  // A request resolves a relative address as a page or a worker would.
+  const url = new URL(isFileUrl ? location : new Request(location).url);
+  // The query may hold the permission to read the folder.
+  return new URL(path.replace(/[%?#]/g, encodeURIComponent) + url.search, url);
+}
+
+function shardAmong(files: Blob[], path: string): Blob {
+  const [shard, twin] = files.filter((file) => leafOf(fileName(file)) === leafOf(path));
+  if (twin) throw new InvalidArgumentError(`several of the files are named '${leafOf(path)}'`);
+  return shard ?? missingShard(path);
+}
+
+function modelAmong(files: Blob[]): Blob {
+  for (const pattern of [/^model\.json$/i, /\.(pb|pbtxt|json)$/i]) {
+    const found = files.filter((file) => files.length === 1 || pattern.test(fileName(file)));
+    if (found.length === 1) return found[0] as Blob;
+  }
+  throw new InvalidArgumentError(
+    `exactly one of the files must be a model (.pb, .pbtxt or .json), but they are ${describe(files.map(fileName))}`,
+  );
+}
+
+export function findModel(source: GraphSource): ModelFile {
+  if (isLocation(source)) return { source, beside: (path) => besideLocation(String(source), path) };
+  if (ArrayBuffer.isView(source) || source instanceof ArrayBuffer) return { source, beside: missingShard };
+  const files = source instanceof Blob ? [source] : Array.from<unknown>(Object(source) as unknown[]);
+  if (files.length && files.every((file) => file instanceof Blob))
+    return { source: modelAmong(files), beside: (path) => shardAmong(files, path) };
+  refuseSource(source, 'a path, a URL, bytes or files');
+}
