@@ -5,6 +5,7 @@
 # make test         test-native, -node, -browser and -package. ONLY=word keeps the files with that in their path
 # make lint         lint-c and lint-js. ONLY=word narrows clang-tidy and ESLint
 # make format       rewrites the sources in the project's style
+# make fuzz-parsers   fuzzes every parser for FUZZ_SECONDS. ONLY=word chooses targets
 # make bench        races the peers
 # make size         what a page downloads
 # make record       asks real TensorFlow (PYTHON=...) for the answers in tests/recorded/. ONLY=family
@@ -16,7 +17,7 @@ MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: package site run test test-native test-node test-browser test-package \
+.PHONY: package site run test test-native test-node test-browser test-package fuzz-parsers \
   lint lint-c lint-js format bench size record record-graphs clean FORCE
 
 find = $(sort $(shell find $(wildcard $1) -name node_modules -prune -o -type f -name '$2' -print))
@@ -121,7 +122,7 @@ build/bundle.inputs: FORCE
 	$(call remember,$(FLAVOUR) $(ENGINES) $(TS_SOURCES) $(WEB_SOURCES))
 
 build/bundle.stamp: $(ENGINES:%=build/$(FLAVOUR)/%/engine.mjs) $(TS_SOURCES) $(WEB_SOURCES) build/bundle.inputs \
-    scripts/bundle.mjs scripts/share-memory.mjs $(NODE_MODULES) $(if $(wildcard dist/node.js),,FORCE)
+    scripts/bundle.mjs scripts/notices.mjs scripts/share-memory.mjs $(NODE_MODULES) $(if $(wildcard dist/node.js),,FORCE)
 	node scripts/bundle.mjs $(if $(filter dev,$(FLAVOUR)),--dev) $(ENGINES:%=build/$(FLAVOUR)/%)
 	@touch $@
 
@@ -187,6 +188,9 @@ test-browser: package site
 
 test-package: package tests/package/$(NODE_MODULES) dist/types/js/index.d.ts
 	@$(call node_test,$(filter tests/package/%,$(JS_TESTS)))
+
+fuzz-parsers: package
+	node tests/fuzz/run.mjs --seconds $(or $(FUZZ_SECONDS),600) --only '$(ONLY)' $(ARGS)
 
 record:
 	$(PYTHON) tests/recorder/record.py $(ONLY)

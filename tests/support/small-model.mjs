@@ -37,8 +37,8 @@ const NODES = [
   node('head/score', 'Mean', ['features/Relu', 'head/axes']),
 ];
 
-/** Writes the model into `folder`, and gives the paths: model.json first. */
-export function writeSmallModel(folder) {
+/** The model's files by name: model.json first. */
+export function smallModelFiles() {
   const bytes = Buffer.concat(WEIGHTS.map(({ data }) => Buffer.from(data.buffer)));
   const shards = { 'shard 1of2.bin': bytes.subarray(0, 16), 'shard 2of2.bin': bytes.subarray(16) };
   const weights = WEIGHTS.map(({ name, shape, dtype }) => ({ name, shape, dtype }));
@@ -47,8 +47,13 @@ export function writeSmallModel(folder) {
     modelTopology: { node: NODES, versions: { producer: 1000 } },
     weightsManifest: [{ paths: Object.keys(shards), weights }],
   };
+  return { 'model.json': JSON.stringify(model), ...shards };
+}
+
+/** Writes the model into `folder`, and gives the paths. */
+export function writeSmallModel(folder) {
   mkdirSync(folder, { recursive: true });
-  return Object.entries({ 'model.json': JSON.stringify(model), ...shards }).map(([name, content]) => {
+  return Object.entries(smallModelFiles()).map(([name, content]) => {
     writeFileSync(join(folder, name), content);
     return join(folder, name);
   });
