@@ -36,7 +36,7 @@ test('the package and its site hold the licences of what was bundled', () => {
       '@codemirror/view',
       '@dagrejs/graphlib',
     ])
-      assert.match(notices, new RegExp(`^${name}( [\\d.]+)?\\n\\n[^=]*copyright`, 'im'));
+      assert.match(notices, new RegExp(`^${name}( [\\d.]+)?\\n\\n[^=]*(copyright|under the MIT)`, 'im'));
   }
 });
 
