@@ -51,7 +51,7 @@ void differentiate(Tape *tape, Graph *graph, Tensor **tensors, int target_count,
   builder_open(&builder);
   for (int i = 0; i < 2 * target_count + source_count + stop_count; i++) {
     // A function's nodes know outside tensors by their stand-ins.
-    if (tensors[i] && !tape && graph->is_function) tensors[i] = graph_capture(graph, tensors[i]);
+    if (tensors[i] && !tape && graph && graph->is_function) tensors[i] = graph_capture(graph, tensors[i]);
     // A custom gradient runs JavaScript, which may let go of these.
     if (tensors[i]) builder_own(retain(tensors[i]));
   }
