@@ -63,6 +63,7 @@ export class ScopeTree {
 
   #drawRow({ item, level, position, siblings }: Row, index: number): HTMLElement {
     const isScope = item.children.length > 0;
+    const cost = this.actions.costOf(item);
     const twisty = html('span', { class: 'twisty' });
     const row = html(
       'div',
