@@ -87,8 +87,8 @@ export class ScopeTree {
       ),
       html(
         'span',
-        { class: 'muted' },
-        this.actions.costOf(item) ?? item.node?.type ?? grouped(item.nodeCount),
+        { class: cost ? 'muted cost' : 'muted' },
+        cost ?? item.node?.type ?? grouped(item.nodeCount),
       ),
     );
     row.style.top = `${index * ROW_HEIGHT}px`;
