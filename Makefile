@@ -8,6 +8,7 @@
 # make fuzz-parsers   fuzzes every parser for FUZZ_SECONDS. ONLY=word chooses targets
 # make bench        races the peers
 # make size         what a page downloads
+# make fuzz, make soak, make coverage, make accuracy: see docs/evidence.md
 # make record       asks real TensorFlow (PYTHON=...) for the answers in tests/recorded/. ONLY=family
 # make record-graphs   the same for graph files, and checks that TensorFlow runs what is exported
 
@@ -18,7 +19,7 @@ endif
 .DELETE_ON_ERROR:
 .SECONDARY:
 .PHONY: package site run test test-native test-node test-browser test-package fuzz-parsers \
-  lint lint-c lint-js format bench size record record-graphs clean FORCE
+  fuzz coverage accuracy soak lint lint-c lint-js format bench size record record-graphs clean FORCE
 
 find = $(sort $(shell find $(wildcard $1) -name node_modules -prune -o -type f -name '$2' -print))
 only = $(if $(ONLY),$(foreach file,$1,$(if $(findstring $(ONLY),$(file)),$(file))),$1)
@@ -157,24 +158,34 @@ bench: package tests/bench/$(NODE_MODULES)
 
 # ---- Tests
 
+# Each way of building the core natively has a folder of its own.
+NATIVE := build/native
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
-NATIVE_OBJECTS := $(C_SOURCES:%=build/native/%.o)
-NATIVE_TESTS := $(patsubst %.c,build/native/%,$(call only,$(wildcard tests/native/*_test.c)))
+NATIVE_FLAGS := $(SANITIZE)
+TEST_SUPPORT := tests/native/allocator.c $(wildcard tests/native/random/*.c)
+NATIVE_OBJECTS := $(patsubst %,$(NATIVE)/%.o,$(C_SOURCES) $(TEST_SUPPORT))
+NATIVE_TESTS := $(patsubst %.c,$(NATIVE)/%,$(call only,$(wildcard tests/native/*_test.c)))
+NATIVE_LINK = $(CLANG) $(NATIVE_FLAGS) -Wl,--wrap=malloc,--wrap=realloc $^ -lm -pthread -o $@
 JS_TESTS := $(call only,$(call find,tests,*.test.mjs))
 node_test = $(if $1,node $(if $(ENGINE),--import ./tests/support/force-engine.mjs) --enable-source-maps --test --test-reporter=spec $1)
+export ASAN_OPTIONS := allocator_may_return_null=1:quarantine_size_mb=16
+export UBSAN_OPTIONS := print_stacktrace=1
 
-build/native/%.c.o: %.c build/native/flags
+$(NATIVE)/%.c.o: %.c $(NATIVE)/flags
 	@mkdir -p $(@D); echo "clang $<"
-	@$(CCACHE) $(CLANG) $(C_FLAGS) $(SANITIZE) -MMD -MP -c $< -o $@
+	@$(CCACHE) $(CLANG) $(C_FLAGS) $(NATIVE_FLAGS) -MMD -MP -c $< -o $@
 
-build/native/flags: FORCE
-	$(call remember,$(CLANG) $(C_FLAGS) $(SANITIZE))
+$(NATIVE)/flags: FORCE
+	$(call remember,$(CLANG) $(C_FLAGS) $(NATIVE_FLAGS))
 
-build/native/%_test: build/native/%_test.c.o $(NATIVE_OBJECTS)
-	@$(CLANG) $(SANITIZE) $^ -lm -o $@
+$(NATIVE)/%_test: $(NATIVE)/%_test.c.o $(NATIVE_OBJECTS)
+	@$(NATIVE_LINK)
 
-build/native/%_test.run: build/native/%_test FORCE
-	ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 $<
+$(NATIVE)/fuzzer: $(NATIVE)/tests/native/fuzz.c.o $(NATIVE_OBJECTS)
+	@$(NATIVE_LINK) -fsanitize=fuzzer
+
+$(NATIVE)/%_test.run: $(NATIVE)/%_test FORCE
+	$<
 
 test: test-native test-node test-browser test-package
 
@@ -198,6 +209,36 @@ record:
 
 record-graphs: package
 	$(PYTHON) tests/recorder/graph_files.py
+
+# ---- Evidence that takes longer to gather. docs/evidence.md has the results.
+
+FUZZ_SECONDS ?= 600
+FUZZ := build/fuzz$(BITS)
+# Comparisons are not traced: most are the kernels' own, and that would halve the speed.
+FUZZ_FLAGS := $(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp \
+  $(if $(filter 32,$(BITS)),-m32 -msse2 -mfpmath=sse)
+
+fuzz:
+	@$(MAKE) NATIVE=$(FUZZ) NATIVE_FLAGS='$(FUZZ_FLAGS)' $(FUZZ)/fuzzer
+	@mkdir -p build/corpus
+	$(FUZZ)/fuzzer build/corpus -artifact_prefix=$(FUZZ)/ -max_total_time=$(FUZZ_SECONDS) -timeout=10 \
+	  -max_len=272 -len_control=0 -print_final_stats=1 $(ARGS)
+
+coverage:
+	@rm -f build/coverage/*.profraw
+	@LLVM_PROFILE_FILE=build/coverage/%p.profraw $(MAKE) NATIVE=build/coverage \
+	  NATIVE_FLAGS='-O1 -fprofile-instr-generate -fcoverage-mapping' test-native
+	@llvm-profdata merge build/coverage/*.profraw -o build/coverage/profile
+	@llvm-cov export -summary-only -instr-profile=build/coverage/profile \
+	  build/coverage/tests/native/random_programs_test src | node scripts/coverage.mjs
+
+accuracy:
+	@ULP_STRIDE=$(or $(ULP_STRIDE),1) $(MAKE) NATIVE=build/accuracy NATIVE_FLAGS=-O2 test-native ONLY=accuracy \
+	  C_SOURCES='$(filter src/base/% src/kernels/%,$(C_SOURCES))' TEST_SUPPORT=tests/native/allocator.c
+
+soak: package $(NATIVE)/tests/native/random_programs_test
+	PROGRAMS=0 FAILING_PROGRAMS=1000 $(NATIVE)/tests/native/random_programs_test
+	SOAK=1 $(call node_test,$(wildcard tests/endurance/*.test.mjs))
 
 # ---- Style
 

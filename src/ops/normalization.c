@@ -9,10 +9,11 @@ static int channel_axis(const OpCall *call) {
 static bool infer_batch_norm(OpCall *call) {
   Shape *shape = &call->outputs[0]->shape;
   *shape = call->inputs[0]->shape;
-  if (!require_min_rank(call, 0, 4)) return false;
+  if (!require_rank(call, 0, attr_string(call, "data_format")[4] ? 5 : 4)) return false;
   Shape channels = {1, {shape->rank == UNKNOWN ? UNKNOWN : shape->dims[channel_axis(call)]}};
-  // In training the mean and the variance may be empty.
-  for (int i = 1; i < (attr_bool(call, "is_training") ? 3 : 5); i++) {
+  // The mean and the variance may be empty where they are not read.
+  bool reads_all = !attr_bool(call, "is_training") || attr_float(call, "exponential_avg_factor") != 1;
+  for (int i = 1; i < (reads_all ? 5 : 3); i++) {
     if (shape_merge(&channels, &call->inputs[i]->shape)) continue;
     return invalid("'%s' has shape %s, but must hold one value for each channel of %s", input_name(call, i),
                    shape_text(&call->inputs[i]->shape).text, shape_text(shape).text);

@@ -130,16 +130,19 @@ static bool run_sparse_cross_entropy(OpCall *call) {
   return true;
 }
 
+// They may have been broadcast against the labels.
+static Tensor *full_logits(const Gradient *g) { return op2("BroadcastTo", g->x[0], shape_of(g->y[1])); }
+
 // For both cross-entropies. Output 1 gets a gradient only when a gradient is itself differentiated.
 static void cross_entropy_gradient(Gradient *g) {
   Tensor *per_row = op2("Reshape", dy_or_zeros(g, 0), INT_VECTOR(-1, 1));
   if (g->wanted[0]) {
     Tensor *dx = multiply(per_row, g->y[1]);
-    if (g->dy[1]) dx = add(dx, through_softmax(g->dy[1], op1("Softmax", g->x[0])));
+    if (g->dy[1]) dx = add(dx, through_softmax(g->dy[1], op1("Softmax", full_logits(g))));
     BROADCAST_GRADIENT(g, 0, dx);
   }
   if (g->wanted[1] && dtype_is(g->x[1]->dtype, KIND_FLOAT)) {
-    Tensor *dx = multiply(per_row, op1("LogSoftmax", g->x[0]));
+    Tensor *dx = multiply(per_row, op1("LogSoftmax", full_logits(g)));
     BROADCAST_GRADIENT(g, 1, negate(g->dy[1] ? add(dx, g->dy[1]) : dx));
   }
 }

@@ -59,13 +59,16 @@ static bool run_step(OpCall *call) {
   step.nesterov = nesterov && nesterov->integer;
   if (step.rule == DESCENT_ADAM) step.rate *= sqrt(1 - scalars[5]) / (1 - scalars[4]);
   if (!failed()) descend(&step, wide, tensor_count(call->inputs[0]), arrays, arrays[GRADIENT]);
-  for (int role = 0; role <= GRADIENT; role++) {
-    Tensor *narrowed =
-        widened[role] && role != GRADIENT && !failed() ? tensor_cast(widened[role], dtype) : NULL;
-    if (narrowed) tensor_share(inputs[role], narrowed);
-    release(narrowed);
-    release(widened[role]);
+  // All the variables change or none does, should memory run out.
+  Tensor *narrowed[GRADIENT] = {0};
+  for (int role = 0; role < GRADIENT && !failed(); role++) {
+    if (widened[role]) narrowed[role] = tensor_cast(widened[role], dtype);
   }
+  for (int role = 0; role < GRADIENT && !failed(); role++) {
+    if (narrowed[role]) tensor_share(inputs[role], narrowed[role]);
+  }
+  release_each(narrowed, GRADIENT);
+  release_each(widened, GRADIENT + 1);
   return !failed();
 }
 

@@ -1,4 +1,6 @@
 // Runs a loop and two of its derivatives under the sanitizers, which also see any reference that is lost.
+// Each first meets a failure at every allocation.
+#include "allocator.h"
 #include "autodiff/backprop.h"
 #include "check.h"
 #include "control/function.h"
@@ -50,6 +52,17 @@ static void check_at_two(Tensor *(*formula)(Tensor *), double expected) {
   Builder builder = call_builder();
   builder_open(&builder);
   Tensor *x = scalar(DT_FLOAT64, 2);
+  WITH_EACH_FAILURE(trial) {
+    int mark = builder_mark();
+    Session *fresh = session_new(function->graph);
+    start_failing(&trial);
+    function_call(function, fresh, &x);
+    stop_failing(&trial);
+    Tensor *y = output_at(function_call(function, fresh, &x), 0);
+    CHECK(!failed() && tensor_double(y, 0) == expected);
+    release(fresh);
+    builder_release_to(mark);
+  }
   for (int i = 0; i < 4; i++) {
     Tensor *y = output_at(function_call(function, i % 2 ? NULL : session, &x), 0);
     CHECK(!failed() && tensor_double(y, 0) == expected);
@@ -60,7 +73,10 @@ static void check_at_two(Tensor *(*formula)(Tensor *), double expected) {
 }
 
 int main(void) {
+  allocator.sweeps = true;
   check_at_two(looped, 256);
   check_at_two(slope, 8 * 128);
   check_at_two(curvature, 56 * 64);
+  printf("%ld allocations failed in loops\n", allocator.failures);
+  CHECK(allocator.failures > 100);
 }
