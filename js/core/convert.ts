@@ -9,9 +9,17 @@ import { InvalidArgumentError } from './errors.js';
 import { TENSOR } from './layout.js';
 import { NDArray } from './ndarray.js';
 import { Operand, type Tensor, type TensorLike } from './operand.js';
+import { retryWithRoom } from './residency.js';
 import { MAX_RANK } from './shape.js';
 import { borrow, dtypeAt } from './transfer.js';
-import { commonDType, readLiteral, refuseNesting, uploadLiteral, type Literal } from './values.js';
+import {
+  commonDType,
+  readLiteral,
+  refuseNesting,
+  shapeOfFirst,
+  uploadLiteral,
+  type Literal,
+} from './values.js';
 
 export interface Conversion {
   /** The dtype that the result must have. */
@@ -34,11 +42,21 @@ export function adopt(elements: Pointer, name?: string): Tensor {
 export function firstOperand(value: unknown, depth = 0): Operand | undefined {
   if (!Array.isArray(value)) return value instanceof Operand ? value : undefined;
   if (depth > MAX_RANK) refuseNesting();
+  // Refuses too many elements before the search visits them all.
+  if (!depth) shapeOfFirst(value);
   for (const item of value) {
     const found = typeof item === 'object' ? firstOperand(item, depth + 1) : undefined;
     if (found) return found;
   }
   return undefined;
+}
+
+function uploadWithRoom(literal: Literal, dtype: DType): Pointer {
+  try {
+    return uploadLiteral(literal, dtype);
+  } catch (error) {
+    return retryWithRoom(error, uploadLiteral.bind(null, literal, dtype));
+  }
 }
 
 function convertRead(
@@ -48,7 +66,7 @@ function convertRead(
 ): Tensor {
   if (literal) {
     const chosen = dtype ?? (literal.isTyped ? undefined : hint) ?? literal.dtype ?? 'float32';
-    return adopt(uploadLiteral(literal, asDType(chosen)), name);
+    return adopt(uploadWithRoom(literal, asDType(chosen)), name);
   }
   if (Array.isArray(value)) {
     const each = { dtype: dtype ?? firstOperand(value)?.dtype };

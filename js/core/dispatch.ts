@@ -4,13 +4,14 @@ import { context } from './context.js';
 import { convert, convertAlike } from './convert.js';
 import { describe, NUMBER_RULE } from './describe.js';
 import { EagerTensor, isEager } from './eager-tensor.js';
-import { engine, setWord, takeResult, takeResults, type Pointer } from './engine.js';
+import { checked, engine, setWord, takeResult, takeResults, type Pointer } from './engine.js';
 import { InvalidArgumentError, OpError } from './errors.js';
 import { labelled } from './keywords.js';
 import { watching } from './observer.js';
 import { opSpec, type InputGroup, type OpSpec, type Parameter } from './op-table.js';
 import { Operand, Tensor, type TensorLike } from './operand.js';
 import type { Operation } from './operation.js';
+import { retryWithRoom } from './residency.js';
 import { stageBytes, stageMark, stageText, unstage } from './stage.js';
 
 /** Runs a composite's ops under its name scope. Naming the last one `scope` gives it the composite's own name. */
@@ -81,8 +82,7 @@ function convertInputsOf(spec: OpSpec, inputs: readonly TensorLike[]): Operand[]
   }
 }
 
-/** Leaves the op's outputs, or its error, in the engine. */
-export function apply(
+function applyOnce(
   spec: OpSpec,
   inputs: readonly Operand[],
   attrs: Attrs | undefined,
@@ -107,8 +107,31 @@ export function apply(
       list,
       inputs.length,
     );
+    checked(0);
   } finally {
     unstage(mark);
+  }
+}
+
+/** An eager op that fails has changed nothing, so one that ran out of memory can be tried again. */
+function recover(error: unknown, spec: OpSpec, inputs: readonly Operand[], attrs?: Attrs): void {
+  if (context.graph) throw explained(error);
+  retryWithRoom(explained(error), () => {
+    applyOnce(spec, inputs, attrs, undefined);
+  });
+}
+
+/** Leaves the op's outputs in the engine. */
+export function apply(
+  spec: OpSpec,
+  inputs: readonly Operand[],
+  attrs: Attrs | undefined,
+  name: string | undefined,
+): void {
+  try {
+    applyOnce(spec, inputs, attrs, name);
+  } catch (error) {
+    recover(error, spec, inputs, attrs);
   }
 }
 
@@ -139,13 +162,9 @@ export function opAll(type: string, inputs: readonly TensorLike[], attrs?: Attrs
     apply(spec, converted, attrs, scope);
     return converted;
   });
-  try {
-    const outputs = takeResults().map(wrapResult);
-    watching.observer?.applied(type, operands, outputs);
-    return outputs;
-  } catch (error) {
-    throw explained(error);
-  }
+  const outputs = takeResults().map(wrapResult);
+  watching.observer?.applied(type, operands, outputs);
+  return outputs;
 }
 
 /** Applies an op and gives its first output. */
@@ -155,13 +174,9 @@ export function op(type: string, inputs: readonly TensorLike[], attrs?: Attrs, n
   if (!isReady && (context.graph || !spec.isSimple)) return opAll(type, inputs, attrs, name)[0] as Tensor;
   const operands = isReady ? inputs : convertInputsOf(spec, inputs);
   apply(spec, operands, attrs, name);
-  try {
-    const output = wrapResult(takeResult());
-    watching.observer?.applied(type, operands, [output], name ?? type);
-    return output;
-  } catch (error) {
-    throw explained(error);
-  }
+  const output = wrapResult(takeResult());
+  watching.observer?.applied(type, operands, [output], name ?? type);
+  return output;
 }
 
 const pair = stageBytes(8);
@@ -182,10 +197,11 @@ export function withShortcut<F extends (x: never, y: never) => Tensor>(type: str
     setWord(pair + 4, y.pointer);
     engine.applyOp((spec ??= opSpec(type)).pointer, 0, 0, 0, 0, pair, 2);
     try {
-      return new EagerTensor(takeResult());
+      checked(0);
     } catch (error) {
-      throw explained(error);
+      recover(error, spec, [x, y]);
     }
+    return new EagerTensor(takeResult());
   }
   return labelled(shortcut as unknown as F, (general as F & { signature: string }).signature);
 }

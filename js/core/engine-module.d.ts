@@ -15,6 +15,7 @@ export interface Engine {
   errorAddress(): Pointer;
   errorMessage(): Pointer;
   resultsAddress(): Pointer;
+  bufferBytes(): number;
 
   makeTensor(dtype: number, sizes: Pointer, rank: number): Pointer;
   makeVariable(value: Pointer): Pointer;

@@ -14,6 +14,27 @@ const abandoned = new FinalizationRegistry<Pointer>((pointer) => {
   engine.release(pointer);
 });
 
+/** V8 starts a full collection for this much growth in array buffers. */
+const MOST_BALLAST = 64 * 2 ** 20;
+let weighed = 0;
+
+/**
+ * The garbage collector does not feel the engine's memory, so large graphs and sessions that were dropped would pile
+ * up. An array buffer as large as that memory's growth makes it feel it. Its pages are never touched, and being
+ * registered it lasts until a full collection.
+ */
+function addBallast(): void {
+  const bytes = engine.bufferBytes();
+  const growth = Math.min(bytes - weighed, MOST_BALLAST);
+  if (growth >= 0 && growth < 2 ** 20) return;
+  weighed = bytes;
+  try {
+    if (growth > 0) abandoned.register(new ArrayBuffer(growth), 0);
+  } catch {
+    // With memory this short, the collector needs no hint.
+  }
+}
+
 export class Handle {
   #pointer: Pointer;
 
@@ -24,6 +45,8 @@ export class Handle {
   ) {
     this.#pointer = checked(pointer);
     abandoned.register(this, pointer, this);
+    // What can be parked is bounded already.
+    if (new.target === Handle) addBallast();
   }
 
   get isReleased(): boolean {

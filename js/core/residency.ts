@@ -3,6 +3,7 @@
 // recently used is parked: its elements move into arrays that only its JavaScript object refers to, where the
 // garbage collector finds the dead ones. The living come back when next used.
 import { engine } from './engine.js';
+import { ResourceExhaustedError } from './errors.js';
 
 export interface Resident {
   /** @internal Moves its elements out of the engine's memory. It has left the list by then. */
@@ -93,11 +94,22 @@ export function readmit(lease: Lease): void {
   begin(lease, lease.bytes);
 }
 
-/** Parks what has not been used since `since`. Returns whether that freed anything. */
-export function parkUnusedSince(since: number): boolean {
-  const before = count;
-  while (ring.newer !== ring && ring.newer.usedAt <= since) parkOldest();
-  return count < before;
+let isRetrying = false;
+
+/**
+ * If `error` is that memory ran out, parks everything and tries `action` once more; else throws it. Only for actions
+ * that change nothing when they fail.
+ */
+export function retryWithRoom<R>(error: unknown, action: () => R): R {
+  const isFull = error instanceof ResourceExhaustedError && error.message.includes('out of memory');
+  if (!isFull || isRetrying || !count) throw error;
+  while (count) parkOldest();
+  isRetrying = true;
+  try {
+    return action();
+  } finally {
+    isRetrying = false;
+  }
 }
 
 export interface MemoryInfo {

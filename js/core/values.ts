@@ -63,21 +63,23 @@ export function refuseNesting(): never {
   );
 }
 
-function shapeOfFirst(value: unknown): Shape {
+/** The shape that nested arrays must have, going by their first items. Refuses one past the limits. */
+export function shapeOfFirst(value: unknown): Shape {
   const shape: number[] = [];
   for (; Array.isArray(value); value = value[0]) {
     if (shape.push(value.length) > MAX_RANK) refuseNesting();
   }
-  return shape.concat(typedLiteral(value)?.shape ?? []);
-}
-
-function nestedLiteral(root: readonly unknown[]): Literal {
-  const shape = shapeOfFirst(root);
+  shape.push(...(typedLiteral(value)?.shape ?? []));
   if (elementCount(shape) > 2 ** 27) {
     throw new InvalidArgumentError(
       `shape ${shapeText(shape)} is too large for plain arrays: pass one typed array and a shape`,
     );
   }
+  return shape;
+}
+
+function nestedLiteral(root: readonly unknown[]): Literal {
+  const shape = shapeOfFirst(root);
   const items: Scalar[] = [];
   const path: number[] = [];
   let plain: DType | undefined;

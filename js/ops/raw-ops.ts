@@ -1,7 +1,9 @@
 import { api } from '../core/api.js';
 import { context } from '../core/context.js';
 import { opAll } from '../core/dispatch.js';
+import { isDType } from '../core/dtypes.js';
 import { u32 } from '../core/engine.js';
+import { FailedPreconditionError } from '../core/errors.js';
 import { OP } from '../core/layout.js';
 import { withFields } from '../core/nest.js';
 import { opSpec, opTypes } from '../core/op-table.js';
@@ -22,6 +24,8 @@ function rawOp(type: string): RawOp {
   ];
   const signature = `${type}(${camelCase([...words, 'name?'].join(', '))})`;
   const run = api(signature, (...args: unknown[]) => {
+    if (!context.graph && outputs.some(({ dtype }) => dtype && !isDType(dtype)))
+      throw new FailedPreconditionError(`${type}: this op exists only in graphs. Use it inside tf.function`);
     const values = Object.fromEntries(settable.map(([name], i) => [name, args[inputs.length + i]]));
     // A node's name cannot start with an underscore, as some types do.
     const name = (args[words.length] as string | undefined) ?? type.replace(/^_/, '');

@@ -57,6 +57,7 @@ EMSCRIPTEN_BINDINGS(tensorscope) {
   bind<error_address>("errorAddress");
   bind<error_message>("errorMessage");
   bind<results_address>("resultsAddress");
+  bind<buffer_total_bytes>("bufferBytes");
 
   bind<parallel_configure>("configureThreads");
   bind<parallel_ready_workers>("readyThreads");

@@ -4,8 +4,14 @@
 
 #include "base/list.h"
 
+static uint32_t total_bytes;
+
+uint32_t buffer_total_bytes(void) { return total_bytes; }
+
 static void buffer_destroy(void *object) {
   Buffer *buffer = object;
+  total_bytes -= buffer->bytes;
+  if (!buffer->boxed_count) return;
   buffer_seal(buffer);
   release_each(buffer->data, (int)buffer->boxed_count);
 }
@@ -21,10 +27,11 @@ Buffer *buffer_new(DType dtype, size_t count) {
   Buffer *buffer = allocate(sizeof *buffer + alignment + bytes);
   if (!buffer) return NULL;
   char *start = (char *)(buffer + 1);
-  *buffer = (Buffer){{1, NULL}, start + (-(uintptr_t)start & (alignment - 1))};
+  *buffer =
+      (Buffer){{1, buffer_destroy}, start + (-(uintptr_t)start & (alignment - 1)), .bytes = (uint32_t)bytes};
+  total_bytes += buffer->bytes;
   buffer_renew(buffer);
   if (dtype_is(dtype, KIND_BOXED)) {
-    buffer->header.destroy = buffer_destroy;
     buffer->boxed_count = (uint32_t)count;
     memset(buffer->data, 0, (size_t)bytes);
   }

@@ -6,8 +6,9 @@
 
 typedef struct {
   Object header;
-  void *data;            // aligned for vectors
-  uint64_t version;      // no other contents, of this buffer or another, ever have the same
+  void *data;        // aligned for vectors
+  uint64_t version;  // no other contents, of this buffer or another, ever have the same
+  uint32_t bytes;
   uint32_t boxed_count;  // how many elements point to objects
   bool sealed;
 } Buffer;
@@ -15,6 +16,9 @@ typedef struct {
 // Numbers start undefined and boxed elements NULL.
 Buffer *buffer_new(DType dtype, size_t count);
 Buffer *buffer_for_bytes(uint64_t bytes);
+
+// Of all the buffers that there are.
+uint32_t buffer_total_bytes(void);
 
 // Call it with each write in place or reuse, so that what was derived from the old contents is made again.
 void buffer_renew(Buffer *buffer);

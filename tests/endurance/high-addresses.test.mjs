@@ -1,0 +1,26 @@
+// Addresses above 2 GB are negative as 32-bit integers. So this takes up the memory below, and runs other tests there.
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import * as tf from 'tensorscope';
+import { isSoak, MB, occupy } from './support.mjs';
+
+const sessions = [occupy(2048 * MB)];
+// Small things would otherwise go in the gaps that were left below.
+while (tf.constant(1).pointer < 2 ** 31) tf.Variable(1);
+after(() => sessions[0].close());
+
+test('new tensors lie above 2 GB', () => {
+  assert.ok(tf.zeros([1000]).pointer > 2 ** 31);
+});
+
+const quick = ['strings', 'core/session', 'core/tape', 'core/graph', 'core/values', 'control/gradients'];
+const slow = [
+  'recorded',
+  'gradients',
+  'core/plan',
+  'control/flow',
+  'control/function',
+  'files/numpy',
+  'training',
+];
+for (const name of isSoak ? [...quick, ...slow] : quick) await import(`../${name}.test.mjs`);
