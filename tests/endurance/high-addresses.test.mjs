@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import * as tf from 'tensorscope';
+import { refuses } from '../support/expect.mjs';
 import { isSoak, MB, occupy } from './support.mjs';
 
 const sessions = [occupy(2048 * MB)];
@@ -11,6 +12,11 @@ after(() => sessions[0].close());
 
 test('new tensors lie above 2 GB', () => {
   assert.ok(tf.zeros([1000]).pointer > 2 ** 31);
+});
+
+test('a block that would end past 4 GB is refused', () => {
+  tf.zeros([MB]).dispose();
+  refuses(() => tf.zeros([768 * MB]), /out of memory/, 'ResourceExhaustedError');
 });
 
 const quick = ['strings', 'core/session', 'core/tape', 'core/graph', 'core/values', 'control/gradients'];
