@@ -36,7 +36,7 @@ typedef struct {
 static struct {
   Signal offer;
   Signal unfinished;  // parts
-  atomic_int ready;  // helpers
+  atomic_int ready;   // helpers
   atomic_bool is_broken;
   // These stand still from the offer until the last part is done.
   ParallelTask *task;
@@ -107,7 +107,8 @@ static void serve(void) {
   int worker = ++pool.ready;
   for (int patience = MOST_SPINS;;) {
     uint32_t word = pool.offer.value;
-    if (!take_part(word, worker)) await_change(&pool.offer, word, worker < most_workers ? &patience : &(int){0});
+    if (!take_part(word, worker))
+      await_change(&pool.offer, word, worker < most_workers ? &patience : &(int){0});
   }
 }
 
