@@ -77,20 +77,21 @@ ENGINES := plain $(if $(filter release,$(FLAVOUR))$(filter 1,$(RELAXED)),relaxed
 plain_OBJECTS := $(WASM_OBJECTS)
 relaxed_OBJECTS := $(patsubst build/wasm/src/kernels/%,build/relaxed/src/kernels/%,$(WASM_OBJECTS))
 CXX_FLAGS := -std=c++20 $(COMMON_FLAGS) -fno-rtti -fno-exceptions -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0
-FOR_SPEED := -O3
+FOR_SPEED := -O2
 FOR_SIZE := -Oz -DNDEBUG
 OPTIMISE = $(if $(filter src/kernels/%,$<),$(FOR_SPEED),$(FOR_SIZE))
 
+# The data follows the stack, and an address below 1 MB takes a byte less in the code.
 # emmalloc is smaller, but hands out a block that does not fit when its end would lie past 4 GB.
 LINK_FLAGS := $(WASM_FLAGS) --no-entry -lembind -fno-rtti -fno-exceptions -sEMBIND_AOT -sDYNAMIC_EXECUTION=0 \
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sINCOMING_MODULE_JS_API=instantiateWasm \
-  -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sSTACK_SIZE=1MB -Wl,--stack-first \
+  -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sSTACK_SIZE=960KB -Wl,--stack-first \
   -sMALLOC=dlmalloc --js-library src/base/host_math.js --js-library src/bindings/numbers_only.js \
   -sEXPORTED_FUNCTIONS=_apply_op,_release -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAP32,HEAPU32,HEAPF64
+WASM_FEATURES := $(addprefix --enable-,simd relaxed-simd threads bulk-memory nontrapping-float-to-int)
 LINK_FLAGS_dev := -O1 --profiling-funcs
 # Left alone, Binaryen merges each microkernel into its only caller, where V8 then spills its registers.
-# Linking at -O3 or -Oz would also sort functions by use, which parts similar ones and costs 4 KB gzipped.
-LINK_FLAGS_release := -O2 -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40,-Oz
+LINK_FLAGS_release := -O3 -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40,-Oz
 
 build/wasm/%.c.o: %.c $(EMCC) build/wasm/flags
 	@mkdir -p $(@D); echo "emcc $<"
@@ -117,6 +118,10 @@ build/$(FLAVOUR)/relaxed/engine.mjs: $(relaxed_OBJECTS)
 build/$(FLAVOUR)/%/engine.mjs: build/$(FLAVOUR)/inputs
 	@mkdir -p $(@D); echo "link $@"
 	@$(EMCC) $(LINK_FLAGS) $(LINK_FLAGS_$(FLAVOUR)) $($*_OBJECTS) -o $@
+ifeq ($(FLAVOUR),release)
+	@node scripts/order-functions.mjs $(@:.mjs=.wasm)
+	@build/wasm-opt $(WASM_FEATURES) --reorder-functions-by-name $(@:.mjs=.wasm) -o $(@:.mjs=.wasm)
+endif
 
 # ---- The package
 

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { compact } from './compact.mjs';
 import { noticesOf } from './notices.mjs';
+import { spreadNamespaces } from './namespaces.mjs';
 import { shareMemory } from './share-memory.mjs';
 import { bundleSite } from './site.mjs';
 import { writeStandalone } from './standalone.mjs';
@@ -46,13 +47,17 @@ const keepClassNames = {
 };
 
 // The facade loads the .wasm itself. The glue's own address for it is never used, but users' bundlers would
-// look for that file.
-const dropGlueUrl = {
-  name: 'drop-glue-url',
+// look for that file; and its own loader is dead code, once the minifier can see that.
+const dropGlueLoader = {
+  name: 'drop-glue-loader',
   setup(bundler) {
     bundler.onLoad({ filter: /engine\.mjs$/ }, async ({ path }) => {
       const glue = await readFile(path, 'utf8');
-      return { contents: glue.replace(/new URL\([^()]*import\.meta\.url\)\.href|import\.meta\.url/g, "''") };
+      const contents = glue
+        .replace(/new URL\([^()]*import\.meta\.url\)\.href|import\.meta\.url/g, "''")
+        .replace('if(Module["instantiateWasm"])', 'if(true)')
+        .replace('if(ENVIRONMENT_IS_WEB||ENVIRONMENT_IS_WORKER)', 'if(false)');
+      return { contents };
     });
   },
 };
@@ -86,8 +91,9 @@ async function bundle(platform, entryPoints, { engineSource = 'either', ...overr
       HAS_RELAXED_ENGINE: String(Boolean(relaxedFolder)),
     },
     plugins: [
+      spreadNamespaces,
       keepClassNames,
-      dropGlueUrl,
+      dropGlueLoader,
       linkEmbeddedEngine(isStandalone ? resolve(`dist/${EMBEDDED}`) : `./${EMBEDDED}`),
     ],
     bundle: true,
@@ -101,6 +107,15 @@ async function bundle(platform, entryPoints, { engineSource = 'either', ...overr
     ...overrides,
   });
   metafiles.push(metafile);
+  return metafile;
+}
+
+async function bundleCompactly() {
+  const [metafile] = await Promise.all([
+    bundle('browser', { names: 'js/index.ts' }, { write: false, sourcemap: false }),
+    bundle('browser', { 'browser-core': 'js/platform/packed.ts' }),
+  ]);
+  await compact('dist/browser-core.js', metafile.outputs['dist/names.js'].exports, 'dist/tensorscope.js');
 }
 
 await mkdir('dist', { recursive: true });
@@ -109,7 +124,7 @@ for (const name of await readdir('dist')) {
 }
 await Promise.all([
   bundle('node', { node: 'js/index.ts', cli: 'js/cli/main.ts' }),
-  bundle('browser', { tensorscope: 'js/index.ts' }).then(() => dev || compact('dist/tensorscope.js')),
+  dev ? bundle('browser', { tensorscope: 'js/index.ts' }) : bundleCompactly(),
   writeEngine(engineFolder, 'tensorscope.wasm'),
   relaxedFolder && writeEngine(relaxedFolder, 'tensorscope-relaxed.wasm'),
   writeFile('dist/helper.js', helperSource),

@@ -1,8 +1,9 @@
 // Rewrites esbuild's browser bundle smaller. esbuild makes a chunk for each set of importers, and each chunk is
 // compressed apart; Rollup puts all that the entry needs in one, and Terser then takes off another twentieth.
-import { readFile, rm } from 'node:fs/promises';
-import { basename, dirname } from 'node:path';
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import terser from '@rollup/plugin-terser';
+import { keywordTypes } from 'acorn';
 import { rollup } from 'rollup';
 
 const readWithMaps = (paths) => ({
@@ -18,22 +19,34 @@ function isAlwaysLoaded(id, getModuleInfo) {
   return isEntry || importers.some((importer) => isAlwaysLoaded(importer, getModuleInfo));
 }
 
-export async function compact(entry) {
+function facadeOf(file, names) {
+  const keywords = names.filter((name) => Object.hasOwn(keywordTypes, name));
+  const plain = names.filter((name) => !keywords.includes(name));
+  const renamed = keywords.map((name) => `const _${name}=tf.${name};export{_${name} as ${name}};`);
+  return `import{tf}from"./${file}";export const{${plain}}=tf;${renamed.join('')}\n`;
+}
+
+/**
+ * `core` exports the library as one object, `tf`, and also what the lazy chunks need. `facade` is written to
+ * export `names` from that object, which spells each name once and hides the rest.
+ */
+export async function compact(core, names, facade) {
   const replaced = [];
   const bundle = await rollup({
-    input: entry,
+    input: core,
     external: /embedded-engine/,
     plugins: [readWithMaps(replaced)],
-    preserveEntrySignatures: 'strict',
+    preserveEntrySignatures: 'allow-extension',
   });
   await Promise.all(replaced.map((path) => rm(path)));
-  await bundle.write({
-    dir: dirname(entry),
-    entryFileNames: basename(entry),
+  const { output } = await bundle.write({
+    dir: dirname(core),
+    entryFileNames: '[name]-[hash].js',
     chunkFileNames: ({ name }) => `${name.replace(/-[A-Z0-9]{8}$/, '')}-[hash].js`,
     manualChunks: (id, { getModuleInfo }) => (isAlwaysLoaded(id, getModuleInfo) ? 'browser-core' : null),
     hoistTransitiveImports: false,
     sourcemap: true,
-    plugins: [terser({ module: true, compress: { passes: 2 } })],
+    plugins: [terser({ module: true, ecma: 2020, compress: { passes: 2 } })],
   });
+  await writeFile(facade, facadeOf(output[0].fileName, names));
 }

@@ -2,22 +2,21 @@
 // and the data moves to a custom section, which js/core/load.ts copies in once: as data segments, it would be
 // written again by each thread that starts. Emscripten's own threaded build would need a download of its own,
 // and would put a lock in malloc.
-const [CUSTOM, IMPORT, MEMORY, DATA, DATA_COUNT] = [0, 2, 5, 11, 12];
+import {
+  CUSTOM,
+  DATA,
+  DATA_COUNT,
+  IMPORT,
+  MEMORY,
+  join,
+  number,
+  readSections,
+  reader,
+  sized,
+  writeSections,
+} from './wasm-sections.mjs';
+
 const I32_CONST = 0x41;
-
-function reader(bytes) {
-  let at = 0;
-  const take = (count = bytes.length - at) => bytes.subarray(at, (at += count));
-  function number() {
-    const byte = bytes[at++];
-    return byte < 128 ? byte : byte - 128 + 128 * number();
-  }
-  return { take, number, isDone: () => at >= bytes.length };
-}
-
-const number = (n) => (n < 128 ? [n] : [(n % 128) + 128, ...number(n >>> 7)]);
-const join = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
-const sized = (content) => join(number(content.length), content);
 
 // The pages that the memory starts with, the address of the data, and the data.
 function memoryImage(limits, data) {
@@ -35,10 +34,7 @@ function memoryImage(limits, data) {
 }
 
 export function shareMemory(wasm) {
-  const module = reader(wasm);
-  const header = module.take(8);
-  const sections = [];
-  while (!module.isDone()) sections.push({ id: module.number(), content: module.take(module.number()) });
+  const sections = readSections(wasm);
   const find = (wanted) => sections.find(({ id }) => id === wanted);
 
   const limits = find(MEMORY).content.subarray(1);
@@ -47,6 +43,5 @@ export function shareMemory(wasm) {
   find(IMPORT).content = join(number(count + 1), sized('heap'), sized('memory'), [2], limits, imports.take());
   const image = memoryImage(reader(limits), reader(find(DATA).content));
   sections.push({ id: CUSTOM, content: join(sized('image'), image) });
-  const kept = sections.filter(({ id }) => ![MEMORY, DATA, DATA_COUNT].includes(id));
-  return join(header, ...kept.map(({ id, content }) => join([id], sized(content))));
+  return writeSections(sections.filter(({ id }) => ![MEMORY, DATA, DATA_COUNT].includes(id)));
 }

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Writes to $1 a script that runs a suitable emcc: the one on PATH, or else the pinned one, which is
-# installed on first use into $TENSORSCOPE_CACHE (by default ~/.cache/tensorscope).
+# installed on first use into $TENSORSCOPE_CACHE (by default ~/.cache/tensorscope). Its wasm-opt goes beside it.
 set -eu
 
 VERSION=4.0.9
@@ -82,4 +82,9 @@ else
   install_once "$root" install_emsdk
   write_launcher "$root/upstream/emscripten/emcc" "EM_CONFIG=\"$root/.emscripten\""
 fi
+# The Binaryen that this emcc uses, which its em-config knows.
+binaryen=$(sed '/^exec /s/emcc"/em-config"/' "$launcher.new" | sh -s BINARYEN_ROOT)
+optimiser=$(dirname "$launcher")/wasm-opt
+sed "/^exec /s|\"[^\"]*\"|\"$binaryen/bin/wasm-opt\"|" "$launcher.new" >"$optimiser"
+chmod +x "$optimiser"
 mv "$launcher.new" "$launcher"

@@ -1,7 +1,17 @@
-// An Emscripten library. Only numbers cross the boundary, so embind's code for its other built-in types is left out.
-// bool's stays: the integers' code relies on what it brings along.
+// An Emscripten library. Only numbers cross the boundary, by value, to functions that have no overloads, so these
+// parts of embind shrink to what that needs.
 /* global addToLibrary */
-for (const type of ['bigint', 'std_string', 'std_wstring', 'emval', 'memory_view']) {
-  const name = `_embind_register_${type}`;
-  addToLibrary({ [name]: '(a, b, c, d, e) => {}', [`${name}__deps`]: [] });
-}
+const helpers = {
+  integerReadValueFromPointer: '() => {}',
+  floatReadValueFromPointer: '() => {}',
+  exposePublicSymbol: '() => {}',
+  throwUnboundTypeError: '() => {}',
+  replacePublicSymbol: '(name, value) => { Module[name] = value; }',
+  getTypeName: '() => {}',
+  getFunctionName: '(name) => name',
+  createNamedFunction: '(name, body) => body',
+};
+for (const [name, code] of Object.entries(helpers))
+  addToLibrary({ [`$${name}`]: code, [`$${name}__deps`]: [] });
+// The integers' code uses GenericWireTypeSize without asking for it.
+addToLibrary({ $integerReadValueFromPointer__deps: ['$GenericWireTypeSize'] });

@@ -22,7 +22,8 @@ static bool takes_arg(int kind) { return kind <= PRELU; }
 static bool read_steps(const OpCall *call, Steps *steps) {
   const Attr *list = attrs_find(call->attrs, "fused_ops"), *format = attrs_find(call->attrs, "data_format");
   steps->count = 0;
-  if (!strstr(call->op->name, "Fused")) return true;
+  const char *type = call->op->name;
+  if (strncmp(type + (*type == '_'), "Fused", strlen("Fused")) != 0) return true;
   int args = 0, next = 0;
   for (int at = 0; list && at < list->count; at += (int)strlen(list->text + at) + 1) {
     const char *name = list->text + at;

@@ -20,11 +20,28 @@ static int compare_indices(const int64_t *a, const int64_t *b, int rank) {
   return 0;
 }
 
-static int compare_entries(const void *first, const void *second) {
-  const Entry *a = first;
-  const Entry *b = second;
+static bool precedes(const Entry *a, const Entry *b) {
   int order = compare_indices(a->index, b->index, a->rank);
-  return order ? order : a->position - b->position;
+  return order ? order < 0 : a->position < b->position;
+}
+
+// A heapsort, a third of the size of libc's qsort. Entries often come in order, so that is looked for first.
+static void sort_entries(Entry *entries, size_t count) {
+  size_t in_order = 1;
+  while (in_order < count && precedes(entries + in_order - 1, entries + in_order)) in_order++;
+  if (in_order >= count) return;
+  for (size_t root = count / 2; count > 1;) {
+    bool is_heap = !root;
+    Entry sinking = entries[is_heap ? --count : --root];
+    if (is_heap) entries[count] = entries[0];
+    size_t at = root;
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+      child += child + 1 < count && precedes(entries + child, entries + child + 1);
+      if (!precedes(&sinking, entries + child)) break;
+      entries[at] = entries[child];
+    }
+    entries[at] = sinking;
+  }
 }
 
 static Entry *new_entries(size_t count) { return scratch((uint64_t)count * sizeof(Entry)); }
@@ -35,7 +52,7 @@ static void sort_in(Entry *entries, size_t count, const int64_t *indices, int ra
   for (size_t i = 0; i < added; i++) {
     entries[count + i] = (Entry){indices + i * rank, element_at(values, i), rank, (int32_t)(count + i)};
   }
-  qsort(entries, count + added, sizeof *entries, compare_entries);
+  sort_entries(entries, count + added);
 }
 
 // Gives outputs 0 and 1 the indices and the values.
