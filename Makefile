@@ -129,7 +129,7 @@ build/bundle.inputs: FORCE
 	$(call remember,$(FLAVOUR) $(ENGINES) $(TS_SOURCES) $(WEB_SOURCES))
 
 build/bundle.stamp: $(ENGINES:%=build/$(FLAVOUR)/%/engine.mjs) $(TS_SOURCES) $(WEB_SOURCES) build/bundle.inputs \
-    scripts/bundle.mjs scripts/notices.mjs scripts/share-memory.mjs $(NODE_MODULES) $(if $(wildcard dist/node.js),,FORCE)
+    $(wildcard scripts/*.mjs) $(NODE_MODULES) $(if $(wildcard dist/node.js),,FORCE)
 	node scripts/bundle.mjs $(if $(filter dev,$(FLAVOUR)),--dev) $(ENGINES:%=build/$(FLAVOUR)/%)
 	@touch $@
 
