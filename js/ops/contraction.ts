@@ -153,7 +153,7 @@ function contractCheapestPair(factors: Factor[], result: Term): Factor[] {
   return [...others, { term, tensor: contract(pair, term) }];
 }
 
-interface EinsumOptions {
+export interface EinsumOptions {
   name?: string | null;
   /** Accepted and ignored: the order of products is always chosen greedily. */
   optimize?: string | null;

@@ -92,7 +92,7 @@ const gridsOf = api(
   },
 );
 
-interface GridOptions {
+export interface GridOptions {
   indexing?: 'xy' | 'ij';
   name?: string;
 }
