@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import * as tf from '../dist/node.js';
-import { numbersOf, offsetOf, positions, scrambled } from './support/elements.mjs';
+import { numbersOf, offsetOf, positions, scrambled } from './support/positions.mjs';
 
 const { linalg } = tf;
 
