@@ -41,6 +41,7 @@ function stringsAt(tensor: Pointer): Pointer[] {
 
 /** How much memory the elements take. */
 export function bytesAt(tensor: Pointer, dtype = dtypeAt(tensor)): number {
+  if (dtype === 'float32') return countAt(tensor) * 4; // spares every tiny op a look-up by name
   return dtype === 'string' ? stringBytesAt(tensor) : countAt(tensor) * dtypeSize(dtype);
 }
 

@@ -11,7 +11,26 @@
 #define LIKE_X(constant) ((__typeof__(x))(constant))
 
 // Written so that NaN passes through.
-NUMBER_LOOPS(relu, 1, x <= 0 ? 0 : x);
+// Common enough in chains for 16 floats a step. NaN stays NaN.
+LOOP_HEAD(relu_float32) {
+  float *to = out;
+  const float *xs = a;
+  COMPACT_FOR (; count >= 16; count -= 16, to += 16, xs += 16) {
+    KEEP_OFFSETS(to);
+    KEEP_OFFSETS(xs);
+    for (int i = 0; i < 16; i += 4) {
+      f32x4 x = f32x4_load(xs + i);
+      f32x4_store(to + i, (f32x4)((i32x4)x & ~(x <= f32x4_splat(0))));
+    }
+  }
+  COMPACT_FOR (size_t i = 0; i < count; i++) to[i] = xs[i] <= 0 ? 0 : xs[i];
+}
+SMALL_LOOP(relu_float64, 1, double, x <= 0 ? 0 : x)
+SMALL_LOOP(relu_int32, 1, int32_t, x <= 0 ? 0 : x)
+SMALL_LOOP(relu_int64, 1, int64_t, x <= 0 ? 0 : x)
+SMALL_LOOP(relu_uint64, 1, uint64_t, x)
+const Loops relu_loops = {relu_float32, relu_float64, relu_int32, relu_int64, relu_uint64};
+
 NUMBER_LOOPS(relu6, 1, x <= 0 ? 0 : x > 6 ? 6 : x);
 FLOAT_LOOPS(leaky_relu, 2, x > 0 ? x : x * y);
 FLOAT_LOOPS(softsign, 1, x / (1 + fabs(x)));

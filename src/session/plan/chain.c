@@ -7,7 +7,7 @@
 #include "session/plan/plan.h"
 
 enum {
-  BLOCK = 1024,       // elements; a few such blocks fit in the first-level cache
+  BLOCK = 256,        // elements: few enough that reading memory overlaps with arithmetic
   MAX_LENGTH = 24,    // steps
   MAX_PERIOD = 4096,  // the longest row that is broadcast inside a chain
 };
@@ -58,7 +58,7 @@ static void assign_registers(Plan *plan, int first, int end) {
 void plan_find_chains(Plan *plan) {
   for (int first = 0; first < plan->steps.count; first = step_end(plan, first)) {
     PlanStep *head = &plan->steps.at[first];
-    if (head->kind != STEP_STATIC || tensor_count(step_output(plan, head)) < 4 * (size_t)BLOCK) continue;
+    if (head->kind != STEP_STATIC || tensor_count(step_output(plan, head)) < 16 * (size_t)BLOCK) continue;
     size_t row = 1;
     int end = first;
     for (int at = first; at < plan->steps.count && at < first + MAX_LENGTH; at++) {
