@@ -79,10 +79,7 @@ relaxed_OBJECTS := $(patsubst build/wasm/src/kernels/%,build/relaxed/src/kernels
 CXX_FLAGS := -std=c++20 $(COMMON_FLAGS) -fno-rtti -fno-exceptions -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0
 FOR_SPEED := -O2
 FOR_SIZE := -Oz -DNDEBUG
-# Every eager call passes through these.
-CALL_PATH := $(addprefix src/,base/memory.c tensor/buffer.c tensor/shape.c tensor/tensor.c op/bind.c op/builder.c \
-  op/execute.c)
-OPTIMISE = $(if $(filter src/kernels/% $(CALL_PATH),$<),$(FOR_SPEED),$(FOR_SIZE))
+OPTIMISE = $(if $(filter src/kernels/%,$<),$(FOR_SPEED),$(FOR_SIZE))
 
 # The data follows the stack, and an address below 1 MB takes a byte less in the code.
 # emmalloc is smaller, but hands out a block that does not fit when its end would lie past 4 GB.

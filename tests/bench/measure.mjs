@@ -45,6 +45,6 @@ export async function startCold({ row: title, name }) {
     load: loaded - imported,
     first: done - loaded,
     heap: heapBytes() / 1e6,
-    resident: globalThis.process?.resourceUsage?.().maxRSS / 1e3,
+    resident: globalThis.process?.memoryUsage?.().rss / 1e6,
   };
 }

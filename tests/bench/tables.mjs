@@ -56,7 +56,7 @@ const start = {
             load: `${row}: load, ms`,
             first: `${row}: first run, ms`,
             heap: `${row}: WebAssembly memory, MB`,
-            resident: `${row}: peak of the process, MB`,
+            resident: `${row}: the process, MB`,
           }
         : { total: 'import to first result, ms' };
       for (const [key, title] of Object.entries(facts)) {
