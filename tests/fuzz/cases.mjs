@@ -1,13 +1,13 @@
-// Runs one target's cases. Usage: cases.mjs TARGET FIRST_SEED LAST_SEED DEADLINE
+// Runs one target's cases. Usage: cases.mjs TARGET FIRST_SEED LAST_SEED CPU_SECONDS
 import assert from 'node:assert/strict';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import * as tf from 'tensorscope';
 import { progress, rethrowUnlessRefusal } from './guard.mjs';
 import { Random } from './mutate.mjs';
-import { report } from './report.mjs';
+import { cpuSecondsUsed, report } from './report.mjs';
 
-const [first, last, deadline] = process.argv.slice(3).map(Number);
+const [first, last, seconds] = process.argv.slice(3).map(Number);
 const { default: runCase } = await import(`./targets/${process.argv[2]}.mjs`);
 
 tf.config.threading.setIntraOpParallelismThreads(1);
@@ -30,7 +30,7 @@ let [seed, accepted] = [first - 1, 0];
 process.on('exit', () => report({ accepted, last: seed }));
 
 // Memory is never given back, so after a huge tensor a new process takes over.
-while (seed < last && Date.now() < deadline && tf.memory().heapBytes < 2 ** 29) {
+while (seed < last && cpuSecondsUsed() < seconds && tf.memory().heapBytes < 2 ** 29) {
   Atomics.store(progress, 0, ++seed);
   try {
     await runCase(new Random(seed)).then(() => accepted++, rethrowUnlessRefusal);

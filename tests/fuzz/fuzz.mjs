@@ -5,20 +5,15 @@ import { readdirSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 
-const GRACE_MILLISECONDS = 2000;
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 export const TARGETS = readdirSync(here('targets')).map((name) => name.replace('.mjs', ''));
 
-/** Tries the seeds from `seed` on, until either `cases` or `seconds` are used up. */
+/** Tries the seeds from `seed` on, until either `cases` or `seconds` of CPU time are used up. */
 export async function fuzz(target, { seed, cases = Infinity, seconds = Infinity }) {
-  const start = Date.now();
-  const deadline = start + seconds * 1000;
   const result = { target, executions: 0, accepted: 0, cutOff: 0, cpuSeconds: 0, findings: [] };
-  while (result.executions < cases && Date.now() < deadline) {
-    const args = [here('cases.mjs'), target, seed + result.executions, seed + cases - 1, deadline];
-    // On a busy machine a process may not even have started by the deadline.
-    const timeout = seconds < Infinity ? Math.ceil(deadline - Date.now()) + GRACE_MILLISECONDS : undefined;
-    const child = spawn(process.execPath, ['--max-old-space-size=1024', ...args.map(String)], { timeout });
+  while (result.executions < cases && result.cpuSeconds < seconds) {
+    const args = [here('cases.mjs'), target, seed + result.executions, seed + cases - 1, seconds - result.cpuSeconds];
+    const child = spawn(process.execPath, ['--max-old-space-size=1024', ...args.map(String)]);
     const [output, errors, [status]] = await Promise.all([
       text(child.stdout),
       text(child.stderr),
@@ -32,11 +27,10 @@ export async function fuzz(target, { seed, cases = Infinity, seconds = Infinity 
       result.executions = line.last - seed + 1;
     }
     result.cpuSeconds += lines.findLast((line) => line.cpuSeconds)?.cpuSeconds ?? 0;
-    if (child.killed && lines.length) result.unfinishedAfter = lines.at(-1).last;
-    if (status === 0 || child.killed || lines.at(-1)?.isStopped) continue;
+    if (status === 0 || lines.at(-1)?.isStopped) continue;
     const finding = `the process died at this seed or within the next 64: ${errors.slice(0, 1500)}`;
     result.findings.push({ seed: seed + result.executions - 1, finding });
     break;
   }
-  return { ...result, wallSeconds: (Date.now() - start) / 1000 };
+  return result;
 }
