@@ -171,7 +171,7 @@ NATIVE_FLAGS := $(SANITIZE)
 TEST_SUPPORT := tests/native/allocator.c $(wildcard tests/native/random/*.c)
 NATIVE_OBJECTS := $(patsubst %,$(NATIVE)/%.o,$(C_SOURCES) $(TEST_SUPPORT))
 NATIVE_TESTS := $(patsubst %.c,$(NATIVE)/%,$(call only,$(wildcard tests/native/*_test.c)))
-NATIVE_LINK = $(CLANG) $(NATIVE_FLAGS) -Wl,--wrap=malloc,--wrap=realloc $^ -lm -pthread -o $@
+NATIVE_LINK = $(CLANG) $(NATIVE_FLAGS) -Wl,--wrap=malloc $^ -lm -pthread -o $@
 JS_TESTS := $(call only,$(call find,tests,*.test.mjs))
 node_test = $(if $1,node $(if $(ENGINE),--import ./tests/support/force-engine.mjs) --enable-source-maps --test --test-reporter=spec $1)
 export ASAN_OPTIONS := allocator_may_return_null=1:quarantine_size_mb=16

@@ -1,7 +1,6 @@
 #include "base/error.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include <string.h>
 
 // Static, because the error to report may be that memory ran out.
 enum { MESSAGE_BYTES = 2048 };
@@ -11,7 +10,7 @@ ErrorCode error_code;
 static void record(ErrorCode code, const char *format, va_list arguments) {
   if (failed()) return;
   error_code = code;
-  vsnprintf(message, sizeof message, format, arguments);
+  format_list(message, sizeof message, format, arguments);
 }
 
 bool fail(ErrorCode code, const char *format, ...) {
@@ -31,14 +30,14 @@ bool invalid(const char *format, ...) {
 }
 
 bool error_prefix(const char *format, ...) {
-  char prefix[MESSAGE_BYTES / 4];
-  char cause[MESSAGE_BYTES - sizeof prefix];
+  char cause[MESSAGE_BYTES];
+  memcpy(cause, message, sizeof cause);
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(prefix, sizeof prefix, format, arguments);
+  format_list(message, MESSAGE_BYTES / 4, format, arguments);
   va_end(arguments);
-  snprintf(cause, sizeof cause, "%.*s", (int)sizeof cause - 1, message);
-  snprintf(message, sizeof message, "%s%s", prefix, cause);
+  size_t length = strlen(message);
+  format_into(message + length, sizeof message - length, "%s", cause);
   return false;
 }
 

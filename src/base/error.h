@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#include "base/format.h"
+
 typedef enum {
   ERROR_NONE,
   ERROR_INVALID_ARGUMENT,
@@ -12,8 +14,6 @@ typedef enum {
   ERROR_UNIMPLEMENTED,
   ERROR_RESOURCE_EXHAUSTED,
 } ErrorCode;
-
-#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 
 // Each returns false, so that a check reads `return invalid(...)`.
 PRINTF_LIKE(2) bool fail(ErrorCode code, const char *format, ...);

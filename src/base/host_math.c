@@ -25,6 +25,12 @@ FROM_HOST(expm1)
 FROM_HOST(log)
 FROM_HOST(log1p)
 
+float expf(float x) { return (float)host_exp(x); }
+
+// A remainder is exact in either width. The attribute stops the compiler from narrowing this to a call of
+// itself.
+__attribute__((no_builtin)) float fmodf(float x, float y) { return (float)fmod(x, y); }
+
 double host_atan2(double y, double x);
 double atan2(double y, double x) { return host_atan2(y, x); }
 

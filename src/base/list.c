@@ -10,10 +10,12 @@ bool list_reserve(void *items_address, int *capacity, long long needed, size_t i
   if (needed <= *capacity) return true;
   long long grown = needed + needed / 2 + 4;
   if (grown > INT_MAX) return fail(ERROR_RESOURCE_EXHAUSTED, "%lld items are too many to hold", needed);
-  void *items;
-  memcpy(&items, items_address, sizeof items);
-  items = reallocate(items, (uint64_t)grown * item_size);
+  // realloc would be half a kilobyte more to download, and growing by half keeps copies rare.
+  void *old, *items = allocate((uint64_t)grown * item_size);
   if (!items) return false;
+  memcpy(&old, items_address, sizeof old);
+  if (old) memcpy(items, old, *capacity * item_size);
+  free(old);
   memcpy(items_address, &items, sizeof items);
   *capacity = (int)grown;
   return true;

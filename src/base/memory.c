@@ -7,9 +7,8 @@
 // Leaves room below 4 GB for the allocator's own rounding.
 static const uint64_t MAX_BLOCK = 0xFFFF0000U;
 
-void *reallocate(void *block, uint64_t bytes) {
-  size_t size = bytes ? (size_t)bytes : 1;
-  void *result = bytes > MAX_BLOCK ? NULL : block ? realloc(block, size) : malloc(size);
+void *allocate(uint64_t bytes) {
+  void *result = bytes > MAX_BLOCK ? NULL : malloc(bytes ? (size_t)bytes : 1);
   if (!result) {
     fail(ERROR_RESOURCE_EXHAUSTED,
          "out of memory when asking for %llu bytes. WebAssembly holds 4 GB in all: use smaller tensors, or "
@@ -18,8 +17,6 @@ void *reallocate(void *block, uint64_t bytes) {
   }
   return result;
 }
-
-void *allocate(uint64_t bytes) { return reallocate(NULL, bytes); }
 
 void *allocate_zeroed(uint64_t count, size_t size) {
   uint64_t bytes = count > MAX_BLOCK ? count : count * size;

@@ -6,10 +6,9 @@
 #include <stdlib.h>
 
 // Sizes are 64-bit so that a product of counts cannot wrap on its way here. Each gives NULL, with a
-// ResourceExhausted error, on failure; a failed resize leaves the block as it was. Release with free().
+// ResourceExhausted error, on failure. Release with free().
 void *allocate(uint64_t bytes);
 void *allocate_zeroed(uint64_t count, size_t size);
-void *reallocate(void *block, uint64_t bytes);
 char *copy_string(const char *text);
 
 // The first member of every counted struct.

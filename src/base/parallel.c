@@ -14,6 +14,7 @@ enum {
   MOST_SPINS = 1 << 19,         // a few tenths of a millisecond, which bridges the ops of one run
   LEAST_SPINS = 1 << 13,
   STACK_BYTES = 256 * 1024,
+  STACK_ALIGNMENT = 16,
 };
 
 // One word, so that a part is claimed by one exchange.
@@ -130,9 +131,9 @@ static void start_helpers(int workers, uint64_t nanoseconds) {
   static int started;
   passed += nanoseconds;
   for (; passed >= START_NANOSECONDS && started < workers - 1; started++) {
-    char *stack = aligned_alloc(16, STACK_BYTES);
+    char *stack = malloc(STACK_BYTES);
     if (!stack) return;
-    host_start_helper(stack + STACK_BYTES, set_stack, serve, give_up);
+    host_start_helper(stack + STACK_BYTES - (uintptr_t)stack % STACK_ALIGNMENT, set_stack, serve, give_up);
   }
 }
 #else

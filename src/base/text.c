@@ -1,7 +1,5 @@
 #include "base/text.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 bool text_append(Text *text, const char *bytes, size_t length) {
@@ -15,11 +13,12 @@ bool text_append(Text *text, const char *bytes, size_t length) {
 bool text_printf(Text *text, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  int length = vsnprintf(NULL, 0, format, arguments);
+  size_t room = text->capacity - text->count;
+  size_t length = format_list(room ? text->at + text->count : NULL, room, format, arguments);
+  bool ok = LIST_RESERVE(*text, (long long)length + 1);
+  if (ok && length >= room) format_list(text->at + text->count, length + 1, format, arguments);
   va_end(arguments);
-  if (!LIST_RESERVE(*text, length + 1LL)) return false;
-  va_start(arguments, format);
-  text->count += vsnprintf(text->at + text->count, (size_t)length + 1, format, arguments);
-  va_end(arguments);
-  return true;
+  if (ok) text->count += (int)length;
+  if (text->at) text->at[text->count] = 0;
+  return ok;
 }

@@ -75,11 +75,11 @@ static bool check_inputs(const OpCall *call, const Tensor **first) {
 
 bool is_choice(const char *choices, const char *text) {
   size_t length = strlen(text);
-  for (const char *at = choices;; at++) {
-    size_t span = strcspn(at, "|");
-    if (span == length && !memcmp(at, text, length)) return true;
-    at += span;
+  for (const char *start = choices, *at = choices;; at++) {
+    if (*at && *at != '|') continue;
+    if ((size_t)(at - start) == length && !memcmp(start, text, length)) return true;
     if (!*at) return false;
+    start = at + 1;
   }
 }
 

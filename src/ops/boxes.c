@@ -144,7 +144,7 @@ static float crop_position(const float *edge, int at, int count, int size, bool 
   float position = count > 1 ? edge[0] * last + (float)at * ((edge[2] - edge[0]) * last / (float)(count - 1))
                              : 0.5F * (edge[0] + edge[2]) * last;
   if (!(position >= 0 && (double)position <= size - 1)) return -1;
-  return is_nearest ? roundf(position) : position;
+  return is_nearest ? (float)floor(position + 0.5) : position;
 }
 
 static float between(float a, float b, float position) { return a + (b - a) * (position - floorf(position)); }

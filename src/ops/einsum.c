@@ -1,5 +1,4 @@
 // Einstein summation over one or two tensors, as a batched matrix product between two rearrangements.
-#include <stdio.h>
 #include <string.h>
 
 #include "kernels/move.h"
@@ -156,7 +155,7 @@ static void rearrange(const Equation *e, const Tensor *tensor, const Labels *axe
   for (int axis = tensor->shape.rank; axis--; step *= tensor->shape.dims[axis]) {
     steps[(int)axes->at[axis]] += step;
     if (tensor->shape.dims[axis] == 1 || --left < 0) continue;
-    int32_t place = (int32_t)strcspn(order->at, (char[]){axes->at[axis], 0});
+    int32_t place = (int32_t)(strchr(order->at, axes->at[axis]) - order->at);
     dims[packing ? left : place] = tensor->shape.dims[axis];
     places[packing ? place : left] = packing ? left : place;
   }
@@ -236,7 +235,7 @@ static bool run_einsum(OpCall *call) {
 static Tensor *einsum(Tensor *a, const Labels *a_term, Tensor *b, const Labels *b_term,
                       const Labels *result) {
   char text[3 * sizeof(Labels)];
-  snprintf(text, sizeof text, "%s%s%s->%s", a_term->at, b ? "," : "", b ? b_term->at : "", result->at);
+  format_into(text, sizeof text, "%s%s%s->%s", a_term->at, b ? "," : "", b ? b_term->at : "", result->at);
   return build("Einsum", ATTRS(string_attr("equation", text)), (Tensor *[]){a, b}, b ? 2 : 1);
 }
 

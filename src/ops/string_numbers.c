@@ -57,8 +57,6 @@ static bool run_to_number(OpCall *call) {
 
 // ---- AsString
 
-enum { MAX_DIGITS = 10000 };  // of a width or a precision
-
 static bool infer_as_string(OpCall *call) {
   DType dtype = call->inputs[0]->dtype;
   int notations = attr_bool(call, "scientific") + attr_bool(call, "shortest");
@@ -71,8 +69,8 @@ static bool infer_as_string(OpCall *call) {
   if (strlen(fill) > 1 || !strchr(" +-0#", *fill)) {
     return invalid("fill is '%s' but must be one of ' ', '+', '-', '0' and '#'", fill);
   }
-  if (attr_int(call, "width") > MAX_DIGITS || attr_int(call, "precision") > MAX_DIGITS) {
-    return invalid("width and precision can be at most %d", MAX_DIGITS);
+  if (attr_int(call, "width") > MAX_PRECISION || attr_int(call, "precision") > MAX_PRECISION) {
+    return invalid("width and precision can be at most %d", MAX_PRECISION);
   }
   return infer_same_shape(call);
 }

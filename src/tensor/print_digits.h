@@ -1,16 +1,10 @@
-// The decimal digits of a float, by Steele and White's exact method. printf cannot give the shortest digits,
-// and finding them by reading its output back would link strtod, which is several times this size.
+// The shortest decimal digits of a float, which printf cannot give.
 #pragma once
 
+#include "base/decimal.h"
 #include "base/dtype.h"
 
 enum { MAX_DIGITS = 17 };
-
-typedef struct {
-  char digits[MAX_DIGITS + 1];  // no trailing zero, but zero itself is "0"; ends in a NUL
-  int count;
-  int exponent;  // the power of ten of the first digit
-} Decimal;
 
 typedef struct {
   int at_least;  // significant digits: past the shortest, they go on with the float's exact value

@@ -2,7 +2,6 @@
 
 #include <limits.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,18 +32,9 @@ static int larger(int a, int b) { return a > b ? a : b; }
 
 // ---- Elements on their own
 
-// The digits around a point that comes after the digit for 10^point, with zeros up to `decimals` places.
 static Word place_point(double value, const Decimal *decimal, int point, int decimals) {
-  Word word = {0};
-  char *end = word.text;
-  if (signbit(value)) *end++ = '-';
-  int first = decimal->exponent - point;
-  decimals = larger(decimals, decimal->count - 1 - first);
-  for (int place = larger(first, 0); place >= -decimals; place--) {
-    int at = first - place;
-    *end++ = at >= 0 && at < decimal->count ? decimal->digits[at] : '0';
-    if (place == 0) *end++ = '.';
-  }
+  Word word = {"-"};
+  decimal_write(word.text + (signbit(value) != 0), decimal, point, decimals);
   return word;
 }
 
@@ -57,7 +47,7 @@ static Word plain_word(const Tensor *tensor, size_t index) {
   long long value = tensor_int(tensor, index);
   if (tensor->dtype == DT_BOOL) return value ? (Word){"True"} : (Word){"False"};
   Word word;
-  snprintf(word.text, sizeof word.text, tensor->dtype == DT_UINT64 ? "%llu" : "%lld", value);
+  format_into(word.text, sizeof word.text, tensor->dtype == DT_UINT64 ? "%llu" : "%lld", value);
   return word;
 }
 
@@ -86,7 +76,12 @@ static bool print_tf_float(Text *out, double value, DType dtype) {
 static bool print_string(Text *out, const String *string, bool as_c) {
   const char *bytes = string_bytes(string);
   size_t length = string_length(string);
-  char quote = as_c || (memchr(bytes, '\'', length) && !memchr(bytes, '"', length)) ? '"' : '\'';
+  bool has_single = false, has_double = false;
+  for (size_t i = 0; i < length; i++) {
+    has_single |= bytes[i] == '\'';
+    has_double |= bytes[i] == '"';
+  }
+  char quote = as_c || (has_single && !has_double) ? '"' : '\'';
   bool ok = text_printf(out, as_c ? "%c" : "b%c", quote);
   for (size_t i = 0; ok && i < length; i++) {
     int byte = (unsigned char)bytes[i];

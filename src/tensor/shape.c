@@ -1,7 +1,5 @@
 #include "tensor/shape.h"
 
-#include <stdio.h>
-
 #include "base/error.h"
 
 const Shape UNKNOWN_SHAPE = {UNKNOWN};
@@ -108,9 +106,9 @@ ShapeText shape_text(const Shape *shape) {
     const char *gap = i ? ", " : "";
     char *end = result.text + length;
     size_t room = sizeof result.text - length;
-    length += shape->dims[i] == UNKNOWN ? snprintf(end, room, "%s?", gap)
-                                        : snprintf(end, room, "%s%d", gap, shape->dims[i]);
+    length += shape->dims[i] == UNKNOWN ? format_into(end, room, "%s?", gap)
+                                        : format_into(end, room, "%s%d", gap, shape->dims[i]);
   }
-  snprintf(result.text + length, sizeof result.text - length, "%s)", shape->rank == 1 ? "," : "");
+  format_into(result.text + length, sizeof result.text - length, "%s)", shape->rank == 1 ? "," : "");
   return result;
 }

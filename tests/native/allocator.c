@@ -11,7 +11,6 @@ static long countdown = -1;
 static bool has_failed;
 
 void *__real_malloc(size_t bytes);
-void *__real_realloc(void *block, size_t bytes);
 
 static bool refuses(size_t bytes) {
   if (allocator.largest_block && bytes > allocator.largest_block) return true;
@@ -25,10 +24,6 @@ void *__wrap_malloc(size_t bytes) {
   return block && allocator.scribbles
              ? memset(block, 0x42 + filler++ % 7, bytes < SCRIBBLED_BYTES ? bytes : SCRIBBLED_BYTES)
              : block;
-}
-
-void *__wrap_realloc(void *block, size_t bytes) {
-  return refuses(bytes) ? NULL : __real_realloc(block, bytes);
 }
 
 void start_failing(const Trial *trial) { countdown = allocator.sweeps ? trial->at : -1; }

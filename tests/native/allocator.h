@@ -1,4 +1,4 @@
-// The native tests link with --wrap, so that the core's malloc and realloc come here and can be made to fail.
+// The native tests link with --wrap, so that the core's malloc comes here and can be made to fail.
 #pragma once
 
 #include <stdbool.h>

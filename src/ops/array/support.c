@@ -1,7 +1,5 @@
 #include "ops/array/support.h"
 
-#include <stdio.h>
-
 bool read_int(const Tensor *tensor, size_t index, int64_t *value) {
   *value = known_int(tensor, index);
   return tensor->data || *value != UNKNOWN_INT;
@@ -38,9 +36,9 @@ IntsText ints_text(const Tensor *tensor, size_t first, size_t count) {
   for (size_t i = 0; i < count && i < MAX_RANK; i++) {
     int64_t value;
     bool is_known = read_int(tensor, first + i, &value);
-    end += snprintf(end, limit - end, is_known ? "%s%lld" : "%s?", i ? ", " : "", (long long)value);
+    end += format_into(end, limit - end, is_known ? "%s%lld" : "%s?", i ? ", " : "", (long long)value);
   }
-  snprintf(end, limit - end, "%s]", count > MAX_RANK ? ", ..." : "");
+  format_into(end, limit - end, "%s]", count > MAX_RANK ? ", ..." : "");
   return result;
 }
 
