@@ -34,3 +34,21 @@ test('a level that would sprawl sideways starts folded', async (t) => {
   );
   assert.equal(await box('wide/').locator('text', { hasText: '75 nodes' }).count(), 1);
 });
+
+test('a wrapper that holds nearly the whole model starts unfolded', async (t) => {
+  const box = await drawn(
+    t,
+    `tf.nameScope('model', () => { for (let i = 0; i < 90; i++) x = tf.abs(x); });
+     for (let i = 0; i < 4; i++) tf.identity(x);`,
+    'model/Abs',
+  );
+  assert.equal(await box('model/Abs_1').count(), 1);
+});
+
+test('unconnected pieces are set in rows, where they stay legible and apart', async (t) => {
+  const box = await drawn(t, 'for (let i = 0; i < 16; i++) tf.constant(i, { name: `c${i}` });', 'c15');
+  const boxes = await Promise.all(Array.from({ length: 16 }, (_, i) => box(`c${i}`).boundingBox()));
+  assert.ok(boxes.every(({ height }) => height >= 36));
+  const overlap = (a, b) => Math.abs(a.x - b.x) < a.width && Math.abs(a.y - b.y) < a.height;
+  assert.ok(boxes.every((a, i) => !boxes.slice(i + 1).some((b) => overlap(a, b))));
+});

@@ -118,6 +118,14 @@ test("the loader's messages are shown, and the page works afterwards", async (t)
   await bench.shows('#notice', "Open 'model.json' again");
 });
 
+test('a value behind an op that cannot run blames that op, and not a missing feed', async (t) => {
+  const model = `node { name: "sound" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
+    node { name: "features" op: "Mfcc" input: "sound" }
+    node { name: "score" op: "Relu" input: "features" attr { key: "T" value { type: DT_FLOAT } } }`;
+  const bench = await visitWith(t, [['speech.pbtxt', model]]);
+  await bench.inspector.getByText(/'features' cannot run.*feed 'features:0'/).waitFor();
+});
+
 test('downloaded text stays text', async (t) => {
   const bench = await site.visit(t, '#scratch');
   await bench.run("const words = tf.constant(['=1+1', 'a,b']);");

@@ -44,6 +44,53 @@ test('errors are marked on their line, and each run starts clean', async (t) => 
   assert.equal(await page.locator('.error-line').count(), 0);
 });
 
+test('a slip gets a hint, and mending it takes the mark away', async (t) => {
+  const { page, run, printed, ended } = await open(t);
+  for (const [code, message] of [
+    ['tf.reduce_sum([1])', "not a function. Did you mean 'tf.reduceSum'?"],
+    ['tf.matmull([[1]])', "Did you mean 'tf.matmul'"],
+    ['new tf.Session()', "Did you mean 'tf.compat.v1.Session'?"],
+    ['const x = tf.ones([2]); x.reshape([2, 1])', "Did you mean 'tf.reshape'?"],
+    ['const v = tf.Variable(1); v.assign_add(1)', "Did you mean 'v.assignAdd'?"],
+    ['print(1)', "Did you mean 'console.log'?"],
+    ['tf.ones([2];', "Unexpected token ';'"],
+    ['tf.ones([2]', 'bracket still open'],
+    ['import tensorflow as tf', 'looks like Python'],
+    ["import tf from 'tensorscope'", "Write: import * as tf from 'tensorscope'"],
+    ["import { nothing } from 'tensorscope'", "module 'tensorscope' does not provide"],
+    ['console.assert(false, 7); console.time(); console.timeEnd()', 'Assertion failed 7\ndefault: '],
+  ]) {
+    await run(code);
+    assert.ok((await printed()).includes(message), `${code} gave ${await printed()}`);
+  }
+  await run('console.log(1); oops');
+  await page.locator('.error-line').waitFor();
+  for (const key of [...Array(4).fill('Backspace'), 'ControlOrMeta+Enter']) await page.keyboard.press(key);
+  await ended();
+  assert.deepEqual([await printed(), await page.locator('.error-line').count()], ['1', 0]);
+});
+
+test('an eager call is joined to tensors in a mixed list, and to those given by keyword', async (t) => {
+  const { run, graph } = await open(t);
+  await run(`const a = tf.constant('a');
+    const mixed = tf.strings.join(['$', a]);
+    const named = tf.strings.length({ input: mixed });`);
+  const inputs = await graph.evaluate((view) => view.description.nodes.map((node) => node.inputs));
+  assert.deepEqual(inputs, [[], ['a:0'], ['mixed:0']]);
+});
+
+test('a tensor that the latest run fed has that value, though it is no placeholder', async (t) => {
+  const { run, valueOf } = await open(t);
+  const program = `${GRAPH_MODE}const middle = tf.square(3, { name: 'middle' });
+    const end = tf.negative(middle, { name: 'end' });
+    const sess = new v1.Session();
+    sess.run(end, { feedDict: [[middle, 5]] });`;
+  await run(program);
+  assert.deepEqual(await valueOf('end:0'), [-5]);
+  await run(`${program} sess.run(end);`);
+  assert.deepEqual(await valueOf('end:0'), [-9]);
+});
+
 test('an endless loop streams what it prints, and Stop ends it', async (t) => {
   const { start, shows, button, run, printed, inspected } = await open(t);
   await start('const t = tf.constant([4, 5]);\nconsole.log("before", t);\nfor (;;);');

@@ -90,9 +90,3 @@ export function read(value: unknown): Reading {
     return failure(error);
   }
 }
-
-/** The buffer that `postMessage` can move and need not copy. The sender loses it. */
-export function transferables(reading: Reading): ArrayBuffer[] {
-  const buffer = reading.kind !== 'none' && !Array.isArray(reading.data) && reading.data.buffer;
-  return buffer instanceof ArrayBuffer ? [buffer] : [];
-}

@@ -1,19 +1,11 @@
 // Buttons that save the inspected tensor and the graph.
 import type { Reading } from '../model/value.js';
+import { EAGER } from '../runner/protocol.js';
 import type { Run } from '../runner/runner.js';
-import { button, html } from '../views/dom.js';
+import { button, download, html } from '../views/dom.js';
 
-const URL_LIFETIME_MS = 60_000;
-
-/** `stem` may be any text, such as a tensor's name. */
-function download(bytes: Uint8Array<ArrayBuffer>, stem: string, ending: string): void {
-  const href = URL.createObjectURL(new Blob([bytes], { type: 'application/octet-stream' }));
-  const name = stem.replace(/[^\p{L}\p{N}-]+/gu, '_').slice(-120) || 'tensor';
-  html('a', { href, download: `${name}.${ending}` }).click();
-  setTimeout(() => {
-    URL.revokeObjectURL(href);
-  }, URL_LIFETIME_MS);
-}
+/** `text` may be anything, such as a tensor's name. */
+const fileStem = (text: string): string => text.replace(/[^\p{L}\p{N}-]+/gu, '_').slice(-120) || 'tensor';
 
 export class Downloads {
   readonly #tensorButtons = (['npy', 'csv'] as const).map((format) =>
@@ -26,7 +18,7 @@ export class Downloads {
   });
   readonly box = html('span', { class: 'downloads' }, 'Download', ...this.#tensorButtons, this.#graphButton);
   #tensor: { name: string; value: Reading | undefined } = { name: '', value: undefined };
-  #drawing = 0;
+  #drawing = EAGER;
 
   constructor(
     private readonly run: () => Run | undefined,
@@ -38,16 +30,13 @@ export class Downloads {
     for (const each of this.#tensorButtons) each.disabled = value?.kind !== 'dense';
   }
 
-  /** Eager ops, whose drawing is number 0, are no graph. */
-  offerGraph(drawing = 0): void {
+  offerGraph(drawing = EAGER): void {
     this.#drawing = drawing;
-    this.#graphButton.disabled = !drawing;
+    this.#graphButton.disabled = drawing === EAGER;
   }
 
   #save(bytes: Promise<Uint8Array<ArrayBuffer>> | undefined, stem: string, ending: string): void {
-    bytes?.then((content) => {
-      download(content, stem, ending);
-    }, this.refuse);
+    bytes?.then((content) => download(content, `${fileStem(stem)}.${ending}`), this.refuse);
   }
 
   #saveTensor(format: 'npy' | 'csv'): void {

@@ -35,7 +35,7 @@ const workbench = new Workbench(part('#workbench'), {
 
 function fillMenu(): void {
   const option = ({ title, fragment }: Program, number?: number): HTMLOptionElement =>
-    new Option(number === undefined ? title : `${String(number + 1)}. ${title}`, fragment);
+    new Option(number === undefined ? title : `${number + 1}. ${title}`, fragment);
   menu.replaceChildren(
     ...LESSONS.map(option),
     option(SCRATCH),

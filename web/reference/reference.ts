@@ -43,9 +43,8 @@ function search(): void {
     .sort((a, b) => a.distance - b.distance);
   matches.replaceChildren(...found.slice(0, MOST_SHOWN).map(({ item }) => copyOf(item)));
   all.hidden = query !== '';
-  const cut = found.length > MOST_SHOWN ? `; these are the best ${String(MOST_SHOWN)}` : '';
-  status.textContent =
-    query && `${String(found.length || 'Nothing')} found for “${field.value.trim()}”${cut}.`;
+  const cut = found.length > MOST_SHOWN ? `; these are the best ${MOST_SHOWN}` : '';
+  status.textContent = query && `${found.length || 'Nothing'} found for “${field.value.trim()}”${cut}.`;
 }
 
 field.oninput = () => {

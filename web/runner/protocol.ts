@@ -10,6 +10,9 @@ import type { PreparedProgram } from './source.js';
 /** The global function through which a prepared program reports `const name = call()`. */
 export const NAMING_HOOK = '__tensorscopeNamed';
 
+/** The id of the drawing of eager ops, which is no graph. Graphs count from 1. */
+export const EAGER = 0;
+
 export interface ApiMember {
   name: string;
   kind: 'function' | 'method' | 'namespace' | 'constant';

@@ -22,12 +22,23 @@ export class SourceError extends Error implements Problem {
   }
 }
 
+const PYTHON = /^(import tensorflow\b|from tensorflow\b|def \w+\(|# )/m;
+
+function explained(message: string, code: string, position: number): string {
+  if (PYTHON.test(code))
+    return `${message}. This looks like Python, and programs here are JavaScript: the lessons show the spelling`;
+  if (message !== 'Unexpected token') return message;
+  const [token] = /[\w$]+|\S/u.exec(code.slice(position)) ?? [];
+  return token ? `${message} '${token}'` : 'The program ends too soon. Is a bracket still open?';
+}
+
 function parseModule(code: string): Program {
   try {
     return parse(code, { ecmaVersion: 'latest', sourceType: 'module', locations: true });
   } catch (error) {
-    const { message, loc } = error as SyntaxError & { loc?: { line: number } };
-    throw new SourceError(`SyntaxError: ${message.replace(/ \(\d+:\d+\)$/, '')}`, loc?.line);
+    const { message, loc, pos = 0 } = error as SyntaxError & { loc?: { line: number }; pos?: number };
+    const explanation = explained(message.replace(/ \(\d+:\d+\)$/, ''), code, pos);
+    throw new SourceError(`SyntaxError: ${explanation}`, loc?.line);
   }
 }
 
@@ -46,7 +57,14 @@ function editsFor(program: Program): Edit[] {
     edits.push({ start, end, text: null });
   }
   ancestor(program, {
-    ImportDeclaration: redirect,
+    ImportDeclaration(node) {
+      redirect(node);
+      if (node.specifiers[0]?.type === 'ImportDefaultSpecifier')
+        throw new SourceError(
+          "There is no default export. Write: import * as tf from 'tensorscope'",
+          node.loc?.start.line,
+        );
+    },
     ImportExpression: redirect,
     ExportNamedDeclaration: redirect,
     ExportAllDeclaration: redirect,

@@ -48,3 +48,12 @@ export function styleSheet(text: string): CSSStyleSheet {
   sheet.replaceSync(text);
   return sheet;
 }
+
+const URL_LIFETIME_MS = 60_000;
+
+/** Has the browser save a file. */
+export function download(content: BlobPart, name: string, type = 'application/octet-stream'): void {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  html('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), URL_LIFETIME_MS);
+}

@@ -110,7 +110,7 @@ export class ConsoleView {
     const row = html('div', { class: 'line problem' }, message);
     if (line)
       row.prepend(
-        button(`line ${String(line)}`, () => this.actions.goTo(line), { class: 'where' }),
+        button(`line ${line}`, () => this.actions.goTo(line), { class: 'where' }),
         ' ',
       );
     this.host.append(row);

@@ -1,4 +1,4 @@
-// CodeMirror, set up for short programs. Its colours are in workbench.css.
+// CodeMirror, set up for short programs. Its colours are in editor.css.
 import {
   acceptCompletion,
   autocompletion,
@@ -24,7 +24,8 @@ export interface EditorOptions {
 
 /** At most one line carries the class, which follows that line through edits. */
 function lineMarker(className: string) {
-  const mark = StateEffect.define<Line | undefined>();
+  // Null takes the mark away: CodeMirror would drop an effect whose value is undefined.
+  const mark = StateEffect.define<Line | null>();
   const field = StateField.define<DecorationSet>({
     create: () => Decoration.none,
     update(marks, { effects, changes }) {
@@ -89,9 +90,9 @@ export class Editor {
     this.#view.dispatch({ changes: { from: 0, to: this.#view.state.doc.length, insert: code } });
   }
 
-  #line(number: number | undefined): Line | undefined {
+  #line(number: number | undefined): Line | null {
     const { doc } = this.#view.state;
-    return number ? doc.line(Math.min(number, doc.lines)) : undefined;
+    return number ? doc.line(Math.min(number, doc.lines)) : null;
   }
 
   /** Marks the line that made what is selected, scrolling the editor but never the page. */

@@ -135,7 +135,7 @@ export class Explorer {
   #present(drawing: Drawing | undefined): void {
     const isSame = drawing && JSON.stringify(drawing.graph) === JSON.stringify(this.#drawing?.graph);
     this.#drawing = drawing;
-    if (this.options.hasGraph && !isSame) this.#graph.description = drawing?.graph ?? { nodes: [] };
+    if (this.options.hasGraph && !isSame) this.#graph.description = drawing?.graph ?? null;
     this.#menu.selectedIndex = drawing ? this.#drawings.indexOf(drawing) : -1;
     this.#say(drawing?.caveat ?? '');
     this.#downloads.offerGraph(drawing?.id);
@@ -174,7 +174,7 @@ export class Explorer {
 
   #tensorNames(): string[] {
     return (this.#drawing?.graph.nodes ?? []).flatMap(({ name, outputs }) =>
-      outputs.map((_, i) => `${name}:${String(i)}`),
+      outputs.map((_, i) => `${name}:${i}`),
     );
   }
 
@@ -268,8 +268,8 @@ export class Explorer {
       const { name, unchecked } = await this.#run.ask('firstNaN', this.#drawing.id);
       if (name) this.#pick(name);
       const node = this.#node(name);
-      const where = node?.line ? ` on line ${String(node.line)}` : '';
-      const rest = unchecked ? ` ${String(unchecked)} float tensor(s) have no value to check.` : '';
+      const where = node?.line ? ` on line ${node.line}` : '';
+      const rest = unchecked ? ` ${unchecked} float tensor(s) have no value to check.` : '';
       const caveat = this.#drawing.caveat && ` ${this.#drawing.caveat}`;
       this.#say(
         node ? `The first NaN is in '${node.name}' (${node.type}${where}).` : 'No NaN in any value.',

@@ -81,14 +81,10 @@ function field({ name, takes, text, fallback }: Feed, id: string, feeding: Feedi
 }
 
 export function feedFields(feeds: readonly Feed[], feeding: Feeding): FeedField[] {
-  const fields = feeds.slice(0, MAX_FIELDS).map((feed, i) => field(feed, `feed-${String(i)}`, feeding));
+  const fields = feeds.slice(0, MAX_FIELDS).map((feed, i) => field(feed, `feed-${i}`, feeding));
   if (feeds.length > MAX_FIELDS)
     fields.push({
-      box: html(
-        'p',
-        {},
-        `Feed the other ${String(feeds.length - MAX_FIELDS)} placeholders from the program.`,
-      ),
+      box: html('p', {}, `Feed the other ${feeds.length - MAX_FIELDS} placeholders from the program.`),
     });
   return fields;
 }

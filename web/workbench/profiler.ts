@@ -1,5 +1,6 @@
 // The Profile toggle: while it is on, the graph view is tinted by what its nodes cost.
 import { failure } from '../model/value.js';
+import { EAGER } from '../runner/protocol.js';
 import type { Run } from '../runner/runner.js';
 import { button, fill, html, type Child } from '../views/dom.js';
 import type { GraphView } from '../views/graph-view.js';
@@ -10,7 +11,7 @@ export class Profiler {
   readonly message = html('p', { class: 'message profile', role: 'status' });
   #isOn = false;
   #run: Run | undefined;
-  #drawing = 0;
+  #drawing = EAGER;
   /** It stays as the visitor selects other nodes to read their costs. */
   #node: string | undefined;
   /** Counts the questions, so that a late answer is dropped. */
@@ -21,13 +22,13 @@ export class Profiler {
     private readonly selectedNode: () => string | undefined,
   ) {}
 
-  /** A graph is on show. Eager ops, whose drawing is number 0, are no graph. */
-  offer(run: Run | undefined, drawing = 0): void {
+  /** A drawing is on show. */
+  offer(run: Run | undefined, drawing = EAGER): void {
     // A running program sends its graph again and again, and measuring each time would slow it down.
     if (run === this.#run && drawing === this.#drawing) return;
     this.#run = run;
     this.#drawing = drawing;
-    this.toggle.hidden = !drawing;
+    this.toggle.hidden = drawing === EAGER;
     if (!this.view.description?.nodes.some(({ name }) => name === this.#node)) this.#node = undefined;
     this.measure();
   }
@@ -48,7 +49,7 @@ export class Profiler {
     const turn = ++this.#turn;
     const node = this.#node;
     if (this.view.costs) this.view.costs = null;
-    if (!this.#isOn || !this.#run || !this.#drawing) return void fill(this.message);
+    if (!this.#isOn || !this.#run || this.#drawing === EAGER) return void fill(this.message);
     const what = node ? `'${node}'` : 'the outputs';
     const widen: Child =
       node && button('Profile the outputs', () => (this.toggle.focus(), this.#aim(undefined)));

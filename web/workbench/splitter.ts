@@ -1,4 +1,5 @@
 import { html } from '../views/dom.js';
+import { clamp } from '../views/text.js';
 
 const [MIN, MAX, STEP] = [15, 85, 5];
 const KEYS: Record<string, number> = { ArrowLeft: -STEP, ArrowUp: -STEP, ArrowRight: STEP, ArrowDown: STEP };
@@ -20,9 +21,9 @@ export function splitter(
     'aria-valuenow': initial,
   });
   function moveTo(percent: number): void {
-    const share = Math.min(MAX, Math.max(MIN, percent));
+    const share = clamp(percent, MIN, MAX);
     line.ariaValueNow = share.toFixed(0);
-    line.parentElement?.style.setProperty(`--${orientation}-share`, `${String(share)}%`);
+    line.parentElement?.style.setProperty(`--${orientation}-share`, `${share}%`);
   }
   line.onpointerdown = (event) => {
     event.preventDefault();

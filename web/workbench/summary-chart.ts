@@ -47,9 +47,9 @@ export class SummaryChart {
   #report([step, value]: Point): void {
     const { brokeAt, stride } = this.series;
     const notes = [
-      `${brief(value, 4)} at step ${String(step)}`,
-      brokeAt !== undefined && `first NaN or infinity at step ${String(brokeAt)}`,
-      stride > 1 && `1 in ${String(stride)} drawn`,
+      `${brief(value, 4)} at step ${step}`,
+      brokeAt !== undefined && `first NaN or infinity at step ${brokeAt}`,
+      stride > 1 && `1 in ${stride} drawn`,
     ];
     this.plot.ariaLabel = this.readout.textContent = notes.filter(Boolean).join('; ');
   }
@@ -80,7 +80,7 @@ export class SummaryChart {
 
     const mark = (className: string, text: string, position: Partial<Record<'left' | 'top', number>>) => {
       const made = html('div', { class: className }, html('span', {}, text));
-      for (const [side, at] of Object.entries(position)) made.style.setProperty(side, `${String(at)}%`);
+      for (const [side, at] of Object.entries(position)) made.style.setProperty(side, `${at}%`);
       return made;
     };
     const levels = ticksBetween(...up);

@@ -25,7 +25,7 @@ function picture(
     width,
     height,
     role: 'img',
-    'aria-label': `Picture ${String(index + 1)}`,
+    'aria-label': `Picture ${index + 1}`,
   });
   if (!width || !height) return canvas;
   const image = new ImageData(width, height);
@@ -58,7 +58,7 @@ function latestCard(made: HTMLElement, show: (value: DenseValue, when: string) =
     take: (update) => void (latest = update),
     draw() {
       if (latest && 'value' in latest)
-        show(latest.value, latest.step === null ? '' : `at step ${String(latest.step)}`);
+        show(latest.value, latest.step === null ? '' : `at step ${latest.step}`);
     },
   };
 }
@@ -74,7 +74,7 @@ function imageCard(name: string): Card {
   const [readout, pictures] = [html('span', { class: 'readout' }), html('div', { class: 'pictures' })];
   return latestCard(figure(name, [readout], pictures), (value, when) => {
     const [count = 0] = value.shape;
-    readout.textContent = count > MAX_PICTURES ? `${String(MAX_PICTURES)} of ${String(count)} ${when}` : when;
+    readout.textContent = count > MAX_PICTURES ? `${MAX_PICTURES} of ${count} ${when}` : when;
     pictures.replaceChildren(
       ...Array.from({ length: Math.min(count, MAX_PICTURES) }, (_, i) => picture(value, i)),
     );
@@ -125,7 +125,7 @@ export class SummaryView {
     for (const update of updates) {
       const key = `${update.kind} ${update.name}`;
       if (!this.#cards.has(key) && this.#cards.size >= MAX_SUMMARIES) {
-        this.#note.textContent = `Only the first ${String(MAX_SUMMARIES)} names are shown.`;
+        this.#note.textContent = `Only the first ${MAX_SUMMARIES} names are shown.`;
         continue;
       }
       const card = this.#cards.get(key) ?? CARDS[update.kind](update.name);

@@ -1,5 +1,5 @@
 // An editor, a console and an explorer, wired to the runner. The playground and <tensor-demo> are each one of these.
-import type { Printed, Problem, RunEvent } from '../runner/protocol.js';
+import type { Problem, RunEvent } from '../runner/protocol.js';
 import { apiListing, takeRun, warmUp, type Run } from '../runner/runner.js';
 import { prepare, SourceError } from '../runner/source.js';
 import { ConsoleView } from './console-view.js';
@@ -10,12 +10,14 @@ import { Editor } from './editor.js';
 import { Explorer } from './explorer.js';
 import { SummaryView } from './summary-view.js';
 import theme from '../theme.css';
+import consoleStyles from './console.css';
 import controls from './controls.css';
+import editorStyles from './editor.css';
 import models from '../open/open.css';
 import summaries from './summaries.css';
 import layout from './workbench.css';
 
-const STYLES = styleSheet(theme + controls + layout + models + summaries);
+const STYLES = styleSheet(theme + controls + layout + editorStyles + consoleStyles + models + summaries);
 
 const TYPING_PAUSE_MS = 900;
 /** The next worker loads once the page has had time to draw this one's results. */
@@ -164,16 +166,15 @@ export class Workbench {
   #complain(problem: Problem): void {
     this.#console.problem(problem);
     this.#editor.markProblem(problem);
-    this.#enter('ended', problem.line ? `Error on line ${String(problem.line)}` : 'Error');
+    this.#enter('ended', problem.line ? `Error on line ${problem.line}` : 'Error');
   }
 
   #receive(event: RunEvent): void {
     if (event.kind === 'output') {
       this.#console.append(event.lines, event.skipped);
-      const values = event.lines.flatMap(({ parts }) =>
-        parts.map(({ printed }): Printed | undefined => printed),
-      );
-      const last = values.findLast((printed) => printed?.value);
+      const last = event.lines
+        .flatMap(({ parts }) => parts)
+        .findLast(({ printed }) => printed?.value)?.printed;
       if (last) this.#explorer.follow(last);
     } else if (event.kind === 'summaries') {
       this.#summaries.show(event.updates);
@@ -188,9 +189,7 @@ export class Workbench {
       this.#stop.disabled = true;
       const { milliseconds } = event;
       const time =
-        milliseconds < 1000
-          ? `${String(Math.ceil(milliseconds))} ms`
-          : `${(milliseconds / 1000).toFixed(1)} s`;
+        milliseconds < 1000 ? `${Math.ceil(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
       if (this.#bench.dataset.state === 'running') this.#enter('ended', `Ran in ${time}`);
       this.#explorer.finish();
     }

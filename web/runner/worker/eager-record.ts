@@ -75,7 +75,7 @@ export class EagerRecord {
 
   /** A loop's later passes each get a scope, which folds, so that the first one stays legible. */
   get #scope(): string {
-    return (this.#pass > 1 ? `${LATER_PASSES}pass_${String(this.#pass)}/` : '') + context.eagerScope;
+    return (this.#pass > 1 ? `${LATER_PASSES}pass_${this.#pass}/` : '') + context.eagerScope;
   }
 
   /** The program named or printed this value. */
@@ -86,7 +86,7 @@ export class EagerRecord {
   #unique(wanted: string): string {
     let name = wanted;
     let suffix = this.#suffixes.get(wanted) ?? 0;
-    while (this.#taken.has(name)) name = `${wanted}_${String(++suffix)}`;
+    while (this.#taken.has(name)) name = `${wanted}_${++suffix}`;
     this.#suffixes.set(wanted, suffix);
     this.#taken.add(name);
     return name;

@@ -14,7 +14,7 @@ function starved(subject: GraphSubject): Set<Operation> {
   const found = new Set<Operation>();
   for (const op of subject.graph.getOperations()) {
     const { inputs, outputs } = op;
-    if (isPlaceholder(op) && subject.feed(outputs[0] as GraphTensor)) continue;
+    if (outputs.some((output) => subject.feed(output))) continue;
     const lacksOwn = isVariable(op) ? !subject.variable(op) : isPlaceholder(op) && !inputs.length;
     if (lacksOwn || inputs.some((input) => found.has(input.op))) found.add(op);
   }

@@ -61,8 +61,13 @@ export class GraphSubject implements ProgramState {
     this.lastFetched = fetches.at(-1) ?? this.lastFetched;
     this.#session = session;
     this.probe.forgetDraws();
+    // A placeholder keeps its last value, but any other tensor goes back to being computed.
+    for (const [tensor, held] of this.#programFeeds) {
+      if (isPlaceholder(tensor.op)) continue;
+      held.release();
+      this.#programFeeds.delete(tensor);
+    }
     for (const [tensor, value] of feeds) {
-      if (!isPlaceholder(tensor.op)) continue;
       this.#programFeeds.get(tensor)?.release();
       this.#programFeeds.set(tensor, new Held(value));
     }
@@ -90,11 +95,11 @@ export class GraphSubject implements ProgramState {
     }
   }
 
-  feed(placeholder: GraphTensor): NDArray | undefined {
+  feed(tensor: GraphTensor): NDArray | undefined {
     return (
-      this.#editedFeeds.get(placeholder) ??
-      this.#programFeeds.get(placeholder)?.numpy() ??
-      capturesOf(this.graph).get(placeholder)?.value()
+      this.#editedFeeds.get(tensor) ??
+      this.#programFeeds.get(tensor)?.numpy() ??
+      (isPlaceholder(tensor.op) ? capturesOf(this.graph).get(tensor)?.value() : undefined)
     );
   }
 

@@ -3,6 +3,8 @@ import { watching } from '../../../js/core/observer.js';
 import * as tf from '../../../js/index.js';
 import { NAMING_HOOK, type FromWorker, type ToWorker } from '../protocol.js';
 import type { PreparedProgram } from '../source.js';
+import { hintFor } from './hints.js';
+import { later } from './later.js';
 import { listApi } from './listing.js';
 import { Output } from './output.js';
 import { Recorder } from './recorder.js';
@@ -15,8 +17,18 @@ const DRAW_MS = 400;
 
 const post = (message: FromWorker): void => postMessage(message);
 
+const moduleUrl = (code: string): string =>
+  URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
+
+/** A module that exports this worker's copy of the library. */
+const libraryUrl = moduleUrl(
+  Object.keys(tf)
+    .map((name, i) => `const _${i} = tf.${name}; export { _${i} as ${name} };`)
+    .join('\n'),
+);
+const listing = listApi();
+
 let drawAfter = Infinity;
-let isDrawDue = false;
 
 function draw(): void {
   const start = performance.now();
@@ -26,17 +38,14 @@ function draw(): void {
   drawAfter = end + Math.max(DRAW_MS, 10 * (end - start));
 }
 
+const drawLater = later(draw);
+
 /** Called whenever the program does something, since it may never finish and timers wait until it does. */
 function keepPageInformed(): void {
   output.flushIfDue();
   if (!recorder.hasChanged) return;
   if (performance.now() > drawAfter) draw();
-  if (isDrawDue) return;
-  isDrawDue = true;
-  setTimeout(() => {
-    isDrawDue = false;
-    draw();
-  }, 50);
+  drawLater(50);
 }
 
 const recorder = new Recorder({
@@ -53,7 +62,9 @@ const output = new Output({
 function report(error: unknown): void {
   output.flush();
   const isError = error instanceof Error;
-  const message = isError ? `${error.name}: ${error.message}` : `Uncaught ${output.text(error)}`;
+  const message = isError
+    ? `${error.name}: ${error.message.replaceAll(libraryUrl, 'tensorscope')}${hintFor(error, listing)}`
+    : `Uncaught ${output.text(error)}`;
   post({
     kind: 'problem',
     message: message.slice(0, 5000),
@@ -61,23 +72,12 @@ function report(error: unknown): void {
   });
 }
 
-const moduleUrl = (code: string): string =>
-  URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
-
-/** A module that exports this worker's copy of the library. */
-function libraryUrl(): string {
-  const exports = Object.keys(tf).map(
-    (name, i) => `const _${String(i)} = tf.${name}; export { _${String(i)} as ${name} };`,
-  );
-  return moduleUrl(exports.join('\n'));
-}
-
 const showProgress = (loaded: number, total: number): void => post({ kind: 'progress', loaded, total });
 
 async function run(program: PreparedProgram, files: File[]): Promise<void> {
   // A snippet may leave the import out.
   Object.assign(globalThis, { tf, files, showProgress, [NAMING_HOOK]: recorder.named.bind(recorder) });
-  const url = moduleUrl(program.join(JSON.stringify(libraryUrl())));
+  const url = moduleUrl(program.join(JSON.stringify(libraryUrl)));
   traceProgram(url);
   output.replaceConsole();
   tf.summary.listen((summary) => summaries.add(summary));
@@ -115,4 +115,4 @@ addEventListener('unhandledrejection', (event) => {
   event.preventDefault();
   report(event.reason);
 });
-post({ kind: 'ready', listing: listApi() });
+post({ kind: 'ready', listing });

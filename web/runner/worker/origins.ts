@@ -38,7 +38,7 @@ export class Origins {
     const wanted = [...name.split('/').slice(0, -depth), asked].join('/');
     if (wanted === name) return;
     const holder = this.#takenOn.get(wanted.toLowerCase());
-    const where = holder?.line ? ` on line ${String(holder.line)}` : '';
+    const where = holder?.line ? ` on line ${holder.line}` : '';
     const why = holder && holder.name !== wanted ? ', and case does not count' : '';
     this.#notes.set(name, `asked for \`${asked}\`; \`${holder?.name ?? wanted}\` was taken${where}${why}`);
   }

@@ -4,6 +4,7 @@ import { formatWithOptions } from 'node-inspect-extracted';
 import { INSPECT } from '../../../js/core/ndarray.js';
 import { isPlainObject } from '../../../js/core/nest.js';
 import type { Level, OutputLine, Printed } from '../protocol.js';
+import { later } from './later.js';
 
 const BURST_LINES = 200;
 const BATCH_LINES = 100;
@@ -35,7 +36,7 @@ export class Output {
   #skipped = 0;
   #allowance = BURST_LINES;
   #sentAt = 0;
-  #isFlushDue = false;
+  readonly #flushLater = later(() => this.flush());
   #subjects: readonly unknown[] = [];
 
   constructor(private readonly options: OutputOptions) {}
@@ -43,6 +44,16 @@ export class Output {
   replaceConsole(): void {
     for (const [method, level] of Object.entries(LEVELS))
       Reflect.set(console, method, (...args: unknown[]) => this.#write(level, args));
+    const starts = new Map<string, number>();
+    console.time = (label = 'default') => void starts.set(label, performance.now());
+    console.timeLog = console.timeEnd = (label = 'default') => {
+      const start = starts.get(label);
+      if (start === undefined) console.warn(`There is no timer '${label}'. Start it with console.time.`);
+      else console.log(`${label}: ${(performance.now() - start).toFixed(1)} ms`);
+    };
+    console.assert = (holds: unknown, ...args: unknown[]) => {
+      if (!holds) console.error('Assertion failed', ...args);
+    };
   }
 
   /** The next line is the text of these values. */
@@ -60,7 +71,7 @@ export class Output {
       if (typeof value !== 'object' || links.length >= MAX_LINKS) return value;
       const printed = this.options.describe(value);
       if (printed) {
-        const text = `${MARK}${String(links.push({ text: this.text(value), printed }) - 1)}${MARK}`;
+        const text = `${MARK}${links.push({ text: this.text(value), printed }) - 1}${MARK}`;
         return { [INSPECT]: () => text, toString: () => text, valueOf: () => value?.valueOf() };
       }
       const isContainer =
@@ -89,8 +100,7 @@ export class Output {
     this.#subjects = [];
     for (const part of parts) {
       const excess = part.text.length - MAX_LINE_LENGTH;
-      if (excess > 0)
-        part.text = `${part.text.slice(0, MAX_LINE_LENGTH)}… (${String(excess)} more characters)`;
+      if (excess > 0) part.text = `${part.text.slice(0, MAX_LINE_LENGTH)}… (${excess} more characters)`;
     }
     if (this.#batch.push({ level, parts }) > BATCH_LINES) {
       this.#batch.shift();
@@ -98,12 +108,7 @@ export class Output {
     }
     if (this.#allowance-- > 0) this.flush();
     else this.flushIfDue();
-    if (!this.#batch.length || this.#isFlushDue) return;
-    this.#isFlushDue = true;
-    setTimeout(() => {
-      this.#isFlushDue = false;
-      this.flush();
-    }, BATCH_MS);
+    if (this.#batch.length) this.#flushLater(BATCH_MS);
   }
 
   /** Timers do not fire inside a loop, so whatever the program does often calls this. */

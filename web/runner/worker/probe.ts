@@ -20,9 +20,12 @@ export class Lacking extends Error {
 
 /** What the program has given its graph. */
 export interface ProgramState {
-  feed(placeholder: GraphTensor): NDArray | undefined;
+  /** Any tensor may have been fed. */
+  feed(tensor: GraphTensor): NDArray | undefined;
   variable(variable: Operation): NDArray | undefined;
 }
+
+type Rehearsal<R> = (scratch: Session, feeds: Feeds) => R;
 
 export class Probe {
   /** Each random op is drawn once, so that the values around it agree with each other. */
@@ -41,11 +44,13 @@ export class Probe {
   /** The value that stands in for an op's output, if the op is not to be run. Throws a Lacking if it needs one. */
   #given(tensor: GraphTensor): NDArray | undefined {
     let { op } = tensor;
-    if (isPlaceholder(op)) {
-      const value = this.state.feed(tensor);
-      if (value || op.inputs.length) return value;
-      throw new Lacking(op);
-    }
+    const fed = this.state.feed(tensor);
+    if (fed) return fed;
+    if (op.unsupported)
+      throw new Error(
+        `'${op.name}' cannot run: ${op.unsupported}. To go round it, feed '${tensor.name}' or a later tensor in sess.run's feedDict.`,
+      );
+    if (isPlaceholder(op) && !op.inputs.length) throw new Lacking(op);
     if (!isAssignment(op) && !isVariable(op)) return this.#draws.get(tensor);
     while (isAssignment(op)) op = (op.inputs[0] as GraphTensor).op;
     const value = this.state.variable(op);
@@ -88,16 +93,19 @@ export class Probe {
     for (const [op, feed] of setters) scratch.run(op, [feed]);
   }
 
-  /** Lends out a scratch session that holds the variables, and the feeds with which it computes `tensors`. */
-  rehearse<R>(tensors: readonly GraphTensor[], use: (scratch: Session, feeds: Feeds) => R): R {
-    const { given } = this.#needs(tensors);
+  #inScratch<R>(given: Map<GraphTensor, NDArray>, mayAssign: boolean, use: Rehearsal<R>): R {
     const scratch = new Session({ graph: this.graph });
     try {
-      this.#copyVariables(given, scratch);
+      if (mayAssign) this.#copyVariables(given, scratch);
       return withVariables(given, (feeds) => use(scratch, feeds));
     } finally {
       scratch.close();
     }
+  }
+
+  /** Lends out a scratch session that holds the variables, and the feeds with which it computes `tensors`. */
+  rehearse<R>(tensors: readonly GraphTensor[], use: Rehearsal<R>): R {
+    return this.#inScratch(this.#needs(tensors).given, true, use);
   }
 
   values(tensors: readonly GraphTensor[]): NDArray[] {
@@ -107,15 +115,9 @@ export class Probe {
     if (wanted.length) {
       const draws = [...ops].filter(isRandom).flatMap((op) => op.outputs);
       const fetches = [...wanted, ...draws];
-      const scratch = new Session({ graph: this.graph });
-      try {
-        if ([...ops].some((op) => isStateful(op) && !isRandom(op))) this.#copyVariables(given, scratch);
-        withVariables(given, (feeds) => scratch.run(fetches, feeds)).forEach((value, i) =>
-          known.set(fetches[i] as GraphTensor, value),
-        );
-      } finally {
-        scratch.close();
-      }
+      const mayAssign = [...ops].some((op) => isStateful(op) && !isRandom(op));
+      const values = this.#inScratch(given, mayAssign, (scratch, feeds) => scratch.run(fetches, feeds));
+      values.forEach((value, i) => known.set(fetches[i] as GraphTensor, value));
       for (const draw of draws) this.#draws.set(draw, known.get(draw) as NDArray);
     }
     return tensors.map((tensor) => known.get(tensor) as NDArray);

@@ -27,10 +27,12 @@ function lastOps(operations: Operation[]): Operation[] {
 }
 
 /** Those that cannot run, such as a file's saver, and all that follow from them. */
-function unrunnable(operations: Operation[]): Set<Operation> {
+function unrunnable(operations: Operation[], subject: GraphSubject): Set<Operation> {
   const found = new Set<Operation>();
-  for (const op of operations)
-    if (op.unsupported || sourcesOf(op).some((source) => found.has(source))) found.add(op);
+  for (const op of operations) {
+    const isBlocked = op.unsupported || sourcesOf(op).some((source) => found.has(source));
+    if (isBlocked && !op.outputs.some((output) => subject.feed(output))) found.add(op);
+  }
   return found;
 }
 
@@ -84,7 +86,7 @@ function silently<R>(action: () => R): R {
 export function profile(subject: GraphSubject, node: string | undefined): Profile {
   const { graph } = subject;
   const operations = graph.getOperations();
-  const skipped = unrunnable(node ? [] : operations);
+  const skipped = unrunnable(node ? [] : operations, subject);
   const ends = node ? [graph.getOperationByName(node)] : lastOps(operations);
   const fetches = tensorsOf(ends).filter(({ op }) => !skipped.has(op));
   if (!fetches.length && skipped.size)

@@ -24,11 +24,14 @@ export function isEagerValue(value: unknown): value is EagerValue {
   return first instanceof EagerTensor ? !first.isDisposed : first instanceof EagerVariable;
 }
 
-/** The tensors among arguments or results. Long arrays are literals, and are not searched. */
-const valuesIn = (items: readonly unknown[]): EagerValue[] =>
-  items
-    .flatMap((item) => (Array.isArray(item) && typeof item[0] === 'object' ? (item as unknown[]) : [item]))
-    .filter(isEagerValue);
+/** An array this long that starts with a plain value is a literal, and is not searched for tensors. */
+const LITERAL_LENGTH = 100;
+
+function valuesIn(args: readonly unknown[]): EagerValue[] {
+  const isSearched = (arg: unknown): arg is unknown[] =>
+    Array.isArray(arg) && (arg.length < LITERAL_LENGTH || typeof arg[0] === 'object');
+  return args.flatMap((arg) => (isSearched(arg) ? arg : [arg])).filter(isEagerValue);
+}
 
 export interface RecorderOptions {
   onActivity: () => void;

@@ -15,7 +15,7 @@ import { failure, read, type DenseValue, type Reading } from '../../model/value.
 import type { FeedSource } from '../../open/feed-source.js';
 import { makeFeed } from '../../open/make-feed.js';
 import type { Typed } from '../literal.js';
-import type { Drawing, Place, Printed, Profile, Questions } from '../protocol.js';
+import { EAGER, type Drawing, type Place, type Printed, type Profile, type Questions } from '../protocol.js';
 import { MAX_PASSES, type Output } from './eager-record.js';
 import { firstNaN, holdsNaN } from './first-nan.js';
 import type { GraphSubject } from './graph-subject.js';
@@ -25,10 +25,7 @@ import { profile } from './profile.js';
 import { isEagerValue, type Recorder } from './recorder.js';
 import { capturesOf, kindOfGraph } from './traced.js';
 
-/** The id of the eager drawing. Graphs count from 1. */
-const EAGER = 0;
-
-const nameOf = ({ node, index }: Output): string => `${node.name}:${String(index)}`;
+const nameOf = ({ node, index }: Output): string => `${node.name}:${index}`;
 
 const noteOn = (op: Operation): string | undefined =>
   isAssignment(op)
@@ -54,7 +51,7 @@ function describeSubject(subject: GraphSubject): Drawing {
   const last = operations.findLast((op) => op.outputs.length && !isAssignment(op) && !isVariable(op));
   return {
     id,
-    title: `${kindOfGraph(graph)} ${String(id)}`,
+    title: `${kindOfGraph(graph)} ${id}`,
     graph: description,
     feeds: subject.feeds(),
     highlight: (subject.lastFetched ?? last?.outputs[0])?.name,
@@ -88,7 +85,7 @@ export class Reporter implements Questions {
       feeds: [],
       highlight: last && nameOf(last),
       caveat: eager.isAbridged
-        ? `This drawing is abridged: it has the first ${String(MAX_PASSES)} passes of each loop.`
+        ? `This drawing is abridged: it has the first ${MAX_PASSES} passes of each loop.`
         : '',
     };
   }

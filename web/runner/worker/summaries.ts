@@ -1,6 +1,7 @@
 // Gathers a program's summaries, and passes them on no faster than a page can draw them.
 import type { Summary } from '../../../js/ops/summary.js';
 import { MAX_SUMMARIES, type Point, type SummaryUpdate } from '../../model/summaries.js';
+import { later } from './later.js';
 
 const BATCH_MS = 50;
 const ELEMENTS_PER_MS = 5000;
@@ -10,7 +11,7 @@ export class Summaries {
   readonly #counts = new Map<string, number>();
   readonly #pending = new Map<string, SummaryUpdate>();
   #sendAfter = 0;
-  #isFlushDue = false;
+  readonly #flushLater = later(() => this.flush());
 
   constructor(private readonly send: (updates: SummaryUpdate[]) => void) {}
 
@@ -31,13 +32,7 @@ export class Summaries {
     }
     // Timers do not fire inside a loop, and a loop may never end.
     if (!count || performance.now() > this.#sendAfter) this.flush();
-    else if (!this.#isFlushDue) {
-      this.#isFlushDue = true;
-      setTimeout(() => {
-        this.#isFlushDue = false;
-        this.flush();
-      }, this.#sendAfter - performance.now());
-    }
+    else this.#flushLater(this.#sendAfter - performance.now());
   }
 
   flush(): void {

@@ -6,7 +6,7 @@ import type { Scene } from './scene.js';
 /** About what a pane shows at a scale that can be read, in the drawing's units. */
 const VIEW = { width: 700, height: 900 };
 /** Past this width a drawing is mostly long edges, with its boxes out of sight. */
-const SPRAWLING_WIDTH = 1.5 * VIEW.width;
+const SPRAWLING_WIDTH = 1.75 * VIEW.width;
 const FEWEST_BOXES = 5;
 
 /** The deepest unfolded scopes if the drawing sprawls, unless folding them would leave next to nothing. */

@@ -32,6 +32,8 @@ const RUN_LENGTH = 100;
 const COMFORTABLE_BOXES = { small: 40, large: 22 };
 const TOO_FEW_BOXES = 4;
 const TOO_MANY_BOXES = 300;
+/** A scope with this share of the nodes is the model itself, in a wrapper. */
+const NEARLY_ALL = 0.9;
 
 function makeItem(id: string, label: string, parent: Item | null): Item {
   return {
@@ -149,7 +151,9 @@ export class Hierarchy {
       const opening = level.filter((item) => item.children.length && !item.isHousekeeping && !item.node);
       level = opening.flatMap((scope) => scope.children);
       const next = boxes - opening.length + level.length;
-      if (next > (boxes > TOO_FEW_BOXES ? comfortable : TOO_MANY_BOXES)) break;
+      const showsTooLittle =
+        boxes <= TOO_FEW_BOXES || opening.some((scope) => scope.nodeCount > NEARLY_ALL * this.nodes.length);
+      if (next > (showsTooLittle ? TOO_MANY_BOXES : comfortable)) break;
       for (const scope of opening) unfolded.add(scope.id);
       boxes = next;
     }

@@ -9,6 +9,7 @@ import {
   type Route,
   type Size,
 } from './layout-types.js';
+import { placeInPieces } from './packing.js';
 
 const PADDING = 14;
 const LABEL_HEIGHT = 12;
@@ -127,7 +128,7 @@ export async function placeLevels(levels: Level[], pause?: () => Promise<void>):
     if (!cache.has(key)) {
       if (cache.size === MAX_CACHED) cache.clear();
       await pause?.();
-      cache.set(key, place(sizes, level));
+      cache.set(key, level.isRoot ? placeInPieces(sizes, level, place) : place(sizes, level));
     }
     placed.push(cache.get(key) as PlacedLevel);
   }

@@ -1,7 +1,7 @@
 // What is inside a <graph-view>: the tree, the drawing, the details and the inspector, kept in step.
 import { nodeNameOf, outputIndexOf, type GraphDescription } from '../../model/graph.js';
 import { failure, type ValueSource } from '../../model/value.js';
-import { fill, html, iconButton, setAttributes, styleSheet, svg } from '../dom.js';
+import { download, fill, html, iconButton, setAttributes, styleSheet, svg } from '../dom.js';
 import type { CostMeasure, Costs, NodeSelection } from '../graph-view.js';
 import { details, legend } from './details.js';
 import { drawScene, type Marks } from './draw.js';
@@ -242,9 +242,7 @@ export class GraphPanel {
   }
 
   async #download(): Promise<void> {
-    const href = URL.createObjectURL(new Blob([await this.toSVG()], { type: 'image/svg+xml' }));
-    html('a', { href, download: 'graph.svg' }).click();
-    URL.revokeObjectURL(href);
+    download(await this.toSVG(), 'graph.svg', 'image/svg+xml');
   }
 
   // ---- Layout and drawing

@@ -12,6 +12,7 @@ import {
   type Route,
   type Size,
 } from './layout-types.js';
+import { shiftedRoute } from './packing.js';
 
 export interface Box extends Rectangle {
   item: Item;
@@ -44,6 +45,7 @@ const NODE_HEIGHT = 38;
 export const TUCKED = { height: 16, step: 19, gap: 12 };
 /** Housekeeping with more edges than this would tangle the model. */
 const MAX_HOUSEKEEPING_EDGES = 2;
+const MAX_LABELLED_FAN = 2;
 
 export const titleOf = (item: Item): string => shortened(item.label, 26);
 export const subtitleOf = (item: Item): string =>
@@ -54,7 +56,9 @@ export const tuckedWidthOf = (item: Item): number => tuckedTitleOf(item).length 
 export function labelOf({ tensors }: Edge): string {
   if (tensors.size > 1) return counted(tensors.size, 'tensor');
   const [output] = tensors.values();
-  return output ? `${output.dtype} ${output.shape ? shapeLabel(output.shape) : '?'}` : '';
+  return output && output.dtype !== 'unknown'
+    ? `${output.dtype} ${output.shape ? shapeLabel(output.shape) : '?'}`
+    : '';
 }
 
 function bodyWidth(item: Item): number {
@@ -117,6 +121,18 @@ function findEdges({ nodes, items }: Hierarchy, boxes: Map<Item, Box>): Edge[] {
   return edges;
 }
 
+/** A tensor that fans out to many boxes is labelled once, since each label takes the width of a box. */
+function labelledEdges(edges: Edge[]): Set<Edge> {
+  const fans = new Map<string, Edge[]>();
+  for (const edge of edges.filter(({ isQuiet }) => !isQuiet)) {
+    const key = [...edge.tensors.keys()].join();
+    if (!fans.get(key)?.push(edge)) fans.set(key, [edge]);
+  }
+  return new Set(
+    [...fans.values()].flatMap((fan) => (fan.length > MAX_LABELLED_FAN ? fan.slice(0, 1) : fan)),
+  );
+}
+
 /** One scope's share of an edge. */
 interface Leg {
   scope: Item;
@@ -157,16 +173,6 @@ function join(edge: Edge, routes: Route[]): Point[] {
   return [...points, end].filter((point, i, all) => Math.abs(point.y - (all[i - 1]?.y ?? Infinity)) > 0.5);
 }
 
-function moved({ bends, leaves, arrives, label }: Route, by: Point): Route {
-  const move = ({ x, y }: Point): Point => ({ x: x + by.x, y: y + by.y });
-  return {
-    bends: bends.map(move),
-    leaves: leaves + by.y,
-    arrives: arrives + by.y,
-    label: label && move(label),
-  };
-}
-
 export async function buildScene(hierarchy: Hierarchy, isUnfolded: (item: Item) => boolean): Promise<Scene> {
   const { root } = hierarchy;
   const boxes = new Map<Item, Box>();
@@ -196,6 +202,7 @@ export async function buildScene(hierarchy: Hierarchy, isUnfolded: (item: Item) 
     return { scope, link: links.push(link) - 1 };
   };
   const edges = findEdges(hierarchy, boxes);
+  const labelled = labelledEdges(edges);
   const legs = edges.map((edge) => {
     if (edge.isQuiet) return [];
     const [out, into] = [edge.from, edge.to].map(({ item }) => [item, ...ancestors(item)]) as [
@@ -203,7 +210,8 @@ export async function buildScene(hierarchy: Hierarchy, isUnfolded: (item: Item) 
       Item[],
     ];
     while (out.at(-1) === into.at(-1)) for (const path of [out, into]) path.pop();
-    const between = addLeg(out.pop(), into.pop(), Math.ceil(labelOf(edge).length * 10 * ADVANCE));
+    const label = labelled.has(edge) ? labelOf(edge) : '';
+    const between = addLeg(out.pop(), into.pop(), Math.ceil(label.length * 10 * ADVANCE));
     return [
       ...out.map((item) => addLeg(item, undefined)),
       between,
@@ -232,7 +240,7 @@ export async function buildScene(hierarchy: Hierarchy, isUnfolded: (item: Item) 
     const routes = (legs[i] as Leg[]).flatMap(({ scope, link }) => {
       const route = placedOf(scope).routes[link];
       edge.isLoose ||= !route;
-      return route ? moved(route, cornerOf(scope)) : [];
+      return route ? shiftedRoute(route, cornerOf(scope)) : [];
     });
     edge.points = join(edge, edge.isLoose ? [] : routes);
     edge.label = edge.isLoose ? null : (routes.find((route) => route.label)?.label ?? null);

@@ -1,0 +1,12 @@
+/** Gives a function that has `action` run after a delay, unless a run is due already. */
+export function later(action: () => void): (milliseconds: number) => void {
+  let isDue = false;
+  return (milliseconds) => {
+    if (isDue) return;
+    isDue = true;
+    setTimeout(() => {
+      isDue = false;
+      action();
+    }, milliseconds);
+  };
+}
