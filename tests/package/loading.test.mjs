@@ -103,6 +103,16 @@ const PLACES = {
   },
 };
 
+const withWebpack = (mode) => async (place) => {
+  writePage(place, 'tensorscope');
+  const output = { path: join(folder, place, 'dist'), publicPath: '/' };
+  // Any engine is over webpack's advice of 244 KiB for a file.
+  const options = { mode, context: join(folder, place), entry: './main.js', output, performance: false };
+  const stats = await promisify(webpack)(options);
+  assert.equal(stats.toString('errors-warnings').replace(/webpack compiled successfully/, ''), '');
+  return hostBundle(place);
+};
+
 const BUNDLERS = {
   async 'vite-dev'(place) {
     writePage(place, 'tensorscope');
@@ -120,18 +130,8 @@ const BUNDLERS = {
     await vite.build({ root: join(folder, place), logLevel: 'error' });
     return host(`${place}/dist`);
   },
-  async webpack(place) {
-    writePage(place, 'tensorscope');
-    const output = { path: join(folder, place, 'dist'), publicPath: '/' };
-    const stats = await promisify(webpack)({
-      mode: 'development',
-      context: join(folder, place),
-      entry: './main.js',
-      output,
-    });
-    assert.equal(stats.toString('errors-warnings').replace(/webpack compiled successfully/, ''), '');
-    return hostBundle(place);
-  },
+  'webpack-development': withWebpack('development'),
+  'webpack-production': withWebpack('production'),
   async esbuild(place) {
     writePage(place, 'tensorscope');
     const absWorkingDir = join(folder, place);
