@@ -8,9 +8,10 @@
 #include "kernels/gemm_tile.h"
 
 enum {
-  MAX_DEPTH = 256,       // a panel of A, 4 KB, stays in the first cache
+  MAX_DEPTH = 512,       // a panel of A, 8 KB, stays in the first cache
   B_BLOCK = 256 * 1024,  // floats of packed B: streaming them costs less than packing A more often
-  A_BLOCK_ROWS = 32,     // of a transposed A
+  B_SLICE = 16 * 1024,   // floats of those that stay in the second cache while a block of A passes
+  A_BLOCK_ROWS = 32,
 };
 
 _Static_assert(sizeof(float) * (A_BLOCK_ROWS * MAX_DEPTH + B_BLOCK) <= GEMM_WORKSPACE_BYTES,
@@ -62,29 +63,25 @@ static size_t even_block(size_t total, size_t limit, size_t grain) {
   return gemm_round_up((total + blocks - 1) / blocks, grain);
 }
 
-// Runs the rows of `block` past the part of B that `strip` describes, which starts at depth `start`.
-static void multiply_block(const Gemm *g, GemmRange block, size_t start, GemmStrip *strip, float *a_panels) {
-  size_t i = block.row;
-  // One panel at a time stays in the first cache.
-  strip->rows = TILE_ROWS;
-  strip->a = a_panels;
-  for (; g->a.column_stride == 1 && i + TILE_ROWS <= block.row_end; i += TILE_ROWS) {
-    gemm_pack_rows(a_panels, gemm_from(g->a, i, start).data, g->a.row_stride, strip->depth);
-    strip->row = i;
-    strip->c = (float *)g->c + i * g->c_stride + block.column;
-    gemm_strip(strip);
-  }
-  // A transposed A is packed by more, to use whole cache lines.
-  for (; i < block.row_end; i += A_BLOCK_ROWS) {
+// Runs the rows of `block` past the part of B that `whole` describes, which starts at depth `start`.
+static void multiply_block(const Gemm *g, GemmRange block, size_t start, const GemmStrip *whole,
+                           float *a_panels) {
+  GemmStrip strip = *whole;
+  size_t width = even_block(whole->columns, B_SLICE / strip.depth, TILE_COLUMNS);
+  for (size_t i = block.row; i < block.row_end; i += A_BLOCK_ROWS) {
     size_t rows = gemm_min(A_BLOCK_ROWS, block.row_end - i);
-    gemm_pack(a_panels, gemm_transposed(gemm_from(g->a, i, start)), strip->depth, rows, TILE_ROWS);
-    for (size_t done = 0; done < rows; done += TILE_ROWS) {
-      size_t row = i + done;
-      strip->rows = gemm_min(TILE_ROWS, rows - done);
-      strip->a = a_panels + done * strip->depth;
-      strip->c = (float *)g->c + row * g->c_stride + block.column;
-      strip->row = row;
-      gemm_strip(strip);
+    gemm_pack(a_panels, gemm_transposed(gemm_from(g->a, i, start)), strip.depth, rows, TILE_ROWS);
+    for (size_t j = 0; j < whole->columns; j += width) {
+      strip.columns = gemm_min(width, whole->columns - j);
+      strip.column = block.column + j;
+      strip.b = whole->b + j / TILE_COLUMNS * strip.b_panel_stride;
+      for (size_t done = 0; done < rows; done += TILE_ROWS) {
+        strip.row = i + done;
+        strip.rows = gemm_min(TILE_ROWS, rows - done);
+        strip.a = a_panels + done * strip.depth;
+        strip.c = (float *)g->c + strip.row * g->c_stride + strip.column;
+        gemm_strip(&strip);
+      }
     }
   }
 }

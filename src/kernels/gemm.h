@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 // Scratch bytes that one call needs, whatever the sizes. Align to 64 for speed. Each thread needs its own.
-enum { GEMM_WORKSPACE_BYTES = 1056 * 1024 };
+enum { GEMM_WORKSPACE_BYTES = 1088 * 1024 };
 
 // Element (i, j) is data[i * row_stride + j * column_stride]. One of the two strides must be 1.
 typedef struct {

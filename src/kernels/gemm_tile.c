@@ -35,10 +35,6 @@ static void pack_edge(float *to, GemmMatrix x, size_t depth, size_t count, size_
   }
 }
 
-void gemm_pack_rows(float *panel, const float *first, size_t stride, size_t depth) {
-  pack_transposing(panel, first, stride, depth, TILE_ROWS);
-}
-
 void gemm_pack(float *panels, GemmMatrix x, size_t depth, size_t count, size_t width) {
   // Rows are taken a few at a time: walking down a long column would evict each cache line before its next
   // use.

@@ -6,6 +6,8 @@
 
 // Terms that are added in float32 before their sum moves to a float64, so that long rows stay accurate.
 enum { RUN = 512 };
+// Rows up to this long are too short to fill vectors well, and are done side by side.
+enum { SHORT_ROW = 32 };
 
 // exp(x) for x up to 0, with results below the normal floats flushed to 0. It is cheaper than f32x4_exp
 // because it scales x in one rounded product: x is a difference of logits, and carries an error of that size
@@ -97,6 +99,29 @@ static void row_float32(size_t count, float *terms, float *logs, const float *x)
   VECTORISED_FOR (size_t i = 0; i < count; i++) logs[i] = x[i] - max - log_total;
 }
 
+// Probabilities for up to four short rows, one in each lane. Spare lanes repeat the last row.
+__attribute__((noinline)) static void four_rows(size_t rows, size_t count, float *out, const float *x) {
+  size_t second = rows > 1 ? count : 0, third = rows > 2 ? 2 * count : second;
+  size_t fourth = rows > 3 ? 3 * count : third;
+  f32x4 terms[SHORT_ROW + 1], max = f32x4_splat(-INFINITY), total = {0};
+  COMPACT_FOR (size_t i = 0; i < count; i++, x++) {
+    terms[i] = (f32x4){x[0], x[second], x[third], x[fourth]};
+    max = f32x4_pmax(max, terms[i]);
+  }
+  COMPACT_FOR (size_t i = 0; i < count; i++) terms[i] -= max;
+  terms[count] = (f32x4){0};
+  exp_of_run((count + 1) / 2, (float *)terms, (float *)terms, 0);
+  COMPACT_FOR (size_t i = 0; i < count; i++) total += terms[i];
+  f32x4 scale = 1 / total;
+  COMPACT_FOR (size_t i = 0; i < count; i++, out++) {
+    f32x4 y = terms[i] * scale;
+    out[0] = y[0];
+    out[second] = y[1];
+    out[third] = y[2];
+    out[fourth] = y[3];
+  }
+}
+
 static void row_float64(size_t count, double *terms, double *logs, const double *x) {
   double max = -INFINITY;
   COMPACT_FOR (size_t i = 0; i < count; i++) max = x[i] > max ? x[i] : max;
@@ -128,7 +153,10 @@ static void run_rows(const void *data, size_t first, size_t end, int worker) {
     void *row_terms = terms + offset;
     void *row_logs = logs ? logs + offset : NULL;
     const void *x = (const char *)job->logits + offset;
-    if (dtype == DT_FLOAT32) {
+    if (dtype == DT_FLOAT32 && columns <= SHORT_ROW && !logs) {
+      four_rows(end - row, columns, row_terms, x);
+      row += 3;
+    } else if (dtype == DT_FLOAT32) {
       row_float32(columns, row_terms, row_logs, x);
     } else {
       row_float64(columns, row_terms, row_logs, x);

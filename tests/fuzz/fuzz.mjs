@@ -12,7 +12,13 @@ export const TARGETS = readdirSync(here('targets')).map((name) => name.replace('
 export async function fuzz(target, { seed, cases = Infinity, seconds = Infinity }) {
   const result = { target, executions: 0, accepted: 0, cutOff: 0, cpuSeconds: 0, findings: [] };
   while (result.executions < cases && result.cpuSeconds < seconds) {
-    const args = [here('cases.mjs'), target, seed + result.executions, seed + cases - 1, seconds - result.cpuSeconds];
+    const args = [
+      here('cases.mjs'),
+      target,
+      seed + result.executions,
+      seed + cases - 1,
+      seconds - result.cpuSeconds,
+    ];
     const child = spawn(process.execPath, ['--max-old-space-size=1024', ...args.map(String)]);
     const [output, errors, [status]] = await Promise.all([
       text(child.stdout),
