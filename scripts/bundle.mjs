@@ -17,6 +17,7 @@ const NOTICES = 'THIRD-PARTY-NOTICES.txt';
 
 const helper = await build({
   entryPoints: ['js/platform/helper.ts'],
+  bundle: true,
   format: 'iife',
   minify: true,
   write: false,

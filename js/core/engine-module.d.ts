@@ -90,6 +90,7 @@ export interface Engine {
 }
 
 export default function createEngine(options: {
+  runLoop: import('../platform/loop-runner.js').LoopRunner;
   instantiateWasm(
     imports: WebAssembly.Imports,
     receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,

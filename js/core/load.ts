@@ -2,6 +2,7 @@
 import createEngine from '#engine';
 import { canShareMemory, compileEngine, startHelper } from '#platform';
 import { engineUrl } from '../platform/engine-url.js';
+import { loopRunner, type LoopRunner } from '../platform/loop-runner.js';
 
 // A module whose one function is `f32x4.relaxed_madd` of its three parameters.
 // prettier-ignore
@@ -43,12 +44,13 @@ function prepareMemory(module: WebAssembly.Module): WebAssembly.Memory {
   return memory;
 }
 
-function mathsAmong(imports: WebAssembly.Imports): Record<string, string> {
-  const maths: Record<string, string> = {};
+function offeredToTasks(imports: WebAssembly.Imports, runLoop: LoopRunner): Record<string, string> {
+  const offered: Record<string, string> = {};
   for (const [name, value] of Object.values(imports).flatMap((group) => Object.entries(group))) {
-    if (typeof value === 'function' && Reflect.get(Math, value.name) === value) maths[name] = value.name;
+    if (value === runLoop) offered[name] = 'runLoop';
+    if (typeof value === 'function' && Reflect.get(Math, value.name) === value) offered[name] = value.name;
   }
-  return maths;
+  return offered;
 }
 
 async function compileEmbedded(): Promise<WebAssembly.Module> {
@@ -76,9 +78,11 @@ export async function loadEngine(): ReturnType<typeof createEngine> {
   try {
     const module = await compile();
     const memory = prepareMemory(module);
+    const runLoop = loopRunner(memory);
     let hostImports: WebAssembly.Imports;
     const engine = await new Promise<Awaited<ReturnType<typeof createEngine>>>((resolve, reject) => {
       createEngine({
+        runLoop,
         instantiateWasm(imports, receive) {
           hostImports = imports;
           WebAssembly.instantiate(module, { ...imports, heap: { memory } }).then((instance) => {
@@ -89,7 +93,7 @@ export async function loadEngine(): ReturnType<typeof createEngine> {
     });
     engine.startHelper = (entry) => {
       try {
-        startHelper({ module, memory, maths: mathsAmong(hostImports), entry });
+        startHelper({ module, memory, offered: offeredToTasks(hostImports, runLoop), entry });
       } catch {
         // The threads that there are do the work.
       }

@@ -1,10 +1,11 @@
 // All that a helper thread runs. It is built as a script of its own, and never returns from `serve`.
+import { loopRunner } from './loop-runner.js';
 
 export interface HelperStart {
   module: WebAssembly.Module;
   memory: WebAssembly.Memory;
-  /** The imports that are functions of `Math`, with their names there. A task calls no others. */
-  maths: Record<string, string>;
+  /** The imports that a task may call, each with what it is: 'runLoop', or a function of `Math`. */
+  offered: Record<string, string>;
   /** The top of its stack, and three functions of src/base/parallel.c by their place in the table. */
   entry: [stackTop: number, setStack: number, serve: number, giveUp: number];
 }
@@ -16,8 +17,10 @@ globalThis.onmessage = ({ data }: MessageEvent<HelperStart>) => {
   };
   const imports: WebAssembly.Imports = {};
   for (const { module, name, kind } of WebAssembly.Module.imports(data.module)) {
-    const math = Reflect.get(Math, data.maths[name] ?? '') as (() => number) | undefined;
-    (imports[module] ??= {})[name] = kind === 'memory' ? data.memory : (math ?? refuse);
+    const role = data.offered[name] ?? '';
+    const offered =
+      role === 'runLoop' ? loopRunner(data.memory) : (Reflect.get(Math, role) as (() => number) | undefined);
+    (imports[module] ??= {})[name] = kind === 'memory' ? data.memory : (offered ?? refuse);
   }
   const { exports } = new WebAssembly.Instance(data.module, imports);
   const table = Object.values(exports).find((value) => value instanceof WebAssembly.Table)!;

@@ -3,12 +3,11 @@
 #include <string.h>
 
 #include "base/parallel.h"
-#include "kernels/elementwise.h"
-#include "session/plan/plan.h"
+#include "session/plan/loop_code.h"
 
 enum {
   BLOCK = 256,        // elements: few enough that reading memory overlaps with arithmetic
-  MAX_LENGTH = 24,    // steps
+  LONG_BLOCK = 2048,  // for a chain that is one written loop, which overlaps them by itself
   MAX_PERIOD = 4096,  // the longest row that is broadcast inside a chain
 };
 
@@ -55,33 +54,54 @@ static void assign_registers(Plan *plan, int first, int end) {
   }
 }
 
+// Gives each run of two or more steps that a written loop can do such a loop.
+static void write_loops(Plan *plan, int first, int end) {
+  PlanStep *steps = plan->steps.at;
+  for (int stop; first < end; first = stop + 1) {
+    int count = 0;
+    for (stop = first; stop < end && (steps[stop].kind == STEP_GONE || loop_code_covers(steps + stop));
+         stop++) {
+      if (steps[stop].kind != STEP_GONE && !count++) first = stop;
+    }
+    if (count < 2) continue;
+    steps[first].code = loop_code_write(plan, first, stop);
+    steps[first].code_end = stop;
+  }
+}
+
 void plan_find_chains(Plan *plan) {
   for (int first = 0; first < plan->steps.count; first = step_end(plan, first)) {
     PlanStep *head = &plan->steps.at[first];
     if (head->kind != STEP_STATIC || tensor_count(step_output(plan, head)) < 16 * (size_t)BLOCK) continue;
     size_t row = 1;
     int end = first;
-    for (int at = first; at < plan->steps.count && at < first + MAX_LENGTH; at++) {
+    for (int at = first; at < plan->steps.count && at < first + MAX_CHAIN_LENGTH; at++) {
       if (plan->steps.at[at].kind == STEP_GONE) continue;
       if (!can_join(plan, &plan->steps.at[at], &step_output(plan, head)->shape, &row)) break;
       end = at + 1;
     }
     if (end < first + 2) continue;
     head->chain_end = end;
-    head->chain_block = row > BLOCK ? row : BLOCK / row * row;
     assign_registers(plan, first, end);
+    write_loops(plan, first, end);
+    size_t block = head->code && head->code_end == end ? LONG_BLOCK : BLOCK;
+    size_t grain = row % 4 ? row * 4 : row;  // whole rows, and whole vectors
+    head->chain_block = grain > block ? grain : block / grain * grain;
   }
 }
 
 typedef struct {
   ElementLoop *loop;
-  float *operands[1 + MAX_OPERANDS];  // the output comes first
-  bool advances[1 + MAX_OPERANDS];    // else each block uses the same memory
-  bool is_register[1 + MAX_OPERANDS];
+  const LoopCode *code;  // does this link and the next few, up to `code_end`; or NULL
+  int code_end;
+  float *operands[LINK_OPERANDS];  // the output comes first
+  bool advances[LINK_OPERANDS];    // else each block uses the same memory
+  bool is_register[LINK_OPERANDS];
 } Link;
 
 typedef struct {
-  Link *links, *end;
+  Link *links;
+  int length;
   size_t block;
   size_t register_floats;  // of each worker
 } Chain;
@@ -89,24 +109,34 @@ typedef struct {
 static void run_blocks(const void *job, size_t first, size_t end, int worker) {
   const Chain *chain = job;
   size_t own = worker * chain->register_floats;
+  float *at[MAX_CHAIN_LENGTH][LINK_OPERANDS];
   for (size_t done = first; done < end; done += chain->block) {
     size_t count = end - done < chain->block ? end - done : chain->block;
-    for (const Link *link = chain->links; link < chain->end; link++) {
-      float *at[1 + MAX_OPERANDS];
-      for (int i = 0; i <= MAX_OPERANDS; i++) {
-        at[i] = link->operands[i];
-        if (at[i]) at[i] += link->advances[i] ? done : link->is_register[i] * own;
+    for (int n = 0; n < chain->length; n++) {
+      const Link *link = chain->links + n;
+      for (int i = 0; i < LINK_OPERANDS; i++) {
+        at[n][i] = link->operands[i];
+        if (at[n][i]) at[n][i] += link->advances[i] ? done : link->is_register[i] * own;
       }
-      link->loop(count, at[0], at[1], at[2], at[3]);
+    }
+    for (int n = 0; n < chain->length; n++) {
+      const Link *link = chain->links + n;
+      if (link->code && count % 4 == 0 && loop_code_run(link->code, count, at + n)) {
+        n = link->code_end - 1;
+      } else {
+        link->loop(count, at[n][0], at[n][1], at[n][2], at[n][3]);
+      }
     }
   }
 }
 
 static float *repeated(const Tensor *input, size_t block) {
   float *copies = scratch(block * sizeof(float));
-  size_t period = tensor_count(input);
-  for (size_t at = 0; copies && at < block; at += period)
-    memcpy(copies + at, input->data, period * sizeof(float));
+  if (!copies) return NULL;
+  size_t filled = tensor_count(input);
+  memcpy(copies, input->data, filled * sizeof(float));
+  for (; filled < block; filled *= 2)
+    memcpy(copies + filled, copies, (filled < block - filled ? filled : block - filled) * sizeof(float));
   return copies;
 }
 
@@ -117,12 +147,18 @@ bool plan_run_chain(const Plan *plan, int first, Tensor *const *values) {
   size_t length = head->chain_end - first;
   int workers = parallel_workers((uint64_t)total * length / 8);
   float *registers = scratch((uint64_t)workers * length * block * sizeof(float));
-  Link links[MAX_LENGTH];
-  Link *end = links;
+  Link links[MAX_CHAIN_LENGTH];
+  Link *end = links, *written = NULL;
+  const PlanStep *written_end = head;
   for (const PlanStep *step = head; registers && step < plan->steps.at + head->chain_end; step++) {
     if (step->kind == STEP_GONE) continue;
     const Loops *loops = step->op->detail;
-    *end = (Link){loops->float32};
+    *end = (Link){loops->float32, step->code};
+    if (step->code) {
+      written = end;
+      written_end = plan->steps.at + step->code_end;
+    }
+    if (step < written_end) written->code_end = (int)(end + 1 - links);
     for (int i = 0; i <= step->input_count; i++) {
       int slot = i ? step_inputs(plan, step)[i - 1] : step->first_output;
       int chain_register = plan->slots.at[slot].chain_register;
@@ -140,6 +176,6 @@ bool plan_run_chain(const Plan *plan, int first, Tensor *const *values) {
     end++;
   }
   if (failed()) return false;
-  parallel_for(run_blocks, &(Chain){links, end, block, length * block}, total, block, workers);
+  parallel_for(run_blocks, &(Chain){links, (int)(end - links), block, length * block}, total, block, workers);
   return true;
 }

@@ -21,6 +21,8 @@ typedef struct {
   int64_t offset;      // in the arena, or NONE
 } Slot;
 
+typedef struct LoopCode LoopCode;
+
 typedef enum {
   STEP_GONE,     // absorbed by another
   STEP_STATIC,   // its shapes are known, so a run only computes
@@ -37,7 +39,9 @@ typedef struct {
   int epoch;                       // how many steps before it may have changed a variable
   int chain_end;                   // one past the last step of the chain that starts here, or 0
   size_t chain_block;              // how many elements that chain does at a time
-  bool owns_attrs;                 // else they are the node's
+  const LoopCode *code;            // does the steps of a chain from this one up to `code_end`; or NULL
+  int code_end;
+  bool owns_attrs;  // else they are the node's
 } PlanStep;
 
 typedef struct {
