@@ -33,16 +33,15 @@ async function writeEngine(folder, name) {
   await writeFile(join('dist', name), shareMemory(await readFile(join(folder, 'engine.wasm'))));
 }
 
-// esbuild's keepNames also renames each closure as it is made, which slows every op. Classes are enough.
+// esbuild's keepNames also renames each closure as it is made, which slows every op. Classes are enough. The name
+// is a getter, since V8 11 fails, over and over, to optimise a constructor whose base class had its name redefined.
 const keepClassNames = {
   name: 'keep-class-names',
   setup(bundler) {
     bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
       const source = await readFile(path, 'utf8');
-      const renames = [...source.matchAll(/^(?:export )?(?:abstract )?class (\w+)/gm)].map(
-        ([, name]) => `Object.defineProperty(${name}, 'name', { value: '${name}' });\n`,
-      );
-      return { contents: source + renames.join(''), loader: 'ts' };
+      const header = /^(?:export )?(?:abstract )?class (\w+).*\{/gm;
+      return { contents: source.replace(header, "$& static get name() { return '$1'; }"), loader: 'ts' };
     });
   },
 };
