@@ -83,7 +83,7 @@ OPTIMISE = $(if $(filter src/kernels/%,$<),$(FOR_SPEED),$(FOR_SIZE))
 
 # The data follows the stack, and an address below 1 MB takes a byte less in the code.
 # emmalloc is smaller, but hands out a block that does not fit when its end would lie past 4 GB.
-LINK_FLAGS := $(WASM_FLAGS) --no-entry -lembind -fno-rtti -fno-exceptions -sEMBIND_AOT -sDYNAMIC_EXECUTION=0 \
+LINK_FLAGS := $(WASM_FLAGS) --no-entry -lembind -fno-rtti -fno-exceptions -sDYNAMIC_EXECUTION=0 \
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sINCOMING_MODULE_JS_API=instantiateWasm \
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sSTACK_SIZE=960KB -Wl,--stack-first \
   -sMALLOC=dlmalloc --js-library src/base/host_math.js --js-library src/session/plan/loop_code.js \

@@ -29,7 +29,7 @@ static_assert(offsetof(Function, effects) == 32);
 namespace {
 
 // Everything but a double crosses as an unsigned 32-bit number. That keeps addresses above 2 GB positive, and
-// lets functions share embind's generated invokers.
+// lets functions share embind's invokers.
 template <class T>
 using Wire = std::conditional_t<std::is_same_v<T, double> || std::is_void_v<T>, T, uint32_t>;
 
@@ -50,10 +50,13 @@ void bind(const char *name) {
 
 }  // namespace
 
-// Embind registers all its built-in types through these. Only numbers cross, and empty functions leave no
-// code.
+// Embind registers all its built-in types through these. Only numbers cross, which numbers_only.js passes
+// as they are, and empty functions leave no code.
 namespace emscripten::internal {
 extern "C" {
+void _embind_register_void(TYPEID, const char *) {}
+void _embind_register_integer(TYPEID, const char *, size_t, int32_t, uint32_t) {}
+void _embind_register_float(TYPEID, const char *, size_t) {}
 void _embind_register_bool(TYPEID, const char *, bool, bool) {}
 void _embind_register_bigint(TYPEID, const char *, size_t, int64_t, uint64_t) {}
 void _embind_register_std_string(TYPEID, const char *) {}
@@ -79,7 +82,6 @@ EMSCRIPTEN_BINDINGS(tensorscope) {
   bind<make_variable>("makeVariable");
   bind<make_string>("makeString");
   bind<seal_tensor>("sealTensor");
-  bind<tensor_view>("viewTensor");
   bind<tensor_cast>("castTensor");
   bind<tensor_share>("shareElements");
   bind<tensor_allocate>("allocateElements");
