@@ -1,10 +1,11 @@
 // Bundles the facade and the engine's glue into dist/. Usage: bundle.mjs [--dev] PLAIN_FOLDER [RELAXED_FOLDER]
 import { copyFile, mkdir, readFile, readdir, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { compact } from './compact.mjs';
 import { noticesOf } from './notices.mjs';
-import { spreadNamespaces } from './namespaces.mjs';
+import { listNamespaces } from './namespaces.mjs';
 import { shareMemory } from './share-memory.mjs';
 import { bundleSite } from './site.mjs';
 import { writeStandalone } from './standalone.mjs';
@@ -47,18 +48,34 @@ const keepClassNames = {
 };
 
 // The facade loads the .wasm itself. The glue's own address for it is never used, but users' bundlers would
-// look for that file; and its own loader is dead code, once the minifier can see that.
-const dropGlueLoader = {
-  name: 'drop-glue-loader',
+// look for that file; and its own loader is dead code, once the minifier can see that. So are most of its views of
+// the heap, and its wrappers for functions that the engine does not export.
+const trimGlue = {
+  name: 'trim-glue',
   setup(bundler) {
     bundler.onLoad({ filter: /engine\.mjs$/ }, async ({ path }) => {
       const glue = await readFile(path, 'utf8');
       const contents = glue
         .replace(/new URL\([^()]*import\.meta\.url\)\.href|import\.meta\.url/g, "''")
         .replace('if(Module["instantiateWasm"])', 'if(true)')
-        .replace('if(ENVIRONMENT_IS_WEB||ENVIRONMENT_IS_WORKER)', 'if(false)');
+        .replace('if(ENVIRONMENT_IS_WEB||ENVIRONMENT_IS_WORKER)', 'if(false)')
+        .replace(/new \w+Array\(b\)|console\.\w+\.bind/g, '/* @__PURE__ */ $&')
+        .replace(/wasmExports\["(__getTypeName|_?emscripten_stack_\w+)"\]=makeWrapper[^;]*;/g, '');
       return { contents };
     });
+  },
+};
+
+// Only lazy chunks hold CommonJS, but esbuild would put its helpers for that in the first download.
+const wrapCommonJs = {
+  name: 'wrap-commonjs',
+  setup(bundler) {
+    if (bundler.initialOptions.platform !== 'browser') return;
+    bundler.onLoad({ filter: /node_modules[\\/](papaparse|crc-32)[\\/]/ }, async ({ path }) => ({
+      contents: `const module = { exports: {} }, { exports } = module;
+        ${await readFile(path, 'utf8')}
+        export default module.exports;`,
+    }));
   },
 };
 
@@ -70,6 +87,7 @@ const linkEmbeddedEngine = (path) => ({
   },
 });
 
+const plugins = [keepClassNames, trimGlue, wrapCommonJs];
 const metafiles = [];
 
 async function bundle(platform, entryPoints, { engineSource = 'either', ...overrides } = {}) {
@@ -90,12 +108,7 @@ async function bundle(platform, entryPoints, { engineSource = 'either', ...overr
       ...(isStandalone && { 'import.meta.url': 'document.baseURI' }),
       HAS_RELAXED_ENGINE: String(Boolean(relaxedFolder)),
     },
-    plugins: [
-      spreadNamespaces,
-      keepClassNames,
-      dropGlueLoader,
-      linkEmbeddedEngine(isStandalone ? resolve(`dist/${EMBEDDED}`) : `./${EMBEDDED}`),
-    ],
+    plugins: [...plugins, linkEmbeddedEngine(isStandalone ? resolve(`dist/${EMBEDDED}`) : `./${EMBEDDED}`)],
     bundle: true,
     splitting: true,
     format: 'esm',
@@ -107,15 +120,17 @@ async function bundle(platform, entryPoints, { engineSource = 'either', ...overr
     ...overrides,
   });
   metafiles.push(metafile);
-  return metafile;
 }
 
-async function bundleCompactly() {
-  const [metafile] = await Promise.all([
-    bundle('browser', { names: 'js/index.ts' }, { write: false, sourcemap: false }),
-    bundle('browser', { 'browser-core': 'js/platform/packed.ts' }),
-  ]);
-  await compact('dist/browser-core.js', metafile.outputs['dist/names.js'].exports, 'dist/tensorscope.js');
+async function bundleForBrowsers() {
+  if (dev) return bundle('browser', { tensorscope: 'js/index.ts' });
+  await bundle('browser', { 'browser-core': 'namespace:js/index.ts' });
+  await compact('dist/browser-core.js', Object.keys(library), 'dist/tensorscope.js');
+}
+
+function exitQuietly(error) {
+  if (!error.errors) throw error;
+  process.exit(1); // esbuild has printed its errors.
 }
 
 await mkdir('dist', { recursive: true });
@@ -124,20 +139,21 @@ for (const name of await readdir('dist')) {
 }
 await Promise.all([
   bundle('node', { node: 'js/index.ts', cli: 'js/cli/main.ts' }),
-  dev ? bundle('browser', { tensorscope: 'js/index.ts' }) : bundleCompactly(),
   writeEngine(engineFolder, 'tensorscope.wasm'),
   relaxedFolder && writeEngine(relaxedFolder, 'tensorscope-relaxed.wasm'),
   writeFile('dist/helper.js', helperSource),
+]).catch(exitQuietly);
+const library = dev ? undefined : await import(pathToFileURL('dist/node.js'));
+if (library) plugins.unshift(listNamespaces(library));
+await Promise.all([
+  bundleForBrowsers(),
   bundle(
     'browser',
     { 'site/program-worker': 'web/runner/worker/main.ts' },
     { chunkNames: 'site/worker-[name]-[hash]', sourcemap: false, engineSource: 'file' },
   ),
   bundleSite('dist/site', { dev }).then((metafile) => metafiles.push(metafile)),
-]).catch((error) => {
-  if (!error.errors) throw error;
-  process.exit(1); // esbuild has printed its errors.
-});
+]).catch(exitQuietly);
 await writeFile(
   `dist/${EMBEDDED}`,
   `export default '${await readFile('dist/tensorscope.wasm', 'base64')}';\n`,

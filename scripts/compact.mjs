@@ -23,11 +23,11 @@ function facadeOf(file, names) {
   const keywords = names.filter((name) => Object.hasOwn(keywordTypes, name));
   const plain = names.filter((name) => !keywords.includes(name));
   const renamed = keywords.map((name) => `const _${name}=tf.${name};export{_${name} as ${name}};`);
-  return `import{tf}from"./${file}";export const{${plain}}=tf;${renamed.join('')}\n`;
+  return `import tf from"./${file}";export const{${plain}}=tf;${renamed.join('')}\n`;
 }
 
 /**
- * `core` exports the library as one object, `tf`, and also what the lazy chunks need. `facade` is written to
+ * `core` exports the library as one object, by default, and also what the lazy chunks need. `facade` is written to
  * export `names` from that object, which spells each name once and hides the rest.
  */
 export async function compact(core, names, facade) {
@@ -46,7 +46,10 @@ export async function compact(core, names, facade) {
     manualChunks: (id, { getModuleInfo }) => (isAlwaysLoaded(id, getModuleInfo) ? 'browser-core' : null),
     hoistTransitiveImports: false,
     sourcemap: true,
-    plugins: [terser({ module: true, ecma: 2020, compress: { passes: 2 } })],
+    intro: `var ${UNUSED};`,
+    plugins: [
+      terser({ module: true, ecma: 2020, compress: { passes: 2, lhs_constants: false, top_retain: UNUSED } }),
+    ],
   });
   await writeFile(facade, facadeOf(output[0].fileName, names));
 }

@@ -51,3 +51,20 @@ test('graphs, gradients and errors work in a page', async () => {
   assert.deepEqual(answers, { values: ['[1. 4. 9.]', '[2. 4. 6.]'], refusal: 'InvalidArgumentError' });
   assert.deepEqual(problems, []);
 });
+
+// The build for browsers makes its namespaces in another way than Node's.
+test('a page has the names that Node has, for the same things', async () => {
+  const outline = async () => {
+    const lines = [];
+    const visit = (path, value) => {
+      if (typeof value !== 'object') lines.push(`${path} ${value.signature ?? typeof value}`);
+      else for (const name of Object.keys(value).sort()) visit(`${path}.${name}`, value[name]);
+    };
+    visit('tf', await import('tensorscope'));
+    return lines;
+  };
+  const { page } = await open();
+  const inNode = await outline();
+  assert.ok(inNode.includes('tf.compat.v1.nn.softmax softmax(logits, axis?, name?, dim?)'));
+  assert.deepEqual(await page.evaluate(outline), inNode);
+});
