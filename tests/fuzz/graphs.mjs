@@ -21,6 +21,15 @@ export const graphFiles = await Promise.all(
 
 const isSmall = ({ shape }) => (shape ?? []).reduce((count, size) => count * (size || 1), 1) <= MOST_ELEMENTS;
 
+function hasLoop(graph) {
+  const types = graph.getOperations().map(({ type }) => type);
+  if (types.some((type) => /Call$|If$/.test(type))) {
+    const functions = attempt(() => graph.asGraphDef())?.library.function ?? [];
+    types.push(...functions.flatMap(({ nodeDef = [] }) => nodeDef.map(({ op }) => op)));
+  }
+  return types.some((type) => /NextIteration|While/.test(type));
+}
+
 function run(random, graph, { feeds, fetches }) {
   const operations = graph.getOperations();
   const tensors = operations.flatMap((op) => op.outputs);
@@ -34,7 +43,7 @@ function run(random, graph, { feeds, fetches }) {
     random.list(3, () => random.pick(operations)?.outputs ?? []),
   ];
   const runAll = () => wanted.forEach((fetch) => attempt(() => session.run(fetch, { feedDict })));
-  if (operations.some(({ type }) => /NextIteration|While/.test(type))) mayNeverEnd(runAll);
+  if (hasLoop(graph)) mayNeverEnd(runAll);
   else runAll();
   session.close();
   if (random.oneIn(4)) attempt(() => tf.io.encodeGraph(graph));

@@ -218,3 +218,9 @@ test('a damaged file loads or gets an OpError, and so does a run of what loads',
   };
   await fc.assert(fc.asyncProperty(fc.constantFrom(...files), damage, survives), { seed: 1, numRuns: 300 });
 });
+
+test('a version number past 2^53 does no harm', async () => {
+  const constant = node('c', 'Const', [], { dtype: T, value: 'tensor { dtype: DT_FLOAT float_val: 2 }' });
+  for (const producer of [2n ** 62n, -(2n ** 62n)])
+    assert.equal(run(await loadText(`${constant} versions { producer: ${producer} }`), 'c:0'), 2);
+});

@@ -50,7 +50,7 @@ function rewriteNodes(defs: NodeDef[], rules: Map<string | undefined, Rule>, inF
     const added: NodeDef[] = [];
     const add: Rewriter['add'] = (op, input, attr, output = 'output') => {
       let name = `${def.name}/${op}`;
-      for (let n = added.length; byName.has(name); n++) name = `${def.name}/${op}_${String(n)}`;
+      for (let n = added.length; byName.has(name); n++) name = `${def.name}/${op}_${n}`;
       byName.set(name, def);
       added.push({ name, op, input, attr });
       return inFunction ? `${name}:${output}:0` : name;
@@ -77,7 +77,7 @@ const SCALAR_PLACEHOLDERS = 22;
 
 export function modernise(graphDef: GraphDef): GraphDef {
   const { node = [], library, versions } = graphDef;
-  const producer = versions?.producer ?? 0;
+  const producer = Number(versions?.producer ?? 0);
   for (const { op, attr } of node) {
     if (op === 'Placeholder' && producer < SCALAR_PLACEHOLDERS && attr && !shapeOf(attr.shape?.shape)?.length)
       attr.shape = { shape: { unknownRank: true } };
