@@ -244,3 +244,8 @@ test(
     assert.deepEqual([list(sess.run([train, loss])[1]), list(sess.run(w))], [9, 1.5]);
   }),
 );
+
+test("an optimizer's class goes by its public name", () => {
+  assert.equal(new tf.optimizers.Adam().constructor.name, 'Adam');
+  assert.equal(tf.compat.v1.train.MomentumOptimizer(0.1, 0.9).constructor.name, 'MomentumOptimizer');
+});

@@ -3,7 +3,6 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import type { Graph } from '../core/graph.js';
-import { shapeText, type PartialShape } from '../core/shape.js';
 import { io } from '../index.js';
 
 export interface Command {
@@ -56,13 +55,10 @@ export function loadModel(model: string | undefined): Promise<Graph> {
 export function wholeNumber(option: string, text: string, most = Number.MAX_SAFE_INTEGER): number {
   if (/^\d+$/.test(text) && Number(text) <= most) return Number(text);
   throw new UsageError(
-    `--${option} takes a whole number${most < Number.MAX_SAFE_INTEGER ? ` up to ${String(most)}` : ''}, not '${text}'`,
+    `--${option} takes a whole number${most < Number.MAX_SAFE_INTEGER ? ` up to ${most}` : ''}, not '${text}'`,
   );
 }
 
 /** Names come from files, and must not be able to steer the terminal. */
 export const printable = (text: string): string =>
   text.replace(/[^\P{Cc}\n]/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`);
-
-export const typeText = ({ dtype, shape }: { dtype: string; shape: PartialShape }): string =>
-  `${dtype} ${shapeText(shape)}`;

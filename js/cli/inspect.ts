@@ -1,9 +1,9 @@
 import { didYouMean, nearest } from '../core/describe.js';
 import { NotFoundError } from '../core/errors.js';
 import type { GraphTensor, Operation } from '../core/operation.js';
-import { elementCount, isFullyKnown } from '../core/shape.js';
+import { elementCount, isFullyKnown, typeText } from '../core/shape.js';
 import { inputsOf, outputsOf, unsupportedOf } from '../models/ends.js';
-import { loadModel, parse, printable, typeText, wholeNumber, type Command } from './command.js';
+import { loadModel, parse, printable, wholeNumber, type Command } from './command.js';
 
 const HELP = `Usage: tensorscope inspect MODEL [options]
 
@@ -144,7 +144,7 @@ async function run(args: string[]): Promise<void> {
   const root = scopeTree(shown, prefix);
   const { tree, note } = depth === undefined ? withoutLooseConstants(root) : { tree: root, note: [] };
   const parts = [
-    `${String(model)}: ${counted(ops.length, 'node')}, ${counted(constantElements(ops), 'value')} in constants`,
+    `${model}: ${counted(ops.length, 'node')}, ${counted(constantElements(ops), 'value')} in constants`,
     section('Inputs', inputs.map(tensorRow)),
     section('Outputs', outputs.map(tensorRow)),
     section(prefix ? `Scope ${prefix}` : 'Scopes', [

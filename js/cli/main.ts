@@ -54,7 +54,7 @@ try {
   // Anything else is a fault of the program's, and keeps its stack.
   if (!(error instanceof OpError || error instanceof UsageError)) throw error;
   console.error(`tensorscope: ${printable(error.message)}`);
-  const topic = COMMANDS.has(args[0] ?? '') ? `${String(args[0])} ` : '';
+  const topic = COMMANDS.has(args[0] ?? '') ? `${args[0]} ` : '';
   if (error instanceof UsageError) console.error(`See 'tensorscope ${topic}--help'.`);
   process.exitCode = error instanceof UsageError ? 2 : 1;
 }

@@ -6,20 +6,12 @@ import type { NDArray } from '../core/ndarray.js';
 import type { TensorLike } from '../core/operand.js';
 import type { GraphTensor } from '../core/operation.js';
 import { Session } from '../core/session.js';
+import { typeText } from '../core/shape.js';
 import { eagerly } from '../io/snapshot.js';
 import { saveCsv, saveNpy, saveNpz, saveSafetensors } from '../io/tensor-files.js';
 import { inputsOf, outputsOf } from '../models/ends.js';
 import { fitTo, holdsNamedArrays, loadFeed, loadNamedArrays, type TableOptions } from '../models/feeds.js';
-import {
-  isFile,
-  loadModel,
-  parse,
-  printable,
-  typeText,
-  UsageError,
-  wholeNumber,
-  type Command,
-} from './command.js';
+import { isFile, loadModel, parse, printable, UsageError, wholeNumber, type Command } from './command.js';
 
 const HELP = `Usage: tensorscope run MODEL [--feed NAME=FILE]... [--fetch NAME]... [options]
 
@@ -137,7 +129,7 @@ function writerFor(path: string, count: number): (results: Results) => Promise<u
     throw new UsageError(`--output '${path}' must end in .npy, .csv, .npz or .safetensors`);
   if (count !== 1)
     throw new UsageError(
-      `${ending} holds one tensor, but ${String(count)} are fetched. Save to .npz, or --fetch one`,
+      `${ending} holds one tensor, but ${count} are fetched. Save to .npz, or --fetch one`,
     );
   return (results) => (ending === '.npy' ? saveNpy : saveCsv)(Object.values(results)[0] as NDArray, path);
 }
@@ -186,9 +178,7 @@ async function runModel(args: string[]): Promise<void> {
   if (values.json) console.log(JSON.stringify(results, exactJson));
   for (const [name, array] of values.json ? [] : Object.entries(results))
     console.log(
-      printable(
-        `${name}  ${typeText(array)}${write ? `  saved in ${String(output)}` : `\n${String(array)}`}`,
-      ),
+      printable(`${name}  ${typeText(array)}${write ? `  saved in ${output}` : `\n${String(array)}`}`),
     );
 }
 

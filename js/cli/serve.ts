@@ -21,7 +21,7 @@ Serves the playground, with the model open if one is named, and prints its addre
 Only this computer can connect. Ctrl+C stops it.
 
 Options:
-  --port N   the port (default: ${String(DEFAULT_PORT)}, or any free one if that is taken; 0 for any)`;
+  --port N   the port (default: ${DEFAULT_PORT}, or any free one if that is taken; 0 for any)`;
 
 /** A model's own file and its shards, by the paths that they are served under. */
 async function modelFiles(model: string): Promise<Map<string, string>> {
@@ -69,12 +69,12 @@ async function run(args: string[]): Promise<void> {
   await listen(chosenPort ?? DEFAULT_PORT).catch((error: unknown) => {
     if (chosenPort === undefined) return listen(0);
     throw new FailedPreconditionError(
-      `cannot use port ${String(chosenPort)} (${(error as Error).message}). Choose another, or leave --port out`,
+      `cannot use port ${chosenPort} (${(error as Error).message}). Choose another, or leave --port out`,
     );
   });
   const { port } = server.address() as AddressInfo;
   const fragment = model ? `#model=model/${encodeURIComponent(basename(model))}` : '';
-  console.log(`The playground is at http://${HOST}:${String(port)}/${fragment}\nCtrl+C stops it.`);
+  console.log(`The playground is at http://${HOST}:${port}/${fragment}\nCtrl+C stops it.`);
 }
 
 export const serve: Command = { help: HELP, run };

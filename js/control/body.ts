@@ -4,7 +4,16 @@ import { context, within } from '../core/context.js';
 import { getDefaultGraph } from '../core/default-graph.js';
 import { op, opAll, wrapResult } from '../core/dispatch.js';
 import type { DType } from '../core/dtypes.js';
-import { checked, engine, readArray, readText, takeResults, u32, type Pointer } from '../core/engine.js';
+import {
+  checked,
+  engine,
+  readArray,
+  readList,
+  readText,
+  takeResults,
+  u32,
+  type Pointer,
+} from '../core/engine.js';
 import { ResourceExhaustedError } from '../core/errors.js';
 import { Graph } from '../core/graph.js';
 import { Handle } from '../core/handle.js';
@@ -17,8 +26,6 @@ import { staged, stageDoubles, stagePointers, stageText } from '../core/stage.js
 import type { Variable } from '../core/variable.js';
 
 const MAX_DEPTH = 64;
-const pointersOf = (operands: readonly Operand[]): Pointer => stagePointers(operands.map((x) => x.pointer));
-
 export class Body extends Graph {
   readonly parameters: GraphTensor[] = [];
   /** What the parameters stand for in the call that is being traced, as far as that is known. */
@@ -37,7 +44,7 @@ export class Body extends Graph {
     const depth = outer instanceof Body ? outer.depth + 1 : 1;
     if (depth > MAX_DEPTH) {
       throw new ResourceExhaustedError(
-        `functions, branches and loops nest at most ${String(MAX_DEPTH)} deep. Does a function call itself? Use tf.whileLoop`,
+        `functions, branches and loops nest at most ${MAX_DEPTH} deep. Does a function call itself? Use tf.whileLoop`,
       );
     }
     super(existing);
@@ -92,8 +99,7 @@ export class Body extends Graph {
 
   /** The tensors and variables from outside that its ops use. */
   get captures(): Borrowed[] {
-    const list = this.pointer + GRAPH.captures;
-    return readArray(u32(list), u32(list + 4), 8, (at) => new Borrowed(u32(at)));
+    return readList(this.pointer + GRAPH.captures, 8, (at) => new Borrowed(u32(at)));
   }
 
   /** Computes one of its tensors again in the outer context, for the initial value of a variable. */
@@ -125,8 +131,8 @@ export function makeFunction(
   const pointer = staged(() =>
     engine.makeFunction(
       body.pointer,
-      stageText(`${name}_${String(++functionCount)}`),
-      pointersOf([...results, ...parameters]),
+      stageText(`${name}_${++functionCount}`),
+      stagePointers([...results, ...parameters]),
       results.length,
       parameters.length,
       Number(runsEffects),
@@ -160,7 +166,7 @@ export function readFunction({ pointer }: { pointer: Pointer }): FunctionParts {
 /** Runs a function now, or copies its ops into the graph that is being built. */
 export function callFunction(callee: Handle, session: Pointer, inputs: readonly Operand[]): Tensor[] {
   staged(() => {
-    engine.callFunction(callee.pointer, session, context.graph?.writablePointer ?? 0, pointersOf(inputs));
+    engine.callFunction(callee.pointer, session, context.graph?.writablePointer ?? 0, stagePointers(inputs));
   });
   return takeResults().map(wrapResult);
 }

@@ -33,7 +33,7 @@ function backwardOf(
         ? `. It reads ${variables.map(({ name }) => name).join(', ')}, so take (dy, { variables }) and return [inputGradients, variableGradients]`
         : '';
       throw new InvalidArgumentError(
-        `customGradient: the function needs ${String(sources.length)} gradient(s), but got ${String(gradients.length)}${advice}`,
+        `customGradient: the function needs ${sources.length} gradient(s), but got ${gradients.length}${advice}`,
       );
     }
     return sources.flatMap((source, i) =>

@@ -8,7 +8,7 @@ import type { Handle } from '../core/handle.js';
 import { keywords } from '../core/keywords.js';
 import { isPlainObject } from '../core/nest.js';
 import { Operand, type Tensor, type TensorLike } from '../core/operand.js';
-import { areCompatible, asPartialShape, shapeText, type PartialShape } from '../core/shape.js';
+import { areCompatible, asPartialShape, shapeText, typeText, type PartialShape } from '../core/shape.js';
 import { Body, flowOp, makeFunction } from './body.js';
 import type { Traced } from './function.js';
 import { asResult, mapParts, partsLike, partsOf, withParts } from './structure.js';
@@ -249,7 +249,7 @@ function loop(
     const limit = maximum === undefined ? maximum : asResult('whileLoop: maximumIterations', maximum);
     if (limit && (limit.ndim || !limit.dtype.startsWith('int')))
       throw new InvalidArgumentError(
-        `whileLoop: maximumIterations must be one integer, but is ${limit.dtype} ${shapeText(limit.shape)}`,
+        `whileLoop: maximumIterations must be one integer, but is ${typeText(limit)}`,
       );
     if (!context.graph) return loopNow(test, body, values, limit);
     const shapes = invariantsOf(values, invariants);

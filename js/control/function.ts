@@ -87,7 +87,7 @@ function identityOf(value: unknown): number {
 function keyOf(leaf: unknown): unknown {
   if (leaf instanceof Composite) return `${leaf.constructor.name}(${leaf.components().map(keyOf).join()})`;
   if (leaf instanceof Spec || isData(leaf))
-    return `${leaf.dtype}[${leaf.shape?.join() ?? '*'}]${String(leaf.shape?.length)}`;
+    return `${leaf.dtype}[${leaf.shape?.join() ?? '*'}]${leaf.shape?.length}`;
   if (Object(leaf) === leaf) return identityOf(leaf);
   return `${typeof leaf} ${Object.is(leaf, -0) ? '-0' : String(leaf)}`;
 }
@@ -150,7 +150,7 @@ class Tracer {
     this.#missesInARow = trace ? 0 : this.#missesInARow + 1;
     if (this.#missesInARow === RETRACES_TO_WARN) {
       console.warn(
-        `${this.#name}: ${String(RETRACES_TO_WARN)} calls in a row were each traced anew, which is slow. Pass tensors instead of JavaScript numbers and arrays, and give an inputSignature if shapes vary.`,
+        `${this.#name}: ${RETRACES_TO_WARN} calls in a row were each traced anew, which is slow. Pass tensors instead of JavaScript numbers and arrays, and give an inputSignature if shapes vary.`,
       );
     }
     trace ??= this.#trace(receiver, this.signature ?? args, givens);

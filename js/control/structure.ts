@@ -1,4 +1,5 @@
 // The nests of tensors that go into and come out of functions, branches and loops.
+import { blamed } from '../core/blame.js';
 import { Composite } from '../core/composite.js';
 import { context } from '../core/context.js';
 import { convert } from '../core/convert.js';
@@ -57,7 +58,6 @@ export function asResult(owner: string, value: unknown, hint?: DType): Tensor {
   try {
     return convert(value instanceof Operation || (value as TensorLike), { hint });
   } catch (error) {
-    if (error instanceof InvalidArgumentError) error.message = `${owner}: ${error.message}`;
-    throw error;
+    throw blamed(owner, error);
   }
 }

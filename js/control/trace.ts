@@ -11,7 +11,7 @@ import { keepWithGraph } from '../core/host.js';
 import { NDArray } from '../core/ndarray.js';
 import { Tensor } from '../core/operand.js';
 import { Operation } from '../core/operation.js';
-import { areCompatible, shapeText } from '../core/shape.js';
+import { areCompatible, typeText } from '../core/shape.js';
 import { noteVariableRead } from '../core/tape.js';
 import { seedEpoch } from '../ops/seeds.js';
 import { Body, callFunction, flowOp, makeFunction } from './body.js';
@@ -40,7 +40,7 @@ export function fitArguments(
     const tensor = asResult(complaint, given[i], wanted.dtype);
     if (tensor.dtype === wanted.dtype && areCompatible(tensor.shape, wanted.shape)) return [tensor];
     throw new InvalidArgumentError(
-      `${complaint}: one is ${tensor.dtype} ${shapeText(tensor.shape)} where ${wanted.dtype} ${shapeText(wanted.shape)} is wanted`,
+      `${complaint}: one is ${typeText(tensor)} where ${typeText(wanted)} is wanted`,
     );
   });
 }
@@ -70,7 +70,7 @@ export class Trace {
     this.signature = mapParts(args, (arg) => {
       if (!(arg instanceof Spec || isData(arg))) return arg;
       const { dtype, shape } = arg instanceof Spec ? arg : convert(arg);
-      const label = (arg instanceof Spec && arg.name) || `args_${String(body.parameters.length)}`;
+      const label = (arg instanceof Spec && arg.name) || `args_${body.parameters.length}`;
       this.specs.push(new Spec(shape, dtype, null));
       return body.addParameter(dtype, shape, label, givens[body.parameters.length]);
     }) as unknown[];

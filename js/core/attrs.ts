@@ -1,4 +1,5 @@
 // Writes attributes into the core's Attr struct, and reads them back.
+import { blamed } from './blame.js';
 import { describe } from './describe.js';
 import { dtypeCode, dtypeOfCode, type DType } from './dtypes.js';
 import { decodeText, engine, f64, i32, readArray, readText, u32, type Pointer } from './engine.js';
@@ -73,7 +74,7 @@ const EXPECTED: Partial<Record<AttrKind, string>> = {
 };
 
 /** Fills the Attr at `address`. What it points to is staged. */
-export function writeAttr(address: Pointer, name: string, kind: AttrKind, value: unknown): void {
+function writeAttr(address: Pointer, name: string, kind: AttrKind, value: unknown): void {
   const at = address + ATTR.value;
   let count = 0;
   if (kind === 'int' && isWhole(value)) writeInt64(at, value);
@@ -112,8 +113,7 @@ export function stageAttrs(spec: OpSpec, attrs: Attrs): [address: Pointer, count
         );
       writeAttr(address + ATTR.size * count++, name, attr.kind, value);
     } catch (error) {
-      if (error instanceof InvalidArgumentError) error.message = `${spec.type}: ${error.message}`;
-      throw error;
+      throw blamed(spec.type, error);
     }
   }
   return [address, count];

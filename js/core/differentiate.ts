@@ -39,7 +39,7 @@ function seedsFor(owner: string, targets: Operand[], given: unknown, isSingle: b
   const seeds: unknown[] = isListed ? given : isSingle ? [given] : flattenNest(given);
   if (seeds.length !== targets.length) {
     throw new InvalidArgumentError(
-      `${owner}: ${String(targets.length)} target(s) need as many output gradients, not ${String(seeds.length)}`,
+      `${owner}: ${targets.length} target(s) need as many output gradients, not ${seeds.length}`,
     );
   }
   return seeds.map((seed, i) =>
@@ -71,9 +71,7 @@ export function differentiate(tape: Pointer, request: GradientRequest): (Tensor 
   warnOfIntegers(owner, 'source', sources);
   if (sources.every(({ dtype }) => isFloat(dtype))) warnOfIntegers(owner, 'target', targets);
   staged(() => {
-    const list = stagePointers(
-      [...targets, ...seeds, ...sources, ...stops].map((item) => item?.pointer ?? 0),
-    );
+    const list = stagePointers([...targets, ...seeds, ...sources, ...stops]);
     engine.differentiate(
       tape,
       context.graph?.writablePointer ?? 0,

@@ -21,7 +21,6 @@ export interface Engine {
   makeVariable(value: Pointer): Pointer;
   makeString(tensor: Pointer, index: number, length: number): Pointer;
   sealTensor(tensor: Pointer): void;
-  viewTensor(tensor: Pointer): Pointer;
   castTensor(tensor: Pointer, dtype: number): Pointer;
   shareElements(tensor: Pointer, source: Pointer): void;
   allocateElements(tensor: Pointer): number;

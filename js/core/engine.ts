@@ -35,6 +35,10 @@ export function readArray<T>(address: Pointer, count: number, stride: number, re
   return items;
 }
 
+/** The items of one of the core's lists, which is a pointer followed by a count. */
+export const readList = <T>(list: Pointer, stride: number, read: (at: Pointer) => T): T[] =>
+  readArray(u32(list), u32(list + 4), stride, read);
+
 export function readText(address: Pointer): string {
   return decodeText(engine.HEAPU8.slice(address, engine.HEAPU8.indexOf(0, address)));
 }
@@ -67,7 +71,7 @@ const resultsAddress = engine.resultsAddress();
 /** The references that the last call left in the results list, which now belong to the caller. */
 export function takeResults(): Pointer[] {
   checked(0);
-  return readArray(u32(resultsAddress), u32(resultsAddress + 4), 4, u32);
+  return readList(resultsAddress, 4, u32);
 }
 
 /** Like takeResults, for a call that is known to give exactly one. */

@@ -1,7 +1,7 @@
 import { runBody } from './callback.js';
 import { within } from './context.js';
 import { describe, didYouMean, nearest } from './describe.js';
-import { checked, engine, readArray, readText, u32, type Pointer } from './engine.js';
+import { checked, engine, readList, readText, u32, type Pointer } from './engine.js';
 import { FailedPreconditionError, InvalidArgumentError, NotFoundError } from './errors.js';
 import { DISPOSE, Handle } from './handle.js';
 import { GRAPH, NODE, TENSOR } from './layout.js';
@@ -92,7 +92,7 @@ export class Graph {
 
   /** Every op, in the order they were made. */
   getOperations(): Operation[] {
-    return readArray(u32(this.pointer + GRAPH.nodes), this.version, 4, (at) => this.operationAt(u32(at)));
+    return readList(this.pointer + GRAPH.nodes, 4, (at) => this.operationAt(u32(at)));
   }
 
   #find(name: string): Operation | undefined {
@@ -141,7 +141,7 @@ export class Graph {
     if (tensor) return tensor;
     const names = op.outputs.slice(0, 3).map((output) => output.name);
     throw new NotFoundError(
-      `there is no tensor '${name}': the op '${opName}' has ${String(op.outputs.length)} output(s).${didYouMean(names)}`,
+      `there is no tensor '${name}': the op '${opName}' has ${op.outputs.length} output(s).${didYouMean(names)}`,
     );
   }
 
@@ -190,11 +190,7 @@ export class Graph {
   }
 
   #setControls(controls: readonly Operation[]): void {
-    staged(() =>
-      checked(
-        engine.setControls(this.pointer, stagePointers(controls.map((op) => op.pointer)), controls.length),
-      ),
-    );
+    staged(() => checked(engine.setControls(this.pointer, stagePointers(controls), controls.length)));
     this.#controls = controls;
   }
 
@@ -261,7 +257,7 @@ export class Graph {
   }
 
   [INSPECT](): string {
-    return this.#handle.isReleased ? '<disposed Graph>' : `<tf.Graph with ${String(this.version)} ops>`;
+    return this.#handle.isReleased ? '<disposed Graph>' : `<tf.Graph with ${this.version} ops>`;
   }
 }
 

@@ -54,9 +54,7 @@ engine.callHost = (id, tensors, count, results) => {
   depth++;
   try {
     if (depth > MAX_DEPTH)
-      throw new ResourceExhaustedError(
-        `callbacks and custom gradients nest at most ${String(MAX_DEPTH)} deep`,
-      );
+      throw new ResourceExhaustedError(`callbacks and custom gradients nest at most ${MAX_DEPTH} deep`);
     const callback = tapeCallbacks.current?.get(id) ?? graphCallbacks.get(id)?.deref();
     const borrowed = readArray(tensors, count, 4, (at) => new Borrowed(u32(at)));
     within(null, () => callback?.(borrowed, results));

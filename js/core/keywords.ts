@@ -71,7 +71,7 @@ export class CallSignature {
     const last = args[args.length - 1];
     if (!isEager(last) && isPlainObject(last) && this.#isKeywords(last, args.length - 1))
       this.#spread(args, last);
-    if (args.length > this.#names.length) this.#refuse(`${String(args.length)} arguments are too many.`);
+    if (args.length > this.#names.length) this.#refuse(`${args.length} arguments are too many.`);
     for (let i = 0; i < args.length || i < this.#required; i++) {
       if (args[i] === null) args[i] = undefined;
       else if (args[i] === undefined && !this.#words[i]?.endsWith('?'))

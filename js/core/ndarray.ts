@@ -28,7 +28,7 @@ export class NDArray {
     const fits = data instanceof wanted || dtypeOfArray(data) === dtype;
     if (!fits || data.length !== elementCount(shape)) {
       throw new InvalidArgumentError(
-        `NDArray: ${dtype} data of shape ${shapeText(shape)} must be a ${wanted.name} of length ${String(elementCount(shape))}`,
+        `NDArray: ${dtype} data of shape ${shapeText(shape)} must be a ${wanted.name} of length ${elementCount(shape)}`,
       );
     }
   }

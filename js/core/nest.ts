@@ -18,7 +18,7 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
 export function mapNest(nest: unknown, convert: (leaf: unknown) => unknown, depth = 0): unknown {
   if (depth > MAX_DEPTH) {
     throw new InvalidArgumentError(
-      `arrays and objects nest at most ${String(MAX_DEPTH)} deep. Does this one hold itself?`,
+      `arrays and objects nest at most ${MAX_DEPTH} deep. Does this one hold itself?`,
     );
   }
   if (Array.isArray(nest)) {

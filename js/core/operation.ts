@@ -3,7 +3,7 @@ import { attrNameAt, defaultOf, readAttr } from './attrs.js';
 import { context } from './context.js';
 import { didYouMean, nearest } from './describe.js';
 import type { DType } from './dtypes.js';
-import { checked, engine, readArray, readText, u32, type Pointer } from './engine.js';
+import { checked, engine, readArray, readList, readText, u32, type Pointer } from './engine.js';
 import { FailedPreconditionError, InvalidArgumentError } from './errors.js';
 import type { Graph } from './graph.js';
 import { keywords } from './keywords.js';
@@ -95,8 +95,7 @@ export class Operation {
 
   /** The ops that must run before this one. */
   get controlInputs(): Operation[] {
-    const list = this.pointer + NODE.controls;
-    return readArray(u32(list), u32(list + 4), 4, (at) => this.graph.operationAt(u32(at)));
+    return readList(this.pointer + NODE.controls, 4, (at) => this.graph.operationAt(u32(at)));
   }
 
   /** Every attribute by TensorFlow's name, with those that the inputs determine and those left at their defaults. */
@@ -129,8 +128,7 @@ export class Operation {
       if (countAttr) readers.set(countAttr, () => own.length);
       if (!dtype) readers.set(typeAttr, () => (isList && !countAttr ? own : own[0]));
     }
-    const list = this.pointer + NODE.attrs;
-    readArray(u32(list), u32(list + 4), ATTR.size, (at) => {
+    readList(this.pointer + NODE.attrs, ATTR.size, (at) => {
       const name = attrNameAt(at);
       return readers.set(name, () => readAttr(at, attrs.get(name)?.kind));
     });
@@ -175,7 +173,7 @@ export class GraphTensor extends Tensor {
   }
 
   get name(): string {
-    return `${this.op.name}:${String(this.valueIndex)}`;
+    return `${this.op.name}:${this.valueIndex}`;
   }
 
   get graph(): Graph {

@@ -1,3 +1,4 @@
+import { blamed } from './blame.js';
 import { runBody } from './callback.js';
 import { Composite } from './composite.js';
 import { context, within } from './context.js';
@@ -6,7 +7,7 @@ import { getDefaultGraph } from './default-graph.js';
 import { describe } from './describe.js';
 import { isDType } from './dtypes.js';
 import { engine, f64, readArray, takeResults } from './engine.js';
-import { InvalidArgumentError, OpError } from './errors.js';
+import { InvalidArgumentError } from './errors.js';
 import { Graph } from './graph.js';
 import { DISPOSE, Handle } from './handle.js';
 import { CallSignature } from './keywords.js';
@@ -158,7 +159,7 @@ export class Session {
         ];
         engine.runSession(
           this.#handle.pointer,
-          stagePointers(items.map((item) => item.pointer)),
+          stagePointers(items),
           fetches.length,
           feeds.length,
           targets.length,
@@ -197,8 +198,7 @@ export class Session {
       const tensor = convert(value as TensorLike, isDType(element.dtype) ? { dtype: element.dtype } : {});
       return [[element, tensor]];
     } catch (error) {
-      if (error instanceof OpError) error.message = `cannot feed '${element.name}': ${error.message}`;
-      throw error;
+      throw blamed(`cannot feed '${element.name}'`, error);
     }
   }
 

@@ -25,6 +25,10 @@ export function shapeText(shape: PartialShape): string {
     : '<unknown>';
 }
 
+/** Such as `float32 (2, ?)`. */
+export const typeText = ({ dtype, shape }: { dtype: string; shape: PartialShape }): string =>
+  `${dtype} ${shapeText(shape)}`;
+
 /** Checks a shape that a user wrote. A lone number is a vector's. */
 export function asPartialShape(value: unknown): PartialShape {
   if (value === null || value === undefined) return null;

@@ -38,7 +38,9 @@ export function stageBytes(bytes: number): Pointer {
   return address;
 }
 
-export function stagePointers(pointers: readonly Pointer[]): Pointer {
+export function stagePointers(items: readonly ({ pointer: Pointer } | null)[]): Pointer {
+  // Reading a pointer may grow the memory, so it comes before the view is taken.
+  const pointers = items.map((item) => item?.pointer ?? 0);
   const address = stageBytes(pointers.length * 4);
   engine.HEAPU32.set(pointers, address >>> 2);
   return address;

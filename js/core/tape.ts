@@ -1,7 +1,7 @@
 import { runBody } from './callback.js';
 import { context } from './context.js';
 import { differentiate, operandsOf, type GradientRequest, type Unconnected } from './differentiate.js';
-import { checked, engine, readArray, u32, type Pointer } from './engine.js';
+import { checked, engine, readList, u32, type Pointer } from './engine.js';
 import { FailedPreconditionError } from './errors.js';
 import type { Graph } from './graph.js';
 import { DISPOSE, ParkingHandle } from './handle.js';
@@ -41,8 +41,7 @@ export function keepWithTapes(id: number, callback: Callback): void {
   for (const tape of recording) tape.callbacks.set(id, callback);
 }
 
-const keptTensors = (tape: Pointer): Pointer[] =>
-  readArray(u32(tape + TAPE.kept), u32(tape + TAPE.kept + 4), 4, u32);
+const keptTensors = (tape: Pointer): Pointer[] => readList(tape + TAPE.kept, 4, u32);
 
 const CONSTRUCTOR = new CallSignature('GradientTape(persistent?, watchAccessedVariables?)');
 const GRADIENT = new CallSignature('gradient(target*, sources*, outputGradients*?, unconnectedGradients?)');

@@ -53,7 +53,7 @@ function copyOut(address: Pointer, bytes: number): Uint8Array<ArrayBuffer> {
   try {
     return engine.HEAPU8.slice(address, address + bytes);
   } catch (cause) {
-    throw new ResourceExhaustedError(`JavaScript has no room for an array of ${String(bytes)} bytes`, {
+    throw new ResourceExhaustedError(`JavaScript has no room for an array of ${bytes} bytes`, {
       cause,
     });
   }

@@ -58,9 +58,7 @@ function typedLiteral(value: unknown): Literal | undefined {
 }
 
 export function refuseNesting(): never {
-  throw new InvalidArgumentError(
-    `the arrays nest too deeply: a tensor can have at most ${String(MAX_RANK)} axes`,
-  );
+  throw new InvalidArgumentError(`the arrays nest too deeply: a tensor can have at most ${MAX_RANK} axes`);
 }
 
 /** The shape that nested arrays must have, going by their first items. Refuses one past the limits. */
@@ -95,7 +93,7 @@ function nestedLiteral(root: readonly unknown[]): Literal {
       if (dtype !== plain)
         plain =
           commonDType(plain ?? dtype, dtype) ??
-          refuse(value, `those before it are ${String(plain)}: a tensor has one dtype`);
+          refuse(value, `those before it are ${plain}: a tensor has one dtype`);
       items.push(value as Scalar);
     } else if (Array.isArray(value) && value.length === shape[depth]) {
       for (let i = 0; i < value.length; i++) {
@@ -113,7 +111,7 @@ function nestedLiteral(root: readonly unknown[]): Literal {
           `the first at that depth has shape ${wanted}: the array is ragged. Make all rows equally long`,
         );
       if ((typed ??= row.dtype) !== row.dtype)
-        refuse(value, `those before it are ${String(typed)}: a tensor has one dtype`);
+        refuse(value, `those before it are ${typed}: a tensor has one dtype`);
       for (const item of row.items) items.push(typed === 'bool' ? Boolean(item) : item);
     }
   };

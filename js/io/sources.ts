@@ -1,5 +1,6 @@
 // Where any file's bytes come from: a path, an address, memory or a Blob. It loads with the formats.
 import { isLocal, readLocal } from '#disk';
+import { blamed } from '../core/blame.js';
 import { describe } from '../core/describe.js';
 import {
   FailedPreconditionError,
@@ -25,7 +26,7 @@ export function nameOf(source: unknown): string | undefined {
 
 export function checkFileSize(bytes: number): number {
   if (bytes <= MAX_FILE_BYTES) return bytes;
-  throw new ResourceExhaustedError(`${String(bytes)} bytes are over the limit of 2 GiB. Use several files`);
+  throw new ResourceExhaustedError(`${bytes} bytes are over the limit of 2 GiB. Use several files`);
 }
 
 export function refuseSource(source: unknown, wanted: string): never {
@@ -49,7 +50,7 @@ export function fileError(verb: 'read' | 'write', cause: unknown): OpError {
 
 async function download(url: string | URL, arrived?: Arrived): Promise<Uint8Array> {
   const response = await fetch(url);
-  const answer = `the server answered with status ${String(response.status)}`;
+  const answer = `the server answered with status ${response.status}`;
   if (response.status === 404) throw new NotFoundError(`there is no such file: ${answer}`);
   if (!response.ok) throw new Error(answer);
   const size = checkFileSize(Number(response.headers.get('content-length')));
@@ -94,6 +95,5 @@ export async function readSource(source: unknown, arrived?: Arrived): Promise<Ui
 export const blame =
   (place: string) =>
   (error: unknown): never => {
-    if (error instanceof OpError) error.message = `${place}: ${error.message}`;
-    throw error;
+    throw blamed(place, error);
   };

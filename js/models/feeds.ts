@@ -57,7 +57,7 @@ export function fitTo(
   for (let i = 0; !isFloat(dtype) && i < array.size; i++) {
     if (Number(converted.data[i]) !== Number(array.data[i]))
       throw new InvalidArgumentError(
-        `'${tensor.name}' takes ${dtype}, which cannot hold the value ${String(array.data[i])}`,
+        `'${tensor.name}' takes ${dtype}, which cannot hold the value ${array.data[i]}`,
       );
   }
   return converted;

@@ -26,7 +26,7 @@ export const setIntraOpParallelismThreads = keywords(
   (numThreads: number) => {
     if (!Number.isInteger(numThreads) || numThreads < 0 || numThreads > MOST) {
       throw new InvalidArgumentError(
-        `setIntraOpParallelismThreads: needs a whole number up to ${String(MOST)}, or 0 to choose by the ` +
+        `setIntraOpParallelismThreads: needs a whole number up to ${MOST}, or 0 to choose by the ` +
           `cores, not ${describe(numThreads)}`,
       );
     }

@@ -18,5 +18,5 @@ export function constantAxes(caller: string, axes: TensorLike): number[] {
 /** Counts `axis` from the start. */
 export function resolveAxis(caller: string, axis: number, rank: number): number {
   if (axis >= -rank && axis < rank) return axis < 0 ? axis + rank : axis;
-  throw new InvalidArgumentError(`${caller}: a tensor of rank ${String(rank)} has no axis ${String(axis)}`);
+  throw new InvalidArgumentError(`${caller}: a tensor of rank ${rank} has no axis ${axis}`);
 }

@@ -59,9 +59,7 @@ function pairedAxes(axes: TensorLike, aRank: number, bRank: number): number[][] 
   if (Array.isArray(given)) return given.map((part) => constantAxes('tensordot', part));
   const [count = 0] = constantAxes('tensordot', axes);
   if (count < 0 || count > Math.min(aRank, bRank)) {
-    refuseTensordot(
-      `cannot pair ${String(count)} axes of tensors of rank ${String(aRank)} and ${String(bRank)}`,
-    );
+    refuseTensordot(`cannot pair ${count} axes of tensors of rank ${aRank} and ${bRank}`);
   }
   return [-count, 0].map((first) => Array.from({ length: count }, (_, i) => first + i));
 }
@@ -96,7 +94,7 @@ export const tensordot = api(
         }
         if (!areCompatible([left.tensor.shape?.[i] ?? null], [right.tensor.shape?.[j] ?? null])) {
           refuseTensordot(
-            `axis ${String(i)} of shape ${shapeText(left.tensor.shape)} and axis ${String(j)} of shape ${shapeText(right.tensor.shape)} must have one size`,
+            `axis ${i} of shape ${shapeText(left.tensor.shape)} and axis ${j} of shape ${shapeText(right.tensor.shape)} must have one size`,
           );
         }
         right.term[j] = left.term[i] as string;
@@ -115,7 +113,7 @@ function parse(equation: string, inputCount: number): { terms: Term[]; result: T
   const [inputs = '', output] = equation.replace(/\s/g, '').replaceAll('...', '.').split('->');
   const terms = inputs.split(',').map((term) => term.split(''));
   if (terms.length !== inputCount)
-    refuse(`has terms for ${String(terms.length)} tensors, but was given ${String(inputCount)}`);
+    refuse(`has terms for ${terms.length} tensors, but was given ${inputCount}`);
   const result =
     output?.split('') ??
     terms

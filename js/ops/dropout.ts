@@ -41,7 +41,7 @@ export const dropout = api(
     named(name, 'dropout', (): Tensor => {
       if (typeof rate === 'number' && !(rate >= 0 && rate < 1)) {
         throw new InvalidArgumentError(
-          `dropout: rate, the share to drop, is ${String(rate)} but must be at least 0 and below 1`,
+          `dropout: rate, the share to drop, is ${rate} but must be at least 0 and below 1`,
         );
       }
       const input = convertFloat(x, 'x');

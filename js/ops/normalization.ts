@@ -166,7 +166,7 @@ export const clipByGlobalNorm = api(
       const least = op('Minimum', [op('Reciprocal', [length]), op('Reciprocal', [limit])]);
       const factor = limit.mul(least).add(length.sub(length));
       const clip = (t: Tensor, i: number): Tensor =>
-        op('Mul', [t, castTo(factor, t.dtype)], undefined, `${scope ?? ''}_${String(i)}`);
+        op('Mul', [t, castTo(factor, t.dtype)], undefined, `${scope ?? ''}_${i}`);
       return [tensors.map((t, i) => t && clip(t, i)), length];
     });
   },

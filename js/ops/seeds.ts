@@ -43,7 +43,7 @@ export const setSeed = keywords('setSeed(seed)', (seed: Seed | undefined): void 
 export const seedEpoch = (): number => epoch;
 
 /** The seed that ops made now would get. A function's graph inherits eager mode's. */
-export function globalSeed(): Seed | undefined {
+function globalSeed(): Seed | undefined {
   const { graph } = context;
   return graph?.seed ?? (!graph || graph.buildingFunction ? eager?.seed : undefined);
 }

@@ -1,11 +1,12 @@
 // Where values come from, and the functions that hand them on unchanged.
 import { api } from '../core/api.js';
+import { blamed } from '../core/blame.js';
 import { Composite } from '../core/composite.js';
 import { context } from '../core/context.js';
 import { adopt, convert, firstOperand, staticValue } from '../core/convert.js';
 import { op, opAll } from '../core/dispatch.js';
 import { asDType, type DType } from '../core/dtypes.js';
-import { InvalidArgumentError, OpError } from '../core/errors.js';
+import { InvalidArgumentError } from '../core/errors.js';
 import { keywords } from '../core/keywords.js';
 import type { Tensor, TensorLike } from '../core/operand.js';
 import type { GraphTensor } from '../core/operation.js';
@@ -29,7 +30,7 @@ function fitted(literal: Literal, shape: Shape, repeatsLast: boolean): Literal {
   if (items.length === count) return { ...literal, shape };
   if (items.length !== 1 && !(repeatsLast && items.length && items.length < count)) {
     throw new InvalidArgumentError(
-      `${String(items.length)} values do not fill shape ${shapeText(shape)}: give ${String(count)}, or one to repeat`,
+      `${items.length} values do not fill shape ${shapeText(shape)}: give ${count}, or one to repeat`,
     );
   }
   return { ...literal, shape, repeatsLast: true };
@@ -48,8 +49,7 @@ function makeConstant(
     const shaped = shape === undefined ? literal : fitted(literal, asShape(shape), repeatsLast);
     return adopt(uploadLiteral(shaped, asDType(dtype ?? literal.dtype ?? 'float32')), name);
   } catch (error) {
-    if (error instanceof OpError) error.message = `constant: ${error.message}`;
-    throw error;
+    throw blamed('constant', error);
   }
 }
 

@@ -39,13 +39,12 @@ function staticShape(denseShape: Tensor): PartialShape {
   if (rank === null) return null;
   if (rank > MAX_RANK)
     throw new InvalidArgumentError(
-      `SparseTensor: denseShape has ${String(rank)} sizes, but a tensor can have at most ${String(MAX_RANK)} axes`,
+      `SparseTensor: denseShape has ${rank} sizes, but a tensor can have at most ${MAX_RANK} axes`,
     );
   const sizes = staticValue(denseShape)?.data;
   return Array.from({ length: rank }, (_, axis) => {
     const size = Number(sizes?.[axis] ?? -1);
-    if (size < -1)
-      throw new InvalidArgumentError(`SparseTensor: denseShape holds the negative size ${String(size)}`);
+    if (size < -1) throw new InvalidArgumentError(`SparseTensor: denseShape holds the negative size ${size}`);
     return size < 0 ? null : size;
   });
 }

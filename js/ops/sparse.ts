@@ -102,7 +102,7 @@ export const transpose = api(
       const axes = known && Array.from(known.data as Iterable<unknown>, Number);
       if (axes && shape && (axes.length !== shape.length || shape.some((_, axis) => !axes.includes(axis)))) {
         throw new InvalidArgumentError(
-          `transpose: perm is ${describe(axes)} but must list each axis from 0 to ${String(shape.length - 1)} once`,
+          `transpose: perm is ${describe(axes)} but must list each axis from 0 to ${shape.length - 1} once`,
         );
       }
       const parts = [

@@ -48,7 +48,7 @@ export function checkRange(owner: string, settings: Record<string, unknown>, mos
   for (const [name, value = 0] of Object.entries(settings)) {
     if (typeof value !== 'number' || !(value >= 0 && value <= most))
       throw new InvalidArgumentError(
-        `${owner}: ${name} must be a number from 0 to ${String(most)}, not ${describe(value)}`,
+        `${owner}: ${name} must be a number from 0 to ${most}, not ${describe(value)}`,
       );
   }
 }

@@ -4,9 +4,9 @@ import { convert } from '../core/convert.js';
 import { describe } from '../core/describe.js';
 import { isFloat, type DType } from '../core/dtypes.js';
 import { InvalidArgumentError } from '../core/errors.js';
-import { constructible, keywords } from '../core/keywords.js';
+import { constructible, keywords, labelled } from '../core/keywords.js';
 import { Operand, type Tensor, type TensorLike } from '../core/operand.js';
-import { areCompatible, isFullyKnown, shapeText } from '../core/shape.js';
+import { areCompatible, isFullyKnown, typeText } from '../core/shape.js';
 import { GraphVariable, Variable } from '../core/variable.js';
 import { ones, zeros } from '../ops/array/creation.js';
 import { shape } from '../ops/array/shape.js';
@@ -39,7 +39,7 @@ export function checkPairs(pairs: GradientPairs): [present: [Tensor, Variable][]
     const gradient = convert(given, { hint: dtype });
     if (gradient.dtype !== dtype || !areCompatible(gradient.shape, variable.shape))
       refuse(
-        `'${name}' is ${dtype} ${shapeText(variable.shape)} but its gradient is ${gradient.dtype} ${shapeText(gradient.shape)}; they must be equal`,
+        `'${name}' is ${typeText(variable)} but its gradient is ${typeText(gradient)}; they must be equal`,
       );
     present.push([gradient, variable]);
   }
@@ -98,7 +98,7 @@ export const subclasser =
     signature: S,
     configure: (...args: A) => B,
   ): ReturnType<typeof constructible<S, A, R>> => {
-    const Kind = class extends (Base as new (...args: B) => object) {};
+    const Kind = labelled(class extends (Base as new (...args: B) => object) {}, signature);
     return constructible(
       keywords(signature, (...args: A) => new Kind(...configure(...args)) as R),
       Kind,

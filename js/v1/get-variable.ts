@@ -4,7 +4,14 @@ import { describe, didYouMean, nearest } from '../core/describe.js';
 import { asDType, isFloat, type DType } from '../core/dtypes.js';
 import { InvalidArgumentError } from '../core/errors.js';
 import { keywords } from '../core/keywords.js';
-import { areCompatible, asPartialShape, isFullyKnown, shapeText, type PartialShape } from '../core/shape.js';
+import {
+  areCompatible,
+  asPartialShape,
+  isFullyKnown,
+  shapeText,
+  typeText,
+  type PartialShape,
+} from '../core/shape.js';
 import type { Variable } from '../core/variable.js';
 import { nameScope } from '../ops/graph-control.js';
 import { GraphKeys, makeVariable, type InitialValue } from '../ops/variables.js';
@@ -19,10 +26,7 @@ function shared(found: Variable, name: string, reuse: Reuse, shape: PartialShape
   if (!reuse)
     refuse(name, 'already exists. To share it, open its scope with { reuse: true } or { reuse: AUTO_REUSE }');
   if (areCompatible(shape, found.shape) && dtype === found.dtype) return found;
-  return refuse(
-    name,
-    `is ${found.dtype} ${shapeText(found.shape)}, so it cannot be shared as ${dtype} ${shapeText(shape)}`,
-  );
+  return refuse(name, `is ${typeText(found)}, so it cannot be shared as ${dtype} ${shapeText(shape)}`);
 }
 
 function initialValue(

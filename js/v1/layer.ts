@@ -39,7 +39,7 @@ export function inputDepth(kind: string, x: Tensor, minRank: number, axis = -1):
   const depth = x.shape && x.shape.length >= minRank ? x.shape.at(axis) : null;
   if (typeof depth === 'number') return depth;
   throw new InvalidArgumentError(
-    `layers.${kind}: the input needs at least ${String(minRank)} axes, and a known number of channels, but has shape ${shapeText(x.shape)}`,
+    `layers.${kind}: the input needs at least ${minRank} axes, and a known number of channels, but has shape ${shapeText(x.shape)}`,
   );
 }
 

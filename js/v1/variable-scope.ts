@@ -77,7 +77,7 @@ class OpenedScopes {
 
   unusedName(base: string): string {
     for (let suffix = this.nextSuffix.get(base) ?? 0; ; suffix++) {
-      const name = suffix ? `${base}_${String(suffix)}` : base;
+      const name = suffix ? `${base}_${suffix}` : base;
       this.nextSuffix.set(base, suffix);
       if (!this.at(name).wasOpened) return name;
     }

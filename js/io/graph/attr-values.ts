@@ -22,7 +22,7 @@ export const dtypeOf = (code = 0): DType => dtypeOfCode(code % 100);
 function supportedDType(code?: number): DType {
   const dtype = dtypeOf(code);
   if (dtypeCode(dtype)) return dtype;
-  throw new UnimplementedError(`its dtype, number ${String(code)} in TensorFlow's list, is not supported`);
+  throw new UnimplementedError(`its dtype, number ${code} in TensorFlow's list, is not supported`);
 }
 
 export const shapeOf = ({ dim = [], unknownRank }: TensorShapeProto = {}): PartialShape =>
@@ -54,7 +54,7 @@ export function uploadProto(proto: TensorProto): Pointer | undefined {
   if (!content?.length) return uploadRaw(dtype, shape, listedElements(proto, dtype, count));
   if (content.length !== count * dtypeSize(dtype)) {
     throw new InvalidArgumentError(
-      `a ${dtype} value of shape ${shapeText(shape)} has ${String(content.length)} bytes: the file is damaged`,
+      `a ${dtype} value of shape ${shapeText(shape)} has ${content.length} bytes: the file is damaged`,
     );
   }
   return uploadRaw(dtype, shape, dtype === 'bool' ? content.map(Math.sign) : content);

@@ -1,7 +1,7 @@
 // A graph as a GraphDef. An imported node is written as its file had it, so what the engine ignores is not lost.
 import { Body, readFunction } from '../../control/body.js';
 import { dtypeCode } from '../../core/dtypes.js';
-import { engine, readArray, u32, type Pointer } from '../../core/engine.js';
+import { engine, readList, u32, type Pointer } from '../../core/engine.js';
 import { UnimplementedError } from '../../core/errors.js';
 import { Graph } from '../../core/graph.js';
 import { keywords } from '../../core/keywords.js';
@@ -73,10 +73,10 @@ class Exporter {
       const defs = new Map<Operation, NodeDef>();
       const spell = (tensor: GraphTensor): string => {
         const def = defs.get(tensor.op);
-        if (!def) return `input__${String(parameters.indexOf(tensor))}`;
+        if (!def) return `input__${parameters.indexOf(tensor)}`;
         const names = slotsOf(opSpec(def.op).outputs, def).map((slot) => slot.name);
         const output = names[tensor.valueIndex] ?? '';
-        return `${def.name}:${output}:${String(tensor.valueIndex - names.indexOf(output))}`;
+        return `${def.name}:${output}:${tensor.valueIndex - names.indexOf(output)}`;
       };
       const effects: string[] = [];
       for (const op of graph.getOperations()) {
@@ -89,7 +89,7 @@ class Exporter {
         effects.push(def.name);
       }
       const args = (tensors: GraphTensor[], prefix: string) =>
-        tensors.map(({ dtype }, i) => ({ name: `${prefix}__${String(i)}`, type: dtypeCode(dtype) }));
+        tensors.map(({ dtype }, i) => ({ name: `${prefix}__${i}`, type: dtypeCode(dtype) }));
       const outputArg = args(results, 'output');
       const controlOutput = effects.slice(-1);
       return {
@@ -160,8 +160,7 @@ function exportGraph(graph: Graph): GraphDef {
   // What a traced function took from eager code is frozen at its present value.
   // Reading a variable's pointer brings back elements that were parked.
   if (graph instanceof Body) Array.from(graph.variables, (variable) => variable.pointer);
-  const captures = graph.pointer + GRAPH.captures;
-  readArray(u32(captures), u32(captures + 4), 8, (at) => {
+  readList(graph.pointer + GRAPH.captures, 8, (at) => {
     const [outside, { name }] = [u32(at), graph.tensorAt(u32(at + 4)).op];
     if (u32(outside + TENSOR.data))
       node[node.findIndex((def) => def.name === name)] = constantDef(name, outside);

@@ -51,7 +51,7 @@ export class FunctionLibrary implements Library {
   ): Handle {
     const { inputArg = [], outputArg = [] } = def.signature ?? {};
     if (inputArg.length !== kinds.length)
-      throw new InvalidArgumentError(`its function '${name}' takes ${String(inputArg.length)} arguments`);
+      throw new InvalidArgumentError(`its function '${name}' takes ${inputArg.length} arguments`);
     const body = new Body(null);
     try {
       const given = new Map<string, Operand | Operation>();

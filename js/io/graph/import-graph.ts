@@ -76,7 +76,7 @@ export const importGraphDef = keywords(
           taken.has(chosen) || (chosen !== wanted && names.has(chosen.slice(scope.length)));
           n++
         )
-          chosen = `${wanted}_${String(n)}`;
+          chosen = `${wanted}_${n}`;
         taken.add(chosen);
         return chosen;
       };

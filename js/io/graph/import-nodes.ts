@@ -1,4 +1,5 @@
 // Adds a file's nodes to a graph. One that the engine cannot run gets a stand-in, which fails only if a run needs it.
+import { prefixErrors } from '../../core/blame.js';
 import { within } from '../../core/context.js';
 import { apply } from '../../core/dispatch.js';
 import type { DType } from '../../core/dtypes.js';
@@ -230,7 +231,7 @@ export class NodeImporter {
     try {
       within(graph, () => {
         waitingFor(null, () => {
-          for (const def of this.#defs.values()) blaming(def, addNode);
+          for (const def of this.#defs.values()) prefixErrors(`the node '${def.name}'`, () => addNode(def));
         });
       });
     } finally {
@@ -238,14 +239,5 @@ export class NodeImporter {
     }
     for (const [merge, position, input] of backEdges)
       checked(engine.closeLoop(merge.pointer, position, this.tensor(input).pointer));
-  }
-}
-
-function blaming(def: NodeDef, action: (def: NodeDef) => void): void {
-  try {
-    action(def);
-  } catch (error) {
-    if (error instanceof OpError) error.message = `the node '${def.name}': ${error.message}`;
-    throw error;
   }
 }

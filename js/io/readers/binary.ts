@@ -23,7 +23,7 @@ function fieldsOf(schema: Schema): Map<number, [string, Field]> {
 }
 
 const damaged = (reader: PbfReader): InvalidArgumentError =>
-  new InvalidArgumentError(`it is not a GraphDef, or it is damaged near byte ${String(reader.pos)}`);
+  new InvalidArgumentError(`it is not a GraphDef, or it is damaged near byte ${reader.pos}`);
 
 /** Where a value that starts with its length ends. */
 function endOfValue(reader: PbfReader, limit: number): number {
@@ -31,7 +31,7 @@ function endOfValue(reader: PbfReader, limit: number): number {
   if (end <= limit) return end;
   if (limit < reader.length) throw damaged(reader);
   throw new InvalidArgumentError(
-    `it is truncated: it ends after ${String(limit)} bytes, in the middle of a part that needs ${String(end)}. Download or copy it again`,
+    `it is truncated: it ends after ${limit} bytes, in the middle of a part that needs ${end}. Download or copy it again`,
   );
 }
 

@@ -19,8 +19,7 @@ export function fieldNamed(schema: Schema, spelled: string): [name: string, fiel
   return Object.hasOwn(schema, name) ? [name, schema[name] as Field] : undefined;
 }
 
-export const narrowed = (value: bigint): Int64 =>
-  Number.isSafeInteger(Number(value)) ? Number(value) : value;
+const narrowed = (value: bigint): Int64 => (Number.isSafeInteger(Number(value)) ? Number(value) : value);
 
 // In the order of their numbers.
 const DTYPE_NAMES =

@@ -136,7 +136,7 @@ const lstmCell: Rule = (x, attr, { add, constant }) => {
   const joined = add('ConcatV2', [input, hidden, axis], { ...T, N: { i: 2 } });
   const gates = binary('Add', add('MatMul', [joined, weights], T, 'product'), bias);
   const split = add('Split', [axis, gates], { ...T, num_split: { i: 4 } });
-  const gate = (index: number): string => `${split.replace(/:0$/, '')}:${String(index)}`;
+  const gate = (index: number): string => `${split.replace(/:0$/, '')}:${index}`;
   const i = peeping(gate(0), cell, peepInput);
   const candidate = unary('Tanh', gate(1));
   const f = peeping(binary('Add', gate(2), constant(float(attr.forget_bias?.f ?? 1))), cell, peepForget);

@@ -1,4 +1,5 @@
 // A GraphDef in protobuf's text format: a .pbtxt file.
+import { blamed } from '../../core/blame.js';
 import { decodeText } from '../../core/engine.js';
 import { InvalidArgumentError } from '../../core/errors.js';
 import { encodeText } from '../../core/stage.js';
@@ -151,8 +152,6 @@ export function readText(text: string): GraphDef {
   try {
     return reader.read();
   } catch (error) {
-    if (error instanceof InvalidArgumentError)
-      error.message = `line ${String(reader.line)}: ${error.message}`;
-    throw error;
+    throw blamed(`line ${reader.line}`, error);
   }
 }

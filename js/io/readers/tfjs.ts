@@ -106,7 +106,7 @@ function fillConstants(
       weights.reduce((sum, weight) => sum + storedBytes(weight), 0),
     );
     throw new InvalidArgumentError(
-      `the weights in ${files} are truncated: there are ${String(bytes.length)} bytes of ${String(needed)}. Download or copy them again`,
+      `the weights in ${files} are truncated: there are ${bytes.length} bytes of ${needed}. Download or copy them again`,
     );
   };
   const takeString = (): Uint8Array => take(take(4).reduceRight((length, byte) => length * 256 + byte));
@@ -129,7 +129,7 @@ function fillConstants(
   }
   if (at < bytes.length) {
     throw new InvalidArgumentError(
-      `the weights in ${files} have ${String(bytes.length)} bytes, but the model lists ${String(at)}. Are they another model's?`,
+      `the weights in ${files} have ${bytes.length} bytes, but the model lists ${at}. Are they another model's?`,
     );
   }
 }

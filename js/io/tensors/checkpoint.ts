@@ -3,7 +3,7 @@ import { describe, didYouMean, nearest } from '../../core/describe.js';
 import type { EagerTensor } from '../../core/eager-tensor.js';
 import { InvalidArgumentError, NotFoundError } from '../../core/errors.js';
 import { isPlainObject } from '../../core/nest.js';
-import { areCompatible, shapeText, type PartialShape } from '../../core/shape.js';
+import { areCompatible, typeText } from '../../core/shape.js';
 import { EagerVariable, Variable } from '../../core/variable.js';
 import { refuse, type Entry, type Stored } from './stored.js';
 
@@ -47,8 +47,6 @@ export function nameEagerVariables(nest: unknown): Map<string, Variable> {
   }
   return named;
 }
-
-const typeText = ({ dtype, shape }: { dtype: string; shape: PartialShape }) => `${dtype} ${shapeText(shape)}`;
 
 /** Each variable's saved value, and the names left over. Throws a list of everything that does not fit. */
 export function match(

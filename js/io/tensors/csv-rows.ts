@@ -22,9 +22,7 @@ export function parseRows(text: string, delimiter: string, firstLine: number, pr
     newline: '\n',
     step({ data, errors, meta }, parser) {
       if (errors.length && !preview)
-        refuse(
-          `line ${String(line)}: a quote is not closed, or text follows it. Within quotes, write a quote twice`,
-        );
+        refuse(`line ${line}: a quote is not closed, or text follows it. Within quotes, write a quote twice`);
       const cells = delimiter === ' ' ? data.filter(Boolean) : data;
       if (cells.some((cell) => cell.trim())) rows.push({ line, cells });
       for (; cursor < meta.cursor; cursor++) if (text[cursor] === '\n') line++;

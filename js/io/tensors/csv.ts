@@ -26,7 +26,7 @@ const MAX_CELLS_WRITTEN = 2 ** 23;
 const NO_DELIMITER = '\x1f';
 
 const cellAt = (row: Row, column: number): string => row.cells[column]?.trim() ?? '';
-const place = (row: Row, column: number): string => `line ${String(row.line)}, column ${String(column + 1)}`;
+const place = (row: Row, column: number): string => `line ${row.line}, column ${column + 1}`;
 
 function checkOptions({ dtype, columns, skipRows = 0, delimiter = ',', decimal = '.' }: CsvOptions): void {
   asDType(dtype);
@@ -43,9 +43,7 @@ function readText(bytes: Uint8Array, dtype: DType): string {
   const kind = kindOf(bytes, NOT_TENSORS);
   if (kind) refuse(`this is not a CSV file: ${kind}`);
   if (bytes.length > MAX_BYTES)
-    throw new ResourceExhaustedError(
-      `${String(bytes.length)} bytes are over the limit of 64 MiB for CSV. Use .npy`,
-    );
+    throw new ResourceExhaustedError(`${bytes.length} bytes are over the limit of 64 MiB for CSV. Use .npy`);
   const text = new TextDecoder().decode(bytes);
   if (text.includes('\0') || (dtype === 'string' && text.includes('\ufffd')))
     refuse('this is not UTF-8 text. In a spreadsheet, save it as "CSV UTF-8"');
@@ -96,7 +94,7 @@ function checkCommas(data: Row[], above: Row | undefined): void {
   const hasSign = above?.cells.length === 1 || data.some(({ cells }) => /^(0\d|$)/.test(cells[1] ?? ''));
   if (split && hasSign) {
     refuse(
-      `line ${String(split.line)}: '${split.cells.join(',')}' may be one number or two. Set decimal to ',' for one, or delimiter to ',' for two`,
+      `line ${split.line}: '${split.cells.join(',')}' may be one number or two. Set decimal to ',' for one, or delimiter to ',' for two`,
     );
   }
 }
@@ -119,7 +117,7 @@ function findDecimal(data: Row[], columns: number[], delimiter: string): Decimal
 
 function refuseCell(row: Row, column: number, isFirst: boolean, decimal: DecimalMark): never {
   const cell = cellAt(row, column);
-  const orHeader = isFirst ? `. If the line is a header, set skipRows to ${String(row.line)}` : '';
+  const orHeader = isFirst ? `. If the line is a header, set skipRows to ${row.line}` : '';
   const complaint = !cell
     ? 'the cell is empty or missing. Fill it in (nan stands for no value), or remove the row'
     : isNumber(cell)
@@ -175,7 +173,7 @@ export function decodeCsv(bytes: Uint8Array, options: CsvOptions): NDArray {
 
   const first = rows.findIndex((row) => row.cells.some((cell) => isDatum(cell.trim())));
   if (first < 0)
-    refuse(`no row has a number; line ${String(rows.at(-1)?.line)} has ${describe(rows.at(-1)?.cells[0])}`);
+    refuse(`no row has a number; line ${rows.at(-1)?.line} has ${describe(rows.at(-1)?.cells[0])}`);
   const [above, data] = [rows[first - 1], rows.slice(first)];
   if (delimiter === ',' && !options.delimiter && !options.decimal) checkCommas(data, above);
   // A title has one cell, and words split at spaces are no column names.
@@ -191,7 +189,7 @@ function checkHeader(header: Row, columns: number[]): void {
   const width = (columns.at(-1) ?? 0) + 1;
   if (header.cells.length < width) {
     refuse(
-      `line ${String(header.line)} names ${String(header.cells.length)} columns, but a row has ${String(width)}. Is a comma both separator and decimal mark? If the line is a title, set skipRows to ${String(header.line)}`,
+      `line ${header.line} names ${header.cells.length} columns, but a row has ${width}. Is a comma both separator and decimal mark? If the line is a title, set skipRows to ${header.line}`,
     );
   }
   if (cellAt(header, first) || !cellAt(header, second)) return;
@@ -211,7 +209,7 @@ function cellText(element: Scalar, dtype: DType): string {
 export function encodeCsv({ dtype, shape, data }: NDArray): Uint8Array<ArrayBuffer> {
   if (data.length > MAX_CELLS_WRITTEN)
     throw new ResourceExhaustedError(
-      `${String(data.length)} cells are over the limit of ${String(MAX_CELLS_WRITTEN)} for CSV. Use .npy`,
+      `${data.length} cells are over the limit of ${MAX_CELLS_WRITTEN} for CSV. Use .npy`,
     );
   const width = shape.length > 1 ? (shape.at(-1) ?? 1) : 1;
   const cells = Array.from<Scalar, string>(data, (element) => cellText(element, dtype));

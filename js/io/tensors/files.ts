@@ -1,5 +1,6 @@
 // Joins the formats to where files are. The functions in ../tensor-files.ts and the Saver load this.
 import { replaceFile } from '#disk';
+import { prefixErrors } from '../../core/blame.js';
 import { describe } from '../../core/describe.js';
 import type { NDArray } from '../../core/ndarray.js';
 import type { Tensor } from '../../core/operand.js';
@@ -9,7 +10,7 @@ import { assignAll, match, nameEagerVariables, nameVariables } from './checkpoin
 import type { CsvOptions } from './csv.js';
 import { decodeNpy, encodeNpy } from './npy.js';
 import { decodeSafetensors, encodeSafetensors } from './safetensors.js';
-import { prefixErrors, refuse, toArray, withTensors, type Entry, type Stored } from './stored.js';
+import { refuse, toArray, withTensors, type Entry, type Stored } from './stored.js';
 
 type Path = string | URL | undefined;
 

@@ -54,7 +54,7 @@ function readHeader(bytes: Uint8Array): { text: string; end: number } {
   if (bytes.length < 12) refuse('the file is cut short within its header');
   const version = bytes[6] ?? 0;
   if (version < 1 || version > 3)
-    throw new UnimplementedError(`.npy version ${String(version)} is unknown; versions 1 to 3 are read`);
+    throw new UnimplementedError(`.npy version ${version} is unknown; versions 1 to 3 are read`);
   const view = viewOf(bytes);
   const [start, length] = version === 1 ? [10, view.getUint16(8, true)] : [12, view.getUint32(8, true)];
   if (start + length > bytes.length) refuse('the file is cut short within its header');
@@ -78,8 +78,7 @@ function readStrings(data: Uint8Array, count: number, isUnicode: boolean): Uint8
     while (end > i * width && !units[end - 1]) end--;
     const own = units.subarray(i * width, end);
     if (own instanceof Uint8Array) return own;
-    if (own.some((code) => code > 0x10ffff))
-      refuse(`string ${String(i)} is not Unicode: the file is damaged`);
+    if (own.some((code) => code > 0x10ffff)) refuse(`string ${i} is not Unicode: the file is damaged`);
     return encodeText(Array.from(own, (code) => String.fromCodePoint(code)).join(''));
   });
 }
@@ -115,7 +114,7 @@ export function decodeNpy(bytes: Uint8Array): Stored {
     const cause =
       data.length < expected ? 'it is cut short' : 'if it holds several arrays, save them with np.savez';
     refuse(
-      `${dtype} of shape ${shapeText(shape)} takes ${String(expected)} bytes, but the file has ${String(data.length)}: ${cause}`,
+      `${dtype} of shape ${shapeText(shape)} takes ${expected} bytes, but the file has ${data.length}: ${cause}`,
     );
   }
   if (order === '>' && kind !== 'S') data = swapBytes(data, isText ? 4 : dtypeSize(dtype));
@@ -130,7 +129,7 @@ const bytesOf = (array: ArrayBufferView): Uint8Array => new Uint8Array(array.buf
 function writeStrings(strings: Uint8Array[]): [descr: string, data: Uint8Array] {
   const padded = strings.findIndex((bytes) => bytes.at(-1) === 0);
   if (padded >= 0)
-    refuse(`string ${String(padded)} ends in a zero byte, which .npy would lose. Use tf.io.saveSafetensors`);
+    refuse(`string ${padded} ends in a zero byte, which .npy would lose. Use tf.io.saveSafetensors`);
   const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
   let units: ArrayLike<number>[];
   try {

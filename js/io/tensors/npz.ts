@@ -1,10 +1,11 @@
 // NumPy's .npz: a zip archive of .npy files.
 import CRC32 from 'crc-32';
 import { unzipSync, zipSync, type UnzipFileInfo } from 'fflate';
+import { prefixErrors } from '../../core/blame.js';
 import { OpError } from '../../core/errors.js';
 import { checkFileSize } from '../sources.js';
 import { decodeNpy, encodeNpy } from './npy.js';
-import { prefixErrors, refuse, refuseKind, viewOf, type Entry } from './stored.js';
+import { refuse, refuseKind, viewOf, type Entry } from './stored.js';
 
 const END_RECORD = 0x06054b50;
 const DIRECTORY_RECORD = 0x02014b50;
@@ -64,7 +65,7 @@ export function decodeNpz(bytes: Uint8Array): Entry[] {
 }
 
 export function encodeNpz(entries: readonly Entry[], compressed: boolean): Uint8Array<ArrayBuffer> {
-  if (entries.length > MAX_ARRAYS) refuse(`a .npz file holds at most ${String(MAX_ARRAYS)} arrays`);
+  if (entries.length > MAX_ARRAYS) refuse(`a .npz file holds at most ${MAX_ARRAYS} arrays`);
   const files = entries.map(
     ([name, stored]) => [`${name}.npy`, prefixErrors(`'${name}'`, () => encodeNpy(stored))] as const,
   );

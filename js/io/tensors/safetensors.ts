@@ -1,4 +1,5 @@
 // safetensors: a 64-bit length, a JSON header of that length, and the tensors' bytes end to end.
+import { prefixErrors } from '../../core/blame.js';
 import { describe } from '../../core/describe.js';
 import { dtypeSize, type DType } from '../../core/dtypes.js';
 import { decodeText } from '../../core/engine.js';
@@ -10,7 +11,6 @@ import {
   asBools,
   checkShape,
   joinBytes,
-  prefixErrors,
   refuse,
   refuseKind,
   viewOf,
@@ -77,8 +77,7 @@ function readEntry(description: unknown, data: Uint8Array): { start: number; end
     Array.isArray(offsets) && offsets.every(Number.isInteger) ? (offsets as number[]) : [];
   if (end - start !== elementCount(shape) * dtypeSize(dtype))
     refuse(`its offsets do not fit ${dtype} of shape ${shapeText(shape)}: the file is damaged`);
-  if (end > data.length)
-    refuse(`the file is cut short: at least ${String(end - data.length)} bytes are missing`);
+  if (end > data.length) refuse(`the file is cut short: at least ${end - data.length} bytes are missing`);
   return { start, end, stored: { dtype, shape, raw: data.subarray(start, end) } };
 }
 
@@ -94,7 +93,7 @@ export function decodeSafetensors(bytes: Uint8Array): Entry[] {
   const version = metadata[VERSION_KEY];
   if (typeof version === 'string' && Number(version) > FORMAT_VERSION) {
     throw new UnimplementedError(
-      `the file is in format ${version}, and this release reads up to ${String(FORMAT_VERSION)}. Update tensorscope`,
+      `the file is in format ${version}, and this release reads up to ${FORMAT_VERSION}. Update tensorscope`,
     );
   }
   const data = bytes.subarray(8 + length);

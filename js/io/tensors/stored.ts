@@ -7,7 +7,7 @@ import { elementCount, MAX_RANK, shapeText, type Shape } from '../../core/shape.
 import { borrow, uploadRaw } from '../../core/transfer.js';
 import { ANY_FORMAT, kindOf, type Advice } from '../file-kinds.js';
 import { eagerly, type Stored } from '../snapshot.js';
-import { blame, checkFileSize } from '../sources.js';
+import { checkFileSize } from '../sources.js';
 
 export type { Stored };
 export type Entry = readonly [name: string, tensor: Stored];
@@ -24,13 +24,10 @@ export function checkShape(shape: unknown, ofStrings = false): Shape {
   if (!Array.isArray(shape) || !shape.every((size) => Number.isInteger(size) && size >= 0))
     refuse('a shape is not a list of whole numbers: the file is damaged');
   const sizes = shape as number[];
-  if (sizes.length > MAX_RANK)
-    refuse(`a tensor has ${String(sizes.length)} axes, and the limit is ${String(MAX_RANK)}`);
+  if (sizes.length > MAX_RANK) refuse(`a tensor has ${sizes.length} axes, and the limit is ${MAX_RANK}`);
   const limit = ofStrings ? MAX_STRINGS : MAX_ELEMENTS;
   if (Math.max(...sizes, elementCount(sizes)) <= limit) return sizes;
-  throw new ResourceExhaustedError(
-    `shape ${shapeText(sizes)} is over the limit of ${String(limit)} elements`,
-  );
+  throw new ResourceExhaustedError(`shape ${shapeText(sizes)} is over the limit of ${limit} elements`);
 }
 
 export const viewOf = (bytes: Uint8Array): DataView =>
@@ -68,13 +65,4 @@ export const NOT_TENSORS: Advice = {
 /** Says what a file seems to be, for when it is not what was wanted. */
 export function refuseKind(bytes: Uint8Array, wanted: string): never {
   refuse(`this is not ${wanted}: ${kindOf(bytes, NOT_TENSORS) ?? 'it does not start as one does'}`);
-}
-
-/** Says in `action`'s errors where they arose. */
-export function prefixErrors<R>(place: string, action: () => R): R {
-  try {
-    return action();
-  } catch (error) {
-    return blame(place)(error);
-  }
 }

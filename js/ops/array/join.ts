@@ -34,7 +34,7 @@ export const unstack = api(
       const count = num ?? (x.shape && x.shape.at(axis));
       if (count === null) {
         throw new InvalidArgumentError(
-          `unstack: shape ${shapeText(x.shape)} does not tell the size of axis ${String(axis)}; pass it as num`,
+          `unstack: shape ${shapeText(x.shape)} does not tell the size of axis ${axis}; pass it as num`,
         );
       }
       // An axis out of range has no size, and the op says so.
@@ -99,7 +99,7 @@ export const dynamicStitch = api(
   (indices: readonly TensorLike[], data: readonly TensorLike[], name?: string) => {
     if (indices.length !== data.length) {
       throw new InvalidArgumentError(
-        `dynamicStitch: 'indices' and 'data' must be arrays of one length, not ${String(indices.length)} and ${String(data.length)}`,
+        `dynamicStitch: 'indices' and 'data' must be arrays of one length, not ${indices.length} and ${data.length}`,
       );
     }
     return op('DynamicStitch', [indices, data], undefined, name);

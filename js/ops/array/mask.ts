@@ -33,7 +33,7 @@ function mergeMaskedAxes(x: Tensor, mask: Tensor, axis: number): Tensor {
   const end = axis + knownRank(mask, 'booleanMask', 'mask');
   if (end === axis || !areCompatible(x.shape && x.shape.slice(axis, end), mask.shape)) {
     throw new InvalidArgumentError(
-      `booleanMask: the mask's shape, ${shapeText(mask.shape)}, must be that of one or more axes of ${shapeText(x.shape)}, from axis ${String(axis)} on`,
+      `booleanMask: the mask's shape, ${shapeText(mask.shape)}, must be that of one or more axes of ${shapeText(x.shape)}, from axis ${axis} on`,
     );
   }
   const shape = op('Shape', [x]);

@@ -42,7 +42,7 @@ function repeatedIndices(size: number | Tensor, counts: Tensor): Tensor {
   }
   if (typeof size === 'number' && !areCompatible(counts.shape, [size])) {
     throw new InvalidArgumentError(
-      `repeat: 'repeats' has shape ${shapeText(counts.shape)}, but must be one count, or ${String(size)}: one for each element`,
+      `repeat: 'repeats' has shape ${shapeText(counts.shape)}, but must be one count, or ${size}: one for each element`,
     );
   }
   // The index goes up by one wherever a run ends.

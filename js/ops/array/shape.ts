@@ -39,7 +39,7 @@ function measure(type: 'Shape' | 'Size' | 'Rank', input: TensorLike, outType?: D
 export function sizeAlong(x: Tensor, axis: number): number | Tensor {
   const size = x.shape ? x.shape.at(axis) : null;
   if (size === undefined) {
-    throw new InvalidArgumentError(`axis ${String(axis)} is out of range for shape ${shapeText(x.shape)}`);
+    throw new InvalidArgumentError(`axis ${axis} is out of range for shape ${shapeText(x.shape)}`);
   }
   return size ?? op('StridedSlice', [op('Shape', [x]), [axis], [axis + 1], [1]], { shrink_axis_mask: 1 });
 }

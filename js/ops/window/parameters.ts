@@ -11,8 +11,7 @@ export type PerAxis = number | readonly number[];
 export type Padding = 'SAME' | 'VALID' | readonly (readonly number[])[];
 export type DataFormat = 'NHWC' | 'NCHW' | 'NWC' | 'NCW';
 
-export const isChannelsFirst = (format: DataFormat | undefined): boolean =>
-  format === 'NCHW' || format === 'NCW';
+const isChannelsFirst = (format: DataFormat | undefined): boolean => format === 'NCHW' || format === 'NCW';
 
 /** The attributes of a 2-D op. A 1-D window, `spatial` = 1, slides over an image of one row. */
 export function windowAttrs(
@@ -39,7 +38,7 @@ export function windowAttrs(
     }
     if (list.length !== spatial + 2) {
       throw new InvalidArgumentError(
-        `${caller}: ${name} is ${describe(value)}, but needs 1, ${String(spatial)} or ${String(spatial + 2)} values`,
+        `${caller}: ${name} is ${describe(value)}, but needs 1, ${spatial} or ${spatial + 2} values`,
       );
     }
     if (spatial === 1) list.splice(first, 0, 1);
