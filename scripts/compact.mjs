@@ -19,6 +19,10 @@ function isAlwaysLoaded(id, getModuleInfo) {
   return isEntry || importers.some((importer) => isAlwaysLoaded(importer, getModuleInfo));
 }
 
+// Terser gives its shortest names to the first variables, and a function that uses one of those must name its own
+// otherwise. With these in front, all functions name their locals alike, which compresses better.
+const UNUSED = Array.from({ length: 8 }, (_, i) => `unused${i}`);
+
 function facadeOf(file, names) {
   const keywords = names.filter((name) => Object.hasOwn(keywordTypes, name));
   const plain = names.filter((name) => !keywords.includes(name));
