@@ -272,4 +272,8 @@ test('a GraphDef with a value of the wrong type is refused wherever one is taken
     refuses(() => v1.graphUtil.extractSubGraph(graphDef, ['x']), pattern);
   }
   refuses(() => v1.graphUtil.extractSubGraph(squaring(), 'y'), /'node names' must be of type array/);
+  for (const stray of [{ op: 'NoOp' }, { name: 'n' }]) {
+    const graphDef = { node: [...squaring().node, stray] };
+    refuses(() => v1.graphUtil.extractSubGraph(graphDef, ['absent']), /without a name or an op/);
+  }
 });

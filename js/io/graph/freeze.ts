@@ -7,12 +7,12 @@ import { borrow, upload } from '../../core/transfer.js';
 import { asGraphDef, checkNames } from './check.js';
 import { constantDef } from './export-graph.js';
 import { RESOURCE, type GraphDef, type NodeDef } from './graph-def.js';
-import { producerName } from './node-order.js';
+import { nameOfNode, producerName } from './node-order.js';
 
 function neededNodes(graphDef: GraphDef, names: readonly string[]): NodeDef[] {
   const nodes = asGraphDef(graphDef).node ?? [];
   checkNames('node names', names);
-  const byName = new Map(nodes.map((def) => [def.name, def]));
+  const byName = new Map(nodes.map((def) => [nameOfNode(def), def]));
   const needed = new Set(names);
   for (const name of needed) {
     const def = byName.get(name);

@@ -6,6 +6,12 @@ import type { NodeDef } from './graph-def.js';
 /** The node that an input such as `^a`, `a:1` or `a:output:0` names. */
 export const producerName = (input: string): string => input.replace(/^\^|:.*/g, '');
 
+/** A file or a program may leave out any field, but nothing can be done with a node that lacks these two. */
+export function nameOfNode({ name, op }: NodeDef): string {
+  if (name && op) return name;
+  throw new InvalidArgumentError('the graph has a node without a name or an op');
+}
+
 /** Depth first with a stack of its own, since a chain of nodes may be very long. */
 function inputsFirst<T extends { name: string }>(roots: Iterable<T>, needs: (item: T) => T[]): T[] {
   const done = new Set<T>();
@@ -64,8 +70,7 @@ function gatherLoops(sorted: Item[]): Item[] {
 export function orderNodes(defs: readonly NodeDef[], isOutside: (input: string) => boolean): NodeDef[] {
   const items = new Map<string, Item>();
   for (const def of defs) {
-    const { name } = def;
-    if (!name || !def.op) throw new InvalidArgumentError('the graph has a node without a name or an op');
+    const name = nameOfNode(def);
     if (items.has(name)) throw new InvalidArgumentError(`the graph has two nodes named '${name}'`);
     items.set(name, { name, def, needs: [] });
   }
