@@ -105,7 +105,7 @@ async function bundle(platform, entryPoints, { engineSource = 'either', ...overr
     define: {
       HELPER_SOURCE: JSON.stringify(helperSource),
       ENGINE_SOURCE: JSON.stringify(engineSource),
-      ...(isStandalone && { 'import.meta.url': 'document.baseURI' }),
+      ...(isStandalone && { 'import.meta.url': 'location.href' }),
       HAS_RELAXED_ENGINE: String(Boolean(relaxedFolder)),
     },
     plugins: [...plugins, linkEmbeddedEngine(isStandalone ? resolve(`dist/${EMBEDDED}`) : `./${EMBEDDED}`)],
@@ -162,6 +162,8 @@ if (!dev) {
   const options = { engineSource: 'embedded', outdir: 'build/standalone', minify: false, sourcemap: false };
   await bundle('browser', { entry: 'js/platform/standalone.ts' }, options);
   await writeStandalone('build/standalone/entry.js', 'dist/tensorscope.standalone.js');
+  await bundle('browser', { worker: 'web/runner/worker/main.ts' }, options);
+  await writeStandalone('build/standalone/worker.js', 'dist/site/whole-worker.js');
 }
 await writeFile(`dist/${NOTICES}`, noticesOf(metafiles));
 // The site is whole by itself.

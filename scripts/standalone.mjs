@@ -1,4 +1,5 @@
-// Makes one classic script of a bundle, for a page opened from disk, where modules and fetch are refused.
+// Makes one classic script of a bundle: for a page opened from disk, where modules and fetch are refused, and for a
+// worker that users' bundlers copy alone.
 import { writeFile } from 'node:fs/promises';
 import { transform } from 'esbuild';
 import { rollup } from 'rollup';

@@ -59,9 +59,17 @@ async function host(path, headers) {
 const reporting = (place, load) => `${load}; ${COMPUTE}
   fetch('http://127.0.0.1:${listener.address().port}/?' + new URLSearchParams({ place: '${place}', outcome }), { mode: 'no-cors' }).catch(() => {});`;
 
+const ELEMENTS = `import 'tensorscope/elements';
+  const demo = Object.assign(document.createElement('tensor-demo'), { textContent: ${JSON.stringify(`${COMPUTE} console.log(outcome);`)} });
+  demo.toggleAttribute('graph');
+  document.body.append(demo);`;
+
 /** Writes a page with its script into a folder named after the place. */
 function writePage(place, specifier) {
-  write(`${place}/main.js`, reporting(place, `import * as tf from '${specifier}'`));
+  const script = place.endsWith('-elements')
+    ? ELEMENTS
+    : reporting(place, `import * as tf from '${specifier}'`);
+  write(`${place}/main.js`, script);
   return write(`${place}/index.html`, '<!doctype html><script type="module" src="./main.js"></script>');
 }
 
@@ -155,6 +163,17 @@ for (const [place, setUp] of Object.entries({ ...PLACES, ...BUNDLERS })) {
     page.on('pageerror', (error) => outcomes.emit(place, String(error)));
     await page.goto(url);
     assert.deepEqual(await outcome, [EXPECTED]);
+  });
+}
+
+for (const bundler of ['vite-dev', 'vite-build', 'webpack-production']) {
+  test(`Chromium: the elements through ${bundler}`, { timeout: 300_000 }, async (t) => {
+    const url = await BUNDLERS[bundler](`${bundler}-elements`);
+    const page = await browser.newPage();
+    t.after(() => page.close());
+    await page.goto(url);
+    assert.equal(await page.locator('.lines .line').textContent(), EXPECTED);
+    await page.locator('.stage [data-id="sum"]').waitFor();
   });
 }
 

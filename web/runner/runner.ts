@@ -17,8 +17,8 @@ export class Run {
 
   constructor(script: URL) {
     // A page may not start a worker from another origin, but may import one there. The worker also inherits the
-    // page's content security policy this way.
-    const starter = `import(${JSON.stringify(script.href)}).catch((error) => postMessage({ kind: 'broken', message: String(error) }));`;
+    // page's content security policy this way. The whole worker is a classic script, which leaves its start as a promise.
+    const starter = `import(${JSON.stringify(script.href)}).then(() => globalThis.tensorscope).catch((error) => postMessage({ kind: 'broken', message: String(error) }));`;
     const url = URL.createObjectURL(new Blob([starter], { type: 'text/javascript' }));
     this.#worker = new Worker(url, { type: 'module', name: 'program' });
     this.listing = new Promise((resolve, reject) => {
@@ -82,11 +82,17 @@ export class Run {
 let spare: Run | undefined;
 let listing: Promise<ApiListing> | undefined;
 
-// This module is bundled into a file beside the worker's.
-const newRun = (): Run => new Run(new URL('./program-worker.js', import.meta.url));
+/**
+ * This module is built into a file beside the workers'. A user's bundler renames the one file that it sees here, and
+ * leaves the rest behind, so that file holds everything. Elsewhere the worker that loads in parts starts sooner.
+ */
+function workerScript(): URL {
+  const whole = new URL('./whole-worker.js', import.meta.url);
+  return whole.pathname.endsWith('/whole-worker.js') ? new URL('program-worker.js', whole) : whole;
+}
 
 export function warmUp(): Run {
-  return (spare ??= newRun());
+  return (spare ??= new Run(workerScript()));
 }
 
 export function takeRun(): Run {
