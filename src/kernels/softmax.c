@@ -44,8 +44,10 @@ static float row_max(size_t count, const float *x) {
   return f32x4_pmax(a, __builtin_shufflevector(a, a, 1, 0, 3, 2))[0];
 }
 
-// Stores exp(x - max) for `pairs` pairs of vectors, and returns their sum.
-__attribute__((noinline)) static float exp_of_run(size_t pairs, float *out, const float *x, float max) {
+// Stores exp(x - max) for `pairs` pairs of vectors, and returns their sum. Meanwhile it fetches as much from
+// `next`, so that the next row does not wait for memory.
+__attribute__((noinline)) static float exp_of_run(size_t pairs, float *out, const float *x, float max,
+                                                  const float *next) {
   Reduced halfway[RUN / 4];
   const Reduced *end = halfway + pairs * 2;
   COMPACT_FOR (Reduced *at = halfway; at < end; at += 2, x += 8) {
@@ -56,9 +58,10 @@ __attribute__((noinline)) static float exp_of_run(size_t pairs, float *out, cons
     at[1] = exp_of_gap_start(second - max);
   }
   f32x4 sum = {0};
-  COMPACT_FOR (const Reduced *at = halfway; at < end; at += 2, out += 8) {
+  COMPACT_FOR (const Reduced *at = halfway; at < end; at += 2, out += 8, next += 8) {
     KEEP_OFFSETS(at);
     KEEP_OFFSETS(out);
+    prefetch(next);
     f32x4 first = exp_of_gap_finish(at[0]), second = exp_of_gap_finish(at[1]);
     f32x4_store(out, first);
     f32x4_store(out + 4, second);
@@ -68,11 +71,11 @@ __attribute__((noinline)) static float exp_of_run(size_t pairs, float *out, cons
 }
 
 // Stores exp(x - max), and returns the sum.
-static double row_exp(size_t count, float *out, const float *x, float max) {
+static double row_exp(size_t count, float *out, const float *x, float max, size_t to_next) {
   double total = 0;
   COMPACT_FOR (size_t length; count >= 8; count -= length, out += length, x += length) {
     length = count < RUN ? count & ~(size_t)7 : RUN;
-    total += exp_of_run(length / 8, out, x, max);
+    total += exp_of_run(length / 8, out, x, max, x + to_next);
   }
   COMPACT_FOR (size_t length; count; count -= length, out += length, x += length) {
     length = count < 4 ? count : 4;
@@ -89,9 +92,9 @@ static double row_exp(size_t count, float *out, const float *x, float max) {
 }
 
 // `terms` is `logs` itself when only those are wanted.
-static void row_float32(size_t count, float *terms, float *logs, const float *x) {
+static void row_float32(size_t count, float *terms, float *logs, const float *x, bool is_last) {
   float max = row_max(count, x);
-  double total = row_exp(count, terms, x, max);
+  double total = row_exp(count, terms, x, max, is_last ? 0 : count);
   if (terms != logs)
     multiply_loops.float32_by_scalar(count, terms, terms, &(float){(float)(1 / total)}, NULL);
   if (!logs) return;
@@ -110,7 +113,7 @@ __attribute__((noinline)) static void four_rows(size_t rows, size_t count, float
   }
   COMPACT_FOR (size_t i = 0; i < count; i++) terms[i] -= max;
   terms[count] = (f32x4){0};
-  exp_of_run((count + 1) / 2, (float *)terms, (float *)terms, 0);
+  exp_of_run((count + 1) / 2, (float *)terms, (float *)terms, 0, (float *)terms);
   COMPACT_FOR (size_t i = 0; i < count; i++) total += terms[i];
   f32x4 scale = 1 / total;
   COMPACT_FOR (size_t i = 0; i < count; i++, out++) {
@@ -157,7 +160,7 @@ static void run_rows(const void *data, size_t first, size_t end, int worker) {
       four_rows(end - row, columns, row_terms, x);
       row += 3;
     } else if (dtype == DT_FLOAT32) {
-      row_float32(columns, row_terms, row_logs, x);
+      row_float32(columns, row_terms, row_logs, x, row + 1 == end);
     } else {
       row_float64(columns, row_terms, row_logs, x);
     }

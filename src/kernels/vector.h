@@ -31,6 +31,10 @@ typedef uint32_t u32x4 __attribute__((vector_size(16)));
 // Hides how a loop's pointer advances. LLVM would otherwise compute each `pointer + constant` with an
 // instruction of its own, where the constant can be part of the load.
 #define KEEP_OFFSETS(pointer) __asm__("" : "+r"(pointer))
+
+// WebAssembly has no prefetch, but a load whose value nothing waits for does the same.
+ALWAYS_INLINE void prefetch(const float *address) { (void)*(const volatile float *)address; }
+
 ALWAYS_INLINE f32x4 f32x4_load(const float *from) {
   f32x4 v;
   memcpy(&v, from, sizeof v);
