@@ -11,6 +11,8 @@ enum {
   MAX_DEPTH = 512,       // a panel of A, 8 KB, stays in the first cache
   B_BLOCK = 256 * 1024,  // floats of packed B: streaming them costs less than packing A more often
   B_SLICE = 16 * 1024,   // floats of those that stay in the second cache while a block of A passes
+  LONGEST_SUM =
+      2048,  // past this depth, sums start afresh with each block, which bounds their rounding error
   A_BLOCK_ROWS = 32,
 };
 
@@ -99,7 +101,8 @@ static void multiply_tiled(const Gemm *g, GemmRange range, size_t max_depth, boo
                        .c_stride = g->c_stride};
     for (size_t start = 0; start < g->k; start += depth) {
       strip.depth = gemm_min(depth, g->k - start);
-      strip.accumulate = start > 0;
+      strip.accumulate = start > 0 && g->k > LONGEST_SUM;
+      strip.resumes = start > 0 && g->k <= LONGEST_SUM;
       strip.completes = start + strip.depth == g->k ? g : NULL;
       if (g->packed_b) {
         strip.b = g->packed_b + j * g->k + start * TILE_COLUMNS;
@@ -177,7 +180,7 @@ void gemm_f32(const Gemm *g, void *workspace) {
 
 bool gemm_f32_gains_from_packing(const Gemm *g) {
   Method method = choose_method(g);
-  return method == PACKED || (method == B_IN_PLACE && g->k <= in_place_depth(g));
+  return method == PACKED || (method == B_IN_PLACE && g->k <= LONGEST_SUM);
 }
 
 size_t gemm_f32_packed_count(size_t k, size_t n) { return k * gemm_round_up(n, TILE_COLUMNS); }

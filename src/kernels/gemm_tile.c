@@ -75,6 +75,7 @@ __attribute__((noinline)) static void whole_tiles(const GemmStrip *s) {
     offsets[i] = gemm_min(i, s->rows - 1) * s->c_stride * sizeof(float);
   for (size_t j = 0; j + TILE_COLUMNS <= s->columns; j += TILE_COLUMNS, panel += s->b_panel_stride) {
     f32x4 left[TILE_ROWS] = {0}, right[TILE_ROWS] = {0};
+    if (s->resumes) add_rows(left, right, s->c + j, offsets);
     const float *a = a_start, *b = panel;
     COMPACT_DO {
       KEEP_OFFSETS(a);
@@ -113,18 +114,18 @@ __attribute__((noinline)) static void whole_tiles(const GemmStrip *s) {
 
 __attribute__((noinline)) static void last_tile(const GemmStrip *strip) {
   size_t tiles = strip->columns / TILE_COLUMNS, rest = strip->columns % TILE_COLUMNS;
-
-  float sums[TILE_ROWS][TILE_COLUMNS];
+  float sums[TILE_ROWS][TILE_COLUMNS] = {0}, *c = strip->c + tiles * TILE_COLUMNS;
   GemmStrip edge = *strip;
   edge.columns = edge.c_stride = TILE_COLUMNS;
   edge.b += tiles * strip->b_panel_stride;
   edge.c = sums[0];
-  edge.accumulate = false;
   edge.completes = NULL;
+  COMPACT_FOR (size_t i = 0; (edge.accumulate || edge.resumes) && i < edge.rows; i++) {
+    COMPACT_FOR (size_t j = 0; j < rest; j++) sums[i][j] = c[i * strip->c_stride + j];
+  }
   whole_tiles(&edge);
-  for (size_t i = 0; i < edge.rows; i++) {
-    float *c = strip->c + i * strip->c_stride + tiles * TILE_COLUMNS;
-    COMPACT_FOR (size_t j = 0; j < rest; j++) c[j] = strip->accumulate ? c[j] + sums[i][j] : sums[i][j];
+  COMPACT_FOR (size_t i = 0; i < edge.rows; i++) {
+    COMPACT_FOR (size_t j = 0; j < rest; j++) c[i * strip->c_stride + j] = sums[i][j];
   }
   size_t end = strip->column + strip->columns;
   if (strip->completes)

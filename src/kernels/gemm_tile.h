@@ -25,13 +25,15 @@ typedef struct {
   size_t b_row_stride, b_panel_stride;
   float *c;  // only rows×columns elements are touched
   size_t c_stride;
-  bool accumulate;  // add to C, where false overwrites it
+  // With neither, C is overwritten.
+  bool accumulate;  // sum from zero, and add that to C
+  bool resumes;     // sum on from C, so that it makes no difference where the depth is cut
   // When this completes the sums: the product whose epilogue to apply, and where in its C the strip starts.
   const Gemm *completes;
   size_t row, column;
 } GemmStrip;
 
-// The microkernel. Each element's products are summed in order of depth, from zero, and then added to C.
+// The microkernel. Each element's products are summed in order of depth.
 void gemm_strip(const GemmStrip *strip);
 
 // Applies the product's epilogue, if it has one, to a finished part of C.

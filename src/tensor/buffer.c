@@ -11,6 +11,7 @@ uint32_t buffer_total_bytes(void) { return total_bytes; }
 static void buffer_destroy(void *object) {
   Buffer *buffer = object;
   total_bytes -= buffer->bytes;
+  release(buffer->derived);
   if (!buffer->boxed_count) return;
   buffer_seal(buffer);
   release_each(buffer->data, (int)buffer->boxed_count);

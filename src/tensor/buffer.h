@@ -7,6 +7,7 @@
 typedef struct {
   Object header;
   void *data;        // aligned for vectors
+  void *derived;     // a counted object that an op made from the contents and may use again, or NULL
   uint64_t version;  // no other contents, of this buffer or another, ever have the same
   uint32_t bytes;
   uint32_t boxed_count;  // how many elements point to objects
