@@ -1,11 +1,12 @@
 // Applies one of the core's ops: at once, or by adding a node to the graph that is being built.
 import { stageAttrs, type Attrs } from './attrs.js';
+import { blamed } from './blame.js';
 import { context } from './context.js';
 import { convert, convertAlike } from './convert.js';
 import { describe, NUMBER_RULE } from './describe.js';
 import { EagerTensor, isEager } from './eager-tensor.js';
 import { checked, engine, setWord, takeResult, takeResults, type Pointer } from './engine.js';
-import { InvalidArgumentError, OpError } from './errors.js';
+import { InvalidArgumentError } from './errors.js';
 import { labelled } from './keywords.js';
 import { watching } from './observer.js';
 import { opSpec, type InputGroup, type OpSpec, type Parameter } from './op-table.js';
@@ -77,8 +78,7 @@ function convertInputsOf(spec: OpSpec, inputs: readonly TensorLike[]): Operand[]
   try {
     return convertInputs(spec, inputs);
   } catch (error) {
-    if (error instanceof OpError) error.message = `${spec.type}: ${error.message}`;
-    throw error;
+    throw blamed(spec.type, error);
   }
 }
 
