@@ -39,11 +39,6 @@ static bool infer_custom(OpCall *call) {
   return fits || invalid("its attributes do not fit its inputs");
 }
 
-static bool run_custom(OpCall *call) {
-  for (int i = 0; i < call->output_count; i++) tensor_share(call->outputs[i], call->inputs[i]);
-  return true;
-}
-
 static void apply_traced(Gradient *g, const Function *function, Tensor **arguments) {
   int results = g->call->output_count;
   for (int i = results; i < function->parameter_count; i++) {
@@ -73,6 +68,6 @@ static void custom_gradient(Gradient *g) {
 static OpDef ops[] = {
     {"Callback", "input:*Tin ->; Tin:types callback:int", NULL, run_callback, no_gradient, 0, OP_STATEFUL},
     {"CustomGradient", "input:*Tin -> output:*Tout; Tin:types Tout:types f:func= callback:int=0",
-     infer_custom, run_custom, custom_gradient, KEEP_INPUTS, OP_ALLOCATES},
+     infer_custom, run_each_unchanged, custom_gradient, KEEP_INPUTS, OP_ALLOCATES},
 };
 REGISTER_OPS(ops)

@@ -35,9 +35,7 @@ typedef struct {
 static void sessions_destroy(void *object) { release_each(((Sessions *)object)->at, 2); }
 
 static Session *session_of(const OpCall *call, int index) {
-  if (!call->state) return NULL;
-  if (!*call->state) *call->state = object_new(sizeof(Sessions), sessions_destroy);
-  Sessions *sessions = *call->state;
+  Sessions *sessions = node_state(call, sizeof *sessions, sessions_destroy);
   if (!sessions) return NULL;
   if (!sessions->at[index]) sessions->at[index] = session_new(function_of(call, index)->graph);
   return sessions->at[index];
@@ -279,14 +277,8 @@ static bool infer_call(OpCall *call) {
 
 static bool infer_if(OpCall *call) {
   if (!infer_call(call) || !check_function(call, 1, true)) return false;
-  for (int i = 0; i < result_count(call); i++) {
-    Shape *shape = &call->outputs[i]->shape;
-    const Shape *other = &function_of(call, 1)->results[i]->shape;
-    if (shape->rank != other->rank) *shape = UNKNOWN_SHAPE;
-    for (int axis = 0; axis < shape->rank; axis++) {
-      if (shape->dims[axis] != other->dims[axis]) shape->dims[axis] = UNKNOWN;
-    }
-  }
+  for (int i = 0; i < result_count(call); i++)
+    shape_relax(&call->outputs[i]->shape, &function_of(call, 1)->results[i]->shape);
   return true;
 }
 

@@ -72,13 +72,6 @@ Function *function_new(Graph *body, const char *name, Tensor *const *tensors, in
   return NULL;
 }
 
-static void **state_of(Session *session, const Node *node) {
-  while (session->states.count < session->graph->nodes.count) {
-    if (!LIST_PUSH(session->states, NULL)) return NULL;
-  }
-  return &session->states.at[node->id];
-}
-
 // For the next op only.
 static void **lent_state;
 
@@ -94,7 +87,7 @@ static Outputs replay_step(const Node *node, Session *session, Tensor **inputs) 
   OpCall call = node->call;
   call.inputs = inputs;
   if (!current_builder->graph) {
-    call.state = session ? state_of(session, node) : NULL;
+    call.state = session && session_grow(session) ? &session->states.at[node->id] : NULL;
     if (failed()) return (Outputs){0};
     if (is_flow(call.op)) return flow_perform(&call);
     lent_state = call.state;

@@ -54,6 +54,13 @@ Tensor *reshape_like(Tensor *value, Tensor *x) {
   return surely_same_shape(value, x) ? value : op2("Reshape", value, shape_of(x));
 }
 
+Tensor *flatten(Tensor *x) { return op2("Reshape", x, INT_VECTOR(-1)); }
+Tensor *ones_where_equal(Tensor *a, Tensor *b) { return cast(op2("Equal", a, b), a->dtype); }
+
+Tensor *reduce_keeping_axes(const char *type, Tensor *x, Tensor *axes) {
+  return BUILD(type, ATTRS(int_attr("keep_dims", true)), x, axes);
+}
+
 // The axes that `from` was stretched along to become `to`; false if only a run can tell.
 static bool stretched_axes(const Shape *from, const Shape *to, Shape *axes) {
   if (from->rank == UNKNOWN || to->rank < from->rank) return false;

@@ -43,6 +43,11 @@ Tensor *scale(Tensor *x, double factor);
 Tensor *cast(Tensor *x, DType dtype);
 Tensor *zeros_like(Tensor *x);
 Tensor *reshape_like(Tensor *value, Tensor *x);
+Tensor *flatten(Tensor *x);
+// In the dtype of `a`, with zeros elsewhere.
+Tensor *ones_where_equal(Tensor *a, Tensor *b);
+// `type` is a reduction, such as "Sum".
+Tensor *reduce_keeping_axes(const char *type, Tensor *x, Tensor *axes);
 
 // Sums `value`, which has a shape that `x` was broadcast to, back down to the shape of `x`.
 Tensor *unbroadcast(Tensor *value, Tensor *x);

@@ -19,6 +19,23 @@ bool require_min_rank(const OpCall *call, int input, int rank) {
   return actual == UNKNOWN || actual >= rank || refuse_rank(call, input, "at least ", rank);
 }
 
+bool require_scalars(const OpCall *call, int first) {
+  while (first < call->input_count && require_rank(call, first, 0)) first++;
+  return first >= call->input_count;
+}
+
+bool require_lone_condition(const Tensor *condition) {
+  return (condition->data && tensor_count(condition) == 1) ||
+         invalid("the condition must be one value, but has shape %s", shape_text(&condition->shape).text);
+}
+
+bool give_variable(OpCall *call, const Shape *shape) {
+  if (!call->output_count) return true;
+  call->outputs[0]->shape = *shape;
+  call->outputs[0]->is_variable = true;
+  return true;
+}
+
 bool resolve_axis(int64_t axis, int rank, int *resolved) {
   if (!rank) return invalid("a scalar has no axis %lld", (long long)axis);
   if (axis < -rank || axis >= rank) {
@@ -52,6 +69,14 @@ bool shape_from_input(const OpCall *call, int input, Shape *shape) {
   return true;
 }
 
+bool broadcast_input_shapes(const OpCall *call, Shape shapes[2], Shape *both) {
+  if (!shape_from_input(call, 0, &shapes[0]) || !shape_from_input(call, 1, &shapes[1])) return false;
+  *both = shapes[0];
+  return shape_broadcast(both, &shapes[1]) ||
+         invalid("shapes %s and %s do not broadcast", shape_text(&shapes[0]).text,
+                 shape_text(&shapes[1]).text);
+}
+
 static bool combine_shapes(OpCall *call, bool (*combine)(Shape *, const Shape *), const char *complaint) {
   Shape *shape = &call->outputs[0]->shape;
   *shape = call->inputs[0]->shape;
@@ -73,4 +98,9 @@ bool infer_same_shape(OpCall *call) { return combine_shapes(call, shape_merge, "
 bool infer_scalars(OpCall *call) {
   for (int i = 0; i < call->output_count; i++) call->outputs[i]->shape.rank = 0;
   return true;
+}
+
+bool infer_vectors(OpCall *call) {
+  for (int i = 0; i < call->output_count; i++) shape_of_rank(&call->outputs[i]->shape, 1);
+  return require_rank(call, 0, 1) && require_rank(call, 1, 1);
 }

@@ -34,6 +34,22 @@ const OpDef *op_find(const char *name) {
 
 void no_gradient(Gradient *g) { (void)g; }
 
+bool do_nothing(OpCall *call) {
+  (void)call;
+  return true;
+}
+
+bool run_each_unchanged(OpCall *call) {
+  for (int i = 0; i < call->output_count; i++) tensor_share(call->outputs[i], call->inputs[i]);
+  return true;
+}
+
+void *node_state(const OpCall *call, size_t bytes, void (*destroy)(void *)) {
+  if (!call->state) return NULL;
+  if (!*call->state) *call->state = object_new(bytes, destroy);
+  return *call->state;
+}
+
 const Attr *attr_of(const OpCall *call, const char *name) {
   const Attr *given = attrs_find(call->attrs, name);
   if (given) return given;

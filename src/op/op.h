@@ -99,7 +99,13 @@ extern OpFamily *op_families;
 // NULL, with an Unimplemented error, if there is no such op.
 const OpDef *op_find(const char *name);
 
+// For descriptors.
 void no_gradient(Gradient *g);
+bool do_nothing(OpCall *call);
+bool run_each_unchanged(OpCall *call);  // each output shares the elements of the input at its position
+
+// The call's `state`, made zeroed on first use. NULL in eager mode, or with an error.
+void *node_state(const OpCall *call, size_t bytes, void (*destroy)(void *));
 
 // The call's attribute, or the signature's default. The name must be one that the signature declares.
 const Attr *attr_of(const OpCall *call, const char *name);

@@ -160,7 +160,7 @@ static void guarded_product_gradient(Gradient *g) {
 static bool run_add_n(OpCall *call) {
   enum { BLOCK = 2048 };  // elements of the sum that stay in the cache while each input is added
   Tensor *sum = call->outputs[0];
-  if (call->input_count == 1) return memcpy(sum->data, call->inputs[0]->data, tensor_bytes(sum));
+  if (call->input_count == 1) tensor_copy(sum, call->inputs[0]);
   ElementLoop *loop = loop_for(&add_loops, sum->dtype);
   for (size_t done = 0, count = tensor_count(sum); done < count; done += BLOCK) {
     size_t offset = done * dtype_size(sum->dtype);
@@ -177,20 +177,10 @@ static void add_n_gradient(Gradient *g) {
   for (int i = 0; i < g->call->input_count; i++) g->dx[i] = g->dy[0];
 }
 
-static bool infer_broadcast_gradient_args(OpCall *call) {
-  return require_rank(call, 0, 1) && require_rank(call, 1, 1) && shape_of_rank(&call->outputs[0]->shape, 1) &&
-         shape_of_rank(&call->outputs[1]->shape, 1);
-}
-
 // For each of two shapes, the axes of their broadcast shape along which a gradient must be summed.
 static bool run_broadcast_gradient_args(OpCall *call) {
-  Shape shapes[2];
-  if (!shape_from_input(call, 0, &shapes[0]) || !shape_from_input(call, 1, &shapes[1])) return false;
-  Shape both = shapes[0];
-  if (!shape_broadcast(&both, &shapes[1])) {
-    return invalid("shapes %s and %s do not broadcast", shape_text(&shapes[0]).text,
-                   shape_text(&shapes[1]).text);
-  }
+  Shape shapes[2], both;
+  if (!broadcast_input_shapes(call, shapes, &both)) return false;
   bool are_equal = shape_equal(&shapes[0], &shapes[1]);
   for (int side = 0; side < 2; side++) {
     Shape axes = {0};
@@ -236,7 +226,7 @@ static OpDef ops[] = {
     {"Xlog1py", BINARY("floating"), ELEMENTWISE(xlog1py, guarded_product_gradient, KEEP_INPUTS)},
     {"AddN", "inputs:N*T -> sum:T; N:int T:number", infer_same_shape, run_add_n, add_n_gradient, 0,
      OP_WIDENS},
-    {"BroadcastGradientArgs", "s0:T s1:T -> r0:T r1:T; T:index", infer_broadcast_gradient_args,
-     run_broadcast_gradient_args, no_gradient, 0, OP_ALLOCATES},
+    {"BroadcastGradientArgs", "s0:T s1:T -> r0:T r1:T; T:index", infer_vectors, run_broadcast_gradient_args,
+     no_gradient, 0, OP_ALLOCATES},
 };
 REGISTER_OPS(ops)

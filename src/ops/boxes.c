@@ -20,9 +20,7 @@ static bool require_boxes(const OpCall *call, int input, int32_t *count) {
 // ---- Non-maximum suppression
 
 static bool infer_suppression(OpCall *call) {
-  for (int i = 2; i < call->input_count; i++) {
-    if (!require_rank(call, i, 0)) return false;
-  }
+  if (!require_scalars(call, 2)) return false;
   for (int i = 0; i < call->output_count; i++)
     shape_of_rank(&call->outputs[i]->shape, !i || i < call->output_count - 1);
   return require_boxes(call, 0, &(int32_t){0});
@@ -115,7 +113,7 @@ static bool run_suppression(OpCall *call) {
     Tensor *output = call->outputs[i];
     output->shape.dims[0] = pads ? (int32_t)rule.most : count;
     if (!tensor_allocate(output)) return false;
-    memset(output->data, 0, tensor_bytes(output));
+    tensor_clear(output);
     if (!output->shape.rank) tensor_set_int(output, 0, count);
     for (int j = 0; output->shape.rank && j < count; j++)
       memcpy((int32_t *)output->data + j, i ? (void *)&chosen[j].score : &chosen[j].box, sizeof(int32_t));

@@ -1,12 +1,12 @@
 // Ops that stop a run when something is wrong.
 #include "base/text.h"
 #include "op/formula.h"
+#include "op/infer.h"
 #include "tensor/print.h"
 
 static bool run_assert(OpCall *call) {
   const Tensor *condition = call->inputs[0];
-  if (tensor_count(condition) != 1)
-    return invalid("the condition must be one value, but has shape %s", shape_text(&condition->shape).text);
+  if (!require_lone_condition(condition)) return false;
   if (*(const bool *)condition->data) return true;
   Text text = {0};
   for (int i = 1; i < call->input_count && text_append(&text, " ", 1); i++)
@@ -17,7 +17,7 @@ static bool run_assert(OpCall *call) {
 }
 
 static void check_numerics(const OpCall *call, Tensor *const *x, Tensor **y) {
-  Tensor *all_finite = op2("All", op2("Reshape", op1("IsFinite", x[0]), INT_VECTOR(-1)), int_scalar(0));
+  Tensor *all_finite = op2("All", flatten(op1("IsFinite", x[0])), int_scalar(0));
   if (!failed() && !*(const bool *)all_finite->data)
     invalid("%s: the tensor holds NaN or infinity", attr_string(call, "message"));
   y[0] = x[0];

@@ -2,16 +2,8 @@
 #include "op/formula.h"
 #include "ops/elementwise.h"
 
-static bool infer_vectors(OpCall *call) {
-  for (int i = 0; i < call->output_count; i++) shape_of_rank(&call->outputs[i]->shape, 1);
-  return require_rank(call, 0, 1) && require_rank(call, 1, 1);
-}
-
-static Tensor *flatten(Tensor *x) { return op2("Reshape", x, INT_VECTOR(-1)); }
-
 static bool infer_lin_space(OpCall *call) {
-  return require_rank(call, 0, 0) && require_rank(call, 1, 0) && require_rank(call, 2, 0) &&
-         shape_from_input(call, 2, &call->outputs[0]->shape);
+  return require_scalars(call, 0) && shape_from_input(call, 2, &call->outputs[0]->shape);
 }
 
 static void lin_space(const OpCall *call, Tensor *const *x, Tensor **y) {
@@ -62,11 +54,9 @@ static void list_diff(const OpCall *call, Tensor *const *x, Tensor **y) {
 }
 
 static void broadcast_args(const OpCall *call, Tensor *const *x, Tensor **y) {
-  Shape shapes[2];
-  if (shape_from_input(call, 0, shapes) && shape_from_input(call, 1, shapes + 1) &&
-      !shape_broadcast(shapes, shapes + 1))
-    invalid("shapes %s and %s do not broadcast", shape_text(shapes).text, shape_text(shapes + 1).text);
-  y[0] = failed() ? x[0] : cast(int_vector(shapes->dims, shapes->rank), x[0]->dtype);
+  Shape shapes[2], both;
+  y[0] = broadcast_input_shapes(call, shapes, &both) ? cast(int_vector(both.dims, both.rank), x[0]->dtype)
+                                                     : x[0];
 }
 
 // Rounds to the levels of an integer type. The range is first moved so that 0 is one of them.

@@ -210,7 +210,7 @@ static Tensor *as_matrices(const OpCall *call, const Equation *e, int i, int row
 static bool run_einsum(OpCall *call) {
   Tensor *y = call->outputs[0];
   if (!tensor_count(call->inputs[0]) || !tensor_count(call->inputs[call->input_count - 1])) {
-    memset(y->data, 0, tensor_bytes(y));
+    tensor_clear(y);
     return true;
   }
   Equation e;

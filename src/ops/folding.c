@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "kernels/cast.h"
-#include "kernels/move.h"
 #include "kernels/vector.h"
 #include "op/infer.h"
 
@@ -32,7 +31,7 @@ double fold_identity(Fold fold) { return (const double[]){0, 1, -INFINITY, INFIN
 void fill_number(Tensor *tensor, double value) {
   uint64_t element;
   cast_elements(1, &element, tensor->dtype, &value, DT_FLOAT64);
-  fill_elements(tensor->data, tensor_count(tensor), &element, dtype_size(tensor->dtype));
+  tensor_fill(tensor, &element);
 }
 
 void divide_elements(DType wide_dtype, void *elements, size_t count, int64_t divisor) {

@@ -8,6 +8,9 @@
 extern const Fold FOLDS[4];
 static inline Fold fold_of(const OpCall *call) { return *(const Fold *)call->op->detail; }
 
+// For an op that folds away the axes of input 0 that input 1 lists, and has the attribute keep_dims.
+bool infer_reduction(OpCall *call);
+
 // The axis of input 0 that the scalar input 1 names, or UNKNOWN.
 bool read_lone_axis(const OpCall *call, int *axis);
 AxisSpan span_around(const Shape *shape, int axis);

@@ -1,6 +1,5 @@
 // Determinants, inverses and linear systems, of each matrix in a batch. All are worked out in float64.
 #include <math.h>
-#include <string.h>
 
 #include "kernels/cast.h"
 #include "kernels/decompose.h"
@@ -44,7 +43,7 @@ static bool infer_system(OpCall *call) {
 }
 
 static void store(Tensor *y, size_t index, const double *values, size_t count) {
-  cast_elements(count, (char *)y->data + index * count * dtype_size(y->dtype), y->dtype, values, DT_FLOAT64);
+  cast_elements(count, tensor_element(y, index * count), y->dtype, values, DT_FLOAT64);
 }
 
 static bool run_determinant(OpCall *call) {

@@ -1,7 +1,5 @@
 #include "ops/list.h"
 
-#include <string.h>
-
 // The items are one allocation, and a wrong size must not take minutes to fill.
 enum { MAX_ITEMS = 1 << 24 };
 
@@ -65,7 +63,7 @@ static Tensor *zeros(const TensorList *list, bool is_stack) {
   Shape shape = {is_stack};
   bool ok = !failed() && shape_extend(&shape, &item, 0, item.rank);
   Tensor *result = ok ? tensor_new(list->dtype, &shape) : NULL;
-  if (result) memset(result->data, 0, tensor_bytes(result));
+  if (result) tensor_clear(result);
   return builder_own(result);
 }
 

@@ -34,7 +34,7 @@ typedef struct {
 } Batch;
 
 static Tensor *batch_mean(const Batch *batch, Tensor *x) {
-  return BUILD("Mean", ATTRS(int_attr("keep_dims", true)), x, batch->axes);
+  return reduce_keeping_axes("Mean", x, batch->axes);
 }
 
 static Batch describe_batch(const OpCall *call, Tensor *const *x) {

@@ -20,8 +20,8 @@ static int64_t *stream_position(const OpCall *call, const Philox *seeds) {
   static Map eager_streams;
   static int64_t eager_epoch;
   if (call->state) {
-    if (!*call->state) *call->state = object_new(sizeof(NodeStream), NULL);
-    return *call->state ? &((NodeStream *)*call->state)->position : NULL;
+    NodeStream *stream = node_state(call, sizeof *stream, NULL);
+    return stream ? &stream->position : NULL;
   }
   if (attr_int(call, "_epoch") > eager_epoch) {
     eager_epoch = attr_int(call, "_epoch");
@@ -60,10 +60,8 @@ static bool reserve_for_output(const OpCall *call, Philox *from) {
 // ---- Distributions
 
 static bool infer_sample(OpCall *call) {
-  for (int i = 1; i < call->input_count; i++) {
-    if (!require_rank(call, i, 0)) return false;
-  }
-  return require_rank(call, 0, 1) && shape_from_input(call, 0, &call->outputs[0]->shape);
+  return require_scalars(call, 1) && require_rank(call, 0, 1) &&
+         shape_from_input(call, 0, &call->outputs[0]->shape);
 }
 
 static bool run_uniform(OpCall *call) {

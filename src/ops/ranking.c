@@ -6,8 +6,7 @@
 #include "kernels/cast.h"
 #include "kernels/move.h"
 #include "kernels/rank.h"
-#include "op/gradient.h"
-#include "op/infer.h"
+#include "ops/array/support.h"
 #include "ops/folding.h"
 
 static bool require_index_room(DType dtype, int32_t count) {
@@ -32,8 +31,8 @@ static bool infer_extreme_position(OpCall *call) {
   int axis;
   if (!read_searched_axis(call, &axis)) return false;
   if (axis == UNKNOWN) return input->rank == UNKNOWN || shape_of_rank(output, input->rank - 1);
-  output->rank = 0;
-  return shape_extend(output, input, 0, axis) && shape_extend(output, input, axis + 1, input->rank);
+  shape_remove(output, input, axis);
+  return true;
 }
 
 static bool run_extreme_position(OpCall *call) {
@@ -72,13 +71,12 @@ static bool run_top_k(OpCall *call) {
   int32_t *positions = scratch((uint64_t)k * sizeof *positions);
   if (!items || !positions) return false;
   for (size_t i = 0, rows = tensor_count(values) / k; i < rows; i++) {
-    const char *row = (const char *)x->data + i * count * size;
+    const char *row = tensor_element(x, i * count);
     rank_keys(items, row, x->dtype, count);
     const Ranked *largest = rank_largest(items, items + count, count, k);
     for (size_t j = 0; j < k; j++) positions[j] = largest[j].index;
-    gather_rows((char *)values->data + i * k * size, row, size, positions, k);
-    cast_elements(k, (char *)indices->data + i * k * dtype_size(indices->dtype), indices->dtype, positions,
-                  DT_INT32);
+    gather_rows(tensor_element(values, i * k), row, size, positions, k);
+    cast_elements(k, tensor_element(indices, i * k), indices->dtype, positions, DT_INT32);
   }
   return true;
 }
@@ -86,14 +84,11 @@ static bool run_top_k(OpCall *call) {
 // Each value's gradient goes back to its position in the flattened input.
 static void top_k_gradient(Gradient *g) {
   if (!g->dy[0]) return;
-  Tensor *total = op1("Size", g->x[0]),
-         *row_length =
-             op3("GatherV2", shape_of(g->x[0]), subtract(rank_of(g->x[0]), int_scalar(1)), int_scalar(0));
-  Tensor *flat_positions =
-      reshape_like(op3("Range", int_scalar(0), op1("Size", g->y[1]), int_scalar(1)), g->y[1]);
-  Tensor *rows = op2("FloorDiv", flat_positions, op2("Maximum", cast(g->x[1], DT_INT32), int_scalar(1)));
+  Tensor *row_length = element_of(shape_of(g->x[0]), int_scalar(-1));
+  Tensor *rows =
+      op2("FloorDiv", element_positions(g->y[1]), op2("Maximum", cast(g->x[1], DT_INT32), int_scalar(1)));
   Tensor *targets = add(multiply(rows, row_length), cast(g->y[1], DT_INT32));
-  g->dx[0] = reshape_like(op3("UnsortedSegmentSum", g->dy[0], targets, total), g->x[0]);
+  sum_into_origins(g, targets);
 }
 
 static bool infer_in_top_k(OpCall *call) {

@@ -22,7 +22,7 @@ static bool axes_are_known(const OpCall *call) {
   return call->inputs[0]->shape.rank != UNKNOWN && call->inputs[1]->data;
 }
 
-static bool infer_reduction(OpCall *call) {
+bool infer_reduction(OpCall *call) {
   const Shape *input = &call->inputs[0]->shape;
   Shape *output = &call->outputs[0]->shape;
   bool keep_dims = attr_bool(call, "keep_dims");
@@ -83,10 +83,6 @@ static bool reduce(OpCall *call, bool is_mean) {
 static bool run_reduction(OpCall *call) { return reduce(call, false); }
 static bool run_mean(OpCall *call) { return reduce(call, true); }
 
-static Tensor *reduce_keeping_axes(const char *type, Tensor *x, Tensor *axes) {
-  return BUILD(type, ATTRS(int_attr("keep_dims", true)), x, axes);
-}
-
 // `value`, shaped like the result, in a shape that broadcasts against the input.
 static Tensor *restore_axes(const Gradient *g, Tensor *value) {
   if (attr_bool(g->call, "keep_dims") || g->y[0]->shape.rank == 0) return value;
@@ -118,7 +114,7 @@ static void mean_gradient(Gradient *g) { g->dx[0] = spread(g, divide(g->dy[0], t
 
 // Ties share the gradient equally.
 static void extreme_gradient(Gradient *g) {
-  Tensor *chosen = cast(op2("Equal", g->x[0], restore_axes(g, g->y[0])), g->x[0]->dtype);
+  Tensor *chosen = ones_where_equal(g->x[0], restore_axes(g, g->y[0]));
   Tensor *share = divide(chosen, reduce_keeping_axes("Sum", chosen, g->x[1]));
   g->dx[0] = multiply(share, restore_axes(g, g->dy[0]));
 }
@@ -129,10 +125,10 @@ static Tensor *exclusive_product(Tensor *x, Tensor *axis, bool reverse) {
 
 // For axes that only a run can tell: zeros are left out of the product, and counted.
 static Tensor *product_of_others(Tensor *x, Tensor *axes) {
-  Tensor *is_zero = cast(op2("Equal", x, scalar_like(x, 0)), x->dtype);
+  Tensor *is_zero = ones_where_equal(x, scalar_like(x, 0));
   Tensor *nonzero = add(x, is_zero);
-  Tensor *no_other_zero = op2("Equal", reduce_keeping_axes("Sum", is_zero, axes), is_zero);
-  return multiply(divide(reduce_keeping_axes("Prod", nonzero, axes), nonzero), cast(no_other_zero, x->dtype));
+  Tensor *no_other_zero = ones_where_equal(reduce_keeping_axes("Sum", is_zero, axes), is_zero);
+  return multiply(divide(reduce_keeping_axes("Prod", nonzero, axes), nonzero), no_other_zero);
 }
 
 // Each element's gradient is the product of all the others, found without dividing by what may be zero.

@@ -1,6 +1,5 @@
 // Resizing images, and the gradients, which add each output back where it came from.
 #include <math.h>
-#include <string.h>
 
 #include "kernels/cast.h"
 #include "kernels/move.h"
@@ -62,7 +61,7 @@ static bool resample(const OpCall *call, Tensor *small, Tensor *large, bool back
   if (failed()) return false;
   for (int32_t x = 0; x < to[2]; x++) nearest[x] = columns[x].low;
   size_t channels = from[3], pixel = channels * dtype_size(small->dtype), line = from[2] * pixel;
-  if (backward) memset(small->data, 0, tensor_bytes(small));
+  if (backward) tensor_clear(small);
   for (size_t row = 0; row < (size_t)to[0] * to[1]; row++) {
     Sample y = rows[row % to[1]];
     char *image = (char *)small->data + row / to[1] * from[1] * line, *top = image + y.low * line;

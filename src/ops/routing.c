@@ -21,19 +21,8 @@ static bool infer_merge(OpCall *call) {
   Tensor *output = call->outputs[0];
   output->shape = call->inputs[0]->shape;
   output->is_variable = call->inputs[0]->is_variable;
-  for (int i = 1; i < call->input_count; i++) {
-    const Shape *other = &call->inputs[i]->shape;
-    if (other->rank != output->shape.rank) output->shape.rank = UNKNOWN;
-    for (int axis = 0; axis < output->shape.rank; axis++) {
-      if (other->dims[axis] != output->shape.dims[axis]) output->shape.dims[axis] = UNKNOWN;
-    }
-  }
+  for (int i = 1; i < call->input_count; i++) shape_relax(&output->shape, &call->inputs[i]->shape);
   call->outputs[1]->shape.rank = 0;
-  return true;
-}
-
-static bool infer_nothing(OpCall *call) {
-  (void)call;
   return true;
 }
 
@@ -62,6 +51,6 @@ static OpDef ops[] = {
     // `missing` lists the op types, its own or those in its functions, that the engine lacks.
     {"Unsupported",
      "inputs:*Tin -> outputs:*Tout; Tin:types Tout:types type:string reason:string missing:strings",
-     infer_nothing, .flags = OP_STAND_IN | OP_STATEFUL},
+     do_nothing, .flags = OP_STAND_IN | OP_STATEFUL},
 };
 REGISTER_OPS(ops)

@@ -1,10 +1,8 @@
 // Ops that fold rows into the segments or bins that integers name.
 #include <float.h>
-#include <string.h>
 
 #include "kernels/cast.h"
-#include "op/gradient.h"
-#include "op/infer.h"
+#include "ops/array/support.h"
 #include "ops/folding.h"
 
 static bool is_sorted(const OpCall *call) { return call->input_count == 2; }
@@ -43,12 +41,8 @@ static bool infer_segments(OpCall *call) {
     return false;
   int id_axes = is_sorted(call) ? 1 : ids->rank;
   if (data->rank == UNKNOWN || id_axes == UNKNOWN) return true;
-  Shape leading = *data, *shape = &call->outputs[0]->shape;
-  leading.rank = id_axes;
-  if (id_axes > data->rank || !shape_merge(&leading, ids)) {
-    return invalid("the shape of 'data', %s, must start with that of 'segment_ids', %s",
-                   shape_text(data).text, shape_text(ids).text);
-  }
+  if (!require_leading(call, 0, 1) || !require_min_rank(call, 0, id_axes)) return false;
+  Shape *shape = &call->outputs[0]->shape;
   shape->rank = 0;
   return shape_push(shape, segments) && shape_extend(shape, data, id_axes, data->rank);
 }
@@ -112,7 +106,7 @@ static bool run_sorted_mean(OpCall *call) { return fold_sorted(call, true); }
 static Tensor *hand_back(const Gradient *g, Tensor *value) {
   Tensor *ids = g->x[1], *axis = int_scalar(0);
   if (!is_sorted(g->call)) {
-    Tensor *zeros = zeros_like(BUILD("Sum", ATTRS(int_attr("keep_dims", true)), value, axis));
+    Tensor *zeros = zeros_like(reduce_keeping_axes("Sum", value, axis));
     value = op3("ConcatV2", zeros, value, axis);
     ids = op2("Maximum", add(ids, scalar_like(ids, 1)), scalar_like(ids, 0));
   }
@@ -132,17 +126,16 @@ static void sum_gradient(Gradient *g) { g->dx[0] = hand_back(g, g->dy[0]); }
 static void mean_gradient(Gradient *g) { g->dx[0] = share_among(g, op1("OnesLike", g->x[0])); }
 
 static void extreme_gradient(Gradient *g) {
-  Tensor *chosen = cast(op2("Equal", g->x[0], hand_back(g, g->y[0])), g->x[0]->dtype);
+  Tensor *chosen = ones_where_equal(g->x[0], hand_back(g, g->y[0]));
   g->dx[0] = multiply(chosen, share_among(g, chosen));
 }
 
 // Zeros are left out of the product, and counted.
 static void product_gradient(Gradient *g) {
-  Tensor *x = g->x[0], *is_zero = cast(op2("Equal", x, scalar_like(x, 0)), x->dtype),
-         *nonzero = add(x, is_zero);
+  Tensor *x = g->x[0], *is_zero = ones_where_equal(x, scalar_like(x, 0)), *nonzero = add(x, is_zero);
   Tensor *inputs[] = {nonzero, g->x[1], g->x[g->call->input_count - 1]};
   Tensor *product = build(g->call->op->name, NO_ATTRS, inputs, g->call->input_count);
-  Tensor *no_other_zero = cast(op2("Equal", hand_back(g, sum_segments(g, is_zero)), is_zero), x->dtype);
+  Tensor *no_other_zero = ones_where_equal(hand_back(g, sum_segments(g, is_zero)), is_zero);
   g->dx[0] = multiply(divide(hand_back(g, multiply(g->dy[0], product)), nonzero), no_other_zero);
 }
 

@@ -1,8 +1,6 @@
 // Softmax over the last axis, and the cross-entropies that are computed along with it.
 #include "kernels/softmax.h"
 
-#include <string.h>
-
 #include "ops/elementwise.h"
 
 static bool infer_softmax(OpCall *call) {
@@ -25,9 +23,7 @@ static bool run_log_softmax(OpCall *call) {
   return true;
 }
 
-static Tensor *row_sums(Tensor *x) {
-  return BUILD("Sum", ATTRS(int_attr("keep_dims", true)), x, int_scalar(-1));
-}
+static Tensor *row_sums(Tensor *x) { return reduce_keeping_axes("Sum", x, int_scalar(-1)); }
 
 static Tensor *through_softmax(Tensor *dy, Tensor *probabilities) {
   return multiply(subtract(dy, row_sums(multiply(dy, probabilities))), probabilities);
@@ -54,11 +50,11 @@ static bool infer_cross_entropy(OpCall *call) {
   return infer_loss(call);
 }
 
-static double element_at(const Tensor *x, size_t i) {
+static double float_at(const Tensor *x, size_t i) {
   return x->dtype == DT_FLOAT32 ? ((const float *)x->data)[i] : ((const double *)x->data)[i];
 }
 
-static void set_element(Tensor *x, size_t i, double value) {
+static void set_float(Tensor *x, size_t i, double value) {
   if (x->dtype == DT_FLOAT32) {
     ((float *)x->data)[i] = (float)value;
   } else {
@@ -78,7 +74,10 @@ static bool run_cross_entropy(OpCall *call) {
   Tensor *loss = call->outputs[0];
   Tensor *backprop = call->outputs[1];
   size_t classes = backprop->shape.dims[1];
-  if (!classes) return memset(loss->data, 0, tensor_bytes(loss));
+  if (!classes) {
+    tensor_clear(loss);
+    return true;
+  }
   Tensor terms;
   Tensor stretched;
   if (!scratch_like(&terms, backprop)) return false;
@@ -92,8 +91,8 @@ static bool run_cross_entropy(OpCall *call) {
   apply_loops(&multiply_loops, &terms, TENSORS(&terms, labels));
   for (size_t row = 0, rows = tensor_count(loss); row < rows; row++) {
     double sum = 0;
-    for (size_t i = 0; i < classes; i++) sum -= element_at(&terms, row * classes + i);
-    set_element(loss, row, sum);
+    for (size_t i = 0; i < classes; i++) sum -= float_at(&terms, row * classes + i);
+    set_float(loss, row, sum);
   }
   return true;
 }
@@ -124,8 +123,8 @@ static bool run_sparse_cross_entropy(OpCall *call) {
                      classes, classes - 1);
     }
     size_t at = (size_t)row * classes + (size_t)label;
-    set_element(call->outputs[0], row, 0 - element_at(&logs, at));
-    set_element(backprop, at, element_at(backprop, at) - 1);
+    set_float(call->outputs[0], row, 0 - float_at(&logs, at));
+    set_float(backprop, at, float_at(backprop, at) - 1);
   }
   return true;
 }

@@ -14,11 +14,6 @@ static bool infer_const(OpCall *call) {
   return true;
 }
 
-static bool run_nothing(OpCall *call) {
-  (void)call;
-  return true;
-}
-
 static bool infer_placeholder(OpCall *call) { return attr_shape(call, "shape", &call->outputs[0]->shape); }
 
 static bool infer_default(OpCall *call) {
@@ -38,11 +33,6 @@ static bool infer_each_unchanged(OpCall *call) {
   return true;
 }
 
-static bool run_each_unchanged(OpCall *call) {
-  for (int i = 0; i < call->output_count; i++) tensor_share(call->outputs[i], call->inputs[i]);
-  return true;
-}
-
 static void pass_each_gradient(Gradient *g) {
   for (int i = 0; i < g->call->input_count; i++) g->dx[i] = g->dy[i];
 }
@@ -50,7 +40,7 @@ static void pass_each_gradient(Gradient *g) {
 static const char unchanged[] = "input:T -> output:T; T:any";
 
 static OpDef ops[] = {
-    {"Const", "-> output:dtype; value:tensor dtype:any", infer_const, run_nothing, no_gradient, 0,
+    {"Const", "-> output:dtype; value:tensor dtype:any", infer_const, do_nothing, no_gradient, 0,
      OP_ALLOCATES},
     {"Placeholder", "-> output:dtype; dtype:any shape:shape=", infer_placeholder, NULL, no_gradient, 0,
      OP_FEEDABLE},
@@ -61,6 +51,6 @@ static OpDef ops[] = {
     {"StopGradient", unchanged, NULL, NULL, no_gradient, 0, OP_VIEW},
     {"IdentityN", "input:*T -> output:*T; T:types", infer_each_unchanged, run_each_unchanged,
      pass_each_gradient, 0, OP_ALLOCATES},
-    {"NoOp", "->", NULL, run_nothing, no_gradient},
+    {"NoOp", "->", NULL, do_nothing, no_gradient},
 };
 REGISTER_OPS(ops)

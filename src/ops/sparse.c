@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "kernels/add_scaled.h"
-#include "kernels/move.h"
+
 #include "ops/array/support.h"
 
 bool require_sparse(const OpCall *call, int first, Shape *extent) {
@@ -85,7 +85,7 @@ static bool run_to_dense(OpCall *call) {
   size_t count = entry_count(x[0]);
   if (!start_output(call) || !check_indices(x[0], count, x[1])) return false;
   size_t size = dtype_size(out->dtype);
-  fill_elements(out->data, tensor_count(out), x[3]->data, size);
+  tensor_fill(out, x[3]->data);
   bool validates = attr_bool(call, "validate_indices");
   for (size_t row = 0, previous = 0; row < count; row++) {
     size_t offset = dense_offset(x[0], row, x[1], 0);
@@ -93,13 +93,13 @@ static bool run_to_dense(OpCall *call) {
       return refuse_index(x[0], row, x[1],
                           offset < previous ? "is out of order: sort with tf.sparse.reorder" : "is repeated");
     }
-    memcpy(element_at(out, offset), element_at(x[2], x[2]->shape.rank ? row : 0), size);
+    memcpy(tensor_element(out, offset), tensor_element(x[2], x[2]->shape.rank ? row : 0), size);
     previous = offset;
   }
   return true;
 }
 
-static Tensor *sum_all(Tensor *x) { return op2("Sum", op2("Reshape", x, INT_VECTOR(-1)), int_scalar(0)); }
+static Tensor *sum_all(Tensor *x) { return op2("Sum", flatten(x), int_scalar(0)); }
 
 static void to_dense_gradient(Gradient *g) {
   Tensor *indices = g->x[0];
@@ -119,8 +119,8 @@ static bool add_entries(OpCall *call, uint32_t dropped) {
   size_t count = tensor_count(x[1]);
   if (!check_indices(x[0], count, x[2])) return false;
   for (size_t row = 0; row < count; row++) {
-    add_scaled(out->dtype, 1, element_at(out, dense_offset(x[0], row, x[2], dropped)), element_at(x[1], row),
-               1, NULL);
+    add_scaled(out->dtype, 1, tensor_element(out, dense_offset(x[0], row, x[2], dropped)),
+               tensor_element(x[1], row), 1, NULL);
   }
   return true;
 }
@@ -135,7 +135,7 @@ static bool infer_dense_add(OpCall *call) {
 
 static bool run_dense_add(OpCall *call) {
   if (!start_output(call)) return false;
-  memcpy(call->outputs[0]->data, call->inputs[3]->data, tensor_bytes(call->inputs[3]));
+  tensor_copy(call->outputs[0], call->inputs[3]);
   return add_entries(call, 0);
 }
 
@@ -173,13 +173,13 @@ static bool infer_reduce_sum(OpCall *call) {
 static bool run_reduce_sum(OpCall *call) {
   uint32_t summed;
   if (!start_output(call)) return false;
-  memset(call->outputs[0]->data, 0, tensor_bytes(call->outputs[0]));
+  tensor_clear(call->outputs[0]);
   return summed_axes(call, &summed) && add_entries(call, summed);
 }
 
 Tensor *kept_axes(const Gradient *g) {
   Tensor *rank = shape_of(g->x[2]);
-  Tensor *axes = op2("FloorMod", op2("Reshape", g->x[3], INT_VECTOR(-1)), rank);
+  Tensor *axes = op2("FloorMod", flatten(g->x[3]), rank);
   return BUILD("SparseToDense", ATTRS(int_attr("validate_indices", false)), axes, rank, scalar(DT_INT64, 0),
                scalar(DT_INT64, 1));
 }
@@ -219,13 +219,13 @@ static bool run_matmul(OpCall *call) {
   size_t count = tensor_count(x[1]);
   size_t width = out->shape.dims[1];
   if (!check_indices(x[0], count, x[2])) return false;
-  memset(out->data, 0, tensor_bytes(out));
+  tensor_clear(out);
   for (size_t i = 0; i < count; i++) {
     size_t row = (size_t)tensor_int(x[0], 2 * i + flip_a);
     size_t inner = (size_t)tensor_int(x[0], 2 * i + !flip_a);
-    add_scaled(out->dtype, width, element_at(out, row * width),
-               element_at(x[3], flip_b ? inner : inner * width), flip_b ? x[3]->shape.dims[1] : 1,
-               element_at(x[1], i));
+    add_scaled(out->dtype, width, tensor_element(out, row * width),
+               tensor_element(x[3], flip_b ? inner : inner * width), flip_b ? x[3]->shape.dims[1] : 1,
+               tensor_element(x[1], i));
   }
   return true;
 }

@@ -5,10 +5,6 @@
 #include "op/gradient.h"
 #include "op/infer.h"
 
-static inline char *element_at(const Tensor *tensor, size_t index) {
-  return (char *)tensor->data + index * dtype_size(tensor->dtype);
-}
-
 // Checks that the three inputs from `first` fit together. `extent` gets the shape of the indices.
 bool require_sparse(const OpCall *call, int first, Shape *extent);
 

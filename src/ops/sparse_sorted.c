@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "kernels/add_scaled.h"
+#include "ops/array/support.h"
 #include "ops/sparse.h"
 
 typedef struct {
@@ -50,7 +51,7 @@ static Entry *new_entries(size_t count) { return scratch((uint64_t)count * sizeo
 static void sort_in(Entry *entries, size_t count, const int64_t *indices, int rank, const Tensor *values) {
   size_t added = tensor_count(values);
   for (size_t i = 0; i < added; i++) {
-    entries[count + i] = (Entry){indices + i * rank, element_at(values, i), rank, (int32_t)(count + i)};
+    entries[count + i] = (Entry){indices + i * rank, tensor_element(values, i), rank, (int32_t)(count + i)};
   }
   sort_entries(entries, count + added);
 }
@@ -62,8 +63,8 @@ static bool store_entries(OpCall *call, const Entry *entries, size_t count, int 
   out[1]->shape = (Shape){1, {(int32_t)count}};
   if (!tensor_allocate(out[0]) || !tensor_allocate(out[1])) return false;
   for (size_t i = 0; i < count; i++) {
-    memcpy(element_at(out[0], i * rank), entries[i].index, rank * sizeof(int64_t));
-    memcpy(element_at(out[1], i), entries[i].value, dtype_size(out[1]->dtype));
+    memcpy(tensor_element(out[0], i * rank), entries[i].index, rank * sizeof(int64_t));
+    memcpy(tensor_element(out[1], i), entries[i].value, dtype_size(out[1]->dtype));
   }
   return true;
 }
@@ -113,7 +114,7 @@ static bool run_reorder(OpCall *call) {
 }
 
 static void reorder_gradient(Gradient *g) {
-  Tensor *positions = op3("Range", int_scalar(0), op1("Size", g->x[1]), int_scalar(1));
+  Tensor *positions = element_positions(g->x[1]);
   Tensor *sources = output_at(build_all("SparseReorder", NO_ATTRS, TENSORS(g->x[0], positions, g->x[2])), 1);
   g->dx[1] =
       op3("ScatterNd", op2("ExpandDims", sources, int_scalar(1)), dy_or_zeros(g, 1), shape_of(g->x[1]));
@@ -193,12 +194,12 @@ static bool run_look_up(OpCall *call) {
     size_t wanted_count = tensor_count(out);
     Entry *wanted = new_entries(wanted_count);
     if (!wanted) return false;
-    memset(out->data, 0, tensor_bytes(out));
+    tensor_clear(out);
     sort_in(wanted, 0, x[side + 1]->data, rank, out);
     for (size_t i = 0, first = 0; i < wanted_count; i++) {
       while (first < count && compare_indices(table[first].index, wanted[i].index, rank) < 0) first++;
       for (size_t k = first; k < count && !compare_indices(table[k].index, wanted[i].index, rank); k++) {
-        add_scaled(out->dtype, 1, element_at(out, wanted[i].position), table[k].value, 1, NULL);
+        add_scaled(out->dtype, 1, tensor_element(out, wanted[i].position), table[k].value, 1, NULL);
       }
     }
   }

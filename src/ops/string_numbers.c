@@ -22,7 +22,7 @@ static bool parse_float(Span text, bool negative, Tensor *out, size_t index) {
   bool is_infinite = is_word(text, "inf") || is_word(text, "infinity");
   double value = is_infinite ? INFINITY : host_parse_number(text.at, text.length);
   if (negative) value = -value;
-  cast_elements(1, (char *)out->data + index * dtype_size(out->dtype), out->dtype, &value, DT_FLOAT64);
+  cast_elements(1, tensor_element(out, index), out->dtype, &value, DT_FLOAT64);
   return !isnan(value) || is_word(text, "nan");
 }
 
@@ -94,7 +94,7 @@ static bool run_as_string(OpCall *call) {
   int64_t width = attr_int(call, "width");
   int64_t precision = attr_int(call, "precision");
   if (x->dtype == DT_STRING && width <= 0) {
-    memcpy(call->outputs[0]->data, x->data, tensor_bytes(x));
+    tensor_copy(call->outputs[0], x);
     return true;
   }
   Text format = {0};

@@ -3,6 +3,7 @@
 
 #include "base/host.h"
 #include "op/infer.h"
+#include "ops/folding.h"
 #include "tensor/span.h"
 
 // ---- One string at a time
@@ -180,22 +181,6 @@ static bool join_order(const OpCall *call, int *order) {
   return true;
 }
 
-static bool infer_reduce_join(OpCall *call) {
-  Shape shape = call->inputs[0]->shape;
-  Shape *out = &call->outputs[0]->shape;
-  bool keeps = attr_bool(call, "keep_dims");
-  if (shape.rank == UNKNOWN || !call->inputs[1]->data) return !keeps || shape_of_rank(out, shape.rank);
-  int order[MAX_RANK] = {0};
-  if (!join_order(call, order)) return false;
-  enum { DROPPED = UNKNOWN - 1 };
-  for (size_t i = 0; i < tensor_count(call->inputs[1]); i++) shape.dims[order[i]] = keeps ? 1 : DROPPED;
-  out->rank = 0;
-  for (int axis = 0; axis < shape.rank; axis++) {
-    if (shape.dims[axis] != DROPPED) out->dims[out->rank++] = shape.dims[axis];
-  }
-  return true;
-}
-
 static bool run_reduce_join(OpCall *call) {
   const Tensor *x = call->inputs[0];
   size_t count = tensor_count(call->outputs[0]);
@@ -305,7 +290,7 @@ static OpDef ops[] = {
      no_gradient},
     {"ReduceJoin",
      "inputs:string reduction_indices:int32 -> output:string; keep_dims:bool=false separator:string=",
-     infer_reduce_join, run_reduce_join, no_gradient},
+     infer_reduction, run_reduce_join, no_gradient},
     {"StringSplitV2", "input:string sep:string -> indices:int64 values:string shape:int64; maxsplit:int=-1",
      infer_split, run_split, no_gradient, .flags = OP_ALLOCATES},
 };

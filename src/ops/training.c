@@ -26,10 +26,7 @@ static bool infer_step(OpCall *call) {
                      shape_text(&call->inputs[0]->shape).text, input_name(call, i), shape_text(given).text);
     }
   }
-  if (!call->output_count) return true;
-  call->outputs[0]->shape = shape;
-  call->outputs[0]->is_variable = true;
-  return true;
+  return give_variable(call, &shape);
 }
 
 static bool run_step(OpCall *call) {

@@ -38,9 +38,11 @@ static void cast_gradient(Gradient *g) {
   }
 
 static Tensor *one_minus_square(Tensor *x) { return subtract(scalar_like(x, 1), square(x)); }
+
 static Tensor *erf_slope(Tensor *x) {
-  return scale(op1("Exp", negate(square(x))), 1.1283791670955126);
-}  // 2 / sqrt pi
+  const double two_over_root_pi = 1.1283791670955126;
+  return scale(op1("Exp", negate(square(x))), two_over_root_pi);
+}
 
 GRADIENT(negate, negate(dy))
 GRADIENT(square, multiply(dy, scale(x, 2)))

@@ -24,18 +24,12 @@ static bool infer_update(OpCall *call) {
     return invalid("the variable has shape %s but the value has shape %s; they must be equal",
                    shape_text(&shape).text, shape_text(given).text);
   }
-  if (!call->output_count) return true;
-  call->outputs[0]->shape = shape;
-  call->outputs[0]->is_variable = true;
-  return true;
+  return give_variable(call, &shape);
 }
 
 static bool infer_assign(OpCall *call) {
-  if (attr_bool(call, "validate_shape")) return infer_update(call);
-  if (!call->output_count) return true;
-  call->outputs[0]->shape = call->inputs[1]->shape;
-  call->outputs[0]->is_variable = true;
-  return true;
+  return attr_bool(call, "validate_shape") ? infer_update(call)
+                                           : give_variable(call, &call->inputs[1]->shape);
 }
 
 static bool run_assign(OpCall *call) {

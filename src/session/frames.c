@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "op/execute.h"
+#include "op/infer.h"
 #include "session/step.h"
 
 typedef struct Frame {
@@ -108,10 +109,7 @@ static bool take_step(Run *run, const Step *step, Tensor **inputs) {
   if (route == ROUTE_ENTER && frame->is_repeating && !attr_bool(&node->call, "is_constant")) return false;
   if (route == ROUTE_NEXT && frame) frame->goes_on = true;
   if (route == ROUTE_SWITCH) {
-    if (!inputs[1]->data || tensor_count(inputs[1]) != 1) {
-      invalid("the condition must be one value, but has shape %s", shape_text(&inputs[1]->shape).text);
-      return op_blame(&node->call);
-    }
+    if (!require_lone_condition(inputs[1])) return op_blame(&node->call);
     slot += *(const bool *)inputs[1]->data;
   }
   put(run, slot, inputs[0]);

@@ -28,6 +28,12 @@ Session *session_new(Graph *graph) {
   return session;
 }
 
+bool session_grow(Session *session) {
+  if (!LIST_RESERVE(session->states, session->graph->nodes.count - session->states.count)) return false;
+  while (session->states.count < session->graph->nodes.count) LIST_APPEND(session->states, NULL);
+  return true;
+}
+
 // Appends the request to `key`, and gives a new reference.
 static Schedule *schedule_for(Session *session, const RunRequest *request, Text *key) {
   const int counts[] = {request->fetch_count, request->feed_count, request->target_count};
@@ -135,8 +141,7 @@ bool session_run(Session *session, const RunRequest *request, Tensor *const *val
   for (int i = 0; i < request->feed_count; i++) {
     if (!check_feed(request->tensors[request->fetch_count + i], values[i])) return false;
   }
-  if (!LIST_RESERVE(session->states, session->graph->nodes.count - session->states.count)) return false;
-  while (session->states.count < session->graph->nodes.count) LIST_APPEND(session->states, NULL);
+  if (!session_grow(session)) return false;
   Text key = {0};
   Schedule *schedule = schedule_for(session, request, &key);
   Plan *plan = schedule ? plan_for(session, schedule, request, values, &key) : NULL;

@@ -22,6 +22,8 @@ typedef struct Session {
 } Session;
 
 Session *session_new(Graph *graph);
+// Gives `states` an entry for each node that the graph has by now.
+bool session_grow(Session *session);
 
 // `values` has one tensor for each feed. `results` gets a new reference for each fetch, or nothing on
 // failure.

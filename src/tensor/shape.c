@@ -29,6 +29,25 @@ bool shape_extend(Shape *shape, const Shape *source, int from, int to) {
   return true;
 }
 
+bool shape_insert(Shape *shape, const Shape *source, int axis, int64_t size) {
+  shape->rank = 0;
+  return shape_extend(shape, source, 0, axis) && shape_push(shape, size) &&
+         shape_extend(shape, source, axis, source->rank);
+}
+
+void shape_remove(Shape *shape, const Shape *source, int axis) {
+  shape->rank = 0;
+  shape_extend(shape, source, 0, axis);
+  shape_extend(shape, source, axis + 1, source->rank);
+}
+
+bool shape_set(Shape *shape, int axis, int64_t size) {
+  Shape checked = {0};
+  if (!shape_push(&checked, size)) return false;
+  shape->dims[axis] = checked.dims[0];
+  return true;
+}
+
 int32_t shape_dim(const Shape *shape, int axis) {
   return shape->rank == UNKNOWN ? UNKNOWN : shape->dims[axis < 0 ? axis + shape->rank : axis];
 }
@@ -77,6 +96,13 @@ bool shape_merge(Shape *shape, const Shape *other) {
   }
   *shape = merged;
   return true;
+}
+
+void shape_relax(Shape *shape, const Shape *other) {
+  if (shape->rank != other->rank) shape->rank = UNKNOWN;
+  for (int i = 0; i < shape->rank; i++) {
+    if (shape->dims[i] != other->dims[i]) shape->dims[i] = UNKNOWN;
+  }
 }
 
 bool shape_broadcast(Shape *shape, const Shape *other) {

@@ -22,6 +22,11 @@ bool shape_of_rank(Shape *shape, int64_t rank);
 bool shape_push(Shape *shape, int64_t size);
 // Adds axes [from, to) of `source`.
 bool shape_extend(Shape *shape, const Shape *source, int from, int to);
+// `source` with an axis of `size` added before `axis`, or with that axis taken out.
+bool shape_insert(Shape *shape, const Shape *source, int axis, int64_t size);
+void shape_remove(Shape *shape, const Shape *source, int axis);
+// Sets a size that was computed, refusing one past the limit.
+bool shape_set(Shape *shape, int axis, int64_t size);
 
 // The size of an axis, counted from the end if negative; UNKNOWN when the rank is.
 int32_t shape_dim(const Shape *shape, int axis);
@@ -36,6 +41,9 @@ int64_t shape_count(const Shape *shape);
 bool dim_merge(int32_t *dim, int32_t other);
 bool shape_merge(Shape *shape, const Shape *other);
 bool shape_broadcast(Shape *shape, const Shape *other);
+
+// Keeps only what `other` agrees with.
+void shape_relax(Shape *shape, const Shape *other);
 
 // For messages: `(2, ?)`. A returned struct lives to the end of the statement, so `shape_text(s).text` is
 // safe as an argument.

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "kernels/cast.h"
+#include "kernels/move.h"
 
 static void tensor_destroy(void *object) {
   Tensor *tensor = object;
@@ -89,8 +90,19 @@ bool tensor_make_writable(Tensor *variable) {
 }
 
 size_t tensor_count(const Tensor *tensor) { return (size_t)shape_count(&tensor->shape); }
+size_t tensor_bytes(const Tensor *tensor) { return tensor_count(tensor) * dtype_size(tensor->dtype); }
 
-static void *element(const Tensor *tensor, size_t index) {
+void tensor_clear(Tensor *tensor) { memset(tensor->data, 0, tensor_bytes(tensor)); }
+
+void tensor_fill(Tensor *tensor, const void *element) {
+  fill_elements(tensor->data, tensor_count(tensor), element, dtype_size(tensor->dtype));
+}
+
+void tensor_copy(Tensor *tensor, const Tensor *source) {
+  memcpy(tensor->data, source->data, tensor_bytes(source));
+}
+
+void *tensor_element(const Tensor *tensor, size_t index) {
   return (char *)tensor->data + index * dtype_size(tensor->dtype);
 }
 
@@ -98,16 +110,16 @@ int64_t tensor_int(const Tensor *tensor, size_t index) {
   if (tensor->dtype == DT_INT32) return ((const int32_t *)tensor->data)[index];
   if (tensor->dtype == DT_INT64) return ((const int64_t *)tensor->data)[index];
   int64_t value;
-  cast_elements(1, &value, DT_INT64, element(tensor, index), tensor->dtype);
+  cast_elements(1, &value, DT_INT64, tensor_element(tensor, index), tensor->dtype);
   return value;
 }
 
 double tensor_double(const Tensor *tensor, size_t index) {
   double value;
-  cast_elements(1, &value, DT_FLOAT64, element(tensor, index), tensor->dtype);
+  cast_elements(1, &value, DT_FLOAT64, tensor_element(tensor, index), tensor->dtype);
   return value;
 }
 
 void tensor_set_int(Tensor *tensor, size_t index, int64_t value) {
-  cast_elements(1, element(tensor, index), tensor->dtype, &value, DT_INT64);
+  cast_elements(1, tensor_element(tensor, index), tensor->dtype, &value, DT_INT64);
 }

@@ -43,9 +43,13 @@ void tensor_share(Tensor *tensor, const Tensor *source);
 bool tensor_make_writable(Tensor *variable);
 
 size_t tensor_count(const Tensor *tensor);
-static inline size_t tensor_bytes(const Tensor *tensor) {
-  return tensor_count(tensor) * dtype_size(tensor->dtype);
-}
+size_t tensor_bytes(const Tensor *tensor);
+void *tensor_element(const Tensor *tensor, size_t index);
+
+// These three set every element of a tensor that is being filled.
+void tensor_clear(Tensor *tensor);  // zeros, false or empty strings
+void tensor_fill(Tensor *tensor, const void *element);
+void tensor_copy(Tensor *tensor, const Tensor *source);
 
 // One element of any number or bool dtype. For parameters and indices, not for inner loops.
 int64_t tensor_int(const Tensor *tensor, size_t index);

@@ -111,7 +111,7 @@ static bool run_batch(OpCall *call) {
   Window in_space = whole_window(&space->shape);
   Window in_batch = in_space;
   int32_t images = space->shape.dims[0];
-  if (is_from_space(call)) clear_tensor(batch);
+  if (is_from_space(call)) tensor_clear(batch);
   for (int32_t position = 0; position < batch->shape.dims[0] / images; position++) {
     in_batch.spans[0].start = position * images;
     int32_t rest = position;

@@ -4,7 +4,6 @@
 
 #include "kernels/move.h"
 #include "ops/array/support.h"
-#include "ops/array/window.h"
 
 // A range of diagonals: 0 is the main one, and those above it are positive.
 typedef struct {
@@ -89,14 +88,7 @@ static void fill_with_padding(const OpCall *call) {
   Tensor *output = call->outputs[0];
   const int64_t zero = 0;
   const void *value = call->input_count > 1 ? call->inputs[call->input_count - 1]->data : &zero;
-  fill_elements(output->data, tensor_count(output), value, dtype_size(output->dtype));
-}
-
-static bool require_scalars_after_k(const OpCall *call) {
-  for (int i = 2; i < call->input_count; i++) {
-    if (!require_rank(call, i, 0)) return false;
-  }
-  return true;
+  tensor_fill(output, value);
 }
 
 static Tensor *diag_part(const Gradient *g, Tensor *k, Tensor *matrix) {
@@ -136,7 +128,7 @@ static bool push_matrix_sizes(const OpCall *call, Band band, int32_t length, Sha
 static bool infer_diag(OpCall *call) {
   const Shape *given = &call->inputs[0]->shape;
   Band band;
-  if (!read_band(optional_input(call, 1), &band) || !require_scalars_after_k(call)) return false;
+  if (!read_band(optional_input(call, 1), &band) || !require_scalars(call, 2)) return false;
   int packed_axes = band.low == band.high ? 1 : 2;
   if (!require_min_rank(call, 0, packed_axes)) return false;
   if (!band.is_known || given->rank == UNKNOWN) return true;
@@ -162,7 +154,7 @@ static void diag_gradient(Gradient *g) {
 
 static bool infer_diag_part(OpCall *call) {
   Band band;
-  return require_min_rank(call, 0, 2) && require_scalars_after_k(call) &&
+  return require_min_rank(call, 0, 2) && require_scalars(call, 2) &&
          read_band(optional_input(call, 1), &band) &&
          packed_shape(&call->inputs[0]->shape, band, &call->outputs[0]->shape);
 }
@@ -191,7 +183,7 @@ static bool infer_set_diag(OpCall *call) {
 
 static bool run_set_diag(OpCall *call) {
   if (!infer_set_diag(call)) return false;
-  memcpy(call->outputs[0]->data, call->inputs[0]->data, tensor_bytes(call->inputs[0]));
+  tensor_copy(call->outputs[0], call->inputs[0]);
   return move_band(call, optional_input(call, 2), call->outputs[0], call->inputs[1]);
 }
 
@@ -203,7 +195,7 @@ static void set_diag_gradient(Gradient *g) {
 
 static bool infer_band_part(OpCall *call) {
   call->outputs[0]->shape = call->inputs[0]->shape;
-  return require_min_rank(call, 0, 2) && require_rank(call, 1, 0) && require_rank(call, 2, 0);
+  return require_min_rank(call, 0, 2) && require_scalars(call, 1);
 }
 
 static bool run_band_part(OpCall *call) {
@@ -221,7 +213,7 @@ static bool run_band_part(OpCall *call) {
   size_t rows = shape_dim(&input->shape, -2);
   size_t columns = shape_dim(&input->shape, -1);
   size_t size = dtype_size(input->dtype);
-  clear_tensor(call->outputs[0]);
+  tensor_clear(call->outputs[0]);
   for (size_t i = 0, count = tensor_count(input) / columns; i < count; i++) {
     int64_t row = (int64_t)(i % rows);
     int64_t begin = most(row - reach[0], 0);

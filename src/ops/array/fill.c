@@ -1,24 +1,16 @@
 // Ops that make a tensor from a few numbers.
 #include <math.h>
 
-#include "kernels/cast.h"
-#include "kernels/move.h"
 #include "ops/array/support.h"
-#include "ops/array/window.h"
-
-static void fill_tensor(Tensor *tensor, const void *element) {
-  fill_elements(tensor->data, tensor_count(tensor), element, dtype_size(tensor->dtype));
-}
+#include "ops/folding.h"
 
 static bool run_zeros_like(OpCall *call) {
-  clear_tensor(call->outputs[0]);
+  tensor_clear(call->outputs[0]);
   return true;
 }
 
 static bool run_ones_like(OpCall *call) {
-  int64_t one;
-  cast_elements(1, &one, call->outputs[0]->dtype, &(int32_t){1}, DT_INT32);
-  fill_tensor(call->outputs[0], &one);
+  fill_number(call->outputs[0], 1);
   return true;
 }
 
@@ -27,7 +19,7 @@ static bool infer_fill(OpCall *call) {
 }
 
 static bool run_fill(OpCall *call) {
-  fill_tensor(call->outputs[0], call->inputs[1]->data);
+  tensor_fill(call->outputs[0], call->inputs[1]->data);
   return true;
 }
 
@@ -59,7 +51,7 @@ static double integer_range_count(Tensor *const *x) {
 
 static bool infer_range(OpCall *call) {
   Tensor *const *x = call->inputs;
-  if (!require_rank(call, 0, 0) || !require_rank(call, 1, 0) || !require_rank(call, 2, 0)) return false;
+  if (!require_scalars(call, 0)) return false;
   Shape *shape = &call->outputs[0]->shape;
   shape_of_rank(shape, 1);
   if (!x[0]->data || !x[1]->data || !x[2]->data) return true;

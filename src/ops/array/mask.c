@@ -13,10 +13,7 @@ static int hot_axis(const OpCall *call) {
 static bool infer_one_hot(OpCall *call) {
   const Shape *indices = &call->inputs[INDICES]->shape;
   Shape depth;
-  for (int i = DEPTH; i <= OFF_VALUE; i++) {
-    if (!require_rank(call, i, 0)) return false;
-  }
-  if (!shape_from_input(call, DEPTH, &depth)) return false;
+  if (!require_scalars(call, DEPTH) || !shape_from_input(call, DEPTH, &depth)) return false;
   if (indices->rank == UNKNOWN) return true;
   int64_t axis = attr_int(call, "axis");
   if (axis < -1 || axis > indices->rank) {
@@ -33,7 +30,7 @@ static bool run_one_hot(OpCall *call) {
   size_t depth = output->shape.dims[axis];
   size_t inner = (size_t)shape_span(&indices->shape, axis, indices->shape.rank);
   size_t size = dtype_size(output->dtype);
-  fill_elements(output->data, tensor_count(output), call->inputs[OFF_VALUE]->data, size);
+  tensor_fill(output, call->inputs[OFF_VALUE]->data);
   for (size_t i = 0, count = tensor_count(indices); i < count; i++) {
     uint64_t index = tensor_int(indices, i);
     if (index >= depth) continue;

@@ -31,8 +31,7 @@ static bool resolve_pad(const OpCall *call, Window *inside, Shape *shape) {
 
 static bool infer_pad(OpCall *call) {
   Window inside;
-  return (call->input_count < 3 || require_rank(call, 2, 0)) &&
-         resolve_pad(call, &inside, &call->outputs[0]->shape);
+  return require_scalars(call, 2) && resolve_pad(call, &inside, &call->outputs[0]->shape);
 }
 
 // Fills the two borders along `axis`, for the part of the earlier axes that the input covers.

@@ -9,12 +9,7 @@ static bool merge_row_shape(const OpCall *call, int data, int labels, Shape *row
   const Shape *whole = &call->inputs[data]->shape;
   const Shape *leading = &call->inputs[labels]->shape;
   if (whole->rank == UNKNOWN || leading->rank == UNKNOWN) return true;
-  Shape start = *whole;
-  start.rank = leading->rank;
-  if (whole->rank < leading->rank || !shape_merge(&start, leading)) {
-    return invalid("the shape of 'data', %s, must start with that of '%s', %s", shape_text(whole).text,
-                   input_name(call, labels), shape_text(leading).text);
-  }
+  if (!require_leading(call, data, labels)) return false;
   Shape own = {1, {UNKNOWN}};
   return shape_extend(&own, whole, leading->rank, whole->rank) &&
          (shape_merge(rows, &own) || invalid("all data must have rows of one shape, but %s follows %s",
@@ -84,7 +79,7 @@ static bool run_stitch(OpCall *call) {
   int count = call->input_count / 2;
   Tensor *output = call->outputs[0];
   if (!infer_stitch(call) || !tensor_allocate(output)) return false;
-  clear_tensor(output);
+  tensor_clear(output);
   for (int i = 0; i < count; i++) {
     const int32_t *rows = checked_rows(call, i, output->shape.dims[0]);
     if (!rows) return false;

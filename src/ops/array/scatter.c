@@ -1,11 +1,8 @@
 // Ops that write elements by index: into zeros, into a copy of a tensor, or into a variable.
 #include "kernels/scatter.h"
 
-#include <string.h>
-
 #include "ops/array/indices.h"
 #include "ops/array/support.h"
-#include "ops/array/window.h"
 
 // A descriptor's `detail` points to one of these.
 static const ScatterMode UPDATE = SCATTER_UPDATE;
@@ -74,7 +71,7 @@ static bool infer_scatter_nd(OpCall *call) {
 static bool run_scatter_nd(OpCall *call) {
   Tensor *output = call->outputs[0];
   Scatter scatter;
-  clear_tensor(output);
+  tensor_clear(output);
   return plan_scatter(call, 0, &output->shape, &scatter) && apply_scatter(call, &scatter, output);
 }
 
@@ -88,7 +85,7 @@ static bool infer_tensor_scatter(OpCall *call) {
 
 static bool scatter_into_copy(const OpCall *call, Tensor *copy) {
   Scatter scatter;
-  memcpy(copy->data, call->inputs[0]->data, tensor_bytes(copy));
+  tensor_copy(copy, call->inputs[0]);
   return plan_scatter(call, 1, &copy->shape, &scatter) && apply_scatter(call, &scatter, copy);
 }
 
@@ -107,20 +104,17 @@ static void linear_gradient(Gradient *g) {
 // Elements that tie for the result share its gradient equally.
 static void extremum_gradient(Gradient *g) {
   Tensor *indices = g->x[1];
-  DType dtype = g->y[0]->dtype;
-  Tensor *kept = cast(op2("Equal", g->x[0], g->y[0]), dtype);
-  Tensor *taken = cast(op2("Equal", g->x[2], op2("GatherNd", g->y[0], indices)), dtype);
+
+  Tensor *kept = ones_where_equal(g->x[0], g->y[0]);
+  Tensor *taken = ones_where_equal(g->x[2], op2("GatherNd", g->y[0], indices));
   Tensor *share = divide(g->dy[0], op3("TensorScatterAdd", kept, indices, taken));
   if (g->wanted[0]) g->dx[0] = multiply(share, kept);
   if (g->wanted[2]) g->dx[2] = multiply(op2("GatherNd", share, indices), taken);
 }
 
 static bool infer_variable_scatter(OpCall *call) {
-  if (call->output_count) {
-    call->outputs[0]->shape = call->inputs[0]->shape;
-    call->outputs[0]->is_variable = true;
-  }
-  return require_min_rank(call, 0, 1) && check_updates(call, 1, &call->inputs[0]->shape);
+  return give_variable(call, &call->inputs[0]->shape) && require_min_rank(call, 0, 1) &&
+         check_updates(call, 1, &call->inputs[0]->shape);
 }
 
 // Strings are counted when their buffer is sealed, so they go to a new one.

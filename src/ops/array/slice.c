@@ -159,7 +159,7 @@ static bool infer_unslice(OpCall *call) {
 static bool run_unslice(OpCall *call) {
   Window window;
   if (!resolve_target(call, &window)) return false;
-  clear_tensor(call->outputs[0]);
+  tensor_clear(call->outputs[0]);
   window_write(call->outputs[0], &window, call->inputs[SLICE_VALUES]->data);
   return true;
 }

@@ -29,6 +29,17 @@ bool require_pairs(const OpCall *call, int input, Shape *pairs) {
                  input_name(call, input), shape_text(pairs).text, shape_text(shape).text);
 }
 
+bool require_leading(const OpCall *call, int data, int labels) {
+  const Shape *whole = &call->inputs[data]->shape;
+  const Shape *leading = &call->inputs[labels]->shape;
+  if (whole->rank == UNKNOWN || leading->rank == UNKNOWN) return true;
+  Shape start = *whole;
+  start.rank = leading->rank;
+  return (whole->rank >= leading->rank && shape_merge(&start, leading)) ||
+         invalid("the shape of 'data', %s, must start with that of '%s', %s", shape_text(whole).text,
+                 input_name(call, labels), shape_text(leading).text);
+}
+
 IntsText ints_text(const Tensor *tensor, size_t first, size_t count) {
   IntsText result = {"["};
   char *end = result.text + 1;
@@ -40,25 +51,6 @@ IntsText ints_text(const Tensor *tensor, size_t first, size_t count) {
   }
   format_into(end, limit - end, "%s]", count > MAX_RANK ? ", ..." : "");
   return result;
-}
-
-bool shape_insert(Shape *shape, const Shape *source, int axis, int64_t size) {
-  shape->rank = 0;
-  return shape_extend(shape, source, 0, axis) && shape_push(shape, size) &&
-         shape_extend(shape, source, axis, source->rank);
-}
-
-void shape_remove(Shape *shape, const Shape *source, int axis) {
-  shape->rank = 0;
-  shape_extend(shape, source, 0, axis);
-  shape_extend(shape, source, axis + 1, source->rank);
-}
-
-bool shape_set(Shape *shape, int axis, int64_t size) {
-  Shape checked = {0};
-  if (!shape_push(&checked, size)) return false;
-  shape->dims[axis] = checked.dims[0];
-  return true;
 }
 
 Tensor *element_of(Tensor *vector, Tensor *index) {
@@ -80,8 +72,9 @@ static Tensor *reapply(const Gradient *g, Tensor *first) {
 
 void self_adjoint_gradient(Gradient *g) { g->dx[0] = reapply(g, g->dy[0]); }
 
-// Applied to the elements' positions, the op tells where each element of its output came from.
-void copied_elements_gradient(Gradient *g) {
-  Tensor *origins = reapply(g, element_positions(g->x[0]));
+void sum_into_origins(Gradient *g, Tensor *origins) {
   g->dx[0] = reshape_like(op3("UnsortedSegmentSum", g->dy[0], origins, op1("Size", g->x[0])), g->x[0]);
 }
+
+// Applied to the elements' positions, the op tells where each element of its output came from.
+void copied_elements_gradient(Gradient *g) { sum_into_origins(g, reapply(g, element_positions(g->x[0]))); }

@@ -14,6 +14,8 @@ bool axis_from_input(const OpCall *call, int input, int rank, int *axis);
 bool require_vector(const OpCall *call, int input, int32_t *length);
 // Checks that an input has the shape `pairs`, (axes, 2), and learns the number of axes if it is UNKNOWN.
 bool require_pairs(const OpCall *call, int input, Shape *pairs);
+// Checks that the shape of the input `data` starts with that of the input `labels`.
+bool require_leading(const OpCall *call, int data, int labels);
 
 // For messages: the leading elements of an integer tensor, as `[2, -1, ?]`.
 typedef struct {
@@ -21,17 +23,13 @@ typedef struct {
 } IntsText;
 IntsText ints_text(const Tensor *tensor, size_t first, size_t count);
 
-// `source` with an axis of `size` added before `axis`, or with that axis taken out.
-bool shape_insert(Shape *shape, const Shape *source, int axis, int64_t size);
-void shape_remove(Shape *shape, const Shape *source, int axis);
-// Sets a size that was computed, refusing one past the limit.
-bool shape_set(Shape *shape, int axis, int64_t size);
-
 // Element `index` (from the end if negative) of a vector.
 Tensor *element_of(Tensor *vector, Tensor *index);
 // 0, 1, 2 and so on, in the shape of `x`.
 Tensor *element_positions(Tensor *x);
 // The gradient of an op that does to a gradient just what it does to input 0.
 void self_adjoint_gradient(Gradient *g);
+// Adds each element of the gradient to the position in the flattened input 0 that `origins` gives.
+void sum_into_origins(Gradient *g, Tensor *origins);
 // The gradient of any op that only copies elements of input 0, however it picks them.
 void copied_elements_gradient(Gradient *g);

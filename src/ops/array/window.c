@@ -1,7 +1,5 @@
 #include "ops/array/window.h"
 
-#include <string.h>
-
 #include "kernels/move.h"
 
 // Where a window lies in memory.
@@ -64,5 +62,3 @@ void window_copy(Tensor *to, const Window *to_window, const Tensor *from, const 
 size_t bytes_from_axis(const Tensor *tensor, int from) {
   return (size_t)shape_span(&tensor->shape, from, tensor->shape.rank) * dtype_size(tensor->dtype);
 }
-
-void clear_tensor(Tensor *tensor) { memset(tensor->data, 0, tensor_bytes(tensor)); }

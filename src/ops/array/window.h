@@ -24,5 +24,3 @@ void window_copy(Tensor *to, const Window *to_window, const Tensor *from, const 
 
 // The bytes in a block of axes [from, rank).
 size_t bytes_from_axis(const Tensor *tensor, int from);
-// Zeros, false or empty strings.
-void clear_tensor(Tensor *tensor);

@@ -103,7 +103,7 @@ static bool run_as(OpCall *call, DType dtype) {
   WindowJob job = {.result = op->result, .epilogue = {.low = -INFINITY, .high = INFINITY}};
   if (!window_geometry(call, &job.window, s.shapes)) return false;
   if (!shape_count(&s.shapes[X]) || !shape_count(&s.shapes[Y])) {
-    memset(result->data, 0, tensor_bytes(result));
+    tensor_clear(result);
     return finish_fused_ops(call, 0);
   }
   job.batch = s.shapes[X].dims[0];
