@@ -9,10 +9,9 @@ typedef struct OpCall OpCall;
 typedef struct Gradient Gradient;
 
 typedef enum {
-  OP_STATEFUL = 1 << 0,  // has effects or differs from run to run: never folded, merged or skipped
-  OP_VIEW = 1 << 1,      // the output is input 0's elements under the inferred shape; there is no `run`
-  OP_ALLOCATES =
-      1 << 2,  // `run` gives the outputs their shapes and buffers, since these may depend on values
+  OP_STATEFUL = 1 << 0,   // has effects or differs from run to run: never folded, merged or skipped
+  OP_VIEW = 1 << 1,       // the output is input 0's elements under the inferred shape; there is no `run`
+  OP_ALLOCATES = 1 << 2,  // `run` gives the outputs their shapes and buffers, which may depend on values
   // `run` sees only wide dtypes (see DTypeTraits): narrower inputs are converted for it, and outputs back.
   OP_WIDENS = 1 << 3,
   OP_ELEMENTWISE = 1 << 4,  // each output element comes from the inputs' broadcast elements at its position
@@ -49,9 +48,8 @@ typedef struct {
   //   argument   name:T (a type attribute), name:int32 (fixed), name:N*T (N tensors), name:*Tin (a list of
   //              types), name:&T (a variable, which the op may change; an output so marked is input 0 itself)
   //   attribute  name:kind or name:kind=default. Kinds: int bool float string shape tensor func, the lists
-  //   ints
-  //              floats strings types shapes (default `=` or `=1,1`), a choice such as SAME|VALID, and the
-  //              dtype classes any number floating integer index (int32, int64) value (number or bool).
+  //              ints floats strings types shapes (default `=` or `=1,1`), a choice such as SAME|VALID, and
+  //              the dtype classes any number floating integer index (int32, int64) value (number or bool).
   // Counts and types that the inputs determine are never passed. Dtypes and choices are checked before
   // `infer`.
   const char *signature;
