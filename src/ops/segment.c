@@ -70,7 +70,8 @@ static bool run_unsorted(OpCall *call) {
   if (failed()) return false;
   FoldPairs *fold = fold_pairs(fold_of(call), dtype);
   size_t length = row_length(y), bytes = length * dtype_size(dtype);
-  for (size_t i = 0, count = tensor_count(call->inputs[1]); i < count; i++) {
+  // As in TensorFlow, the ids of empty rows are not checked.
+  for (size_t i = 0, count = length ? tensor_count(call->inputs[1]) : 0; i < count; i++) {
     int64_t id = tensor_int(call->inputs[1], i);
     if (id >= y->shape.dims[0]) {
       return invalid("segment id %lld is out of range: each must be below 'num_segments', which is %d",
@@ -180,7 +181,7 @@ static bool run_bincount(OpCall *call) {
   return true;
 }
 
-// Each allocates, so that ids are checked even when the result is empty.
+// Each allocates, so that ids are checked even when there are no segments.
 #define UNSORTED(name, fold, gradient, keeps)                                                           \
   {                                                                                                     \
     name,                                                                                               \

@@ -38,3 +38,15 @@ test('the gradient of cross-entropy for its labels sees the logits as they were 
       assert.ok(Math.abs(slope - Math.log(4)) < 1e-6);
   }
 });
+
+test('rows with no elements may have any segment id, so a gather of them has a gradient', () => {
+  const x = tf.zeros([3, 0]);
+  assert.deepEqual(list(tf.math.unsortedSegmentSum(x, [254, 1, 254], 3)), [[], [], []]);
+  const tape = new tf.GradientTape();
+  const y = tape.record(() => {
+    tape.watch(x);
+    return tf.gather(x, [254, 1]);
+  });
+  assert.deepEqual(list(tape.gradient(y, x)), [[], [], []]);
+  refuses(() => tf.math.unsortedSegmentSum(tf.zeros([1, 2]), [254], 0), /254 is out of range/);
+});
