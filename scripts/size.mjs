@@ -1,10 +1,8 @@
-// Prints what a page downloads for `import 'tensorscope'`, and fails when that grows.
+// Prints what a page downloads for `import 'tensorscope'`, and fails when that is over the budget.
 import { readFileSync, readdirSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 
 const BUDGET_BYTES = 200_000;
-// The budget is not met yet (see docs/benchmark.md). Lower this as the download shrinks, until it is the budget.
-const CEILING_BYTES = 207_000;
 
 const gzippedSize = (name) => gzipSync(readFileSync(`dist/${name}`), { level: 9 }).length;
 // A page takes one of the engines.
@@ -23,6 +21,7 @@ for (const name of files) {
   console.log(`${name.padEnd(32)}${kilobytes(bytes.length)}${kilobytes(gzipped)} gzipped`);
 }
 console.log(`${'total'.padEnd(42)}${kilobytes(total)} gzipped, of a budget of ${BUDGET_BYTES / 1000} KB`);
-if (total > BUDGET_BYTES)
-  console.log(`That is over the budget. This check fails above ${CEILING_BYTES / 1000} KB.`);
-if (total > CEILING_BYTES) process.exitCode = 1;
+if (total > BUDGET_BYTES) {
+  console.error('That is over the budget.');
+  process.exitCode = 1;
+}
