@@ -240,7 +240,8 @@ coverage:
 	  build/coverage/tests/native/random_programs_test src | node scripts/coverage.mjs
 
 accuracy:
-	@ULP_STRIDE=$(or $(ULP_STRIDE),1) $(MAKE) NATIVE=build/accuracy NATIVE_FLAGS=-O2 test-native ONLY=accuracy \
+	@ULP_STRIDE=$(or $(ULP_STRIDE),1) $(MAKE) NATIVE=build/accuracy$(FUSED) \
+	  NATIVE_FLAGS='-O2 $(if $(FUSED),-mfma)' test-native ONLY=accuracy \
 	  C_SOURCES='$(filter src/base/% src/kernels/%,$(C_SOURCES))' TEST_SUPPORT=tests/native/allocator.c
 
 soak: package $(NATIVE)/tests/native/random_programs_test

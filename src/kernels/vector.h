@@ -57,6 +57,9 @@ ALWAYS_INLINE f32x4 f32x4_load_splat(const float *from) {
 ALWAYS_INLINE f32x4 f32x4_madd(f32x4 a, f32x4 b, f32x4 c) {
 #ifdef __wasm_relaxed_simd__
   return (f32x4)wasm_f32x4_relaxed_madd((v128_t)a, (v128_t)b, (v128_t)c);
+#elif defined(__FMA__)
+#pragma STDC FP_CONTRACT ON
+  return a * b + c;
 #else
   return a * b + c;
 #endif

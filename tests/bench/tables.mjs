@@ -3,7 +3,7 @@ import { median } from './race.mjs';
 import { head, line, tableFoot, tableHead, tableRow } from './report.mjs';
 import { sets } from './rows/index.mjs';
 
-const COLD_STARTS = 5;
+const COLD_STARTS = 11;
 const allRows = Object.values(sets).flat();
 const figure = (value) => value?.toPrecision(3) ?? '';
 const ratio = (a, b) => (Number.isFinite(a / b) ? `${(a / b).toFixed(2)}x` : '');
@@ -70,7 +70,7 @@ const start = {
 
 const threads = {
   rows: [...sets.kernel, ...sets.nn, ...sets.train, ...sets.model].filter(({ name }) =>
-    /^(matmul (1024|255|16 )|exp|add|softmax, 1000|conv 3×3, 56)|^gradients|^[a-z-]+$/.test(name),
+    /^(matmul (1024|255|16 )|exp|add|six|softmax, 1000|conv 3×3, 56)|^gradients|^[a-z-]+$/.test(name),
   ),
   async print(rows, { host, names: all, rounds }) {
     const names = host.hasPeerThreads ? all : all.slice(0, 1);

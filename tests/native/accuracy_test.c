@@ -52,7 +52,9 @@ static void measure(int function, const float *x, size_t count, Worst *worst) {
   float *y = malloc(count * sizeof *y);
   functions[function].loops->float32(count, y, x, NULL, NULL);
   for (size_t i = 0; i < count; i++) {
-    double error = ulp_error(y[i], functions[function].exact(x[i]));
+    double exact = functions[function].exact(x[i]);
+    if (worst->error >= 0.5 && exact != 0 && y[i] == (float)exact) continue;  // the nearest float is no worse
+    double error = ulp_error(y[i], exact);
     if (error > worst->error) *worst = (Worst){error, x[i]};
   }
   free(y);

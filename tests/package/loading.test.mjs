@@ -33,8 +33,9 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-// A product big enough for threads, and a file format, which loads on demand.
-const COMPUTE = `const sum = tf.reduceSum(tf.matmul(tf.ones([256, 512]), tf.ones([512, 256])));
+// A product big enough for threads, a chain, which compiles a loop, and a file format, which loads on demand.
+const COMPUTE = `const product = tf.matmul(tf.ones([256, 512]), tf.ones([512, 256]));
+  const sum = tf.reduceSum(tf.function((x) => x.add(x).sub(x))(product));
   const outcome = String(await tf.io.loadNpy(await tf.io.saveNpy(sum)).then((value) => tf.constant(value)));`;
 const EXPECTED = 'tf.Tensor(3.3554432e+07, shape=(), dtype=float32)';
 const LIBRARY = 'node_modules/tensorscope/dist/tensorscope.js';
