@@ -67,7 +67,7 @@ $(NODE_MODULES): package-lock.json
 clean:
 	rm -rf build dist
 
-# ---- The engine. Ops register themselves from constructors, so objects are linked directly: an archive
+# ---- The engine. Nothing refers to an op's file by name, so objects are linked directly: an archive
 # would drop them.
 
 WASM_FLAGS := -msimd128 -mnontrapping-fptoint -mbulk-memory

@@ -71,14 +71,6 @@ void run_session(Session *session, void *const *items, int fetch_count, int feed
     results.count = fetch_count;
 }
 
-const OpDef *op_at(int index) {
-  for (const OpFamily *family = op_families; family; family = family->next) {
-    if (index < family->count) return &family->ops[index];
-    index -= family->count;
-  }
-  return NULL;
-}
-
 static bool read_shape(Shape *shape, const double *sizes, int rank) {
   shape->rank = 0;
   for (int i = 0; i < rank; i++) {

@@ -23,9 +23,6 @@ void run_session(Session *session, void *const *items, int fetch_count, int feed
 // As function_call. `graph` is NULL to run at once.
 void call_function(const Function *function, Session *session, Graph *graph, Tensor *const *arguments);
 
-// NULL past the last.
-const OpDef *op_at(int index);
-
 // `sizes` are doubles, so that the facade's numbers arrive whole and are refused by name.
 Tensor *make_tensor(DType dtype, const double *sizes, int rank);
 Tensor *make_variable(const Tensor *value);

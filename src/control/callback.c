@@ -65,9 +65,8 @@ static void custom_gradient(Gradient *g) {
   free(dy);
 }
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"Callback", "input:*Tin ->; Tin:types callback:int", NULL, run_callback, no_gradient, 0, OP_STATEFUL},
     {"CustomGradient", "input:*Tin -> output:*Tout; Tin:types Tout:types f:func= callback:int=0",
      infer_custom, run_each_unchanged, custom_gradient, KEEP_INPUTS, OP_ALLOCATES},
 };
-REGISTER_OPS(ops)

@@ -316,10 +316,9 @@ static const char gradient_signature[] =
     "forward:resource input:*Tin -> output:*Tout record:resource; Tin:types Tout:types f:func order:int "
     "targets:ints sources:ints";
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"PartitionedCall", FLOW(call, 0)},  {"StatefulPartitionedCall", FLOW(call, OP_STATEFUL)},
     {"StatelessIf", FLOW(if, 0)},        {"If", FLOW(if, OP_STATEFUL)},
     {"StatelessWhile", FLOW(while, 0)},  {"While", FLOW(while, OP_STATEFUL)},
     {"FlowGradient", FLOW(gradient, 0)},
 };
-REGISTER_OPS(ops)

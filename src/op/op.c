@@ -1,18 +1,20 @@
 #include "op/op.h"
 
-#include <assert.h>
 #include <string.h>
 
 #include "base/map.h"
 #include "op/signature.h"
 
-OpFamily *op_families;
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's names for the ends of a section
+extern OpDef __start_op_table[], __stop_op_table[];
 
-static OpDef *search_families(const char *name) {
-  for (const OpFamily *family = op_families; family; family = family->next) {
-    for (int i = 0; i < family->count; i++) {
-      if (!strcmp(family->ops[i].name, name)) return &family->ops[i];
-    }
+const OpDef *op_at(int index) {
+  return index < __stop_op_table - __start_op_table ? __start_op_table + index : NULL;
+}
+
+static OpDef *search_table(const char *name) {
+  for (OpDef *op = __start_op_table; op < __stop_op_table; op++) {
+    if (!strcmp(op->name, name)) return op;
   }
   return NULL;
 }
@@ -22,7 +24,7 @@ const OpDef *op_find(const char *name) {
   static Map in_use;
   MapValue *entry = map_find(&in_use, name, strlen(name));
   if (entry) return entry->pointer;
-  OpDef *op = search_families(name);
+  OpDef *op = search_table(name);
   if (!op) {
     fail(ERROR_UNIMPLEMENTED, "there is no op '%s'", name);
     return NULL;

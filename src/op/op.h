@@ -1,6 +1,8 @@
 // The descriptor of an op type, and one use of it. docs/architecture.md explains how to add an op.
 #pragma once
 
+#include <assert.h>
+
 #include "base/error.h"
 #include "base/list.h"
 #include "op/attrs.h"
@@ -78,21 +80,13 @@ struct OpCall {
   void **state;      // a counted object that a stateful node keeps in its session; NULL in eager mode
 };
 
-typedef struct OpFamily {
-  OpDef *ops;
-  int count;
-  struct OpFamily *next;
-} OpFamily;
+// `OP_TABLE = {...};` gives a file's descriptors. The linker joins all the tables into one array, which has
+// no gaps as long as a descriptor's size is a multiple of an array's alignment.
+#define OP_TABLE __attribute__((used, section("op_table"))) static OpDef ops[]
+static_assert(sizeof(OpDef) % 16 == 0, "tables are aligned to 16 bytes");
 
-extern OpFamily *op_families;
-
-// Once per file, after its static array of descriptors.
-#define REGISTER_OPS(table)                                     \
-  __attribute__((constructor)) static void register_ops(void) { \
-    static OpFamily family = {table, COUNT_OF(table)};          \
-    family.next = op_families;                                  \
-    op_families = &family;                                      \
-  }
+// NULL past the last.
+const OpDef *op_at(int index);
 
 // NULL, with an Unimplemented error, if there is no such op.
 const OpDef *op_find(const char *name);

@@ -52,7 +52,7 @@ static void fused_gradient(Gradient *g) {
   BACKWARD(of), infer_same_shape, run_elementwise, fused_gradient, KEEP_INPUTS, OP_ELEMENTWISE | OP_WIDENS, \
       &name##_grad_loops
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"Relu", ACTIVATION("number", relu, KEEP_OUTPUTS)},
     {"Relu6", ACTIVATION("number", relu6, KEEP_OUTPUTS)},
     {"Elu", ACTIVATION("floating", elu, KEEP_OUTPUTS)},
@@ -73,4 +73,3 @@ static OpDef ops[] = {
     {"LeakyReluGrad", BACKWARD("features") " alpha:float=0.2", infer_same_shape, run_leaky, fused_gradient,
      KEEP_INPUTS, OP_WIDENS, &leaky_relu_grad_loops},
 };
-REGISTER_OPS(ops)

@@ -198,7 +198,7 @@ static bool run_broadcast_gradient_args(OpCall *call) {
 #define ADD BINARY("any"), infer_add, run_add, add_gradient, 0, OP_ELEMENTWISE | OP_WIDENS, &add_loops
 #define DIVISION(...) BINARY("number"), ELEMENTWISE_WITH(run_division, __VA_ARGS__)
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"Add", ADD},
     {"AddV2", ADD},
     {"Sub", BINARY("number"), ELEMENTWISE(subtract, subtract_gradient, 0)},
@@ -229,4 +229,3 @@ static OpDef ops[] = {
     {"BroadcastGradientArgs", "s0:T s1:T -> r0:T r1:T; T:index", infer_vectors, run_broadcast_gradient_args,
      no_gradient, 0, OP_ALLOCATES},
 };
-REGISTER_OPS(ops)

@@ -60,10 +60,9 @@ static void bias_add_grad_gradient(Gradient *g) {
 
 #define FORMAT "T:number data_format:NHWC|NCHW=NHWC"
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"BiasAdd", "value:T bias:T -> output:T; " FORMAT, infer_bias_add, run_bias_add, bias_add_gradient, 0,
      OP_WIDENS},
     {"BiasAddGrad", "out_backprop:T -> output:T; " FORMAT, infer_bias_add_grad, run_bias_add_grad,
      bias_add_grad_gradient, 0, OP_WIDENS},
 };
-REGISTER_OPS(ops)

@@ -194,7 +194,7 @@ static bool run_crops(OpCall *call) {
 #define THRESHOLDS "iou_threshold:T_threshold score_threshold:T_threshold -> selected_indices:int32"
 #define TYPES "; T:floating T_threshold:floating"
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"NonMaxSuppressionV2", SUPPRESSION("iou_threshold:T_threshold -> selected_indices:int32" TYPES)},
     {"NonMaxSuppressionV3", SUPPRESSION(THRESHOLDS TYPES)},
     {"NonMaxSuppressionV4",
@@ -209,4 +209,3 @@ static OpDef ops[] = {
      "extrapolation_value:float=0",
      infer_crops, run_crops},
 };
-REGISTER_OPS(ops)

@@ -80,7 +80,7 @@ static void fake_quantise(const OpCall *call, Tensor *const *x, Tensor **y) {
 static const char quantising[] =
     "inputs:float32 min:float32 max:float32 -> outputs:float32; num_bits:int=8 narrow_range:bool=false";
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"LinSpace", "start:T stop:T num:Tidx -> output:T; T:floating Tidx:index",
      FORMULA(infer_lin_space, lin_space, NULL)},
     {"Diag", "diagonal:T -> output:T; T:number", FORMULA(infer_diag, diag, diag_gradient)},
@@ -91,4 +91,3 @@ static OpDef ops[] = {
     {"FakeQuantWithMinMaxVars", quantising, FORMULA(NULL, fake_quantise, NULL)},
     {"FakeQuantWithMinMaxVarsPerChannel", quantising, FORMULA(NULL, fake_quantise, NULL)},
 };
-REGISTER_OPS(ops)

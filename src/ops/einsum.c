@@ -283,8 +283,7 @@ static void einsum_gradient(Gradient *g) {
   }
 }
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"Einsum", "inputs:N*T -> output:T; equation:string N:int T:number", infer_einsum, run_einsum,
      einsum_gradient, KEEP_INPUTS, OP_WIDENS},
 };
-REGISTER_OPS(ops)

@@ -177,7 +177,7 @@ static void cholesky_gradient(Gradient *g) {
 #define OF_MATRIX "input:T -> output:T; T:floating"
 #define OF_SYSTEM "matrix:T rhs:T -> output:T; T:floating adjoint:bool=false"
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"MatrixDeterminant", OF_MATRIX, infer_square, run_determinant, determinant_gradient, KEEP_ALL,
      .detail = PROBLEMS + DETERMINANT},
     {"LogMatrixDeterminant", "input:T -> sign:T log_abs_determinant:T; T:floating", infer_square,
@@ -191,4 +191,3 @@ static OpDef ops[] = {
     {"MatrixTriangularSolve", OF_SYSTEM " lower:bool=true", infer_system, run_matrices, solve_gradient,
      KEEP_FIRST | KEEP_OUTPUTS, .detail = PROBLEMS + TRIANGULAR_SOLVE},
 };
-REGISTER_OPS(ops)

@@ -159,7 +159,7 @@ static void list_resize(const OpCall *call, Tensor *const *x, Tensor **y) {
 #define WRITE(index) "handle:resource " index ":int32 value:T flow_in:float32 -> flow_out:float32; T:any"
 #define SHAPED "element_dtype:any shape_type:index"
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"TensorArrayV3",
      "size:int32 -> handle:resource flow:float32; dtype:any element_shape:shape= dynamic_size:bool=false",
      ARRAY_OP(array_new)},
@@ -214,4 +214,3 @@ static OpDef ops[] = {
     {"TensorListResize", "input_handle:variant size:int32 -> output_handle:variant", LIST_OP(list_resize)},
     {"TensorListLength", "input_handle:variant -> length:int32", LIST_OP(list_size)},
 };
-REGISTER_OPS(ops)

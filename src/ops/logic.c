@@ -87,7 +87,7 @@ static void select_v2_gradient(Gradient *g) {
   BINARY("integer"), infer_broadcast, run_shift, no_gradient, 0, OP_ELEMENTWISE, &loops##_loops
 #define SELECT "condition:bool t:T e:T -> output:T; T:any"
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"Equal", EQUALITY(equal)},
     {"NotEqual", EQUALITY(not_equal)},
     {"Less", ORDER(less)},
@@ -109,4 +109,3 @@ static OpDef ops[] = {
     {"Select", SELECT, infer_select, run_select, select_gradient, KEEP_FIRST, OP_WIDENS},
     {"SelectV2", SELECT, ELEMENTWISE(select, select_v2_gradient, KEEP_FIRST)},
 };
-REGISTER_OPS(ops)

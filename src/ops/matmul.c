@@ -150,7 +150,7 @@ static void product_gradient(Gradient *g) {
 #define BATCH_ATTRS "adj_x:bool=false adj_y:bool=false grad_x:bool=false grad_y:bool=false"
 #define PRODUCT .infer = infer_product, .gradient = product_gradient, .keeps = KEEP_INPUTS, .flags = OP_WIDENS
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"MatMul",
      "a:T b:T -> product:T; T:number transpose_a:bool=false transpose_b:bool=false grad_a:bool=false "
      "grad_b:bool=false",
@@ -165,4 +165,3 @@ static OpDef ops[] = {
     {"BatchMatMulV3", "x:Ta y:Tb -> output:Tout; Ta:number Tb:number Tout:number " BATCH_ATTRS, PRODUCT,
      .run = run_mixed_product, .detail = &BROADCAST},
 };
-REGISTER_OPS(ops)

@@ -120,11 +120,10 @@ static void lrn_gradient(Gradient *g) {
   "is_training:bool=true",                                                                           \
       infer_batch_norm, run_formula, batch_norm_gradient, KEEP_INPUTS, OP_ALLOCATES, (void *)batch_norm
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"FusedBatchNorm", BATCH_NORM("T", "", "T:floating")},
     {"FusedBatchNormV2", BATCH_NORM("U", "", "T:floating U:floating")},
     {"FusedBatchNormV3", BATCH_NORM("U", " reserve_space_3:U", "T:floating U:floating")},
     {"LRN", "input:T -> output:T; depth_radius:int=5 bias:float=1 alpha:float=1 beta:float=0.5 T:floating",
      infer_lrn, run_formula, lrn_gradient, KEEP_ALL, OP_ALLOCATES, (void *)lrn},
 };
-REGISTER_OPS(ops)

@@ -197,7 +197,7 @@ static bool run_multinomial(OpCall *call) {
 
 static const char SAMPLE[] = "shape:T -> output:dtype; dtype:floating T:index" SEEDS;
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"RandomUniform", SAMPLE, infer_sample, run_uniform, no_gradient, .flags = OP_STATEFUL | OP_WIDENS},
     {"RandomStandardNormal", SAMPLE, infer_sample, run_normal, no_gradient, .flags = OP_STATEFUL | OP_WIDENS},
     {"TruncatedNormal", SAMPLE, infer_sample, run_normal, no_gradient, .flags = OP_STATEFUL | OP_WIDENS,
@@ -210,4 +210,3 @@ static OpDef ops[] = {
      "logits:T num_samples:int32 -> output:output_dtype; T:floating output_dtype:index=int64" SEEDS,
      infer_multinomial, run_multinomial, no_gradient, .flags = OP_STATEFUL},
 };
-REGISTER_OPS(ops)

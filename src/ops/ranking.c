@@ -166,7 +166,7 @@ static bool run_unique(OpCall *call) {
   "input:T dimension:Tidx -> output:output_type; T:value Tidx:integer output_type:integer=int64"
 #define UNIQUE_ATTRS "; T:any out_idx:index=int32"
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"ArgMax", POSITION, infer_extreme_position, run_extreme_position, no_gradient, 0, OP_WIDENS,
      FOLDS + FOLD_MAX},
     {"ArgMin", POSITION, infer_extreme_position, run_extreme_position, no_gradient, 0, OP_WIDENS,
@@ -181,4 +181,3 @@ static OpDef ops[] = {
     {"UniqueWithCounts", "x:T -> y:T idx:out_idx count:out_idx" UNIQUE_ATTRS, infer_unique, run_unique, NULL,
      0, OP_ALLOCATES},
 };
-REGISTER_OPS(ops)

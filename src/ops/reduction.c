@@ -163,7 +163,7 @@ static void l2_loss_gradient(Gradient *g) { g->dx[0] = multiply(g->x[0], g->dy[0
 #define OF_NUMBERS "input:T reduction_indices:Tidx -> output:T; keep_dims:bool=false T:number Tidx:index"
 #define OF_BOOLS "input:bool reduction_indices:Tidx -> output:bool; keep_dims:bool=false Tidx:index"
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"Sum", OF_NUMBERS, infer_reduction, run_reduction, sum_gradient, .detail = FOLDS + FOLD_SUM},
     {"Mean", OF_NUMBERS, infer_reduction, run_mean, mean_gradient, .detail = FOLDS + FOLD_SUM},
     {"Prod", OF_NUMBERS, infer_reduction, run_reduction, product_gradient, KEEP_FIRST,
@@ -177,4 +177,3 @@ static OpDef ops[] = {
     {"L2Loss", "t:T -> output:T; T:floating", infer_scalars, run_l2_loss, l2_loss_gradient, KEEP_FIRST,
      OP_WIDENS},
 };
-REGISTER_OPS(ops)

@@ -130,7 +130,7 @@ static void resize_grad_gradient(Gradient *g) {
 
 #define RULES " align_corners:bool=false half_pixel_centers:bool=false"
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"ResizeBilinear", "images:T size:int32 -> resized_images:float32; T:number" RULES, infer_resize,
      run_resize, resize_gradient, KEEP_FIRST},
     {"ResizeNearestNeighbor", "images:T size:int32 -> resized_images:T; T:number" RULES, infer_resize,
@@ -140,4 +140,3 @@ static OpDef ops[] = {
     {"ResizeNearestNeighborGrad", "grads:T size:int32 -> output:T; T:number" RULES, infer_resize,
      run_resize_grad, resize_grad_gradient, 0, OP_WIDENS},
 };
-REGISTER_OPS(ops)

@@ -34,7 +34,7 @@ static const char passing[] = "data:T -> output:T; T:any";
 #define ROUTING(name, signature, infer, route) \
   { name, signature, infer, .flags = OP_ROUTES, (const void *)(route) }
 
-static OpDef ops[] = {
+OP_TABLE = {
     ROUTING("Switch", switching, infer_passing, ROUTE_SWITCH),
     ROUTING("RefSwitch", switching, infer_passing, ROUTE_SWITCH),
     ROUTING("Merge", merging, infer_merge, ROUTE_MERGE),
@@ -53,4 +53,3 @@ static OpDef ops[] = {
      "inputs:*Tin -> outputs:*Tout; Tin:types Tout:types type:string reason:string missing:strings",
      do_nothing, .flags = OP_STAND_IN | OP_STATEFUL},
 };
-REGISTER_OPS(ops)

@@ -36,8 +36,7 @@ static void cumprod_gradient(Gradient *g) {
 
 #define SCAN "x:T axis:Tidx -> out:T; exclusive:bool=false reverse:bool=false T:number Tidx:index"
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"Cumsum", SCAN, infer_scan, run_scan, cumsum_gradient, 0, OP_WIDENS, FOLDS + FOLD_SUM},
     {"Cumprod", SCAN, infer_scan, run_scan, cumprod_gradient, KEEP_ALL, OP_WIDENS, FOLDS + FOLD_PRODUCT},
 };
-REGISTER_OPS(ops)

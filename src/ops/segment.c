@@ -195,7 +195,7 @@ static bool run_bincount(OpCall *call) {
         keeps, OP_ALLOCATES | OP_WIDENS, FOLDS + fold                                                        \
   }
 
-static OpDef ops[] = {
+OP_TABLE = {
     UNSORTED("UnsortedSegmentSum", FOLD_SUM, sum_gradient, 0),
     UNSORTED("UnsortedSegmentProd", FOLD_PRODUCT, product_gradient, KEEP_FIRST),
     UNSORTED("UnsortedSegmentMax", FOLD_MAX, extreme_gradient, KEEP_ALL),
@@ -211,4 +211,3 @@ static OpDef ops[] = {
      "input:Tidx size:Tidx weights:T -> output:T; Tidx:index T:number binary_output:bool=false",
      infer_bincount, run_bincount, NULL, 0, OP_ALLOCATES | OP_WIDENS, "dense"},
 };
-REGISTER_OPS(ops)

@@ -146,7 +146,7 @@ static void cross_entropy_gradient(Gradient *g) {
   }
 }
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"Softmax", "logits:T -> softmax:T; T:floating", infer_softmax, run_softmax, softmax_gradient,
      KEEP_OUTPUTS, OP_WIDENS},
     {"LogSoftmax", "logits:T -> logsoftmax:T; T:floating", infer_softmax, run_log_softmax,
@@ -157,4 +157,3 @@ static OpDef ops[] = {
      "features:T labels:Tlabels -> loss:T backprop:T; T:floating Tlabels:index", infer_sparse_cross_entropy,
      run_sparse_cross_entropy, cross_entropy_gradient, KEEP_FIRST | KEEP_OUTPUTS, OP_WIDENS},
 };
-REGISTER_OPS(ops)

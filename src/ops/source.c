@@ -39,7 +39,7 @@ static void pass_each_gradient(Gradient *g) {
 
 static const char unchanged[] = "input:T -> output:T; T:any";
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"Const", "-> output:dtype; value:tensor dtype:any", infer_const, do_nothing, no_gradient, 0,
      OP_ALLOCATES},
     {"Placeholder", "-> output:dtype; dtype:any shape:shape=", infer_placeholder, NULL, no_gradient, 0,
@@ -53,4 +53,3 @@ static OpDef ops[] = {
      pass_each_gradient, 0, OP_ALLOCATES},
     {"NoOp", "->", NULL, do_nothing, no_gradient},
 };
-REGISTER_OPS(ops)

@@ -253,7 +253,7 @@ static void matmul_gradient(Gradient *g) {
   }
 }
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"SparseToDense",
      "sparse_indices:Tindices output_shape:Tindices sparse_values:T default_value:T -> dense:T; "
      "validate_indices:bool=true T:any Tindices:index",
@@ -270,4 +270,3 @@ static OpDef ops[] = {
      "adjoint_a:bool=false adjoint_b:bool=false",
      infer_matmul, run_matmul, matmul_gradient, KEEP_INPUTS, OP_ALLOCATES | OP_WIDENS},
 };
-REGISTER_OPS(ops)

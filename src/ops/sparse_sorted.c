@@ -254,7 +254,7 @@ static void reduce_sum_gradient(Gradient *g) {
   g->dx[1] = values_at(sum_indices, dy_or_zeros(g, 1), multiply(g->x[0], kept_axes(g)));
 }
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"SparseReorder",
      "input_indices:int64 input_values:T input_shape:int64 -> output_indices:int64 output_values:T; T:any",
      infer_reorder, run_reorder, reorder_gradient, .flags = OP_ALLOCATES},
@@ -271,4 +271,3 @@ static OpDef ops[] = {
      "output_values:T output_shape:int64; keep_dims:bool=false T:number",
      infer_reduce_sum, run_reduce_sum, reduce_sum_gradient, .flags = OP_ALLOCATES | OP_WIDENS},
 };
-REGISTER_OPS(ops)

@@ -113,7 +113,7 @@ static bool run_as_string(OpCall *call) {
   return ok;
 }
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"StringToNumber", "string_tensor:string -> output:out_type; out_type:number=float32", NULL,
      run_to_number, no_gradient},
     {"AsString",
@@ -121,4 +121,3 @@ static OpDef ops[] = {
      "width:int=-1 fill:string=",
      infer_as_string, run_as_string, no_gradient},
 };
-REGISTER_OPS(ops)

@@ -279,7 +279,7 @@ static bool run_split(OpCall *call) {
 
 static const char CASE[] = "input:string -> output:string; encoding:string=";
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"StringLower", CASE, infer_case, run_case, no_gradient},
     {"StringUpper", CASE, infer_case, run_case, no_gradient, .detail = "upper"},
     {"StringStrip", "input:string -> output:string", NULL, run_strip, no_gradient},
@@ -294,4 +294,3 @@ static OpDef ops[] = {
     {"StringSplitV2", "input:string sep:string -> indices:int64 values:string shape:int64; maxsplit:int=-1",
      infer_split, run_split, no_gradient, .flags = OP_ALLOCATES},
 };
-REGISTER_OPS(ops)

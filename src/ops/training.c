@@ -91,7 +91,7 @@ static const Layout amsgrad = {DESCENT_ADAM, "0123efabcd4"};
 static const Layout rmsprop = {DESCENT_RMSPROP, "021acbd4"};
 static const Layout centered_rmsprop = {DESCENT_RMSPROP, "0321acbd4"};
 
-static OpDef ops[] = {
+OP_TABLE = {
     BOTH_STEPS("GradientDescent", "alpha:T delta:T", "", plain),
     BOTH_STEPS("Momentum", MOMENTUM, NESTEROV, momentum),
     BOTH_STEPS("Adam", "m:&T v:&T " ADAM, NESTEROV, adam),
@@ -100,4 +100,3 @@ static OpDef ops[] = {
     STEP("ResourceApplyKerasMomentum", MOMENTUM, "", NESTEROV, keras_momentum),
     STEP("ResourceApplyAdamWithAmsgrad", "m:&T v:&T vhat:&T " ADAM, "", "", amsgrad),
 };
-REGISTER_OPS(ops)

@@ -72,10 +72,9 @@ static bool run_invert_permutation(OpCall *call) {
   return true;
 }
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"Transpose", "x:T perm:Tperm -> y:T; T:any Tperm:index", infer_transpose, run_transpose,
      transpose_gradient},
     {"InvertPermutation", "x:T -> y:T; T:index", infer_invert_permutation, run_invert_permutation,
      no_gradient},
 };
-REGISTER_OPS(ops)

@@ -92,7 +92,7 @@ static void fused_gradient(Gradient *g) {
   "y:T dy:T -> z:T; T:floating", infer_same_shape, run_elementwise, fused_gradient, KEEP_INPUTS, \
       OP_ELEMENTWISE | OP_WIDENS, &name##_grad_loops
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"Cast", "x:SrcT -> y:DstT; SrcT:any DstT:any Truncate:bool=false", infer_cast, run_cast, cast_gradient},
     {"Neg", OF_NUMBER(negate, 0)},
     {"Square", OF_NUMBER(square, KEEP_INPUTS)},
@@ -133,4 +133,3 @@ static OpDef ops[] = {
     {"TanhGrad", FUSED(tanh)},
     {"SigmoidGrad", FUSED(sigmoid)},
 };
-REGISTER_OPS(ops)

@@ -61,7 +61,7 @@ static bool run_is_initialized(OpCall *call) {
 static const char update_ref[] = "ref:&T value:T -> output_ref:&T; T:number";
 static const char update_resource[] = "resource:&dtype value:dtype ->; dtype:number";
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"VariableV2", "-> ref:dtype; shape:shape dtype:any", infer_variable, run_variable, no_gradient, 0,
      OP_STATEFUL | OP_VARIABLE | OP_ALLOCATES},
     {"VarHandleOp", "-> resource:dtype; shape:shape dtype:any", infer_variable, run_variable, no_gradient, 0,
@@ -81,4 +81,3 @@ static OpDef ops[] = {
     {"AssignAddVariableOp", update_resource, infer_update, run_update, no_gradient, 0, OP_STATEFUL, "AddV2"},
     {"AssignSubVariableOp", update_resource, infer_update, run_update, no_gradient, 0, OP_STATEFUL, "Sub"},
 };
-REGISTER_OPS(ops)

@@ -140,7 +140,7 @@ static void batch_gradient(Gradient *g) {
 
 static const char depth_signature[] = "input:T -> output:T; T:any block_size:int data_format:NHWC=NHWC";
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"DepthToSpace", depth_signature, infer_depth, run_depth, depth_gradient},
     {"SpaceToDepth", depth_signature, infer_depth, run_depth, depth_gradient, .detail = &FROM_SPACE},
     {"BatchToSpaceND",
@@ -151,4 +151,3 @@ static OpDef ops[] = {
      "Tpaddings:index",
      infer_batch, run_batch, batch_gradient, .detail = &FROM_SPACE},
 };
-REGISTER_OPS(ops)

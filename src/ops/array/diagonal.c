@@ -228,7 +228,7 @@ static bool run_band_part(OpCall *call) {
 
 #define ALIGNED "T:any align:LEFT_RIGHT|RIGHT_LEFT|LEFT_LEFT|RIGHT_RIGHT=RIGHT_LEFT"
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"MatrixDiag", "diagonal:T -> output:T; T:any", infer_diag, run_diag, diag_gradient},
     {"MatrixDiagV3", "diagonal:T k:int32 num_rows:int32 num_cols:int32 padding_value:T -> output:T; " ALIGNED,
      infer_diag, run_diag, diag_gradient},
@@ -242,4 +242,3 @@ static OpDef ops[] = {
     {"MatrixBandPart", "input:T num_lower:Tindex num_upper:Tindex -> band:T; T:any Tindex:index",
      infer_band_part, run_band_part, self_adjoint_gradient},
 };
-REGISTER_OPS(ops)

@@ -94,7 +94,7 @@ static bool run_range(OpCall *call) {
   return true;
 }
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"ZerosLike", "x:T -> y:T; T:any", NULL, run_zeros_like, no_gradient, .flags = OP_SHAPE_ONLY},
     {"OnesLike", "x:T -> y:T; T:value", NULL, run_ones_like, no_gradient, .flags = OP_SHAPE_ONLY},
     {"Fill", "dims:index_type value:T -> output:T; T:any index_type:index", infer_fill, run_fill,
@@ -102,4 +102,3 @@ static OpDef ops[] = {
     {"Range", "start:Tidx limit:Tidx delta:Tidx -> output:Tidx; Tidx:number", infer_range, run_range,
      no_gradient, .flags = OP_WIDENS},
 };
-REGISTER_OPS(ops)

@@ -103,7 +103,7 @@ static void gather_nd_gradient(Gradient *g) {
   g->dx[0] = op3("ScatterNd", indices, dy, shape_of(g->x[0]));
 }
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"GatherV2",
      "params:Tparams indices:Tindices axis:Taxis -> output:Tparams; batch_dims:int=0 Tparams:any "
      "Tindices:integer Taxis:index",
@@ -115,4 +115,3 @@ static OpDef ops[] = {
     {"GatherNd", "params:Tparams indices:Tindices -> output:Tparams; Tparams:any Tindices:integer",
      infer_gather_nd, run_gather_nd, gather_nd_gradient},
 };
-REGISTER_OPS(ops)

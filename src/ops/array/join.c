@@ -219,7 +219,7 @@ static void split_gradient(Gradient *g) {
   g->dx[first_value(g->call)] = join_gradients(g, "ConcatV2", NO_ATTRS, g->x[axis_input(g->call)]);
 }
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"Pack", "values:N*T -> output:T; N:int T:any axis:int=0", infer_pack, run_pack, pack_gradient,
      .flags = OP_MOVES_DATA},
     {"Unpack", "value:T -> output:num*T; num:int T:any axis:int=0", infer_unpack, run_unpack, unpack_gradient,
@@ -234,4 +234,3 @@ static OpDef ops[] = {
      "value:T size_splits:Tlen split_dim:int32 -> output:num_split*T; num_split:int T:any Tlen:integer",
      infer_split_sizes, run_split, split_gradient, .flags = OP_MOVES_DATA},
 };
-REGISTER_OPS(ops)

@@ -70,9 +70,8 @@ static bool run_where(OpCall *call) {
   return true;
 }
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"OneHot", "indices:TI depth:int32 on_value:T off_value:T -> output:T; axis:int=-1 T:any TI:integer",
      infer_one_hot, run_one_hot, no_gradient},
     {"Where", "input:T -> index:int64; T:value", infer_where, run_where, no_gradient, .flags = OP_ALLOCATES},
 };
-REGISTER_OPS(ops)

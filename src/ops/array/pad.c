@@ -96,7 +96,7 @@ static void pad_gradient(Gradient *g) {
   if (g->wanted[0]) g->dx[0] = op3("Slice", g->dy[0], before, shape_of(g->x[0]));
 }
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"Pad", "input:T paddings:Tpaddings -> output:T; T:any Tpaddings:index", infer_pad, run_pad,
      pad_gradient},
     {"PadV2", "input:T paddings:Tpaddings constant_values:T -> output:T; T:any Tpaddings:index", infer_pad,
@@ -104,4 +104,3 @@ static OpDef ops[] = {
     {"MirrorPad", "input:T paddings:Tpaddings -> output:T; T:any Tpaddings:index mode:REFLECT|SYMMETRIC",
      infer_pad, run_pad, copied_elements_gradient},
 };
-REGISTER_OPS(ops)

@@ -96,10 +96,9 @@ static void stitch_gradient(Gradient *g) {
   }
 }
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"DynamicPartition", "data:T partitions:int32 -> outputs:num_partitions*T; num_partitions:int T:any",
      infer_partition, run_partition, partition_gradient, .flags = OP_ALLOCATES},
     {"DynamicStitch", "indices:N*int32 data:N*T -> merged:T; N:int T:any", infer_stitch, run_stitch,
      stitch_gradient, .flags = OP_ALLOCATES},
 };
-REGISTER_OPS(ops)

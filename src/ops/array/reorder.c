@@ -118,7 +118,7 @@ static bool run_roll(OpCall *call) {
 
 static void roll_gradient(Gradient *g) { g->dx[0] = op3("Roll", g->dy[0], negate(g->x[1]), g->x[2]); }
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"ReverseV2", "tensor:T axis:Tidx -> output:T; Tidx:index T:any", infer_reverse, run_reverse,
      self_adjoint_gradient, .flags = OP_MOVES_DATA},
     {"ReverseSequence", "input:T seq_lengths:Tlen -> output:T; seq_dim:int batch_dim:int=0 T:any Tlen:index",
@@ -126,4 +126,3 @@ static OpDef ops[] = {
     {"Roll", "input:T shift:Tshift axis:Taxis -> output:T; T:any Tshift:index Taxis:index", infer_roll,
      run_roll, roll_gradient},
 };
-REGISTER_OPS(ops)

@@ -153,7 +153,7 @@ static bool run_variable_scatter(OpCall *call) {
 #define VARIABLE_SCATTERS(name, dtypes, mode) \
   VARIABLE_SCATTER(name, " output_ref:&T", dtypes, mode), VARIABLE_SCATTER("Resource" name, "", dtypes, mode)
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"ScatterNd", "indices:Tindices updates:T shape:Tindices -> output:T; T:value Tindices:index",
      infer_scatter_nd, run_scatter_nd, scatter_nd_gradient, .detail = &ADD},
     TENSOR_SCATTER("TensorScatterUpdate", "any", linear_gradient, 0, &UPDATE),
@@ -167,4 +167,3 @@ static OpDef ops[] = {
     VARIABLE_SCATTERS("ScatterNdMin", "number", &MIN),
     VARIABLE_SCATTERS("ScatterNdMax", "number", &MAX),
 };
-REGISTER_OPS(ops)

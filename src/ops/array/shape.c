@@ -130,7 +130,7 @@ static bool run_ensure_shape(OpCall *call) {
   return true;
 }
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"Shape", "input:T -> output:out_type; T:any out_type:index=int32", infer_shape, run_shape, no_gradient,
      .flags = OP_SHAPE_ONLY},
     {"ShapeN", "input:N*T -> output:N*out_type; N:int T:any out_type:index=int32", infer_shape, run_shape,
@@ -147,4 +147,3 @@ static OpDef ops[] = {
     {"EnsureShape", "input:T -> output:T; shape:shape T:any", infer_ensure_shape, run_ensure_shape,
      pass_gradient, .flags = OP_ALLOCATES},
 };
-REGISTER_OPS(ops)

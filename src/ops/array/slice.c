@@ -173,7 +173,7 @@ static void unslice_gradient(Gradient *g) {
   "T:any Index:index begin_mask:int=0 end_mask:int=0 ellipsis_mask:int=0 new_axis_mask:int=0 " \
   "shrink_axis_mask:int=0"
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"Slice", "input:T begin:Index size:Index -> output:T; T:any Index:index", infer_slice, run_slice,
      slice_gradient, .flags = OP_MOVES_DATA},
     {"StridedSlice", "input:T begin:Index end:Index strides:Index -> output:T; " STRIDED_SLICE_ATTRS,
@@ -182,4 +182,3 @@ static OpDef ops[] = {
      "shape:Index begin:Index end:Index strides:Index dy:T -> output:T; " STRIDED_SLICE_ATTRS, infer_unslice,
      run_unslice, unslice_gradient},
 };
-REGISTER_OPS(ops)

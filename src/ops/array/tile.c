@@ -65,10 +65,9 @@ static void tile_gradient(Gradient *g) {
   g->dx[0] = op2("Sum", split, copies);
 }
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"BroadcastTo", "input:T shape:Tidx -> output:T; T:any Tidx:index", infer_broadcast_to, run_tile,
      broadcast_to_gradient},
     {"Tile", "input:T multiples:Tmultiples -> output:T; T:any Tmultiples:index", infer_tile, run_tile,
      tile_gradient},
 };
-REGISTER_OPS(ops)

@@ -56,7 +56,7 @@ static void fused_conv_gradient(Gradient *g) {
   }
 #define LINEAR(...) PASS(convolution_gradient, KEEP_INPUTS, __VA_ARGS__)
 
-static OpDef ops[] = {
+OP_TABLE = {
     {"Conv2D", FORWARD "number" DENSE, LINEAR(CONVOLUTION, Y, 2, X, W)},
     {"Conv2DBackpropInput", TO_INPUT "number" DENSE, LINEAR(CONVOLUTION, DX, 3, DX, W, DY)},
     {"Conv2DBackpropFilter", TO_FILTER DENSE, LINEAR(CONVOLUTION, DW, 3, X, DW, DY)},
@@ -75,4 +75,3 @@ static OpDef ops[] = {
     {"AvgPoolGrad", "orig_input_shape:int32 grad:T -> output:T; T:floating ksize:ints" LAYOUT,
      PASS(average_grad_gradient, 0, AVERAGE_POOL, DX, 2, DX, DY)},
 };
-REGISTER_OPS(ops)

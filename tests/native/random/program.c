@@ -19,7 +19,7 @@ bool is_traced;
 
 int op_count(void) {
   int count = 0;
-  for (const OpFamily *family = op_families; family; family = family->next) count += family->count;
+  while (op_at(count)) count++;
   return count;
 }
 
