@@ -56,7 +56,7 @@ static void accumulate(Flow *flow, const Tensor *tensor, Tensor *gradient) {
   Shape shape = gradient->shape;
   if (gradient->dtype != tensor->dtype || !shape_merge(&shape, &tensor->shape)) {
     invalid("a gradient that is %s %s does not fit its tensor, which is %s %s", dtype_name(gradient->dtype),
-            shape_text(&shape).text, dtype_name(tensor->dtype), shape_text(&tensor->shape).text);
+            shape_text(&shape), dtype_name(tensor->dtype), shape_text(&tensor->shape));
     return;
   }
   if (gradient->producer) gradient->shape = shape;

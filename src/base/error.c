@@ -3,7 +3,7 @@
 #include <string.h>
 
 // Static, because the error to report may be that memory ran out.
-enum { MESSAGE_BYTES = 2048 };
+enum { MESSAGE_BYTES = 2048, PIECE_BYTES = 384, PIECES = 8 };
 static char message[MESSAGE_BYTES];
 ErrorCode error_code;
 
@@ -42,3 +42,19 @@ bool error_prefix(const char *format, ...) {
 }
 
 const char *error_message(void) { return message; }
+
+char *message_piece(void) {
+  static char pieces[PIECES][PIECE_BYTES];
+  static unsigned next;
+  char *piece = pieces[next++ % PIECES];
+  *piece = 0;
+  return piece;
+}
+
+void piece_printf(char *piece, const char *format, ...) {
+  size_t length = strlen(piece);
+  va_list arguments;
+  va_start(arguments, format);
+  format_list(piece + length, PIECE_BYTES - length, format, arguments);
+  va_end(arguments);
+}

@@ -25,3 +25,8 @@ extern ErrorCode error_code;
 static inline bool failed(void) { return error_code != ERROR_NONE; }
 static inline void error_clear(void) { error_code = ERROR_NONE; }
 const char *error_message(void);
+
+// An empty string, in which to word a part of a message. It lasts until several more have been asked for.
+char *message_piece(void);
+// Appends as much as fits.
+PRINTF_LIKE(2) void piece_printf(char *piece, const char *format, ...);

@@ -58,8 +58,8 @@ bool graph_close_loop(Node *merge, int input, Tensor *next_value) {
 
 bool graph_refine_shape(Tensor *output, const Shape *shape) {
   return shape_merge(&output->shape, shape) ||
-         invalid("shape %s does not agree with %s, which is already known", shape_text(shape).text,
-                 shape_text(&output->shape).text);
+         invalid("shape %s does not agree with %s, which is already known", shape_text(shape),
+                 shape_text(&output->shape));
 }
 
 // The node and its lists of inputs and controls share one block.

@@ -6,7 +6,7 @@ const char *input_name(const OpCall *call, int input) { return signature_input(c
 
 static bool refuse_rank(const OpCall *call, int input, const char *bound, int rank) {
   return invalid("'%s' must have %srank %d, but has shape %s", input_name(call, input), bound, rank,
-                 shape_text(&call->inputs[input]->shape).text);
+                 shape_text(&call->inputs[input]->shape));
 }
 
 bool require_rank(const OpCall *call, int input, int rank) {
@@ -26,7 +26,7 @@ bool require_scalars(const OpCall *call, int first) {
 
 bool require_lone_condition(const Tensor *condition) {
   return (condition->data && tensor_count(condition) == 1) ||
-         invalid("the condition must be one value, but has shape %s", shape_text(&condition->shape).text);
+         invalid("the condition must be one value, but has shape %s", shape_text(&condition->shape));
 }
 
 bool give_variable(OpCall *call, const Shape *shape) {
@@ -73,8 +73,7 @@ bool broadcast_input_shapes(const OpCall *call, Shape shapes[2], Shape *both) {
   if (!shape_from_input(call, 0, &shapes[0]) || !shape_from_input(call, 1, &shapes[1])) return false;
   *both = shapes[0];
   return shape_broadcast(both, &shapes[1]) ||
-         invalid("shapes %s and %s do not broadcast", shape_text(&shapes[0]).text,
-                 shape_text(&shapes[1]).text);
+         invalid("shapes %s and %s do not broadcast", shape_text(&shapes[0]), shape_text(&shapes[1]));
 }
 
 static bool combine_shapes(OpCall *call, bool (*combine)(Shape *, const Shape *), const char *complaint) {
@@ -83,7 +82,7 @@ static bool combine_shapes(OpCall *call, bool (*combine)(Shape *, const Shape *)
   for (int i = 1; i < call->input_count; i++) {
     const Shape *other = &call->inputs[i]->shape;
     if (shape_equal(shape, other) || combine(shape, other)) continue;
-    return invalid("shapes %s and %s %s", shape_text(shape).text, shape_text(other).text, complaint);
+    return invalid("shapes %s and %s %s", shape_text(shape), shape_text(other), complaint);
   }
   return true;
 }

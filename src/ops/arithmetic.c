@@ -114,7 +114,7 @@ static bool infer_clip(OpCall *call) {
     const Shape *bound = &call->inputs[i]->shape;
     if (bound->rank == 0 || shape_merge(shape, bound)) continue;
     return invalid("'%s' has shape %s but must be a scalar or have the shape %s", input_name(call, i),
-                   shape_text(bound).text, shape_text(shape).text);
+                   shape_text(bound), shape_text(shape));
   }
   return true;
 }

@@ -15,7 +15,7 @@ static bool infer_bias_add(OpCall *call) {
   int axis = channel_axis(call, shape);
   return dim_merge(&shape->dims[axis], shape_dim(bias, 0)) ||
          invalid("the bias has shape %s, but axis %d of the value, of shape %s, needs %d elements",
-                 shape_text(bias).text, axis, shape_text(shape).text, shape->dims[axis]);
+                 shape_text(bias), axis, shape_text(shape), shape->dims[axis]);
 }
 
 static bool run_bias_add(OpCall *call) {

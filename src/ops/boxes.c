@@ -13,8 +13,7 @@ static bool require_boxes(const OpCall *call, int input, int32_t *count) {
     return true;
   }
   return invalid("'boxes' has shape %s and '%s' has shape %s, but they must be (n, 4) and (n,)",
-                 shape_text(&call->inputs[input]->shape).text, input_name(call, input + 1),
-                 shape_text(each).text);
+                 shape_text(&call->inputs[input]->shape), input_name(call, input + 1), shape_text(each));
 }
 
 // ---- Non-maximum suppression
@@ -129,7 +128,7 @@ static bool infer_crops(OpCall *call) {
   if (!require_rank(call, 0, 4) || !require_boxes(call, 1, &count) || !shape_from_input(call, 3, &size))
     return false;
   if (!shape_merge(&size, &(Shape){2, {UNKNOWN, UNKNOWN}}) || !size.dims[0] || !size.dims[1])
-    return invalid("'crop_size' is %s, but must be a height and a width above 0", shape_text(&size).text);
+    return invalid("'crop_size' is %s, but must be a height and a width above 0", shape_text(&size));
   call->outputs[0]->shape =
       (Shape){4, {count, size.dims[0], size.dims[1], shape_dim(&call->inputs[0]->shape, 3)}};
   return true;

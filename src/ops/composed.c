@@ -34,7 +34,7 @@ static bool infer_diag_part(OpCall *call) {
   shape_extend(half, shape, 0, shape->rank / 2);
   shape_extend(&other, shape, shape->rank / 2, shape->rank);
   return (half->rank && shape_merge(half, &other)) ||
-         invalid("shape %s does not consist of two equal halves", shape_text(shape).text);
+         invalid("shape %s does not consist of two equal halves", shape_text(shape));
 }
 
 static void diag_part(const OpCall *call, Tensor *const *x, Tensor **y) {

@@ -64,7 +64,7 @@ static Labels expand(const Labels *term, int hidden_axes) {
 
 static bool refuse_input(const OpCall *call, const Equation *e, int i, const char *reason) {
   return invalid("in '%s', the term '%s' does not fit shape %s: %s", attr_string(call, "equation"),
-                 e->terms[i].at, shape_text(&call->inputs[i]->shape).text, reason);
+                 e->terms[i].at, shape_text(&call->inputs[i]->shape), reason);
 }
 
 static bool label_axes(const OpCall *call, Equation *e) {
@@ -91,7 +91,7 @@ static bool label_axes(const OpCall *call, Equation *e) {
         if (shape->dims[axis] == 1) *label = LONE;
       } else if (!dim_merge(&e->sizes[(int)*label], shape->dims[axis])) {
         return invalid("in '%s', '%c' has size %d, but then %d in shape %s", attr_string(call, "equation"),
-                       *label, e->sizes[(int)*label], shape->dims[axis], shape_text(shape).text);
+                       *label, e->sizes[(int)*label], shape->dims[axis], shape_text(shape));
       }
     }
     if (!shape_broadcast(&broadcast, &hidden))
@@ -104,7 +104,7 @@ static bool label_axes(const OpCall *call, Equation *e) {
   }
   if (broadcast.rank > 0 && !has(result, '.')) {
     return invalid("in '%s', '...' stands for shape %s, so the result needs '...' too",
-                   attr_string(call, "equation"), shape_text(&broadcast).text);
+                   attr_string(call, "equation"), shape_text(&broadcast));
   }
   for (int i = 1; i <= broadcast.rank; i++) e->sizes[i] = broadcast.dims[broadcast.rank - i];
   e->has_rank = broadcast.rank != UNKNOWN || !has(result, '.');

@@ -61,8 +61,8 @@ bool check_fused_ops(const OpCall *call) {
     if (!step.op || !step.op->infer(&step)) return false;
     if (inputs[1]->dtype != y->dtype || !shape_merge(&y->shape, &before.shape)) {
       return invalid("the argument of %s is %s %s, which does not fit a result that is %s %s", step.op->name,
-                     dtype_name(inputs[1]->dtype), shape_text(&inputs[1]->shape).text, dtype_name(y->dtype),
-                     shape_text(&before.shape).text);
+                     dtype_name(inputs[1]->dtype), shape_text(&inputs[1]->shape), dtype_name(y->dtype),
+                     shape_text(&before.shape));
     }
   }
   return true;

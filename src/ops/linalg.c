@@ -18,7 +18,7 @@ static bool infer_square(OpCall *call) {
   if (shape.rank == UNKNOWN) return true;
   int32_t *size = &shape.dims[shape.rank - 2];
   if (!dim_merge(size, size[1]))
-    return invalid("the matrices must be square, but the shape is %s", shape_text(&shape).text);
+    return invalid("the matrices must be square, but the shape is %s", shape_text(&shape));
   size[1] = size[0];
   if (problem_of(call) == DETERMINANT) shape.rank -= 2;
   for (int i = 0; i < call->output_count; i++) call->outputs[i]->shape = shape;
@@ -37,7 +37,7 @@ static bool infer_system(OpCall *call) {
     return invalid(
         "'matrix' of shape %s and 'rhs' of shape %s need as many rows, and the axes before the last two must "
         "be equal%s",
-        shape_text(&a->shape).text, shape_text(&b->shape).text, broadcasts ? " or 1" : "");
+        shape_text(&a->shape), shape_text(&b->shape), broadcasts ? " or 1" : "");
   }
   return shape->rank == UNKNOWN || (shape_push(shape, size) && shape_push(shape, shape_dim(&b->shape, -1)));
 }
@@ -113,7 +113,7 @@ static bool run_matrices(OpCall *call) {
       eliminate(a, n, b, columns);
       if (!has_pivots(a, n)) {
         return invalid("the matrix is not invertible: it is singular or holds NaN (number %zu in shape %s)",
-                       i, shape_text(&x->shape).text);
+                       i, shape_text(&x->shape));
       }
     }
     solve_triangular(a, n, problem == TRIANGULAR_SOLVE && attr_bool(call, "lower") != adjoint, b, columns);

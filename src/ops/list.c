@@ -42,8 +42,7 @@ TensorList *list_of(const Tensor *handle) {
 
 void list_learn_shape(TensorList *list, const Shape *shape) {
   if (failed() || shape_merge(&list->element_shape, shape)) return;
-  invalid("shape %s does not fit the list's %s", shape_text(shape).text,
-          shape_text(&list->element_shape).text);
+  invalid("shape %s does not fit the list's %s", shape_text(shape), shape_text(&list->element_shape));
 }
 
 static bool has_index(const TensorList *list, int64_t index) {
@@ -74,8 +73,8 @@ Tensor *list_read(TensorList *list, int64_t index) {
 void list_write(TensorList *list, int64_t index, Tensor *value) {
   Shape shape = list->element_shape;
   if (value->dtype != list->dtype || !shape_merge(&shape, &value->shape)) {
-    invalid("cannot put %s %s in a list of %s %s", dtype_name(value->dtype), shape_text(&value->shape).text,
-            dtype_name(list->dtype), shape_text(&shape).text);
+    invalid("cannot put %s %s in a list of %s %s", dtype_name(value->dtype), shape_text(&value->shape),
+            dtype_name(list->dtype), shape_text(&shape));
   }
   if (list->grows && index >= list->items.count && !failed()) grow(list, index + 1);
   if (!has_index(list, index)) return;
@@ -97,7 +96,7 @@ Tensor *list_gather(TensorList *list, const Tensor *indices, bool joins) {
 void list_scatter(TensorList *list, const Tensor *indices, Tensor *value) {
   int count = value->shape.rank ? value->shape.dims[0] : -1;
   if (count < 0 || (indices && tensor_count(indices) != (size_t)count))
-    invalid("a tensor of shape %s does not have one slice for each index", shape_text(&value->shape).text);
+    invalid("a tensor of shape %s does not have one slice for each index", shape_text(&value->shape));
   for (int i = 0, mark = builder_mark(); i < count && !failed(); i++, builder_release_to(mark))
     list_write(list, indices ? tensor_int(indices, i) : i, op2("Gather", value, int_scalar(i)));
 }

@@ -12,7 +12,7 @@ static bool infer_lists(OpCall *call) {
 
 static int64_t number(const Tensor *x) {
   if (tensor_count(x) == 1) return tensor_int(x, 0);
-  return invalid("a size or an index must be one number, but has shape %s", shape_text(&x->shape).text);
+  return invalid("a size or an index must be one number, but has shape %s", shape_text(&x->shape));
 }
 
 // The graph goes by the declared dtype, so the list must have it.

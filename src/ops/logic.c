@@ -49,14 +49,14 @@ static bool infer_select(OpCall *call) {
   Shape *shape = &call->outputs[0]->shape;
   *shape = call->inputs[1]->shape;
   if (!shape_merge(shape, &call->inputs[2]->shape)) {
-    return invalid("'t' has shape %s and 'e' has shape %s, but they must be equal", shape_text(shape).text,
-                   shape_text(&call->inputs[2]->shape).text);
+    return invalid("'t' has shape %s and 'e' has shape %s, but they must be equal", shape_text(shape),
+                   shape_text(&call->inputs[2]->shape));
   }
   if (condition->rank == 0 || (condition->rank == 1 && shape->rank == UNKNOWN)) return true;
   bool picks_rows = condition->rank == 1 && shape->rank > 1;
   return (picks_rows ? dim_merge(&shape->dims[0], condition->dims[0]) : shape_merge(shape, condition)) ||
          invalid("'condition' has shape %s but must be a scalar, or match %s or its first axis",
-                 shape_text(condition).text, shape_text(shape).text);
+                 shape_text(condition), shape_text(shape));
 }
 
 static bool run_select(OpCall *call) {

@@ -23,8 +23,8 @@ static bool is_transposed(const OpCall *call, int input) {
 }
 
 static bool refuse_shapes(const OpCall *call, const char *reason) {
-  return invalid("cannot multiply shapes %s%s and %s%s: %s", shape_text(&call->inputs[0]->shape).text,
-                 is_transposed(call, 0) ? " transposed" : "", shape_text(&call->inputs[1]->shape).text,
+  return invalid("cannot multiply shapes %s%s and %s%s: %s", shape_text(&call->inputs[0]->shape),
+                 is_transposed(call, 0) ? " transposed" : "", shape_text(&call->inputs[1]->shape),
                  is_transposed(call, 1) ? " transposed" : "", reason);
 }
 

@@ -16,7 +16,7 @@ static bool infer_batch_norm(OpCall *call) {
   for (int i = 1; i < (reads_all ? 5 : 3); i++) {
     if (shape_merge(&channels, &call->inputs[i]->shape)) continue;
     return invalid("'%s' has shape %s, but must hold one value for each channel of %s", input_name(call, i),
-                   shape_text(&call->inputs[i]->shape).text, shape_text(shape).text);
+                   shape_text(&call->inputs[i]->shape), shape_text(shape));
   }
   for (int i = 1; i < call->output_count; i++) call->outputs[i]->shape = i < 5 ? channels : (Shape){0};
   return true;

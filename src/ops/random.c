@@ -137,7 +137,7 @@ static bool run_shuffle(OpCall *call) {
 static bool infer_multinomial(OpCall *call) {
   if (!require_rank(call, 0, 2) || !require_rank(call, 1, 0)) return false;
   const Shape *logits = &call->inputs[0]->shape;
-  if (!shape_dim(logits, 1)) return invalid("'logits' of shape %s has no classes", shape_text(logits).text);
+  if (!shape_dim(logits, 1)) return invalid("'logits' of shape %s has no classes", shape_text(logits));
   Shape samples;
   if (!shape_from_input(call, 1, &samples)) return false;
   call->outputs[0]->shape = (Shape){2, {shape_dim(logits, 0), shape_dim(&samples, 0)}};

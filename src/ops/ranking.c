@@ -20,8 +20,7 @@ static bool read_searched_axis(const OpCall *call, int *axis) {
   if (!require_min_rank(call, 0, 1) || !read_lone_axis(call, axis)) return false;
   if (*axis == UNKNOWN) return true;
   if (!shape->dims[*axis])
-    return invalid("axis %d of shape %s is empty, so no element can be chosen", *axis,
-                   shape_text(shape).text);
+    return invalid("axis %d of shape %s is empty, so no element can be chosen", *axis, shape_text(shape));
   return require_index_room(call->outputs[0]->dtype, shape->dims[*axis]);
 }
 
@@ -55,7 +54,7 @@ static bool infer_top_k(OpCall *call) {
     k = tensor_int(call->inputs[1], 0);
     if (k < 0 || k > (count == UNKNOWN ? MAX_ELEMENTS : count)) {
       return invalid("k is %lld, but must be from 0 to the size of the last axis of shape %s", (long long)k,
-                     shape_text(&shape).text);
+                     shape_text(&shape));
     }
   }
   if (shape.rank != UNKNOWN) shape.dims[shape.rank - 1] = (int32_t)k;
@@ -97,7 +96,7 @@ static bool infer_in_top_k(OpCall *call) {
   call->outputs[0]->shape = (Shape){1, {shape_dim(predictions, 0)}};
   return shape_merge(&call->outputs[0]->shape, targets) ||
          invalid("'predictions' of shape %s needs one target for each row, but 'targets' has shape %s",
-                 shape_text(predictions).text, shape_text(targets).text);
+                 shape_text(predictions), shape_text(targets));
 }
 
 // A tie at the boundary counts as inside. A row with an element that is not finite has no top.

@@ -19,7 +19,7 @@ static bool infer_resize(OpCall *call) {
   bool by_example = call->op->detail;
   if (by_example ? !require_rank(call, 1, 4) : !shape_from_input(call, 1, &size)) return false;
   if (!by_example && size.rank != 2 && size.rank != UNKNOWN) {
-    return invalid("the size is %s but must be a height and a width", shape_text(&size).text);
+    return invalid("the size is %s but must be a height and a width", shape_text(&size));
   }
   Shape *shape = &call->outputs[0]->shape;
   *shape = (Shape){4,
@@ -28,7 +28,7 @@ static bool infer_resize(OpCall *call) {
   for (int axis = 1; axis < 4; axis++) {
     if (shape->dims[axis] && shape_dim(images, axis)) continue;
     return invalid("cannot resize %s to %s: the height, the width and the channels must be at least 1",
-                   shape_text(images).text, shape_text(shape).text);
+                   shape_text(images), shape_text(shape));
   }
   return true;
 }

@@ -149,13 +149,13 @@ static bool infer_bincount(OpCall *call) {
   int64_t bins;
   if (!read_size(call, 1, &bins)) return false;
   if (shape_count(&weights) > 0 && !shape_merge(&weights, values)) {
-    return invalid("the weights have shape %s, but need that of the values, %s", shape_text(&weights).text,
-                   shape_text(values).text);
+    return invalid("the weights have shape %s, but need that of the values, %s", shape_text(&weights),
+                   shape_text(values));
   }
   int rank = is_dense(call) ? values->rank : 1;
   if (rank == UNKNOWN) return true;
   if (rank > 2)
-    return invalid("the values must be a vector or a matrix, but have shape %s", shape_text(values).text);
+    return invalid("the values must be a vector or a matrix, but have shape %s", shape_text(values));
   *shape = (Shape){rank == 2, {values->dims[0]}};
   return shape_push(shape, bins);
 }

@@ -41,7 +41,7 @@ static bool infer_loss(OpCall *call) {
   if (backprop->rank == UNKNOWN) shape_of_rank(backprop, 2);
   call->outputs[0]->shape = (Shape){1, {backprop->dims[0]}};
   return backprop->rank == 2 ||
-         invalid("logits must have the shape (batch, classes), not %s", shape_text(backprop).text);
+         invalid("logits must have the shape (batch, classes), not %s", shape_text(backprop));
 }
 
 static bool infer_cross_entropy(OpCall *call) {
@@ -104,10 +104,10 @@ static bool infer_sparse_cross_entropy(OpCall *call) {
   if (!require_rank(call, 1, 1) || !infer_loss(call)) return false;
   if (!dim_merge(&backprop->dims[0], shape_dim(labels, 0))) {
     return invalid("labels of shape %s do not give one class for each row of logits of shape %s",
-                   shape_text(labels).text, shape_text(backprop).text);
+                   shape_text(labels), shape_text(backprop));
   }
   return backprop->dims[1] ? infer_loss(call)
-                           : invalid("logits of shape %s have no class", shape_text(backprop).text);
+                           : invalid("logits of shape %s have no class", shape_text(backprop));
 }
 
 static bool run_sparse_cross_entropy(OpCall *call) {

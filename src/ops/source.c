@@ -21,8 +21,7 @@ static bool infer_default(OpCall *call) {
   Shape given = call->inputs[0]->shape;
   if (!infer_placeholder(call)) return false;
   if (!shape_merge(&given, shape)) {
-    return invalid("the default has shape %s, which does not fit %s", shape_text(&given).text,
-                   shape_text(shape).text);
+    return invalid("the default has shape %s, which does not fit %s", shape_text(&given), shape_text(shape));
   }
   if (call->state || !call->inputs[0]->producer) *shape = given;
   return true;

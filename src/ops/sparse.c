@@ -16,7 +16,7 @@ bool require_sparse(const OpCall *call, int first, Shape *extent) {
   *extent = (Shape){2, {shape_dim(&parts[1]->shape, 0), shape_dim(&parts[2]->shape, 0)}};
   if (!shape_merge(extent, &parts[0]->shape)) {
     return invalid("the indices have shape %s, but the values and the dense shape call for %s",
-                   shape_text(&parts[0]->shape).text, shape_text(extent).text);
+                   shape_text(&parts[0]->shape), shape_text(extent));
   }
   return shape_of_rank(&(Shape){0}, extent->dims[1]);
 }
@@ -24,8 +24,8 @@ bool require_sparse(const OpCall *call, int first, Shape *extent) {
 static bool refuse_index(const Tensor *indices, size_t row, const Tensor *dense_shape,
                          const char *complaint) {
   size_t rank = tensor_count(dense_shape);
-  return invalid("indices[%zu] = %s, in a dense shape of %s, %s", row,
-                 ints_text(indices, row * rank, rank).text, ints_text(dense_shape, 0, rank).text, complaint);
+  return invalid("indices[%zu] = %s, in a dense shape of %s, %s", row, ints_text(indices, row * rank, rank),
+                 ints_text(dense_shape, 0, rank), complaint);
 }
 
 bool check_indices(const Tensor *indices, size_t count, const Tensor *dense_shape) {
@@ -72,11 +72,11 @@ static bool infer_to_dense(OpCall *call) {
   if (indices->rank > 2 || !dim_merge(&rank, out->rank)) {
     return invalid(
         "indices of shape %s do not fit the dense shape %s: give a row with an index for each axis",
-        shape_text(indices).text, shape_text(out).text);
+        shape_text(indices), shape_text(out));
   }
   return !values->rank || shape_merge(&(Shape){1, {entry_count(call->inputs[0])}}, values) ||
          invalid("values of shape %s do not fit indices of shape %s: give one value for each row",
-                 shape_text(values).text, shape_text(indices).text);
+                 shape_text(values), shape_text(indices));
 }
 
 static bool run_to_dense(OpCall *call) {
@@ -129,8 +129,8 @@ static bool infer_dense_add(OpCall *call) {
   Shape *out = &call->outputs[0]->shape;
   return require_sparse(call, 0, &(Shape){0}) && shape_from_input(call, 2, out) &&
          (shape_merge(out, &call->inputs[3]->shape) ||
-          invalid("shapes %s and %s must be equal: sparse tensors do not broadcast", shape_text(out).text,
-                  shape_text(&call->inputs[3]->shape).text));
+          invalid("shapes %s and %s must be equal: sparse tensors do not broadcast", shape_text(out),
+                  shape_text(&call->inputs[3]->shape)));
 }
 
 static bool run_dense_add(OpCall *call) {
@@ -199,15 +199,15 @@ static bool infer_matmul(OpCall *call) {
   if (!require_sparse(call, 0, &a) || !shape_from_input(call, 2, &a) || !require_rank(call, 3, 2))
     return false;
   if (a.rank != UNKNOWN && a.rank != 2) {
-    return invalid("the sparse tensor must be a matrix, but has shape %s", shape_text(&a).text);
+    return invalid("the sparse tensor must be a matrix, but has shape %s", shape_text(&a));
   }
   bool flip_a = attr_bool(call, "adjoint_a");
   bool flip_b = attr_bool(call, "adjoint_b");
   call->outputs[0]->shape = (Shape){2, {shape_dim(&a, flip_a), shape_dim(b, !flip_b)}};
   int32_t inner = shape_dim(&a, !flip_a);
   return dim_merge(&inner, shape_dim(b, flip_b)) ||
-         invalid("cannot multiply shapes %s and %s: the inner sizes %d and %d differ", shape_text(&a).text,
-                 shape_text(b).text, inner, shape_dim(b, flip_b));
+         invalid("cannot multiply shapes %s and %s: the inner sizes %d and %d differ", shape_text(&a),
+                 shape_text(b), inner, shape_dim(b, flip_b));
 }
 
 static bool run_matmul(OpCall *call) {

@@ -76,8 +76,8 @@ static bool run_length(OpCall *call) {
 static bool infer_substr(OpCall *call) {
   Shape positions = call->inputs[1]->shape;
   if (!shape_merge(&positions, &call->inputs[2]->shape)) {
-    return invalid("'pos' and 'len' must have one shape, but have %s and %s", shape_text(&positions).text,
-                   shape_text(&call->inputs[2]->shape).text);
+    return invalid("'pos' and 'len' must have one shape, but have %s and %s", shape_text(&positions),
+                   shape_text(&call->inputs[2]->shape));
   }
   return infer_broadcast(call);
 }
@@ -143,8 +143,8 @@ static bool infer_join(OpCall *call) {
     if (!other->rank) continue;
     all_scalars = false;
     if (!shape_merge(&shape, other)) {
-      return invalid("shapes %s and %s must be equal, or one of them a scalar's", shape_text(&shape).text,
-                     shape_text(other).text);
+      return invalid("shapes %s and %s must be equal, or one of them a scalar's", shape_text(&shape),
+                     shape_text(other));
     }
   }
   call->outputs[0]->shape = all_scalars ? (Shape){0} : shape;

@@ -23,7 +23,7 @@ static bool infer_step(OpCall *call) {
       if (!require_rank(call, i, 0)) return false;
     } else if (!shape_merge(&shape, given)) {
       return invalid("the variable has shape %s but '%s' has shape %s; they must be equal",
-                     shape_text(&call->inputs[0]->shape).text, input_name(call, i), shape_text(given).text);
+                     shape_text(&call->inputs[0]->shape), input_name(call, i), shape_text(given));
     }
   }
   return give_variable(call, &shape);

@@ -33,8 +33,8 @@ static bool infer_transpose(OpCall *call) {
   int32_t rank = x->shape.rank, order[MAX_RANK] = {0};
   if (!require_rank(call, 1, 1)) return false;
   if (!dim_merge(&rank, shape_dim(&perm->shape, 0))) {
-    return invalid("'perm' lists %d axes, but shape %s has %d", perm->shape.dims[0],
-                   shape_text(&x->shape).text, rank);
+    return invalid("'perm' lists %d axes, but shape %s has %d", perm->shape.dims[0], shape_text(&x->shape),
+                   rank);
   }
   if (!shape_of_rank(shape, rank) || (perm->data && !read_order(perm, order))) return false;
   for (int i = 0; perm->data && i < rank; i++) shape->dims[i] = shape_dim(&x->shape, order[i]);

@@ -22,7 +22,7 @@ static bool infer_update(OpCall *call) {
   const Shape *given = &call->inputs[1]->shape;
   if (!shape_merge(&shape, given)) {
     return invalid("the variable has shape %s but the value has shape %s; they must be equal",
-                   shape_text(&shape).text, shape_text(given).text);
+                   shape_text(&shape), shape_text(given));
   }
   return give_variable(call, &shape);
 }

@@ -78,7 +78,7 @@ static bool refuse_unfed(const OpCall *call) {
   const Tensor *output = call->outputs[0];
   invalid(
       "you must feed a value with dtype %s and shape %s: sess.run(fetches, { feedDict: { '%s:0': value } })",
-      dtype_name(output->dtype), shape_text(&output->shape).text, call->name);
+      dtype_name(output->dtype), shape_text(&output->shape), call->name);
   return op_blame(call);
 }
 

@@ -85,8 +85,8 @@ static bool check_feed(const Tensor *feed, const Tensor *value) {
   if ((feed->dtype == value->dtype || feed->dtype == DT_UNKNOWN) && shape_merge(&shape, &feed->shape))
     return true;
   return invalid("cannot feed a value that is %s %s to '%s:%d', which is %s %s", dtype_name(value->dtype),
-                 shape_text(&value->shape).text, feed->producer->call.name, feed->output_index,
-                 dtype_name(feed->dtype), shape_text(&feed->shape).text);
+                 shape_text(&value->shape), feed->producer->call.name, feed->output_index,
+                 dtype_name(feed->dtype), shape_text(&feed->shape));
 }
 
 static void release_if_dead(const Schedule *schedule, Tensor **slots, int slot, int step) {

@@ -119,8 +119,7 @@ static bool print_repr_end(Printer *printer, size_t count) {
   if (!with_shape && !with_dtype) return put(printer, ")");
   Text *end = &printer->word;
   end->count = 0;
-  if (with_shape &&
-      !text_printf(end, "shape=%s%s", shape_text(&tensor->shape).text, with_dtype ? ", " : "")) {
+  if (with_shape && !text_printf(end, "shape=%s%s", shape_text(&tensor->shape), with_dtype ? ", " : "")) {
     return false;
   }
   if (with_dtype && !text_printf(end, "dtype=%s", dtype == DT_STRING ? "object" : dtype_name(dtype)))

@@ -124,17 +124,12 @@ bool shape_broadcast(Shape *shape, const Shape *other) {
   return true;
 }
 
-ShapeText shape_text(const Shape *shape) {
-  if (shape->rank == UNKNOWN) return (ShapeText){"<unknown>"};
-  ShapeText result = {"("};
-  size_t length = 1;
-  for (int i = 0; i < shape->rank; i++) {
-    const char *gap = i ? ", " : "";
-    char *end = result.text + length;
-    size_t room = sizeof result.text - length;
-    length += shape->dims[i] == UNKNOWN ? format_into(end, room, "%s?", gap)
-                                        : format_into(end, room, "%s%d", gap, shape->dims[i]);
-  }
-  format_into(result.text + length, sizeof result.text - length, "%s)", shape->rank == 1 ? "," : "");
-  return result;
+const char *shape_text(const Shape *shape) {
+  if (shape->rank == UNKNOWN) return "<unknown>";
+  char *text = message_piece();
+  piece_printf(text, "(");
+  for (int i = 0; i < shape->rank; i++)
+    piece_printf(text, shape->dims[i] == UNKNOWN ? "%s?" : "%s%d", i ? ", " : "", shape->dims[i]);
+  piece_printf(text, shape->rank == 1 ? ",)" : ")");
+  return text;
 }

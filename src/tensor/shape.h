@@ -45,9 +45,5 @@ bool shape_broadcast(Shape *shape, const Shape *other);
 // Keeps only what `other` agrees with.
 void shape_relax(Shape *shape, const Shape *other);
 
-// For messages: `(2, ?)`. A returned struct lives to the end of the statement, so `shape_text(s).text` is
-// safe as an argument.
-typedef struct {
-  char text[MAX_RANK * 12 + 4];
-} ShapeText;
-ShapeText shape_text(const Shape *shape);
+// For messages: `(2, ?)`, in a message_piece.
+const char *shape_text(const Shape *shape);

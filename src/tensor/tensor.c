@@ -33,12 +33,12 @@ Tensor *tensor_declare(DType dtype, const Shape *shape) {
 bool shape_fits(const Shape *shape) {
   return shape_count(shape) <= MAX_ELEMENTS ||
          fail(ERROR_RESOURCE_EXHAUSTED, "shape %s is too large: a tensor holds at most %d elements",
-              shape_text(shape).text, MAX_ELEMENTS);
+              shape_text(shape), MAX_ELEMENTS);
 }
 
 bool tensor_allocate(Tensor *tensor) {
   int64_t count = shape_count(&tensor->shape);
-  if (count == UNKNOWN) return invalid("shape %s is not fully known", shape_text(&tensor->shape).text);
+  if (count == UNKNOWN) return invalid("shape %s is not fully known", shape_text(&tensor->shape));
   if (count > MAX_ELEMENTS) return shape_fits(&tensor->shape);
   Buffer *buffer = buffer_new(tensor->dtype, (size_t)count);
   if (!buffer) return false;

@@ -141,8 +141,8 @@ static void check_pass(const Case *c, const char *type, const double *expected) 
   CHECK(shape_equal(&room[0]->shape, shape));
   for (size_t i = 0; i < tensor_count(room[0]); i++) {
     CHECK_THAT(fabs(tensor_double(room[0], i) - expected[i]) < 1e-5,
-               "%s of %s by %s: element %zu is %g, not %g", type, shape_text(&c->at[X]->shape).text,
-               shape_text(&c->at[W]->shape).text, i, tensor_double(room[0], i), expected[i]);
+               "%s of %s by %s: element %zu is %g, not %g", type, shape_text(&c->at[X]->shape),
+               shape_text(&c->at[W]->shape), i, tensor_double(room[0], i), expected[i]);
   }
   op_release_outputs(&call, room);
   release(sizes);

@@ -28,7 +28,7 @@ static bool read_band(const Tensor *k, Band *band) {
     if (band->low <= band->high) return true;
   }
   return invalid("k is %s but must be one diagonal, or the lowest and then the highest",
-                 ints_text(k, 0, count).text);
+                 ints_text(k, 0, count));
 }
 
 static int64_t longest_diagonal(const Shape *matrix, Band band) {
@@ -44,7 +44,7 @@ static bool packed_shape(const Shape *matrix, Band band, Shape *packed) {
   bool knows_sizes = rows != UNKNOWN && columns != UNKNOWN;
   if (knows_sizes && (band.low <= -most(rows, 1) || band.high >= most(columns, 1))) {
     return invalid("k must be above %d and below %d to name a diagonal of shape %s", -rows, columns,
-                   shape_text(matrix).text);
+                   shape_text(matrix));
   }
   *packed = *matrix;
   packed->rank -= 2;
@@ -140,7 +140,7 @@ static bool infer_diag(OpCall *call) {
   return shape_dim(given, -1) <= 0 ||
          (packed_shape(shape, band, &packed) &&
           (shape_merge(&packed, given) || invalid("for this k, 'diagonal' must have shape %s, not %s",
-                                                  shape_text(&packed).text, shape_text(given).text)));
+                                                  shape_text(&packed), shape_text(given))));
 }
 
 static bool run_diag(OpCall *call) {
@@ -177,8 +177,8 @@ static bool infer_set_diag(OpCall *call) {
   return require_min_rank(call, 0, 2) && read_band(optional_input(call, 2), &band) &&
          packed_shape(matrix, band, &packed) &&
          (shape_merge(&packed, given) ||
-          invalid("for matrices of shape %s, 'diagonal' must have shape %s, not %s", shape_text(matrix).text,
-                  shape_text(&packed).text, shape_text(given).text));
+          invalid("for matrices of shape %s, 'diagonal' must have shape %s, not %s", shape_text(matrix),
+                  shape_text(&packed), shape_text(given)));
 }
 
 static bool run_set_diag(OpCall *call) {
@@ -206,7 +206,7 @@ static bool run_band_part(OpCall *call) {
     reach[i] = tensor_int(call->inputs[i + 1], 0);
     if (reach[i] > limit) {
       return invalid("'%s' is %lld, but for shape %s it must be at most %d, or negative to keep all",
-                     input_name(call, i + 1), (long long)reach[i], shape_text(&input->shape).text, limit);
+                     input_name(call, i + 1), (long long)reach[i], shape_text(&input->shape), limit);
     }
     if (reach[i] < 0) reach[i] = limit;
   }

@@ -40,7 +40,7 @@ static bool infer_gather(OpCall *call) {
   for (int i = 0; i < axes.batch_dims; i++) {
     if (dim_merge(&shape->dims[i], indices->dims[i])) continue;
     return invalid("shapes %s and %s must have the same first %d sizes, which batch_dims makes batches",
-                   shape_text(params).text, shape_text(indices).text, axes.batch_dims);
+                   shape_text(params), shape_text(indices), axes.batch_dims);
   }
   return shape_extend(shape, indices, axes.batch_dims, indices->rank) &&
          shape_extend(shape, params, axes.axis + 1, params->rank);

@@ -3,8 +3,8 @@
 #include "ops/array/support.h"
 
 // The position of an element in the first `rank` axes of a shape, as `[1, 0]`.
-static IntsText position_text(const Shape *shape, int rank, size_t index) {
-  if (!rank) return (IntsText){""};
+static const char *position_text(const Shape *shape, int rank, size_t index) {
+  if (!rank) return "";
   int32_t position[MAX_RANK];
   for (int i = rank - 1; i >= 0; i--) {
     position[i] = (int32_t)(index % shape->dims[i]);
@@ -22,7 +22,7 @@ const int32_t *checked_rows(const OpCall *call, int input, int32_t limit) {
     int64_t row = converts ? tensor_int(indices, i) : rows[i];
     if ((uint64_t)row >= (uint64_t)limit) {
       invalid("%s%s = %lld is not in [0, %d)", input_name(call, input),
-              position_text(&indices->shape, indices->shape.rank, i).text, (long long)row, limit);
+              position_text(&indices->shape, indices->shape.rank, i), (long long)row, limit);
       return NULL;
     }
     if (converts) rows[i] = (int32_t)row;
@@ -40,8 +40,8 @@ const int32_t *checked_positions(const OpCall *call, int input, const Shape *tar
       int64_t index = tensor_int(indices, i * depth + axis);
       if ((uint64_t)index >= (uint64_t)target->dims[axis]) {
         invalid("%s%s = %s does not index into shape %s", input_name(call, input),
-                position_text(&indices->shape, indices->shape.rank - 1, i).text,
-                ints_text(indices, i * depth, depth).text, shape_text(target).text);
+                position_text(&indices->shape, indices->shape.rank - 1, i),
+                ints_text(indices, i * depth, depth), shape_text(target));
         return NULL;
       }
       rows[i] = rows[i] * target->dims[axis] + (int32_t)index;
@@ -56,7 +56,7 @@ bool picked_shape(const Shape *indices, const Shape *target, Shape *picked) {
   if (depth == UNKNOWN || target->rank == UNKNOWN) return true;
   if (depth > target->rank) {
     return invalid("indices of shape %s hold positions of length %d, too long for shape %s",
-                   shape_text(indices).text, depth, shape_text(target).text);
+                   shape_text(indices), depth, shape_text(target));
   }
   shape_remove(picked, indices, indices->rank - 1);
   return shape_extend(picked, target, depth, target->rank);

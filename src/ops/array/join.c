@@ -78,7 +78,7 @@ static bool infer_unpack(OpCall *call) {
   if (!resolve_axis(attr_int(call, "axis"), input->rank, &axis)) return false;
   if (input->dims[axis] != UNKNOWN && input->dims[axis] != call->output_count) {
     return invalid("num is %d, but axis %d of shape %s has size %d", call->output_count, axis,
-                   shape_text(input).text, input->dims[axis]);
+                   shape_text(input), input->dims[axis]);
   }
   for (int i = 0; i < call->output_count; i++) shape_remove(&call->outputs[i]->shape, input, axis);
   return true;
@@ -116,8 +116,8 @@ static bool infer_concat(OpCall *call) {
     int32_t size = across.rank == model->rank ? across.dims[axis] : UNKNOWN;
     across.dims[axis] = UNKNOWN;
     if (!shape_merge(shape, &across)) {
-      return invalid("shapes %s and %s must be equal but for axis %d", shape_text(model).text,
-                     shape_text(&parts[i]->shape).text, axis);
+      return invalid("shapes %s and %s must be equal but for axis %d", shape_text(model),
+                     shape_text(&parts[i]->shape), axis);
     }
     total = size == UNKNOWN || total == UNKNOWN ? UNKNOWN : total + size;
   }
@@ -171,7 +171,7 @@ static bool infer_split(OpCall *call) {
   if (axis == UNKNOWN || input->dims[axis] == UNKNOWN) return true;
   if (input->dims[axis] % count) {
     return invalid("axis %d of shape %s does not divide into %d equal parts; pass a list of sizes instead",
-                   axis, shape_text(input).text, count);
+                   axis, shape_text(input), count);
   }
   for (int i = 0; i < count; i++) call->outputs[i]->shape.dims[axis] = input->dims[axis] / count;
   return true;
@@ -202,7 +202,7 @@ static bool infer_split_sizes(OpCall *call) {
   }
   if (!fits || (all_known && (wildcard == UNKNOWN ? left != 0 : left < 0))) {
     return invalid("the sizes %s must add up to that of axis %d of shape %s; one may be -1, for the rest",
-                   ints_text(sizes, 0, count).text, axis, shape_text(input).text);
+                   ints_text(sizes, 0, count), axis, shape_text(input));
   }
   if (all_known && wildcard != UNKNOWN) call->outputs[wildcard]->shape.dims[axis] = (int32_t)left;
   return true;

@@ -21,7 +21,7 @@ static bool resolve_pad(const OpCall *call, Window *inside, Shape *shape) {
     int32_t most = size != UNKNOWN && is_mirror(call) ? size - mirror_gap(call) : MAX_ELEMENTS;
     if (before < 0 || after < 0 || before > most || after > most) {
       return invalid("the padding of axis %d of shape %s is [%lld, %lld], but each must be from 0 to %d", i,
-                     shape_text(input).text, (long long)before, (long long)after, most);
+                     shape_text(input), (long long)before, (long long)after, most);
     }
     if (size != UNKNOWN && !shape_set(shape, i, before + size + after)) return false;
     inside->spans[i] = (Span){(int32_t)before, 1, size};

@@ -13,7 +13,7 @@ static bool merge_row_shape(const OpCall *call, int data, int labels, Shape *row
   Shape own = {1, {UNKNOWN}};
   return shape_extend(&own, whole, leading->rank, whole->rank) &&
          (shape_merge(rows, &own) || invalid("all data must have rows of one shape, but %s follows %s",
-                                             shape_text(&own).text, shape_text(rows).text));
+                                             shape_text(&own), shape_text(rows)));
 }
 
 static bool infer_partition(OpCall *call) {

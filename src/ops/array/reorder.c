@@ -87,7 +87,7 @@ static bool infer_roll(OpCall *call) {
   if (!shape_merge(&shifts, axes) || shifts.rank > 1) {
     return invalid(
         "'shift' and 'axis' must be two numbers or two lists of one length, but have shapes %s and %s",
-        shape_text(&call->inputs[1]->shape).text, shape_text(axes).text);
+        shape_text(&call->inputs[1]->shape), shape_text(axes));
   }
   call->outputs[0]->shape = call->inputs[0]->shape;
   return require_min_rank(call, 0, 1) && resolve_roll(call, (int32_t[MAX_RANK]){0});

@@ -24,18 +24,18 @@ static bool check_updates(const OpCall *call, int input, const Shape *target) {
   if (!require_min_rank(call, input, 1) || !picked_shape(&positions, target, &expected)) return false;
   if (!shape_merge(&expected, updates)) {
     return invalid("indices of shape %s into shape %s need updates of shape %s, not %s",
-                   shape_text(&call->inputs[input]->shape).text, shape_text(target).text,
-                   shape_text(&expected).text, shape_text(updates).text);
+                   shape_text(&call->inputs[input]->shape), shape_text(target), shape_text(&expected),
+                   shape_text(updates));
   }
   return shape_count(target) || shape_count(updates) <= 0 ||
-         invalid("shape %s has no elements to update", shape_text(target).text);
+         invalid("shape %s has no elements to update", shape_text(target));
 }
 
 static bool require_positions(const OpCall *call, int input) {
   const Shape *indices = &call->inputs[input]->shape;
   return indices->rank == UNKNOWN || indices->rank > 1 ||
          invalid("'indices' has shape %s but must be a list of positions, such as [[1], [4]] for a vector",
-                 shape_text(indices).text);
+                 shape_text(indices));
 }
 
 typedef struct {

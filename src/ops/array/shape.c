@@ -63,7 +63,7 @@ static bool infer_reshape(OpCall *call) {
     if (!read_int(sizes, i, &size)) continue;
     if (size < -1 || (size == -1 && wildcard != UNKNOWN)) {
       return invalid("cannot reshape to %s: sizes must be 0 or more, but for one that may be -1",
-                     ints_text(sizes, 0, shape->rank).text);
+                     ints_text(sizes, 0, shape->rank));
     }
     if (size == -1) wildcard = i;
     if (!shape_set(shape, i, size)) return false;
@@ -80,8 +80,8 @@ static bool infer_reshape(OpCall *call) {
     if (is_determined && !shape_set(shape, i, missing_size(input, &others))) return false;
   }
   return !shape_is_known(shape) || shape_count(shape) == count ||
-         invalid("the %lld elements of shape %s do not fit the shape %s", (long long)count,
-                 shape_text(input).text, ints_text(sizes, 0, shape->rank).text);
+         invalid("the %lld elements of shape %s do not fit the shape %s", (long long)count, shape_text(input),
+                 ints_text(sizes, 0, shape->rank));
 }
 
 static bool infer_expand_dims(OpCall *call) {
@@ -102,7 +102,7 @@ static bool infer_squeeze(OpCall *call) {
     if (!resolve_axis(axes->ints[i], input->rank, &axis)) return false;
     if (input->dims[axis] != 1 && input->dims[axis] != UNKNOWN) {
       return invalid("axis %d of shape %s has size %d, but only axes of size 1 can be removed", axis,
-                     shape_text(input).text, input->dims[axis]);
+                     shape_text(input), input->dims[axis]);
     }
     named[axis] = true;
   }
@@ -120,8 +120,8 @@ static bool infer_ensure_shape(OpCall *call) {
   Shape *shape = &call->outputs[0]->shape;
   return attr_shape(call, "shape", shape) &&
          (shape_merge(shape, input) ||
-          invalid("the tensor has shape %s, which does not match the expected %s", shape_text(input).text,
-                  shape_text(shape).text));
+          invalid("the tensor has shape %s, which does not match the expected %s", shape_text(input),
+                  shape_text(shape)));
 }
 
 static bool run_ensure_shape(OpCall *call) {

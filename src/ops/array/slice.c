@@ -18,8 +18,8 @@ static bool resolve_slice(const OpCall *call, Window *window, Shape *shape) {
     if (!knows_begin) begin = 0;
     if (begin < 0 || begin > limit || (knows_size && (size < -1 || size > limit - begin))) {
       return invalid("a block of size %s that begins at %s does not lie within shape %s",
-                     ints_text(call->inputs[2], 0, rank).text, ints_text(call->inputs[1], 0, rank).text,
-                     shape_text(input).text);
+                     ints_text(call->inputs[2], 0, rank), ints_text(call->inputs[1], 0, rank),
+                     shape_text(input));
     }
     if (size == -1 && knows_begin && shape_dim(input, i) != UNKNOWN) size = limit - begin;
     if (knows_size) shape->dims[i] = (int32_t)size;
@@ -68,7 +68,7 @@ static bool index_span(const OpCall *call, int entry, const Shape *input, int ax
   if (size == UNKNOWN || !read_int(call->inputs[BEGIN], entry, &index)) return true;
   *span = (Span){(int32_t)(index < 0 ? index + size : index), 1, 1};
   return (index >= -size && index < size) || invalid("index %lld is out of range for axis %d of shape %s",
-                                                     (long long)index, axis, shape_text(input).text);
+                                                     (long long)index, axis, shape_text(input));
 }
 
 static bool slice_strided(const OpCall *call, const Shape *input, Window *window, Shape *shape) {
@@ -87,7 +87,7 @@ static bool slice_strided(const OpCall *call, const Shape *input, Window *window
   uint64_t open_end = attr_int(call, "end_mask");
   int indexed = __builtin_popcountll(~(ellipsis | new_axis) & ((1ULL << entries) - 1));
   if (indexed > input->rank) {
-    return invalid("too many indices: %d for shape %s, which has rank %d", indexed, shape_text(input).text,
+    return invalid("too many indices: %d for shape %s, which has rank %d", indexed, shape_text(input),
                    input->rank);
   }
   *window = whole_window(input);
@@ -147,8 +147,8 @@ static bool resolve_target(const OpCall *call, Window *window) {
   const Shape *values = &call->inputs[SLICE_VALUES]->shape;
   Shape sliced;
   return slice_strided(call, &call->outputs[0]->shape, window, &sliced) &&
-         (shape_merge(&sliced, values) || invalid("'dy' has shape %s, but the slice has shape %s",
-                                                  shape_text(values).text, shape_text(&sliced).text));
+         (shape_merge(&sliced, values) ||
+          invalid("'dy' has shape %s, but the slice has shape %s", shape_text(values), shape_text(&sliced)));
 }
 
 static bool infer_unslice(OpCall *call) {

@@ -19,14 +19,14 @@ bool require_vector(const OpCall *call, int input, int32_t *length) {
   const Shape *shape = &call->inputs[input]->shape;
   return require_rank(call, input, 1) && (dim_merge(length, shape_dim(shape, 0)) ||
                                           invalid("'%s' must have length %d, but has shape %s",
-                                                  input_name(call, input), *length, shape_text(shape).text));
+                                                  input_name(call, input), *length, shape_text(shape)));
 }
 
 bool require_pairs(const OpCall *call, int input, Shape *pairs) {
   const Shape *shape = &call->inputs[input]->shape;
   return shape_merge(pairs, shape) ||
          invalid("'%s' must have shape %s, a [before, after] pair for each axis, but has shape %s",
-                 input_name(call, input), shape_text(pairs).text, shape_text(shape).text);
+                 input_name(call, input), shape_text(pairs), shape_text(shape));
 }
 
 bool require_leading(const OpCall *call, int data, int labels) {
@@ -36,21 +36,20 @@ bool require_leading(const OpCall *call, int data, int labels) {
   Shape start = *whole;
   start.rank = leading->rank;
   return (whole->rank >= leading->rank && shape_merge(&start, leading)) ||
-         invalid("the shape of 'data', %s, must start with that of '%s', %s", shape_text(whole).text,
-                 input_name(call, labels), shape_text(leading).text);
+         invalid("the shape of 'data', %s, must start with that of '%s', %s", shape_text(whole),
+                 input_name(call, labels), shape_text(leading));
 }
 
-IntsText ints_text(const Tensor *tensor, size_t first, size_t count) {
-  IntsText result = {"["};
-  char *end = result.text + 1;
-  const char *limit = result.text + sizeof result.text;
+const char *ints_text(const Tensor *tensor, size_t first, size_t count) {
+  char *text = message_piece();
+  piece_printf(text, "[");
   for (size_t i = 0; i < count && i < MAX_RANK; i++) {
     int64_t value;
     bool is_known = read_int(tensor, first + i, &value);
-    end += format_into(end, limit - end, is_known ? "%s%lld" : "%s?", i ? ", " : "", (long long)value);
+    piece_printf(text, is_known ? "%s%lld" : "%s?", i ? ", " : "", (long long)value);
   }
-  format_into(end, limit - end, "%s]", count > MAX_RANK ? ", ..." : "");
-  return result;
+  piece_printf(text, count > MAX_RANK ? ", ...]" : "]");
+  return text;
 }
 
 Tensor *element_of(Tensor *vector, Tensor *index) {

@@ -17,11 +17,8 @@ bool require_pairs(const OpCall *call, int input, Shape *pairs);
 // Checks that the shape of the input `data` starts with that of the input `labels`.
 bool require_leading(const OpCall *call, int data, int labels);
 
-// For messages: the leading elements of an integer tensor, as `[2, -1, ?]`.
-typedef struct {
-  char text[MAX_RANK * 22 + 8];
-} IntsText;
-IntsText ints_text(const Tensor *tensor, size_t first, size_t count);
+// For messages: the leading elements of an integer tensor, as `[2, -1, ?]`, in a message_piece.
+const char *ints_text(const Tensor *tensor, size_t first, size_t count);
 
 // Element `index` (from the end if negative) of a vector.
 Tensor *element_of(Tensor *vector, Tensor *index);

@@ -33,7 +33,7 @@ static bool infer_broadcast_to(OpCall *call) {
   return fits || invalid(
                      "shape %s does not broadcast to %s: counted from the last axis, each of its sizes "
                      "must be 1 or equal the new one",
-                     shape_text(input).text, shape_text(shape).text);
+                     shape_text(input), shape_text(shape));
 }
 
 static void broadcast_to_gradient(Gradient *g) { g->dx[0] = unbroadcast(g->dy[0], g->x[0]); }

@@ -90,13 +90,12 @@ static bool read_shape(const OpCall *call, int i, Shape shapes[3]) {
     shape = channels_last(&given);
   }
   if (shape.rank != 4 && shape.rank != UNKNOWN) {
-    return invalid("'%s' gives the shape %s, but needs 4 axes: %s", input_name(call, i),
-                   shape_text(&given).text,
+    return invalid("'%s' gives the shape %s, but needs 4 axes: %s", input_name(call, i), shape_text(&given),
                    kind == W ? "height, width, channels in and out" : "batch, height, width and channels");
   }
   return shape_merge(&shapes[kind], &shape) ||
          invalid("'%s' has shape %s, which does not match the other inputs", input_name(call, i),
-                 shape_text(&given).text);
+                 shape_text(&given));
 }
 
 bool window_geometry(const OpCall *call, Window *window, Shape shapes[3]) {
@@ -121,13 +120,12 @@ bool window_geometry(const OpCall *call, Window *window, Shape shapes[3]) {
     return invalid(
         "the input has %d channels, which a filter of shape %s does not fit. Its axes are height, "
         "width, channels in and out",
-        *channels, shape_text(&shapes[W]).text);
+        *channels, shape_text(&shapes[W]));
   }
   Shape y = {3, {shapes[X].dims[0], window->rows.outputs, window->columns.outputs}};
-  return shape_push(&y, outputs) &&
-         (shape_merge(&shapes[Y], &y) ||
-          invalid("this window takes shape %s to %s, and not to the given %s", shape_text(&shapes[X]).text,
-                  shape_text(&y).text, shape_text(&shapes[Y]).text));
+  return shape_push(&y, outputs) && (shape_merge(&shapes[Y], &y) ||
+                                     invalid("this window takes shape %s to %s, and not to the given %s",
+                                             shape_text(&shapes[X]), shape_text(&y), shape_text(&shapes[Y])));
 }
 
 bool infer_window(OpCall *call) {

@@ -29,8 +29,8 @@ static bool elements_agree(const Tensor *a, const Tensor *b, size_t i, double to
 const char *difference(const Tensor *actual, const Tensor *expected, Likeness likeness) {
   static char text[600];
   if (actual->dtype != expected->dtype || !shape_equal(&actual->shape, &expected->shape)) {
-    snprintf(text, sizeof text, "%s %s, not %s %s", dtype_name(actual->dtype),
-             shape_text(&actual->shape).text, dtype_name(expected->dtype), shape_text(&expected->shape).text);
+    snprintf(text, sizeof text, "%s %s, not %s %s", dtype_name(actual->dtype), shape_text(&actual->shape),
+             dtype_name(expected->dtype), shape_text(&expected->shape));
     return text;
   }
   if (likeness == SAME_SHAPE || dtype_is(actual->dtype, KIND_HANDLE)) return NULL;

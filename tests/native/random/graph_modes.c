@@ -70,7 +70,7 @@ static void check_static_knowledge(const Tensors *tensors) {
     if (!tensors->at[i] || tensors->at[i]->is_variable) continue;
     Shape shape = tensors->at[i]->shape;
     EXPECT(shape_merge(&shape, &expected.at[i]->shape), "v%d was inferred as %s but is %s", i,
-           shape_text(&shape).text, shape_text(&expected.at[i]->shape).text);
+           shape_text(&shape), shape_text(&expected.at[i]->shape));
     if (tensors->at[i]->data) check_value(i, tensors->at[i]);
   }
 }

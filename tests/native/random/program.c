@@ -198,8 +198,7 @@ void instruction_print(const Program *program, const Instruction *step) {
   for (int i = 0; i < step->attrs.count; i++) print_attr(&step->attrs.at[i]);
   for (int i = 0; i < step->input_count; i++) {
     const Tensor *tensor = program->values[step->inputs[i]].tensor;
-    fprintf(stderr, "\n  v%d %s %s", step->inputs[i], dtype_name(tensor->dtype),
-            shape_text(&tensor->shape).text);
+    fprintf(stderr, "\n  v%d %s %s", step->inputs[i], dtype_name(tensor->dtype), shape_text(&tensor->shape));
     for (size_t j = 0; j < tensor_count(tensor) && j < 10 && !dtype_is(tensor->dtype, KIND_BOXED); j++)
       fprintf(stderr, " %.12g", tensor_double(tensor, j));
   }
