@@ -305,3 +305,30 @@ test('layout is loaded only for a graph, and the elements load no second engine'
   assert.ok(count(/layout/) > 0);
   assert.equal(count(/\.wasm$/), 1);
 });
+
+function addRoundTrip() {
+  const { tf, v1 } = window;
+  const graph = new tf.Graph();
+  graph.asDefault(() => {
+    let x = v1.placeholder(tf.float32, [], { name: 'x' });
+    for (const scope of ['first/', 'first/', 'second/', 'second/', 'first/', 'first/'])
+      x = tf.nameScope(scope, () => tf.exp(x));
+  });
+  window.add('graph-view', { graph });
+}
+
+scenario(
+  'an edge that climbs back into an unfolded scope does not overshoot its ends',
+  async (page) => {
+    assert.deepEqual(await ids(page, '.header'), ['first/', 'second/']);
+    const overshoots = await page.locator('.edge .line').evaluateAll((lines) =>
+      lines.map((line) => {
+        const [start, end] = [0, line.getTotalLength()].map((at) => line.getPointAtLength(at).y);
+        return Math.round(line.getBBox().height - Math.abs(end - start));
+      }),
+    );
+    assert.equal(overshoots.length, 6);
+    assert.ok(Math.max(...overshoots) < 10, String(overshoots));
+  },
+  { build: addRoundTrip },
+);

@@ -242,6 +242,8 @@ export async function buildScene(hierarchy: Hierarchy, isUnfolded: (item: Item) 
       edge.isLoose ||= !route;
       return route ? shiftedRoute(route, cornerOf(scope)) : [];
     });
+    // Routes enter an unfolded scope at its top and leave at its bottom, so an edge that climbs would double back.
+    edge.isLoose ||= routes.length > 1 && routes.some(({ leaves, arrives }) => leaves > arrives);
     edge.points = join(edge, edge.isLoose ? [] : routes);
     edge.label = edge.isLoose ? null : (routes.find((route) => route.label)?.label ?? null);
     edge.bounds = boundsOf(edge.points);
