@@ -116,7 +116,7 @@ build/$(FLAVOUR)/inputs: FORCE
 
 build/$(FLAVOUR)/plain/engine.mjs: $(plain_OBJECTS)
 build/$(FLAVOUR)/relaxed/engine.mjs: $(relaxed_OBJECTS)
-build/$(FLAVOUR)/%/engine.mjs: build/$(FLAVOUR)/inputs
+build/$(FLAVOUR)/%/engine.mjs: build/$(FLAVOUR)/inputs $(call find,src,*.js)
 	@mkdir -p $(@D); echo "link $@"
 	@$(EMCC) $(LINK_FLAGS) $(LINK_FLAGS_$(FLAVOUR)) $($*_OBJECTS) -o $@
 ifeq ($(FLAVOUR),release)

@@ -33,14 +33,13 @@ static const struct {
     {"selu", &selu_loops, selu, 4},
 };
 
-// A wrong NaN, infinity or sign of zero is infinitely far off.
+static double capped(double x) { return fmax(-0x1p128, fmin(x, 0x1p128)); }
+
+// A wrong NaN or sign of zero is infinitely far off. An infinity lies one place past the largest float.
 static double ulp_error(float got, double exact) {
-  float nearest = (float)exact;
-  if (isnan(exact)) return isnan(got) ? 0 : INFINITY;
-  if (isinf(nearest) || exact == 0)
-    return got == nearest && !signbit(got) == !signbit(nearest) ? 0 : INFINITY;
-  if (!isfinite(got)) return INFINITY;
-  return fabs(got - exact) / ldexp(1, ilogb(fmax(fabs(exact), FLT_MIN)) - 23);
+  if (isnan(exact) || isnan(got)) return isnan(exact) && isnan(got) ? 0 : INFINITY;
+  if (exact == 0) return got == 0 && !signbit(got) == !signbit(exact) ? 0 : INFINITY;
+  return fabs(capped(got) - capped(exact)) / ldexp(1, ilogb(fmin(fmax(fabs(exact), FLT_MIN), FLT_MAX)) - 23);
 }
 
 typedef struct {
@@ -63,9 +62,9 @@ static void measure(int function, const float *x, size_t count, Worst *worst) {
 static Worst sweep(int function, uint64_t stride) {
   enum { BATCH = 1023 };  // not a multiple of the vectors' length
   // With the places where a result overflows or vanishes, or the method changes.
-  const float edges[] = {0,   INFINITY,    NAN,         FLT_MAX,     FLT_MIN, FLT_TRUE_MIN,
-                         1,   0.99999994F, 88.722832F,  88.722839F,  87.4F,   103.97F,
-                         104, 10.06F,      3.14159274F, 1.57079637F, 6000,    6000.001F};
+  const float edges[] = {0,           INFINITY,    NAN,        FLT_MAX,   FLT_MIN,       FLT_TRUE_MIN, 1,
+                         0.99999994F, 88.722832F,  88.722839F, 87.4F,     103.97F,       104,          10.06F,
+                         3.14159274F, 1.57079637F, 6000,       6000.001F, 3.23862215e38F};
   Worst worst = {0};
   for (size_t i = 0; i < sizeof edges / sizeof *edges; i++)
     measure(function, (float[]){edges[i], -edges[i]}, 2, &worst);

@@ -106,7 +106,7 @@ static void check_product(DType dtype, size_t m, size_t k, size_t n, unsigned tr
   for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) free((void *)owned[i]);
 }
 
-// With sums that round, dividing the work must change no bit.
+// With sums that round, neither dividing the work nor packing B ahead may change a bit.
 static void check_division_is_exact(size_t m, size_t k, size_t n, unsigned transposes) {
   float *a = random_elements(DT_FLOAT32, m * k), *b = random_elements(DT_FLOAT32, k * n);
   float *whole = random_elements(DT_FLOAT32, m * n), *parts = random_elements(DT_FLOAT32, m * n);
@@ -116,8 +116,14 @@ static void check_division_is_exact(size_t m, size_t k, size_t n, unsigned trans
   if (transposes & 2) g.b = (GemmMatrix){b, 1, k};
   gemm_f32(&g, workspace);
   g.c = parts;
-  multiply_in_quarters(&g);
-  for (size_t i = 0; i < m * n; i++) CHECK_THAT(whole[i] == parts[i], "%zux%zux%zu at %zu", m, k, n, i);
+  float *packed = malloc(gemm_f32_packed_count(k, n) * sizeof(float));
+  gemm_f32_pack_b(packed, g.b, k, n);
+  for (int is_packed = 0, ways = 1 + gemm_f32_gains_from_packing(&g); is_packed < ways; is_packed++) {
+    g.packed_b = is_packed ? packed : NULL;
+    multiply_in_quarters(&g);
+    for (size_t i = 0; i < m * n; i++) CHECK_THAT(whole[i] == parts[i], "%zux%zux%zu at %zu", m, k, n, i);
+  }
+  free(packed);
   free(a);
   free(b);
   free(whole);
@@ -138,10 +144,10 @@ int main(void) {
   static const size_t sizes[] = {0, 1, 2, 3, 4, 5, 7, 8, 9, 12, 13, 16, 17, 33, 67};
   enum { SIZES = sizeof sizes / sizeof *sizes };
   // Past each blocking limit, in each method.
-  static const size_t large[][3] = {{14, 1030, 270}, {13, 500, 530}, {70, 130, 9},    {1, 19, 4200},
-                                    {4200, 19, 1},   {18, 4100, 3},  {3, 2100, 18},   {21, 70, 11},
-                                    {6, 530, 77},    {5, 2, 4200},   {1, 5000, 1},    {2, 600, 13},
-                                    {66, 513, 17},   {7, 1024, 8},   {18, 270, 1100}, {5, 1, 300}};
+  static const size_t large[][3] = {
+      {14, 1030, 270}, {13, 500, 530}, {70, 130, 9},    {1, 19, 4200}, {4200, 19, 1},  {18, 4100, 3},
+      {3, 2100, 18},   {21, 70, 11},   {6, 530, 77},    {5, 2, 4200},  {1, 5000, 1},   {2, 600, 13},
+      {66, 513, 17},   {7, 1024, 8},   {18, 270, 1100}, {5, 1, 300},   {40, 2100, 21}, {35, 600, 70}};
   for (unsigned transposes = 0; transposes < 4; transposes++) {
     for (size_t i = 0; i < SIZES * SIZES * SIZES; i++) {
       size_t m = sizes[i % SIZES], k = sizes[i / SIZES % SIZES], n = sizes[i / SIZES / SIZES];
