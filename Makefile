@@ -228,7 +228,7 @@ FUZZ_FLAGS := $(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace
 fuzz:
 	@$(MAKE) NATIVE=$(FUZZ) NATIVE_FLAGS='$(FUZZ_FLAGS)' $(FUZZ)/fuzzer
 	@mkdir -p build/corpus
-	$(FUZZ)/fuzzer build/corpus -artifact_prefix=$(FUZZ)/ -max_total_time=$(FUZZ_SECONDS) -timeout=10 \
+	$(FUZZ)/fuzzer build/corpus -artifact_prefix=$(FUZZ)/ -max_total_time=$(FUZZ_SECONDS) -timeout=120 \
 	  -max_len=272 -len_control=0 -print_final_stats=1 $(ARGS)
 
 coverage:

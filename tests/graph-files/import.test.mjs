@@ -86,6 +86,19 @@ test('TopK, which TensorFlow can no longer run, keeps both its outputs', async (
   );
 });
 
+test('an op that would be rewritten, but lacks inputs, is refused by name', async () => {
+  const ops = `Dequantize MaxPoolV2 ExtractImagePatches LSTMBlockCell TopK InTopK Reverse SpaceToBatch FusedPadConv2D
+    FusedResizeAndPadConv2D BatchNormWithGlobalNormalization FakeQuantWithMinMaxArgs NonMaxSuppression Print`;
+  for (const op of ops.split(/\s+/)) {
+    const running = loadText(node('lacking', op, [], { T })).then((graph) => run(graph, 'lacking:0'));
+    await assert.rejects(
+      running,
+      (error) => error instanceof tf.errors.OpError && /lacking/.test(error.message),
+      op,
+    );
+  }
+});
+
 const withUnknownOps =
   placeholder('x') +
   node('_fine;1', 'Neg', ['x']) +

@@ -35,7 +35,7 @@ function withPlainLevels(defs: NodeDef[]): NodeDef[] {
 
 function rewriteNodes(defs: NodeDef[], rules: Map<string | undefined, Rule>, inFunction: boolean): NodeDef[] {
   const byName = new Map(defs.map((def) => [def.name, def]));
-  const valueOf: Rewriter['valueOf'] = (input) => {
+  const valueOf: Rewriter['valueOf'] = (input = '') => {
     const def = byName.get(producerName(input));
     const tensor = def?.op === 'Const' ? def.attr?.value?.tensor : undefined;
     const pointer =

@@ -34,7 +34,7 @@ export interface Rewriter {
   add: (op: string, input: string[], attr: AttrValues, output?: string) => string;
   constant: (tensor: TensorProto) => string;
   /** The value of an input that is a constant, with quantised bytes as plain ones. */
-  valueOf: (input: string) => NDArray | undefined;
+  valueOf: (input: string | undefined) => NDArray | undefined;
 }
 type Rewrite = [op: string, input: string[], attr: AttrValues];
 /** Undefined leaves the node as it is, to be reported as unsupported. */
