@@ -24,6 +24,7 @@ const slow = [
   'recorded',
   'gradients',
   'core/plan',
+  'core/chain',
   'control/flow',
   'control/function',
   'files/numpy',
