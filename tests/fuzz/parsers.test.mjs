@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { fuzz, TARGETS } from './fuzz.mjs';
+import { packCode, unpackCode } from './targets/links.mjs';
 
 for (const target of TARGETS) {
   test(`${target}: changed input gives a result or a clear refusal`, async () => {
@@ -9,3 +10,7 @@ for (const target of TARGETS) {
     assert.ok(accepted > 0 && accepted < executions, `${accepted} of ${executions} were accepted`);
   });
 }
+
+test('a link keeps a byte order mark at the start of its program', async () => {
+  assert.equal(await unpackCode(await packCode('\ufeff1')), '\ufeff1');
+});

@@ -38,7 +38,7 @@ export async function unpackCode(packed: string): Promise<string> {
       c.charCodeAt(0),
     );
     const plain = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'));
-    return new TextDecoder().decode(await bytesOf(plain.pipeThrough(limited())));
+    return new TextDecoder('utf-8', { ignoreBOM: true }).decode(await bytesOf(plain.pipeThrough(limited())));
   } catch (cause) {
     if (cause instanceof LinkError) throw cause;
     throw new LinkError('This link is damaged, perhaps cut short on its way here. Ask for it again.', {

@@ -7,7 +7,7 @@ import { mutateBytes, mutateText } from '../mutate.mjs';
 
 const read = (path) => readFileSync(new URL(`../../../web/${path}`, import.meta.url), 'utf8');
 const { code } = await transform(read('playground/link.ts'), { loader: 'ts' });
-const { packCode, unpackCode } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+export const { packCode, unpackCode } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
 const lessons = JSON.parse(read('lessons/order.json')).map((id) => read(`lessons/${id}.js`));
 const links = await Promise.all(lessons.map(packCode));
 
