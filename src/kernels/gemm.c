@@ -10,10 +10,9 @@
 enum {
   MAX_DEPTH = 512,       // a panel of A, 8 KB, stays in the first cache
   B_BLOCK = 256 * 1024,  // floats of packed B: streaming them costs less than packing A more often
-  B_SLICE = 16 * 1024,   // floats of those that stay in the second cache while a block of A passes
-  LONGEST_SUM =
-      2048,  // past this depth, sums start afresh with each block, which bounds their rounding error
-  A_BLOCK_ROWS = 32,
+  MOST_IN_PLACE_ROWS = 64,
+  LONGEST_SUM = 2048,  // past this depth, one running sum would round too much
+  A_BLOCK_ROWS = 32,   // of a transposed A
 };
 
 _Static_assert(sizeof(float) * (A_BLOCK_ROWS * MAX_DEPTH + B_BLOCK) <= GEMM_WORKSPACE_BYTES,
@@ -39,7 +38,13 @@ static size_t in_place_depth(const Gemm *g) {
 
 // Up to how many rows of A it is faster not to pack B. Rows of B that are a multiple of 2 KB apart evict each
 // other.
-static size_t in_place_rows(const Gemm *g) { return b_is_small(g) ? 64 : g->b.row_stride % 512 ? 16 : 8; }
+static size_t in_place_rows(const Gemm *g) {
+  return b_is_small(g) ? MOST_IN_PLACE_ROWS : g->b.row_stride % 512 ? 16 : 8;
+}
+
+// Whether sums run on from one block of depth to the next. Then B gives the same bits in place and packed,
+// whose blocks differ. Else each block is summed apart, and waiting for C overlaps with the next tile.
+static bool sums_run_on(const Gemm *g) { return g->m <= MOST_IN_PLACE_ROWS && g->k <= LONGEST_SUM; }
 
 static bool is_tiny(const Gemm *g) {
   return g->k <= 8 && (g->n == 3 || g->n == 4 || (g->n <= 8 && g->m <= 8));
@@ -65,25 +70,29 @@ static size_t even_block(size_t total, size_t limit, size_t grain) {
   return gemm_round_up((total + blocks - 1) / blocks, grain);
 }
 
-// Runs the rows of `block` past the part of B that `whole` describes, which starts at depth `start`.
-static void multiply_block(const Gemm *g, GemmRange block, size_t start, const GemmStrip *whole,
-                           float *a_panels) {
-  GemmStrip strip = *whole;
-  size_t width = even_block(whole->columns, B_SLICE / strip.depth, TILE_COLUMNS);
-  for (size_t i = block.row; i < block.row_end; i += A_BLOCK_ROWS) {
+// Runs the rows of `block` past the part of B that `strip` describes, which starts at depth `start`.
+static void multiply_block(const Gemm *g, GemmRange block, size_t start, GemmStrip *strip, float *a_panels) {
+  size_t i = block.row;
+  // One panel at a time stays in the first cache.
+  strip->rows = TILE_ROWS;
+  strip->a = a_panels;
+  for (; g->a.column_stride == 1 && i + TILE_ROWS <= block.row_end; i += TILE_ROWS) {
+    gemm_pack_rows(a_panels, gemm_from(g->a, i, start).data, g->a.row_stride, strip->depth);
+    strip->row = i;
+    strip->c = (float *)g->c + i * g->c_stride + block.column;
+    gemm_strip(strip);
+  }
+  // A transposed A is packed by more, to use whole cache lines.
+  for (; i < block.row_end; i += A_BLOCK_ROWS) {
     size_t rows = gemm_min(A_BLOCK_ROWS, block.row_end - i);
-    gemm_pack(a_panels, gemm_transposed(gemm_from(g->a, i, start)), strip.depth, rows, TILE_ROWS);
-    for (size_t j = 0; j < whole->columns; j += width) {
-      strip.columns = gemm_min(width, whole->columns - j);
-      strip.column = block.column + j;
-      strip.b = whole->b + j / TILE_COLUMNS * strip.b_panel_stride;
-      for (size_t done = 0; done < rows; done += TILE_ROWS) {
-        strip.row = i + done;
-        strip.rows = gemm_min(TILE_ROWS, rows - done);
-        strip.a = a_panels + done * strip.depth;
-        strip.c = (float *)g->c + strip.row * g->c_stride + strip.column;
-        gemm_strip(&strip);
-      }
+    gemm_pack(a_panels, gemm_transposed(gemm_from(g->a, i, start)), strip->depth, rows, TILE_ROWS);
+    for (size_t done = 0; done < rows; done += TILE_ROWS) {
+      size_t row = i + done;
+      strip->rows = gemm_min(TILE_ROWS, rows - done);
+      strip->a = a_panels + done * strip->depth;
+      strip->c = (float *)g->c + row * g->c_stride + block.column;
+      strip->row = row;
+      gemm_strip(strip);
     }
   }
 }
@@ -101,8 +110,8 @@ static void multiply_tiled(const Gemm *g, GemmRange range, size_t max_depth, boo
                        .c_stride = g->c_stride};
     for (size_t start = 0; start < g->k; start += depth) {
       strip.depth = gemm_min(depth, g->k - start);
-      strip.accumulate = start > 0 && g->k > LONGEST_SUM;
-      strip.resumes = start > 0 && g->k <= LONGEST_SUM;
+      strip.accumulate = start > 0 && !sums_run_on(g);
+      strip.resumes = start > 0 && sums_run_on(g);
       strip.completes = start + strip.depth == g->k ? g : NULL;
       if (g->packed_b) {
         strip.b = g->packed_b + j * g->k + start * TILE_COLUMNS;
@@ -180,7 +189,7 @@ void gemm_f32(const Gemm *g, void *workspace) {
 
 bool gemm_f32_gains_from_packing(const Gemm *g) {
   Method method = choose_method(g);
-  return method == PACKED || (method == B_IN_PLACE && g->k <= LONGEST_SUM);
+  return method == PACKED || (method == B_IN_PLACE && sums_run_on(g));
 }
 
 size_t gemm_f32_packed_count(size_t k, size_t n) { return k * gemm_round_up(n, TILE_COLUMNS); }

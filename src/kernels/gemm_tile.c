@@ -35,6 +35,10 @@ static void pack_edge(float *to, GemmMatrix x, size_t depth, size_t count, size_
   }
 }
 
+void gemm_pack_rows(float *panel, const float *first, size_t stride, size_t depth) {
+  pack_transposing(panel, first, stride, depth, TILE_ROWS);
+}
+
 void gemm_pack(float *panels, GemmMatrix x, size_t depth, size_t count, size_t width) {
   // Rows are taken a few at a time: walking down a long column would evict each cache line before its next
   // use.
@@ -65,8 +69,8 @@ ALWAYS_INLINE void add_rows(f32x4 *left, f32x4 *right, const float *from, const 
   }
 }
 
-// The strip's whole tiles. Kept out of line so that the engine allocates registers for this loop alone.
-__attribute__((noinline)) static void whole_tiles(const GemmStrip *s) {
+// The strip's whole tiles. `resumes` is a constant at each call.
+ALWAYS_INLINE void tiles(const GemmStrip *s, bool resumes) {
   const float *a_start = s->a, *a_end = a_start + s->depth * TILE_ROWS, *panel = s->b;
   const GemmEpilogue *epilogue = s->completes ? s->completes->epilogue : NULL;
   size_t b_row_stride = s->b_row_stride, offsets[TILE_ROWS];
@@ -75,7 +79,11 @@ __attribute__((noinline)) static void whole_tiles(const GemmStrip *s) {
     offsets[i] = gemm_min(i, s->rows - 1) * s->c_stride * sizeof(float);
   for (size_t j = 0; j + TILE_COLUMNS <= s->columns; j += TILE_COLUMNS, panel += s->b_panel_stride) {
     f32x4 left[TILE_ROWS] = {0}, right[TILE_ROWS] = {0};
-    if (s->resumes) add_rows(left, right, s->c + j, offsets);
+    UNROLLED_FOR (size_t i = 0; resumes && i < TILE_ROWS; i++) {
+      const float *row = (const float *)((const char *)(s->c + j) + offsets[i]);
+      left[i] = f32x4_load(row);
+      right[i] = f32x4_load(row + 4);
+    }
     const float *a = a_start, *b = panel;
     COMPACT_DO {
       KEEP_OFFSETS(a);
@@ -92,7 +100,7 @@ __attribute__((noinline)) static void whole_tiles(const GemmStrip *s) {
     while (a != a_end)
       ;
     float *c = s->c + j;
-    if (s->accumulate) add_rows(left, right, c, offsets);
+    if (!resumes && s->accumulate) add_rows(left, right, c, offsets);
     if (epilogue) {
       if (epilogue->bias) add_rows(left, right, epilogue->bias + s->column + j, (size_t[TILE_ROWS]){0});
       if (epilogue->residual)
@@ -111,6 +119,12 @@ __attribute__((noinline)) static void whole_tiles(const GemmStrip *s) {
     }
   }
 }
+
+// Each is out of line so that the engine allocates registers for its loop alone. With both starts in one
+// function, V8 moves every sum to another register on each turn, which costs a tenth of the speed.
+__attribute__((noinline)) static void fresh_tiles(const GemmStrip *s) { tiles(s, false); }
+__attribute__((noinline)) static void resumed_tiles(const GemmStrip *s) { tiles(s, true); }
+static void whole_tiles(const GemmStrip *s) { (s->resumes ? resumed_tiles : fresh_tiles)(s); }
 
 __attribute__((noinline)) static void last_tile(const GemmStrip *strip) {
   size_t tiles = strip->columns / TILE_COLUMNS, rest = strip->columns % TILE_COLUMNS;

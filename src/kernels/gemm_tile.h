@@ -13,6 +13,9 @@ enum { TILE_ROWS = 4, TILE_COLUMNS = GEMM_COLUMN_GRAIN };
 // transpose of A with a width of TILE_ROWS.
 void gemm_pack(float *panels, GemmMatrix x, size_t depth, size_t count, size_t width);
 
+// The same for one panel of A, from TILE_ROWS contiguous rows that are `stride` apart.
+void gemm_pack_rows(float *panel, const float *first, size_t stride, size_t depth);
+
 // A strip of C: one panel of A times a run of panels of B.
 typedef struct {
   size_t rows;     // 1 to TILE_ROWS
