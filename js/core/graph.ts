@@ -227,15 +227,17 @@ export class Graph {
 
   /** A copy of a collection. With `scope`, only the items whose names start with that pattern. */
   getCollection(name: string, scope?: string | null): unknown[] {
-    let pattern: RegExp;
+    const items = this.getCollectionRef(name);
     try {
-      pattern = new RegExp(`^(?:${scope ?? ''})`);
+      // A pattern that is too large is refused only when it is first used.
+      const pattern = new RegExp(`^(?:${scope ?? ''})`);
+      return items.filter((item) => !scope || pattern.test((item as { name?: string } | null)?.name ?? ''));
     } catch (error) {
-      throw new InvalidArgumentError(`getCollection: ${(error as Error).message}`);
+      if (!(error instanceof SyntaxError)) throw error;
+      throw new InvalidArgumentError(
+        `getCollection: ${error.message.replace(/(?<=^.{100}).+(?=.{60})/s, '…')}`,
+      );
     }
-    return this.getCollectionRef(name).filter(
-      (item) => !scope || pattern.test((item as { name?: string } | null)?.name ?? ''),
-    );
   }
 
   /** Refuses new ops from now on, which catches a graph that grows inside a training loop. */

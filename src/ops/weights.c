@@ -22,6 +22,7 @@ static void kept_destroy(void *kept) { release(((Kept *)kept)->floats); }
 static float *kept_room(const OpCall *call, int form, uint64_t count, bool waits, bool *is_ready) {
   const Tensor *source = call->inputs[1];
   *is_ready = false;
+  if (failed()) return NULL;  // the caller would not fill the room, and it would pass for ready next time
   if (!source->buffer || (!call->state && count < LEAST_EAGER_FLOATS)) return NULL;
   void **state = call->state ? call->state : &source->buffer->derived;
   if (!*state) *state = object_new(sizeof(Kept), kept_destroy);

@@ -146,4 +146,10 @@ test("a collection's scope that is no pattern is refused", () => {
     name: 'InvalidArgumentError',
     message: /getCollection: Invalid regular expression/,
   });
+  const graph = new tf.Graph();
+  graph.addToCollection('things', { name: 'x' });
+  assert.throws(() => graph.getCollection('things', 'x'.repeat(70000)), {
+    name: 'InvalidArgumentError',
+    message: /^getCollection: .{100,200}too large$/,
+  });
 });
