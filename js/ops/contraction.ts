@@ -7,7 +7,7 @@ import { InvalidArgumentError } from '../core/errors.js';
 import { labelled } from '../core/keywords.js';
 import { isPlainObject } from '../core/nest.js';
 import type { Tensor, TensorLike } from '../core/operand.js';
-import { areCompatible, shapeText } from '../core/shape.js';
+import { areCompatible, MAX_RANK, shapeText } from '../core/shape.js';
 import { constantAxes, resolveAxis } from './axes.js';
 import { matmul } from './matmul.js';
 
@@ -114,6 +114,8 @@ function parse(equation: string, inputCount: number): { terms: Term[]; result: T
   const terms = inputs.split(',').map((term) => term.split(''));
   if (terms.length !== inputCount)
     refuse(`has terms for ${terms.length} tensors, but was given ${inputCount}`);
+  if (terms.some((term) => term.length > MAX_RANK + 1))
+    refuse(`has a term that is too long: a tensor has at most ${MAX_RANK} axes`);
   const result =
     output?.split('') ??
     terms

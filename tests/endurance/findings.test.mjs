@@ -50,3 +50,7 @@ test('rows with no elements may have any segment id, so a gather of them has a g
   assert.deepEqual(list(tape.gradient(y, x)), [[], [], []]);
   refuses(() => tf.math.unsortedSegmentSum(tf.zeros([1, 2]), [254], 0), /254 is out of range/);
 });
+
+test('an einsum term with more labels than any tensor has axes is refused before it is analysed', () => {
+  refuses(() => tf.einsum('i'.repeat(200000) + 'j'.repeat(100000), [1]), /a term that is too long/);
+});

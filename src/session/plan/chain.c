@@ -158,7 +158,7 @@ bool plan_run_chain(const Plan *plan, int first, Tensor *const *values) {
       written = end;
       written_end = plan->steps.at + step->code_end;
     }
-    if (step < written_end) written->code_end = (int)(end + 1 - links);
+    if (written && step < written_end) written->code_end = (int)(end + 1 - links);
     for (int i = 0; i <= step->input_count; i++) {
       int slot = i ? step_inputs(plan, step)[i - 1] : step->first_output;
       int chain_register = plan->slots.at[slot].chain_register;
