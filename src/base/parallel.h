@@ -1,6 +1,6 @@
 // Shares a loop between the calling thread and helper threads. Helpers have a stack and nothing else, so a
-// task may not allocate, fail or call the host for more than maths and written loops. Where there are no helpers, the
-// caller does it all.
+// task may not allocate, fail or call the host for more than maths and written loops. Where there are no
+// helpers, the caller does it all.
 #pragma once
 
 #include <stddef.h>
