@@ -52,6 +52,9 @@ field.oninput = () => {
   scrollTo(0, 0);
 };
 
+// The visitor may have typed before this script arrived.
+if (field.value) search();
+
 // A link's target must be showing before the browser scrolls to it.
 addEventListener('click', ({ target }) => {
   if (!field.value || !(target as Element).closest('a[href^="#"]')) return;
