@@ -1,5 +1,5 @@
 // Rewrites the engine so that several threads can instantiate it on one memory. The memory becomes an import,
-// and the data moves to a custom section, which js/core/load.ts copies in once: as data segments, it would be
+// and the data moves to a custom section, which js/engine/load.ts copies in once: as data segments, it would be
 // written again by each thread that starts. Emscripten's own threaded build would need a download of its own,
 // and would put a lock in malloc.
 import {

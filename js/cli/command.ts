@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import type { Graph } from '../core/graph.js';
+import type { Graph } from '../runtime/graph.js';
 import { io } from '../index.js';
 
 export interface Command {

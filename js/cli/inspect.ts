@@ -1,7 +1,7 @@
-import { didYouMean, nearest } from '../core/describe.js';
-import { NotFoundError } from '../core/errors.js';
-import type { GraphTensor, Operation } from '../core/operation.js';
-import { elementCount, isFullyKnown, typeText } from '../core/shape.js';
+import { didYouMean, nearest } from '../base/describe.js';
+import { NotFoundError } from '../base/errors.js';
+import type { GraphTensor, Operation } from '../runtime/operation.js';
+import { elementCount, isFullyKnown, typeText } from '../base/shape.js';
 import { inputsOf, outputsOf, unsupportedOf } from '../models/ends.js';
 import { loadModel, parse, printable, wholeNumber, type Command } from './command.js';
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
-import { didYouMean, nearest } from '../core/describe.js';
-import { OpError } from '../core/errors.js';
+import { didYouMean, nearest } from '../base/describe.js';
+import { OpError } from '../base/errors.js';
 import { printable, UsageError, type Command } from './command.js';
 import { inspect } from './inspect.js';
 import { run } from './run.js';

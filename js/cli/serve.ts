@@ -7,7 +7,7 @@ import { basename, dirname, join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
-import { FailedPreconditionError } from '../core/errors.js';
+import { FailedPreconditionError } from '../base/errors.js';
 import type { ModelJson } from '../io/readers/tfjs.js';
 import { loadModel, parse, UsageError, wholeNumber, type Command } from './command.js';
 

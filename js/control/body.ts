@@ -1,9 +1,9 @@
 // The graph of a function, a branch or a loop's body, and the core's Function that is made of it.
-import { runBody } from '../core/callback.js';
-import { context, within } from '../core/context.js';
-import { getDefaultGraph } from '../core/default-graph.js';
-import { op, opAll, wrapResult } from '../core/dispatch.js';
-import type { DType } from '../core/dtypes.js';
+import { runBody } from '../base/contexts.js';
+import { context, within } from '../runtime/context.js';
+import { getDefaultGraph } from '../runtime/default-graph.js';
+import { op, opAll, wrapResult } from '../runtime/dispatch.js';
+import type { DType } from '../base/dtypes.js';
 import {
   checked,
   engine,
@@ -13,17 +13,17 @@ import {
   takeResults,
   u32,
   type Pointer,
-} from '../core/engine.js';
-import { ResourceExhaustedError } from '../core/errors.js';
-import { Graph } from '../core/graph.js';
-import { Handle } from '../core/handle.js';
-import { Borrowed } from '../core/host.js';
-import { FUNCTION, GRAPH } from '../core/layout.js';
-import type { Operand, Tensor } from '../core/operand.js';
-import type { GraphTensor, Operation } from '../core/operation.js';
-import { isFullyKnown, type PartialShape } from '../core/shape.js';
-import { staged, stageDoubles, stagePointers, stageText } from '../core/stage.js';
-import type { Variable } from '../core/variable.js';
+} from '../engine/engine.js';
+import { ResourceExhaustedError } from '../base/errors.js';
+import { Graph } from '../runtime/graph.js';
+import { Handle } from '../memory/handle.js';
+import { Borrowed } from '../runtime/host.js';
+import { FUNCTION, GRAPH } from '../engine/layout.js';
+import type { Operand, Tensor } from '../tensor/operand.js';
+import type { GraphTensor, Operation } from '../runtime/operation.js';
+import { isFullyKnown, type PartialShape } from '../base/shape.js';
+import { staged, stageDoubles, stagePointers, stageText } from '../engine/stage.js';
+import type { Variable } from '../runtime/variable.js';
 
 const MAX_DEPTH = 64;
 export class Body extends Graph {

@@ -1,14 +1,14 @@
 // tf.cond and tf.whileLoop: JavaScript's own `if` and `while` in eager mode, and If and While in a graph.
-import { runBody } from '../core/callback.js';
-import { context, within } from '../core/context.js';
-import { describe, NUMBER_RULE } from '../core/describe.js';
-import { named, op } from '../core/dispatch.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import type { Handle } from '../core/handle.js';
-import { keywords } from '../core/keywords.js';
-import { isPlainObject } from '../core/nest.js';
-import { Operand, type Tensor, type TensorLike } from '../core/operand.js';
-import { areCompatible, asPartialShape, shapeText, typeText, type PartialShape } from '../core/shape.js';
+import { runBody } from '../base/contexts.js';
+import { context, within } from '../runtime/context.js';
+import { describe, NUMBER_RULE } from '../base/describe.js';
+import { named, op } from '../runtime/dispatch.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import type { Handle } from '../memory/handle.js';
+import { keywords } from '../tensor/keywords.js';
+import { isPlainObject } from '../base/nest.js';
+import { Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
+import { areCompatible, asPartialShape, shapeText, typeText, type PartialShape } from '../base/shape.js';
 import { Body, flowOp, makeFunction } from './body.js';
 import type { Traced } from './function.js';
 import { asResult, mapParts, partsLike, partsOf, withParts } from './structure.js';

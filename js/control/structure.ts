@@ -1,14 +1,14 @@
 // The nests of tensors that go into and come out of functions, branches and loops.
-import { blamed } from '../core/blame.js';
-import { Composite } from '../core/composite.js';
-import { context } from '../core/context.js';
-import { convert } from '../core/convert.js';
-import { describe } from '../core/describe.js';
-import type { DType } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import { flattenNest, isPlainObject, mapNest } from '../core/nest.js';
-import type { Tensor, TensorLike } from '../core/operand.js';
-import { Operation } from '../core/operation.js';
+import { blamed } from '../base/blame.js';
+import { Composite } from '../tensor/composite.js';
+import { context } from '../runtime/context.js';
+import { convert } from '../runtime/convert.js';
+import { describe } from '../base/describe.js';
+import type { DType } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { flattenNest, isPlainObject, mapNest } from '../base/nest.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
+import { Operation } from '../runtime/operation.js';
 
 export const isAbsent = (value: unknown): value is null | undefined => value === null || value === undefined;
 

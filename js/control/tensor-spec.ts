@@ -1,7 +1,7 @@
-import { asDType, type DType } from '../core/dtypes.js';
-import { constructible, keywords } from '../core/keywords.js';
-import { INSPECT } from '../core/ndarray.js';
-import { areCompatible, asPartialShape, shapeText, type PartialShape } from '../core/shape.js';
+import { asDType, type DType } from '../base/dtypes.js';
+import { constructible, keywords } from '../tensor/keywords.js';
+import { INSPECT } from '../tensor/ndarray.js';
+import { areCompatible, asPartialShape, shapeText, type PartialShape } from '../base/shape.js';
 
 export class Spec {
   /** @internal */

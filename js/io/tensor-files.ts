@@ -1,18 +1,16 @@
 // Tensors and variables in files. The formats themselves, in ./tensors/, load when first used.
-import { describe } from '../core/describe.js';
-import type { DType } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import { keywords } from '../core/keywords.js';
-import type { NDArray } from '../core/ndarray.js';
-import { flattenNest, isPlainObject, type Nest } from '../core/nest.js';
-import type { TensorLike } from '../core/operand.js';
-import { EagerVariable, type Variable } from '../core/variable.js';
-import { snapshot, type Stored } from './snapshot.js';
+import { describe } from '../base/describe.js';
+import type { DType } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { keywords } from '../tensor/keywords.js';
+import type { NDArray } from '../tensor/ndarray.js';
+import { flattenNest, isPlainObject, type Nest } from '../base/nest.js';
+import type { TensorLike } from '../tensor/operand.js';
+import { EagerVariable, type Variable } from '../runtime/variable.js';
+import { snapshot, type Stored } from './common/snapshot.js';
+import type { FileBytes, FileSource } from './common/file-types.js';
 
-/** A path (in Node), a URL, bytes, or a Blob such as a dropped File. */
-export type FileSource = string | URL | Uint8Array | ArrayBuffer | Blob;
-/** A file's bytes. Saving gives them whether or not it was given a path. */
-export type FileBytes = Uint8Array<ArrayBuffer>;
+export type { FileBytes, FileSource };
 type Path = string | URL;
 type NamedValues = Readonly<Record<string, TensorLike>>;
 

@@ -1,6 +1,6 @@
 // What goes into a graph and what comes out, for the command and the playground.
-import type { Graph } from '../core/graph.js';
-import type { GraphTensor, Operation } from '../core/operation.js';
+import type { Graph } from '../runtime/graph.js';
+import type { GraphTensor, Operation } from '../runtime/operation.js';
 
 export const inputsOf = (graph: Graph): GraphTensor[] =>
   graph.getOperations().flatMap((op) => (op.type.startsWith('Placeholder') ? op.outputs : []));

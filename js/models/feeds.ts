@@ -1,11 +1,11 @@
 // Makes a file's array into a value for a placeholder, for the command and the playground.
-import { convert } from '../core/convert.js';
-import { isDType, isFloat } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import { NDArray } from '../core/ndarray.js';
-import type { GraphTensor } from '../core/operation.js';
-import { areCompatible, elementCount, shapeText, type PartialShape, type Shape } from '../core/shape.js';
-import { eagerly } from '../io/snapshot.js';
+import { convert } from '../runtime/convert.js';
+import { isDType, isFloat } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { NDArray } from '../tensor/ndarray.js';
+import type { GraphTensor } from '../runtime/operation.js';
+import { areCompatible, elementCount, shapeText, type PartialShape, type Shape } from '../base/shape.js';
+import { eagerly } from '../io/common/snapshot.js';
 import { loadCsv, loadNpy, loadNpz, loadSafetensors } from '../io/tensor-files.js';
 
 export interface TableOptions {

@@ -1,20 +1,20 @@
 // What `tf` and `tf.compat.v1` share. The latter replaces some of it with version 1's signatures.
 export * from './dtypes.js';
 export * as dtypes from './dtypes.js';
-export * as errors from '../core/errors.js';
+export * as errors from '../base/errors.js';
 export * as linalg from './linalg.js';
 
-export { executingEagerly } from '../core/context.js';
-export type { DType } from '../core/dtypes.js';
-export { EagerTensor } from '../core/eager-tensor.js';
-export { Graph } from '../core/graph.js';
-export { NDArray } from '../core/ndarray.js';
-export { Tensor, type Operand, type TensorLike } from '../core/operand.js';
-export { GraphTensor, Operation } from '../core/operation.js';
-export { memory } from '../core/residency.js';
-export type { PartialShape, Shape } from '../core/shape.js';
-export { GradientTape } from '../core/tape.js';
-export { dispose, keep, tidy } from '../core/tidy.js';
+export { executingEagerly } from '../runtime/context.js';
+export type { DType } from '../base/dtypes.js';
+export { EagerTensor } from '../tensor/eager-tensor.js';
+export { Graph } from '../runtime/graph.js';
+export { NDArray } from '../tensor/ndarray.js';
+export { Tensor, type Operand, type TensorLike } from '../tensor/operand.js';
+export { GraphTensor, Operation } from '../runtime/operation.js';
+export { memory } from '../memory/residency.js';
+export type { PartialShape, Shape } from '../base/shape.js';
+export { GradientTape } from '../autodiff/tape.js';
+export { dispose, keep, tidy } from '../tensor/tidy.js';
 
 export {
   controlDependencies,
@@ -35,14 +35,14 @@ export {
   identity,
   identityN,
   stopGradient,
-} from '../ops/source.js';
+} from '../ops/array/source.js';
 export { Variable } from '../ops/variables.js';
 
 export * as random from './random.js';
 export * as sparse from './sparse.js';
 export * as strings from './strings.js';
-export { RaggedTensor } from '../ops/ragged-tensor.js';
-export { SparseTensor } from '../ops/sparse-tensor.js';
+export { RaggedTensor } from '../ops/composite/ragged-tensor.js';
+export { SparseTensor } from '../ops/composite/sparse-tensor.js';
 export { asString } from '../ops/strings.js';
 export {
   constantInitializer,

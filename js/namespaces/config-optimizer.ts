@@ -1,6 +1,6 @@
 // `tf.config.optimizer`
-import { engine } from '../core/engine.js';
-import { keywords } from '../core/keywords.js';
+import { engine } from '../engine/engine.js';
+import { keywords } from '../tensor/keywords.js';
 
 let isDisabled = false;
 

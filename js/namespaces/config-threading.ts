@@ -1,10 +1,10 @@
 // `tf.config.threading`
 import { cores, mayBlock } from '#platform';
-import { describe } from '../core/describe.js';
-import { engine } from '../core/engine.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import { keywords } from '../core/keywords.js';
-import { isShared } from '../core/load.js';
+import { describe } from '../base/describe.js';
+import { engine } from '../engine/engine.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { keywords } from '../tensor/keywords.js';
+import { isShared } from '../engine/load.js';
 
 const MOST_BY_DEFAULT = 4;
 const MOST = 32; // MAX_WORKERS in src/base/parallel.h

@@ -13,6 +13,6 @@ export const uint64 = 'uint64';
 export const bool = 'bool';
 export const string = 'string';
 export { float16 as half, float64 as double };
-export { asDType as asDtype } from '../core/dtypes.js';
+export { asDType as asDtype } from '../base/dtypes.js';
 
 export { cast, saturateCast } from '../ops/elementwise/cast.js';

@@ -14,7 +14,7 @@ export {
   weightedCrossEntropyWithLogits,
 } from '../ops/softmax.js';
 export { dropout } from '../ops/dropout.js';
-export { embeddingLookup } from '../ops/array/gather.js';
+export { embeddingLookup } from '../ops/embedding.js';
 export { depthToSpace, spaceToBatch, spaceToDepth } from '../ops/array/reorder.js';
 export {
   conv1d,

@@ -1,2 +1,2 @@
 export { categorical, normal, shuffle, truncatedNormal, uniform } from '../ops/random.js';
-export { setSeed } from '../ops/seeds.js';
+export { setSeed } from '../runtime/seeds.js';

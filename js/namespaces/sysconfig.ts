@@ -1,6 +1,6 @@
 // `tf.sysconfig`
-import { engine } from '../core/engine.js';
-import { isRelaxed, isShared } from '../core/load.js';
+import { engine } from '../engine/engine.js';
+import { isRelaxed, isShared } from '../engine/load.js';
 
 /**
  * Which engine was loaded, and how many threads a large op would get now. Helpers start with the first large work.

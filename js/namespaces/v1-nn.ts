@@ -9,7 +9,7 @@ export {
   softmaxCrossEntropyWithLogitsV2,
 } from '../ops/softmax.js';
 export { dropoutV1 as dropout } from '../ops/dropout.js';
-export { embeddingLookupV1 as embeddingLookup } from '../ops/array/gather.js';
+export { embeddingLookupV1 as embeddingLookup } from '../ops/embedding.js';
 export {
   depthToSpaceV1 as depthToSpace,
   spaceToBatchV1 as spaceToBatch,

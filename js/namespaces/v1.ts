@@ -8,10 +8,10 @@ export {
   enableEagerExecution as enableV2Behavior,
   getDefaultGraph,
   resetDefaultGraph,
-} from '../core/default-graph.js';
-export { getDefaultSession, InteractiveSession, Session } from '../core/session.js';
+} from '../runtime/default-graph.js';
+export { getDefaultSession, InteractiveSession, Session } from '../runtime/session.js';
 export { gradientsV1 as gradients, nameScopeV1 as nameScope } from '../ops/graph-control.js';
-export { constantV1 as constant, placeholder, placeholderWithDefault } from '../ops/source.js';
+export { constantV1 as constant, placeholder, placeholderWithDefault } from '../ops/array/source.js';
 export {
   assign,
   assignAdd,
@@ -32,7 +32,7 @@ export {
   truncatedNormal,
   uniform as randomUniform,
 } from '../ops/random.js';
-export { setSeed as setRandomSeed } from '../ops/seeds.js';
+export { setSeed as setRandomSeed } from '../runtime/seeds.js';
 export {
   add as sparseAdd,
   reduceSumV1 as sparseReduceSum,
@@ -43,7 +43,7 @@ export {
   toDense as sparseTensorToDense,
   transpose as sparseTranspose,
 } from '../ops/sparse.js';
-export { SparseTensorValue } from '../ops/sparse-tensor.js';
+export { SparseTensorValue } from '../ops/composite/sparse-tensor.js';
 export {
   join as stringJoin,
   reduceJoinV1 as reduceJoin,

@@ -1,7 +1,7 @@
 // What object detectors do with boxes, each of which is [y1, x1, y2, x2].
-import { api } from '../core/api.js';
-import { named, op, opAll } from '../core/dispatch.js';
-import type { TensorLike } from '../core/operand.js';
+import { api } from '../runtime/api.js';
+import { named, op, opAll } from '../runtime/dispatch.js';
+import type { TensorLike } from '../tensor/operand.js';
 
 /**
  * The indices of the best boxes, best first, leaving out any that overlaps a better one by more than `iouThreshold`.

@@ -1,14 +1,14 @@
 // Products that sum over shared axes.
-import { api } from '../core/api.js';
-import { convertAlike, staticValue } from '../core/convert.js';
-import { describe } from '../core/describe.js';
-import { named, op } from '../core/dispatch.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import { labelled } from '../core/keywords.js';
-import { isPlainObject } from '../core/nest.js';
-import type { Tensor, TensorLike } from '../core/operand.js';
-import { areCompatible, MAX_RANK, shapeText } from '../core/shape.js';
-import { constantAxes, resolveAxis } from './axes.js';
+import { api } from '../runtime/api.js';
+import { convertAlike, staticValue } from '../runtime/convert.js';
+import { describe } from '../base/describe.js';
+import { named, op } from '../runtime/dispatch.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { labelled } from '../tensor/keywords.js';
+import { isPlainObject } from '../base/nest.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
+import { areCompatible, MAX_RANK, shapeText } from '../base/shape.js';
+import { constantAxes, resolveAxis } from './array/axes.js';
 import { matmul } from './matmul.js';
 
 /**

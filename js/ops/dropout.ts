@@ -1,14 +1,14 @@
-import { api } from '../core/api.js';
-import { convert, convertFloat } from '../core/convert.js';
-import { named, op } from '../core/dispatch.js';
-import { isFloat } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import type { Tensor, TensorLike } from '../core/operand.js';
-import { GraphTensor } from '../core/operation.js';
-import { shapeText, type PartialShape } from '../core/shape.js';
+import { api } from '../runtime/api.js';
+import { convert, convertFloat } from '../runtime/convert.js';
+import { named, op } from '../runtime/dispatch.js';
+import { isFloat } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
+import { GraphTensor } from '../runtime/operation.js';
+import { shapeText, type PartialShape } from '../base/shape.js';
 import { sizeAlong } from './array/shape.js';
 import { uniform } from './random.js';
-import { seedAttrs, type Seed } from './seeds.js';
+import { seedAttrs, type Seed } from '../runtime/seeds.js';
 
 type NoiseShape = TensorLike | NonNullable<PartialShape>;
 

@@ -1,17 +1,17 @@
 // Names, ordering and gradients of the graph that is being built.
-import { api } from '../core/api.js';
-import { runBody } from '../core/callback.js';
-import { context, within } from '../core/context.js';
-import { describe } from '../core/describe.js';
-import { differentiate, type Unconnected } from '../core/differentiate.js';
-import { named, opNode } from '../core/dispatch.js';
-import { FailedPreconditionError, InvalidArgumentError } from '../core/errors.js';
-import type { Graph } from '../core/graph.js';
-import { jacobians } from '../core/jacobian.js';
-import { CallSignature, keywords, labelled } from '../core/keywords.js';
-import { flattenNest, isPlainObject, type Nest } from '../core/nest.js';
-import type { Operand, Tensor, TensorLike } from '../core/operand.js';
-import type { Operation } from '../core/operation.js';
+import { api } from '../runtime/api.js';
+import { runBody } from '../base/contexts.js';
+import { context, within } from '../runtime/context.js';
+import { describe } from '../base/describe.js';
+import { differentiate, type Unconnected } from '../autodiff/differentiate.js';
+import { named, opNode } from '../runtime/dispatch.js';
+import { FailedPreconditionError, InvalidArgumentError } from '../base/errors.js';
+import type { Graph } from '../runtime/graph.js';
+import { jacobians } from '../autodiff/jacobian.js';
+import { CallSignature, keywords, labelled } from '../tensor/keywords.js';
+import { flattenNest, isPlainObject, type Nest } from '../base/nest.js';
+import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
+import type { Operation } from '../runtime/operation.js';
 
 /**
  * Runs `body` with `name/` in front of the names of new ops. A name that is taken gets a suffix; one that ends in

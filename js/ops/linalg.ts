@@ -1,8 +1,8 @@
 // Determinants, inverses and linear systems. Each works on every matrix of a batch.
-import { api } from '../core/api.js';
-import { named, op, opAll } from '../core/dispatch.js';
-import { withFields } from '../core/nest.js';
-import type { TensorLike } from '../core/operand.js';
+import { api } from '../runtime/api.js';
+import { named, op, opAll } from '../runtime/dispatch.js';
+import { withFields } from '../base/nest.js';
+import type { TensorLike } from '../tensor/operand.js';
 import { reduce } from './reduction.js';
 
 /**

@@ -1,10 +1,10 @@
 // Matrix products.
-import { api } from '../core/api.js';
-import { convertAlike } from '../core/convert.js';
-import { named, op } from '../core/dispatch.js';
-import { asDType, type DType } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import { defineOperator, type Operand, type Tensor, type TensorLike } from '../core/operand.js';
+import { api } from '../runtime/api.js';
+import { convertAlike } from '../runtime/convert.js';
+import { named, op } from '../runtime/dispatch.js';
+import { asDType, type DType } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { defineOperator, type Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
 
 function isFlipped(which: string, transpose = false, adjoint = false): boolean {
   if (transpose && adjoint) {
@@ -62,7 +62,7 @@ export const matmul = api(
   },
 );
 
-declare module '../core/operand.js' {
+declare module '../tensor/operand.js' {
   interface Operand {
     /** Python's `a @ b`. */
     matmul(other: TensorLike): Tensor;

@@ -1,14 +1,14 @@
 // Norms and moments, and the scalings that are made from them.
-import { api } from '../core/api.js';
-import { convert, convertAlike, convertFloat, firstOperand } from '../core/convert.js';
-import { describe } from '../core/describe.js';
-import { named, op } from '../core/dispatch.js';
-import { InvalidArgumentError, UnimplementedError } from '../core/errors.js';
-import { renamed } from '../core/keywords.js';
-import type { Tensor, TensorLike } from '../core/operand.js';
-import { areCompatible, shapeText } from '../core/shape.js';
+import { api } from '../runtime/api.js';
+import { convert, convertAlike, convertFloat, firstOperand } from '../runtime/convert.js';
+import { describe } from '../base/describe.js';
+import { named, op } from '../runtime/dispatch.js';
+import { InvalidArgumentError, UnimplementedError } from '../base/errors.js';
+import { renamed } from '../tensor/keywords.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
+import { areCompatible, shapeText } from '../base/shape.js';
 import { castTo } from './elementwise/cast.js';
-import { constantAxes } from './axes.js';
+import { constantAxes } from './array/axes.js';
 import { reduce } from './reduction.js';
 
 export type NormOrder = 'euclidean' | 'fro' | number;

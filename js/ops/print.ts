@@ -1,10 +1,10 @@
-import { whenRun } from '../core/host.js';
-import { NDArray } from '../core/ndarray.js';
-import { flattenNest, isPlainObject, mapNest } from '../core/nest.js';
-import { watching } from '../core/observer.js';
-import { Operand } from '../core/operand.js';
-import type { Operation } from '../core/operation.js';
-import { textAt } from '../core/transfer.js';
+import { whenRun } from '../runtime/host.js';
+import { NDArray } from '../tensor/ndarray.js';
+import { flattenNest, isPlainObject, mapNest } from '../base/nest.js';
+import { watching } from '../runtime/observer.js';
+import { Operand } from '../tensor/operand.js';
+import type { Operation } from '../runtime/operation.js';
+import { textAt } from '../engine/transfer.js';
 
 export interface PrintOptions {
   /** How many elements to show at each end of an axis, or -1 for all. */

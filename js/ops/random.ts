@@ -1,12 +1,12 @@
 // Random tensors. With the same seeds they hold TensorFlow's own numbers.
-import { api } from '../core/api.js';
-import { context } from '../core/context.js';
-import { convert, convertAlike, convertFloat } from '../core/convert.js';
-import { named, op } from '../core/dispatch.js';
-import { asDType, isFloat, type DType } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import type { Tensor, TensorLike } from '../core/operand.js';
-import { seedAttrs, type Seed } from './seeds.js';
+import { api } from '../runtime/api.js';
+import { context } from '../runtime/context.js';
+import { convert, convertAlike, convertFloat } from '../runtime/convert.js';
+import { named, op } from '../runtime/dispatch.js';
+import { asDType, isFloat, type DType } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
+import { seedAttrs, type Seed } from '../runtime/seeds.js';
 
 const shapeTensor = (shape: TensorLike): Tensor =>
   convertAlike([shape], ['shape'], undefined, 'int32')[0] as Tensor;

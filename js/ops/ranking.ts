@@ -1,13 +1,13 @@
 // Functions that compare the elements of one tensor with each other.
-import { api } from '../core/api.js';
-import { convert } from '../core/convert.js';
-import { describe } from '../core/describe.js';
-import { named, op, opAll } from '../core/dispatch.js';
-import { isInteger, type DType } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import { withFields } from '../core/nest.js';
-import type { Tensor, TensorLike } from '../core/operand.js';
-import { constantAxes, resolveAxis } from './axes.js';
+import { api } from '../runtime/api.js';
+import { convert } from '../runtime/convert.js';
+import { describe } from '../base/describe.js';
+import { named, op, opAll } from '../runtime/dispatch.js';
+import { isInteger, type DType } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { withFields } from '../base/nest.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
+import { constantAxes, resolveAxis } from './array/axes.js';
 import { transpose } from './transpose.js';
 
 const position = <N extends string>(name: N, type: string) =>

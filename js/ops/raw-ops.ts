@@ -1,14 +1,14 @@
-import { api } from '../core/api.js';
-import { context } from '../core/context.js';
-import { opAll } from '../core/dispatch.js';
-import { isDType } from '../core/dtypes.js';
-import { u32 } from '../core/engine.js';
-import { FailedPreconditionError } from '../core/errors.js';
-import { OP } from '../core/layout.js';
-import { withFields } from '../core/nest.js';
-import { opSpec, opTypes } from '../core/op-table.js';
-import type { Tensor, TensorLike } from '../core/operand.js';
-import type { Operation } from '../core/operation.js';
+import { api } from '../runtime/api.js';
+import { context } from '../runtime/context.js';
+import { opAll } from '../runtime/dispatch.js';
+import { isDType } from '../base/dtypes.js';
+import { u32 } from '../engine/engine.js';
+import { FailedPreconditionError } from '../base/errors.js';
+import { OP } from '../engine/layout.js';
+import { withFields } from '../base/nest.js';
+import { opSpec, opTypes } from '../engine/op-table.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
+import type { Operation } from '../runtime/operation.js';
 
 /** Gives the op's one output, an array of its outputs or, if it has none, its node. */
 export type RawOp = (parameters?: Record<string, unknown>) => Tensor | Tensor[] | Operation | null;

@@ -1,10 +1,10 @@
 // Functions that fold elements together along axes.
-import { api } from '../core/api.js';
-import { convert, convertFloat } from '../core/convert.js';
-import { named, op } from '../core/dispatch.js';
-import { isFloat, type DType } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import type { Tensor, TensorLike } from '../core/operand.js';
+import { api } from '../runtime/api.js';
+import { convert, convertFloat } from '../runtime/convert.js';
+import { named, op } from '../runtime/dispatch.js';
+import { isFloat, type DType } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
 import { castTo } from './elementwise/cast.js';
 
 /** Applies a reducing op, over every axis if none is given. */

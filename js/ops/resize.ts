@@ -1,10 +1,10 @@
 // Resizing images.
-import { api } from '../core/api.js';
-import { convert, staticValue } from '../core/convert.js';
-import { describe } from '../core/describe.js';
-import { named, op } from '../core/dispatch.js';
-import { InvalidArgumentError, UnimplementedError } from '../core/errors.js';
-import type { Tensor, TensorLike } from '../core/operand.js';
+import { api } from '../runtime/api.js';
+import { convert, staticValue } from '../runtime/convert.js';
+import { describe } from '../base/describe.js';
+import { named, op } from '../runtime/dispatch.js';
+import { InvalidArgumentError, UnimplementedError } from '../base/errors.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
 import { knownRank, sizeAlong } from './array/shape.js';
 import { castTo } from './elementwise/cast.js';
 

@@ -1,11 +1,11 @@
 // Functions that fold rows into the segments or bins that integers name.
-import { api } from '../core/api.js';
-import { convert } from '../core/convert.js';
-import { describe } from '../core/describe.js';
-import { named, op } from '../core/dispatch.js';
-import type { DType } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import type { Tensor, TensorLike } from '../core/operand.js';
+import { api } from '../runtime/api.js';
+import { convert } from '../runtime/convert.js';
+import { describe } from '../base/describe.js';
+import { named, op } from '../runtime/dispatch.js';
+import type { DType } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
 import { castTo } from './elementwise/cast.js';
 import { reduce } from './reduction.js';
 

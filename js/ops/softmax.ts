@@ -1,12 +1,12 @@
 // Softmax and the cross-entropy losses. The ops work along the last axis, so other axes are moved there and back.
-import { api } from '../core/api.js';
-import { context } from '../core/context.js';
-import { convert, convertAlike, convertFloat } from '../core/convert.js';
-import { describe } from '../core/describe.js';
-import { named, op } from '../core/dispatch.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import type { Tensor, TensorLike } from '../core/operand.js';
-import { areCompatible, shapeText, type PartialShape } from '../core/shape.js';
+import { api } from '../runtime/api.js';
+import { context } from '../runtime/context.js';
+import { convert, convertAlike, convertFloat } from '../runtime/convert.js';
+import { describe } from '../base/describe.js';
+import { named, op } from '../runtime/dispatch.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
+import { areCompatible, shapeText, type PartialShape } from '../base/shape.js';
 import { add, multiply, subtract } from './elementwise/arithmetic.js';
 import { castTo } from './elementwise/cast.js';
 

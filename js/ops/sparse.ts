@@ -1,16 +1,16 @@
 // Functions of sparse tensors.
-import { api } from '../core/api.js';
-import { convert, staticValue } from '../core/convert.js';
-import { describe } from '../core/describe.js';
-import { named, op, opAll } from '../core/dispatch.js';
-import type { DType } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import { renamed } from '../core/keywords.js';
-import type { Tensor, TensorLike } from '../core/operand.js';
-import { GraphTensor } from '../core/operation.js';
-import { asPartialShape, isFullyKnown, type PartialShape } from '../core/shape.js';
-import { placeholder, placeholderWithDefault } from './source.js';
-import { asSparse, isSparse, Sparse, type SparseLike } from './sparse-tensor.js';
+import { api } from '../runtime/api.js';
+import { convert, staticValue } from '../runtime/convert.js';
+import { describe } from '../base/describe.js';
+import { named, op, opAll } from '../runtime/dispatch.js';
+import type { DType } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { renamed } from '../tensor/keywords.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
+import { GraphTensor } from '../runtime/operation.js';
+import { asPartialShape, isFullyKnown, type PartialShape } from '../base/shape.js';
+import { placeholder, placeholderWithDefault } from './array/source.js';
+import { asSparse, isSparse, Sparse, type SparseLike } from './composite/sparse-tensor.js';
 
 /**
  * The dense form, with `defaultValue` (or zero) wherever no value is listed. The indices must be in row-major

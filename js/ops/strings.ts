@@ -1,15 +1,15 @@
 // Functions of string tensors, whose elements are bytes: JavaScript's strings go in and come out as UTF-8.
-import { api } from '../core/api.js';
-import { convert } from '../core/convert.js';
-import { describe } from '../core/describe.js';
-import { named, op, opAll } from '../core/dispatch.js';
-import type { DType } from '../core/dtypes.js';
-import { InvalidArgumentError, UnimplementedError } from '../core/errors.js';
-import { renamed } from '../core/keywords.js';
-import type { Tensor, TensorLike } from '../core/operand.js';
-import { elementCount, isFullyKnown, shapeText } from '../core/shape.js';
-import { RaggedTensor } from './ragged-tensor.js';
-import { Sparse } from './sparse-tensor.js';
+import { api } from '../runtime/api.js';
+import { convert } from '../runtime/convert.js';
+import { describe } from '../base/describe.js';
+import { named, op, opAll } from '../runtime/dispatch.js';
+import type { DType } from '../base/dtypes.js';
+import { InvalidArgumentError, UnimplementedError } from '../base/errors.js';
+import { renamed } from '../tensor/keywords.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
+import { elementCount, isFullyKnown, shapeText } from '../base/shape.js';
+import { RaggedTensor } from './composite/ragged-tensor.js';
+import { Sparse } from './composite/sparse-tensor.js';
 
 type Encoding = '' | 'utf-8';
 type Unit = 'BYTE' | 'UTF8_CHAR';

@@ -1,13 +1,13 @@
 // `tf.summary`: a program reports values as it runs, and whoever listens shows or stores them.
-import { api } from '../core/api.js';
-import { context } from '../core/context.js';
-import { convert } from '../core/convert.js';
-import { describe } from '../core/describe.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import { whenRun } from '../core/host.js';
-import type { NDArray } from '../core/ndarray.js';
-import type { TensorLike } from '../core/operand.js';
-import { areCompatible, shapeText, type PartialShape } from '../core/shape.js';
+import { api } from '../runtime/api.js';
+import { context } from '../runtime/context.js';
+import { convert } from '../runtime/convert.js';
+import { describe } from '../base/describe.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { whenRun } from '../runtime/host.js';
+import type { NDArray } from '../tensor/ndarray.js';
+import type { TensorLike } from '../tensor/operand.js';
+import { areCompatible, shapeText, type PartialShape } from '../base/shape.js';
 
 /** One reported value. */
 export interface Summary {

@@ -1,10 +1,10 @@
 // Reordering axes.
-import { api } from '../core/api.js';
-import { convert } from '../core/convert.js';
-import { named, op } from '../core/dispatch.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import type { TensorLike } from '../core/operand.js';
-import { shapeText } from '../core/shape.js';
+import { api } from '../runtime/api.js';
+import { convert } from '../runtime/convert.js';
+import { named, op } from '../runtime/dispatch.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import type { TensorLike } from '../tensor/operand.js';
+import { shapeText } from '../base/shape.js';
 
 /**
  * Reorders axes: axis i of the result is axis `perm[i]` of `a`. By default their order is reversed.

@@ -1,17 +1,17 @@
 // Making and assigning variables, in either mode.
 import { lifted } from '../control/body.js';
-import { api } from '../core/api.js';
-import { context } from '../core/context.js';
-import { convert } from '../core/convert.js';
-import { op } from '../core/dispatch.js';
-import type { DType } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import type { Graph } from '../core/graph.js';
-import { constructible, keywords } from '../core/keywords.js';
-import type { Operand, Tensor, TensorLike } from '../core/operand.js';
-import { areCompatible, asPartialShape, isFullyKnown, shapeText, type PartialShape } from '../core/shape.js';
-import { tidy } from '../core/tidy.js';
-import { EagerVariable, GraphVariable, Variable as VariableClass, type Update } from '../core/variable.js';
+import { api } from '../runtime/api.js';
+import { context } from '../runtime/context.js';
+import { convert } from '../runtime/convert.js';
+import { op } from '../runtime/dispatch.js';
+import type { DType } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import type { Graph } from '../runtime/graph.js';
+import { constructible, keywords } from '../tensor/keywords.js';
+import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
+import { areCompatible, asPartialShape, isFullyKnown, shapeText, type PartialShape } from '../base/shape.js';
+import { tidy } from '../tensor/tidy.js';
+import { EagerVariable, GraphVariable, Variable as VariableClass, type Update } from '../runtime/variable.js';
 
 /** The names of the standard collections. */
 export const GraphKeys = Object.freeze({

@@ -1,12 +1,12 @@
 // What Keras's optimizers share: the step count, the learning rate, clipping, weight decay and slots.
-import { describe } from '../core/describe.js';
-import { opNode } from '../core/dispatch.js';
-import type { DType } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import type { Operand, Tensor, TensorLike } from '../core/operand.js';
-import type { Operation } from '../core/operation.js';
-import { tidy } from '../core/tidy.js';
-import type { Variable } from '../core/variable.js';
+import { describe } from '../base/describe.js';
+import { opNode } from '../runtime/dispatch.js';
+import type { DType } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
+import type { Operation } from '../runtime/operation.js';
+import { tidy } from '../tensor/tidy.js';
+import type { Variable } from '../runtime/variable.js';
 import { multiply } from '../ops/elementwise/arithmetic.js';
 import { clipByValue } from '../ops/elementwise/clip.js';
 import { controlDependencies, nameScope } from '../ops/graph-control.js';

@@ -1,13 +1,13 @@
 // What both generations of optimizers need: checked gradients, and variables of their own.
-import { context, within } from '../core/context.js';
-import { convert } from '../core/convert.js';
-import { describe } from '../core/describe.js';
-import { isFloat, type DType } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import { constructible, keywords, labelled } from '../core/keywords.js';
-import { Operand, type Tensor, type TensorLike } from '../core/operand.js';
-import { areCompatible, isFullyKnown, typeText } from '../core/shape.js';
-import { GraphVariable, Variable } from '../core/variable.js';
+import { context, within } from '../runtime/context.js';
+import { convert } from '../runtime/convert.js';
+import { describe } from '../base/describe.js';
+import { isFloat, type DType } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { constructible, keywords, labelled } from '../tensor/keywords.js';
+import { Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
+import { areCompatible, isFullyKnown, typeText } from '../base/shape.js';
+import { GraphVariable, Variable } from '../runtime/variable.js';
 import { ones, zeros } from '../ops/array/creation.js';
 import { shape } from '../ops/array/shape.js';
 import { castTo } from '../ops/elementwise/cast.js';

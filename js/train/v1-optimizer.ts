@@ -1,16 +1,16 @@
 // What version 1's optimizers share, with its names for slots and ops.
-import { context, within } from '../core/context.js';
-import { opNode } from '../core/dispatch.js';
-import type { DType } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import type { Graph } from '../core/graph.js';
-import { CallSignature } from '../core/keywords.js';
-import { flattenNest, type Nest } from '../core/nest.js';
-import type { Operand, Tensor, TensorLike } from '../core/operand.js';
-import type { GraphTensor, Operation } from '../core/operation.js';
-import { GradientTape } from '../core/tape.js';
-import { tidy } from '../core/tidy.js';
-import { GraphVariable, type Variable } from '../core/variable.js';
+import { context, within } from '../runtime/context.js';
+import { opNode } from '../runtime/dispatch.js';
+import type { DType } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import type { Graph } from '../runtime/graph.js';
+import { CallSignature } from '../tensor/keywords.js';
+import { flattenNest, type Nest } from '../base/nest.js';
+import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
+import type { GraphTensor, Operation } from '../runtime/operation.js';
+import { GradientTape } from '../autodiff/tape.js';
+import { tidy } from '../tensor/tidy.js';
+import { GraphVariable, type Variable } from '../runtime/variable.js';
 import { multiply } from '../ops/elementwise/arithmetic.js';
 import { controlDependencies, gradients, group, nameScope } from '../ops/graph-control.js';
 import { GraphKeys } from '../ops/variables.js';

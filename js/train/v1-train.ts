@@ -1,14 +1,14 @@
 // `tf.compat.v1.train`, with the arithmetic and defaults of TensorFlow 1.14.
-import { api } from '../core/api.js';
-import { context, within } from '../core/context.js';
-import { convertFloat } from '../core/convert.js';
-import { getDefaultGraph } from '../core/default-graph.js';
-import { named } from '../core/dispatch.js';
-import type { Graph } from '../core/graph.js';
-import { keywords } from '../core/keywords.js';
-import type { Operand, TensorLike } from '../core/operand.js';
-import type { Session } from '../core/session.js';
-import type { Variable } from '../core/variable.js';
+import { api } from '../runtime/api.js';
+import { context, within } from '../runtime/context.js';
+import { convertFloat } from '../runtime/convert.js';
+import { getDefaultGraph } from '../runtime/default-graph.js';
+import { named } from '../runtime/dispatch.js';
+import type { Graph } from '../runtime/graph.js';
+import { keywords } from '../tensor/keywords.js';
+import type { Operand, TensorLike } from '../tensor/operand.js';
+import type { Session } from '../runtime/session.js';
+import type { Variable } from '../runtime/variable.js';
 import { zeros } from '../ops/array/creation.js';
 import { multiply, pow } from '../ops/elementwise/arithmetic.js';
 import { floor } from '../ops/elementwise/unary.js';

@@ -1,9 +1,9 @@
 // The default graph's collections, and the ops that initialise the variables in them.
-import { context } from '../core/context.js';
-import { getDefaultGraph } from '../core/default-graph.js';
-import { keywords } from '../core/keywords.js';
-import type { Operation } from '../core/operation.js';
-import type { GraphVariable, Variable } from '../core/variable.js';
+import { context } from '../runtime/context.js';
+import { getDefaultGraph } from '../runtime/default-graph.js';
+import { keywords } from '../tensor/keywords.js';
+import type { Operation } from '../runtime/operation.js';
+import type { GraphVariable, Variable } from '../runtime/variable.js';
 import { group } from '../ops/graph-control.js';
 import { GraphKeys } from '../ops/variables.js';
 

@@ -1,7 +1,7 @@
-import { api } from '../core/api.js';
-import { convertFloat } from '../core/convert.js';
-import { op } from '../core/dispatch.js';
-import type { TensorLike } from '../core/operand.js';
+import { api } from '../runtime/api.js';
+import { convertFloat } from '../runtime/convert.js';
+import { op } from '../runtime/dispatch.js';
+import type { TensorLike } from '../tensor/operand.js';
 import { getVariable } from './get-variable.js';
 import { zerosInitializer } from './initializers.js';
 import { activate, inLayer, inputDepth, requireCount, type Activation } from './layer.js';

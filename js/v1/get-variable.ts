@@ -1,9 +1,9 @@
 import { initScope, lifted } from '../control/body.js';
-import { context } from '../core/context.js';
-import { describe, didYouMean, nearest } from '../core/describe.js';
-import { asDType, isFloat, type DType } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import { keywords } from '../core/keywords.js';
+import { context } from '../runtime/context.js';
+import { describe, didYouMean, nearest } from '../base/describe.js';
+import { asDType, isFloat, type DType } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { keywords } from '../tensor/keywords.js';
 import {
   areCompatible,
   asPartialShape,
@@ -11,8 +11,8 @@ import {
   shapeText,
   typeText,
   type PartialShape,
-} from '../core/shape.js';
-import type { Variable } from '../core/variable.js';
+} from '../base/shape.js';
+import type { Variable } from '../runtime/variable.js';
 import { nameScope } from '../ops/graph-control.js';
 import { GraphKeys, makeVariable, type InitialValue } from '../ops/variables.js';
 import { glorotUniformInitializer, isInitializerFactory, zerosInitializer } from './initializers.js';

@@ -1,14 +1,14 @@
 // Version 1's layers for convolutional networks.
-import { api } from '../core/api.js';
-import { convert, convertFloat } from '../core/convert.js';
-import { describe } from '../core/describe.js';
-import { named, op } from '../core/dispatch.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import { Operand, type Tensor, type TensorLike } from '../core/operand.js';
-import { elementCount, isFullyKnown } from '../core/shape.js';
+import { api } from '../runtime/api.js';
+import { convert, convertFloat } from '../runtime/convert.js';
+import { describe } from '../base/describe.js';
+import { named, op } from '../runtime/dispatch.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
+import { elementCount, isFullyKnown } from '../base/shape.js';
 import { knownRank, sizeAlong } from '../ops/array/shape.js';
 import { dropout as dropElements } from '../ops/dropout.js';
-import type { Seed } from '../ops/seeds.js';
+import type { Seed } from '../runtime/seeds.js';
 import { conv2d as convolve } from '../ops/window/convolution.js';
 import type { DataFormat, Padding, PerAxis } from '../ops/window/parameters.js';
 import { avgPoolV1, maxPoolV1 } from '../ops/window/pooling.js';

@@ -1,15 +1,15 @@
 // What gives a new variable its first value. Each factory works with or without `new`.
-import { describe } from '../core/describe.js';
-import type { DType } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import { constructible, keywords, type Api } from '../core/keywords.js';
-import type { Tensor, TensorLike } from '../core/operand.js';
-import { asShape, elementCount, type Shape } from '../core/shape.js';
-import { tidy } from '../core/tidy.js';
+import { describe } from '../base/describe.js';
+import type { DType } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { constructible, keywords, type Api } from '../tensor/keywords.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
+import { asShape, elementCount, type Shape } from '../base/shape.js';
+import { tidy } from '../tensor/tidy.js';
 import { ones, zeros } from '../ops/array/creation.js';
 import { normal, truncatedNormal, uniform } from '../ops/random.js';
-import type { Seed } from '../ops/seeds.js';
-import { constantV1 } from '../ops/source.js';
+import type { Seed } from '../runtime/seeds.js';
+import { constantV1 } from '../ops/array/source.js';
 
 /** Makes a first value of the given shape. */
 export type Initializer = (shape: Shape, dtype?: DType) => Tensor;

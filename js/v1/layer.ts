@@ -1,9 +1,9 @@
 // What version 1's layer functions share: their scopes, their weights and their activation.
-import { context } from '../core/context.js';
-import { describe } from '../core/describe.js';
-import { FailedPreconditionError, InvalidArgumentError } from '../core/errors.js';
-import type { Tensor } from '../core/operand.js';
-import { shapeText } from '../core/shape.js';
+import { context } from '../runtime/context.js';
+import { describe } from '../base/describe.js';
+import { FailedPreconditionError, InvalidArgumentError } from '../base/errors.js';
+import type { Tensor } from '../tensor/operand.js';
+import { shapeText } from '../base/shape.js';
 import { nameScope } from '../ops/graph-control.js';
 import { variableScope, type Reuse } from './variable-scope.js';
 

@@ -1,7 +1,7 @@
 // Version 1's signatures of the functions that work along axes.
-import type { DType } from '../core/dtypes.js';
-import { keywords, renamed } from '../core/keywords.js';
-import type { Tensor, TensorLike } from '../core/operand.js';
+import type { DType } from '../base/dtypes.js';
+import { keywords, renamed } from '../tensor/keywords.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
 import * as normalization from '../ops/normalization.js';
 import * as ranking from '../ops/ranking.js';
 import * as reduction from '../ops/reduction.js';

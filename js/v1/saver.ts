@@ -1,15 +1,15 @@
-import { within } from '../core/context.js';
-import { describe } from '../core/describe.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import { CallSignature } from '../core/keywords.js';
-import { flattenNest } from '../core/nest.js';
-import type { Operand, Tensor, TensorLike } from '../core/operand.js';
-import type { GraphTensor, Operation } from '../core/operation.js';
-import { Session } from '../core/session.js';
-import { GraphVariable } from '../core/variable.js';
-import { snapshot } from '../io/snapshot.js';
+import { within } from '../runtime/context.js';
+import { describe } from '../base/describe.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { CallSignature } from '../tensor/keywords.js';
+import { flattenNest } from '../base/nest.js';
+import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
+import type { GraphTensor, Operation } from '../runtime/operation.js';
+import { Session } from '../runtime/session.js';
+import { GraphVariable } from '../runtime/variable.js';
+import { snapshot } from '../io/common/snapshot.js';
 import type { FileBytes, FileSource } from '../io/tensor-files.js';
-import { placeholder } from '../ops/source.js';
+import { placeholder } from '../ops/array/source.js';
 import { globalVariables } from './collections.js';
 
 type VarList = readonly Operand[] | Readonly<Record<string, Operand>>;

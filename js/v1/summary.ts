@@ -1,5 +1,5 @@
 import { group } from '../ops/graph-control.js';
-import type { Operation } from '../core/operation.js';
+import type { Operation } from '../runtime/operation.js';
 import { getCollection } from './collections.js';
 
 export * from '../ops/summary.js';

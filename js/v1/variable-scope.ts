@@ -1,12 +1,12 @@
 // Variable scopes: prefixes and defaults for getVariable, and the rule for sharing variables by name.
-import { runBody } from '../core/callback.js';
-import { context } from '../core/context.js';
-import { describe } from '../core/describe.js';
-import type { DType } from '../core/dtypes.js';
-import { InvalidArgumentError } from '../core/errors.js';
-import { CallSignature, labelled } from '../core/keywords.js';
-import type { Tensor, TensorLike } from '../core/operand.js';
-import type { Variable } from '../core/variable.js';
+import { runBody } from '../base/contexts.js';
+import { context } from '../runtime/context.js';
+import { describe } from '../base/describe.js';
+import type { DType } from '../base/dtypes.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { CallSignature, labelled } from '../tensor/keywords.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
+import type { Variable } from '../runtime/variable.js';
 import { getCurrentNameScope, nameScope } from '../ops/graph-control.js';
 import type { Initializer } from './initializers.js';
 

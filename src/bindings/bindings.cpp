@@ -11,7 +11,7 @@ extern "C" {
 #include "bindings/boundary.h"
 }
 
-// js/core/layout.ts holds the same offsets.
+// js/engine/layout.ts holds the same offsets.
 static_assert(offsetof(Tensor, dtype) == 8 && offsetof(Tensor, data) == 12 &&
               offsetof(Tensor, producer) == 16);
 static_assert(offsetof(Tensor, output_index) == 20 && offsetof(Tensor, is_variable) == 24);

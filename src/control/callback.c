@@ -5,7 +5,7 @@
 #ifdef __EMSCRIPTEN__
 #include <emscripten/em_js.h>
 
-// js/core/host.ts is the other end. It never throws.
+// js/runtime/host.ts is the other end. It never throws.
 // clang-format off
 EM_JS(bool, call_host, (double id, Tensor *const *tensors, int count, Tensor **results), {
   return Module['callHost'](id, tensors >>> 0, count, results >>> 0);

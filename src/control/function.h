@@ -4,7 +4,7 @@
 
 #include "session/session.h"
 
-// js/core/layout.ts reads the fields up to `effects` straight from memory.
+// js/engine/layout.ts reads the fields up to `effects` straight from memory.
 typedef struct {
   Object header;
   Graph *graph;

@@ -7,7 +7,7 @@
 typedef struct Graph Graph;
 typedef struct Node Node;
 
-// js/core/layout.ts reads these fields straight from memory.
+// js/engine/layout.ts reads these fields straight from memory.
 struct Node {
   OpCall call;  // owns its name, attributes and outputs
   Graph *graph;

@@ -3,7 +3,7 @@
 
 #include "tensor/tensor.h"
 
-// js/core/attrs.ts has the same list.
+// js/tensor/attrs.ts has the same list.
 typedef enum {
   ATTR_INT,
   ATTR_BOOL,

@@ -7,7 +7,7 @@
 
 typedef struct Tensor Tensor;
 
-// js/core/layout.ts reads the fields up to `shape` straight from memory.
+// js/engine/layout.ts reads the fields up to `shape` straight from memory.
 struct Tensor {
   Object header;
   DType dtype;

@@ -1,6 +1,6 @@
 // A graph as plain data, which can cross to and from a worker. Nothing here loads the engine.
-import type { Graph } from '../../js/core/graph.js';
-import type { PartialShape } from '../../js/core/shape.js';
+import type { Graph } from '../../js/runtime/graph.js';
+import type { PartialShape } from '../../js/base/shape.js';
 
 export type NodeKind = 'constant' | 'variable' | 'placeholder' | 'op';
 

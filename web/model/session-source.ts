@@ -1,6 +1,6 @@
 // Values out of a live session, read without changing its variables.
-import type { GraphTensor, Operation } from '../../js/core/operation.js';
-import type { FeedDict, Session } from '../../js/core/session.js';
+import type { GraphTensor, Operation } from '../../js/runtime/operation.js';
+import type { FeedDict, Session } from '../../js/runtime/session.js';
 import { kindOf } from './graph.js';
 import { failure, read, type Reading, type ValueSource } from './value.js';
 

@@ -1,6 +1,6 @@
 // Tensor values as plain data, which can cross to and from a worker. Nothing here loads the engine: values are told
 // apart by their members, so the elements work with whichever copy of the library made them.
-import type { DType, TypedArray } from '../../js/core/dtypes.js';
+import type { DType, TypedArray } from '../../js/base/dtypes.js';
 
 export interface DenseValue {
   kind: 'dense';

@@ -1,8 +1,8 @@
 // Values for a placeholder from a file, a picture or chance. This runs in the program's worker.
-import { isFloat } from '../../js/core/dtypes.js';
-import { NDArray } from '../../js/core/ndarray.js';
-import type { GraphTensor } from '../../js/core/operation.js';
-import { elementCount, shapeText, type PartialShape, type Shape } from '../../js/core/shape.js';
+import { isFloat } from '../../js/base/dtypes.js';
+import { NDArray } from '../../js/tensor/ndarray.js';
+import type { GraphTensor } from '../../js/runtime/operation.js';
+import { elementCount, shapeText, type PartialShape, type Shape } from '../../js/base/shape.js';
 import { fitTo, loadFeed } from '../../js/models/feeds.js';
 import { kindOfFeed, type FeedSource, type Range } from './feed-source.js';
 

@@ -1,5 +1,5 @@
 // The messages between a page and the worker that runs its program.
-import type { NodeCost } from '../../js/core/session.js';
+import type { NodeCost } from '../../js/runtime/session.js';
 import type { GraphDescription } from '../model/graph.js';
 import type { DenseValue, Reading } from '../model/value.js';
 import type { FeedSource } from '../open/feed-source.js';

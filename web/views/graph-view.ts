@@ -1,5 +1,5 @@
-import type { Graph } from '../../js/core/graph.js';
-import type { FeedDict, Session } from '../../js/core/session.js';
+import type { Graph } from '../../js/runtime/graph.js';
+import type { FeedDict, Session } from '../../js/runtime/session.js';
 import { describeGraph, nodeNameOf, type GraphDescription, type NodeDescription } from '../model/graph.js';
 import { sessionSource } from '../model/session-source.js';
 import type { ValueSource } from '../model/value.js';

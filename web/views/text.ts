@@ -1,4 +1,4 @@
-import type { PartialShape } from '../../js/core/shape.js';
+import type { PartialShape } from '../../js/base/shape.js';
 
 export const clamp = (value: number, low: number, high: number): number =>
   Math.max(low, Math.min(high, value));

@@ -1,5 +1,5 @@
 // Which attributes may be left out when a node is imported: only those that cannot change its result.
-import { decodeText } from '../../core/engine.js';
+import { decodeText } from '../../engine/engine.js';
 import type { AttrValue } from './graph-def.js';
 
 /** Hints about devices, speed and checking, and facts that are worked out again here. */

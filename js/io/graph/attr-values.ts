@@ -7,13 +7,13 @@ import {
   isDType,
   isHalf,
   type DType,
-} from '../../core/dtypes.js';
-import { decodeText, type Pointer } from '../../core/engine.js';
-import { InvalidArgumentError, UnimplementedError } from '../../core/errors.js';
-import type { AttrKind } from '../../core/op-table.js';
-import { asShape, elementCount, shapeText, type PartialShape } from '../../core/shape.js';
-import { encodeText } from '../../core/stage.js';
-import { dtypeAt, readRaw, shapeAt, uploadRaw, type RawElements } from '../../core/transfer.js';
+} from '../../base/dtypes.js';
+import { decodeText, type Pointer } from '../../engine/engine.js';
+import { InvalidArgumentError, UnimplementedError } from '../../base/errors.js';
+import type { AttrKind } from '../../engine/op-table.js';
+import { asShape, elementCount, shapeText, type PartialShape } from '../../base/shape.js';
+import { encodeText } from '../../engine/stage.js';
+import { dtypeAt, readRaw, shapeAt, uploadRaw, type RawElements } from '../../engine/transfer.js';
 import type { AttrValue, Int64, TensorProto, TensorShapeProto } from './graph-def.js';
 
 /** The number of a reference variable's dtype is 100 higher. */

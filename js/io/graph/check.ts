@@ -1,7 +1,7 @@
 // A program may have edited a GraphDef, and all that takes one trusts its types.
-import { describe } from '../../core/describe.js';
-import { InvalidArgumentError } from '../../core/errors.js';
-import { isPlainObject } from '../../core/nest.js';
+import { describe } from '../../base/describe.js';
+import { InvalidArgumentError } from '../../base/errors.js';
+import { isPlainObject } from '../../base/nest.js';
 import { GRAPH_DEF, MAX_NESTING, type Field, type GraphDef, type Schema } from './graph-def.js';
 
 function check(name: string, value: unknown, [, type, plural]: Field, depth = 0): void {

@@ -1,13 +1,13 @@
 // A graph as a GraphDef. An imported node is written as its file had it, so what the engine ignores is not lost.
 import { Body, readFunction } from '../../control/body.js';
-import { dtypeCode } from '../../core/dtypes.js';
-import { engine, readList, u32, type Pointer } from '../../core/engine.js';
-import { UnimplementedError } from '../../core/errors.js';
-import { Graph } from '../../core/graph.js';
-import { keywords } from '../../core/keywords.js';
-import { GRAPH, OP, TENSOR } from '../../core/layout.js';
-import { opSpec } from '../../core/op-table.js';
-import type { GraphTensor, Operation } from '../../core/operation.js';
+import { dtypeCode } from '../../base/dtypes.js';
+import { engine, readList, u32, type Pointer } from '../../engine/engine.js';
+import { UnimplementedError } from '../../base/errors.js';
+import { Graph } from '../../runtime/graph.js';
+import { keywords } from '../../tensor/keywords.js';
+import { GRAPH, OP, TENSOR } from '../../engine/layout.js';
+import { opSpec } from '../../engine/op-table.js';
+import type { GraphTensor, Operation } from '../../runtime/operation.js';
 import { tensorProto, writeAttrValue } from './attr-values.js';
 import { asGraphDef } from './check.js';
 import type { AttrValue, AttrValues, FunctionDef, GraphDef, NodeDef } from './graph-def.js';
@@ -168,7 +168,7 @@ function exportGraph(graph: Graph): GraphDef {
   return { node, library: { function: exporter.functions }, versions: { producer: PRODUCER } };
 }
 
-declare module '../../core/graph.js' {
+declare module '../../runtime/graph.js' {
   interface Graph {
     /** The graph as a plain object, with a copy of each constant. */
     asGraphDef(): GraphDef;

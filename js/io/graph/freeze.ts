@@ -1,9 +1,9 @@
 // `tf.compat.v1.graphUtil`: cutting a GraphDef down to what some outputs need, and freezing its variables.
-import { describe, didYouMean, nearest } from '../../core/describe.js';
-import { InvalidArgumentError } from '../../core/errors.js';
-import { keywords } from '../../core/keywords.js';
-import type { Session } from '../../core/session.js';
-import { borrow, upload } from '../../core/transfer.js';
+import { describe, didYouMean, nearest } from '../../base/describe.js';
+import { InvalidArgumentError } from '../../base/errors.js';
+import { keywords } from '../../tensor/keywords.js';
+import type { Session } from '../../runtime/session.js';
+import { borrow, upload } from '../../engine/transfer.js';
 import { asGraphDef, checkNames } from './check.js';
 import { constantDef } from './export-graph.js';
 import { RESOURCE, type GraphDef, type NodeDef } from './graph-def.js';

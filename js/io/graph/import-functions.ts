@@ -1,11 +1,11 @@
 // A file's function library. A function is built for each kind of arguments that it is called with.
 import { Body, makeFunction } from '../../control/body.js';
-import { setWord, u32 } from '../../core/engine.js';
-import { InvalidArgumentError, NotFoundError } from '../../core/errors.js';
-import type { Handle } from '../../core/handle.js';
-import { TENSOR } from '../../core/layout.js';
-import type { Operand } from '../../core/operand.js';
-import type { Operation } from '../../core/operation.js';
+import { setWord, u32 } from '../../engine/engine.js';
+import { InvalidArgumentError, NotFoundError } from '../../base/errors.js';
+import type { Handle } from '../../memory/handle.js';
+import { TENSOR } from '../../engine/layout.js';
+import type { Operand } from '../../tensor/operand.js';
+import type { Operation } from '../../runtime/operation.js';
 import { RESOURCE, type FunctionDef, type GraphDef, type NodeDef } from './graph-def.js';
 import { MissingOps, NodeImporter, type Library } from './import-nodes.js';
 

@@ -1,19 +1,19 @@
 // Adds a file's nodes to a graph. One that the engine cannot run gets a stand-in, which fails only if a run needs it.
-import { prefixErrors } from '../../core/blame.js';
-import { within } from '../../core/context.js';
-import { apply } from '../../core/dispatch.js';
-import type { DType } from '../../core/dtypes.js';
-import { checked, engine, takeResults, type Pointer } from '../../core/engine.js';
+import { prefixErrors } from '../../base/blame.js';
+import { within } from '../../runtime/context.js';
+import { apply } from '../../runtime/dispatch.js';
+import type { DType } from '../../base/dtypes.js';
+import { checked, engine, takeResults, type Pointer } from '../../engine/engine.js';
 import {
   InvalidArgumentError,
   OpError,
   ResourceExhaustedError,
   UnimplementedError,
-} from '../../core/errors.js';
-import { Graph } from '../../core/graph.js';
-import { opSpec, opTypes, type OpSpec, type Parameter } from '../../core/op-table.js';
-import type { Operand } from '../../core/operand.js';
-import type { GraphTensor, Operation } from '../../core/operation.js';
+} from '../../base/errors.js';
+import { Graph } from '../../runtime/graph.js';
+import { opSpec, opTypes, type OpSpec, type Parameter } from '../../engine/op-table.js';
+import type { Operand } from '../../tensor/operand.js';
+import type { GraphTensor, Operation } from '../../runtime/operation.js';
 import { isHarmless } from './attr-rules.js';
 import { displayValue, dtypeOf, readAttrValue, shapeOf, uploadProto } from './attr-values.js';
 import type { FunctionDef, NodeDef } from './graph-def.js';

@@ -1,6 +1,6 @@
 // Puts a file's nodes in the order that the engine needs: inputs first, and the nodes of each version 1 loop together.
-import { decodeText } from '../../core/engine.js';
-import { InvalidArgumentError } from '../../core/errors.js';
+import { decodeText } from '../../engine/engine.js';
+import { InvalidArgumentError } from '../../base/errors.js';
 import type { NodeDef } from './graph-def.js';
 
 /** The node that an input such as `^a`, `a:1` or `a:output:0` names. */

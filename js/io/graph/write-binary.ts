@@ -1,5 +1,5 @@
 // Writes a GraphDef in protobuf's binary format. It is part of the first download, which has no room for a library.
-import { encodeText } from '../../core/stage.js';
+import { encodeText } from '../../engine/stage.js';
 import { GRAPH_DEF, wireType, type Field, type GraphDef, type Int64, type Message } from './graph-def.js';
 
 export function writeBinary(graphDef: GraphDef): Uint8Array<ArrayBuffer> {

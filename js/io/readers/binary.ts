@@ -1,6 +1,6 @@
 // A GraphDef in protobuf's binary format.
 import { PbfReader } from 'pbf';
-import { InvalidArgumentError } from '../../core/errors.js';
+import { InvalidArgumentError } from '../../base/errors.js';
 import {
   GRAPH_DEF,
   MAX_NESTING,

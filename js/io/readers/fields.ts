@@ -1,5 +1,5 @@
 // What the three spellings of a message share: binary, text and JSON.
-import { InvalidArgumentError } from '../../core/errors.js';
+import { InvalidArgumentError } from '../../base/errors.js';
 import type { Field, Int64, Message, Schema } from '../graph/graph-def.js';
 
 /** Adds a value that was read to its field. */

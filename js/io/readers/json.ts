@@ -1,6 +1,6 @@
 // A GraphDef in protobuf's JSON format, as a TF.js model holds it.
-import { describe } from '../../core/describe.js';
-import { InvalidArgumentError } from '../../core/errors.js';
+import { describe } from '../../base/describe.js';
+import { InvalidArgumentError } from '../../base/errors.js';
 import { GRAPH_DEF, MAX_NESTING, type Field, type GraphDef, type Message } from '../graph/graph-def.js';
 import { fieldNamed, parseScalar, store } from './fields.js';
 

@@ -1,8 +1,8 @@
 // Finds a model's file in what the user gave, and its shards beside it.
 import { isLocal } from '#disk';
-import { describe } from '../../core/describe.js';
-import { InvalidArgumentError, NotFoundError } from '../../core/errors.js';
-import { isLocation, refuseSource } from '../sources.js';
+import { describe } from '../../base/describe.js';
+import { InvalidArgumentError, NotFoundError } from '../../base/errors.js';
+import { isLocation, refuseSource } from '../common/sources.js';
 
 /** A path, a URL, the bytes of a file, or dropped files among which are a model and its shards. */
 export type GraphSource =

@@ -1,8 +1,8 @@
 // Brings a file's graph up to date. A rewritten node keeps its name and its outputs, and any nodes that it needs
 // are added under that name.
-import { dtypeCode } from '../../core/dtypes.js';
-import { NDArray } from '../../core/ndarray.js';
-import { borrow } from '../../core/transfer.js';
+import { dtypeCode } from '../../base/dtypes.js';
+import { NDArray } from '../../tensor/ndarray.js';
+import { borrow } from '../../engine/transfer.js';
 import { shapeOf, uploadProto } from '../graph/attr-values.js';
 import type { AttrValue, FunctionDef, GraphDef, NodeDef } from '../graph/graph-def.js';
 import { producerName } from '../graph/node-order.js';

@@ -1,11 +1,11 @@
 // Reads a graph file of any of the three formats, which is known by its content and not by its name.
-import { InvalidArgumentError, OpError } from '../../core/errors.js';
-import { Graph } from '../../core/graph.js';
-import { watching } from '../../core/observer.js';
-import { ANY_FORMAT, kindOf, STAND_INS, type Advice } from '../file-kinds.js';
+import { InvalidArgumentError, OpError } from '../../base/errors.js';
+import { Graph } from '../../runtime/graph.js';
+import { watching } from '../../runtime/observer.js';
+import { ANY_FORMAT, kindOf, STAND_INS, type Advice } from '../common/file-kinds.js';
 import type { GraphDef } from '../graph/graph-def.js';
 import { importInto } from '../graph/import-graph.js';
-import { blame, nameOf, readSource } from '../sources.js';
+import { blame, nameOf, readSource } from '../common/sources.js';
 import { readBinary } from './binary.js';
 import { readJson } from './json.js';
 import { findModel, type GraphSource, type ModelFile } from './model-files.js';

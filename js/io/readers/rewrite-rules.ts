@@ -1,7 +1,7 @@
 // Ops that TensorFlow has renamed, replaced or fused, each written with ops that the engine has.
-import { dtypeCode } from '../../core/dtypes.js';
-import type { NDArray } from '../../core/ndarray.js';
-import { encodeText } from '../../core/stage.js';
+import { dtypeCode } from '../../base/dtypes.js';
+import type { NDArray } from '../../tensor/ndarray.js';
+import { encodeText } from '../../engine/stage.js';
 import { readAttrValue } from '../graph/attr-values.js';
 import type { AttrValue, AttrValues, TensorProto } from '../graph/graph-def.js';
 

@@ -1,8 +1,8 @@
 // A GraphDef in protobuf's text format: a .pbtxt file.
-import { blamed } from '../../core/blame.js';
-import { decodeText } from '../../core/engine.js';
-import { InvalidArgumentError } from '../../core/errors.js';
-import { encodeText } from '../../core/stage.js';
+import { blamed } from '../../base/blame.js';
+import { decodeText } from '../../engine/engine.js';
+import { InvalidArgumentError } from '../../base/errors.js';
+import { encodeText } from '../../engine/stage.js';
 import {
   GRAPH_DEF,
   MAX_NESTING,

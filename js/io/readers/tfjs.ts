@@ -1,10 +1,10 @@
 // A TF.js graph model: a GraphDef in JSON whose constants are kept in shard files beside it.
-import { describe } from '../../core/describe.js';
-import { dtypeCode, isDType, type DType } from '../../core/dtypes.js';
-import { checked, engine } from '../../core/engine.js';
-import { InvalidArgumentError, ResourceExhaustedError } from '../../core/errors.js';
-import { asShape, elementCount, shapeText } from '../../core/shape.js';
-import { borrow, readRaw, uploadRaw } from '../../core/transfer.js';
+import { describe } from '../../base/describe.js';
+import { dtypeCode, isDType, type DType } from '../../base/dtypes.js';
+import { checked, engine } from '../../engine/engine.js';
+import { InvalidArgumentError, ResourceExhaustedError } from '../../base/errors.js';
+import { asShape, elementCount, shapeText } from '../../base/shape.js';
+import { borrow, readRaw, uploadRaw } from '../../engine/transfer.js';
 import { dtypeOf, shapeProto } from '../graph/attr-values.js';
 import type { GraphDef, TensorProto } from '../graph/graph-def.js';
 import { readJson } from './json.js';

@@ -1,10 +1,10 @@
 // Which variable goes by which name in a file, and whether a file fits them.
-import { describe, didYouMean, nearest } from '../../core/describe.js';
-import type { EagerTensor } from '../../core/eager-tensor.js';
-import { InvalidArgumentError, NotFoundError } from '../../core/errors.js';
-import { isPlainObject } from '../../core/nest.js';
-import { areCompatible, typeText } from '../../core/shape.js';
-import { EagerVariable, Variable } from '../../core/variable.js';
+import { describe, didYouMean, nearest } from '../../base/describe.js';
+import type { EagerTensor } from '../../tensor/eager-tensor.js';
+import { InvalidArgumentError, NotFoundError } from '../../base/errors.js';
+import { isPlainObject } from '../../base/nest.js';
+import { areCompatible, typeText } from '../../base/shape.js';
+import { EagerVariable, Variable } from '../../runtime/variable.js';
 import { refuse, type Entry, type Stored } from './stored.js';
 
 /** Looking for a similar name takes time in proportion to the file's names. */

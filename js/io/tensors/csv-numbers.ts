@@ -1,5 +1,5 @@
 // Numbers as spreadsheets spell them, with either decimal mark and with digits in groups.
-import type { DType } from '../../core/dtypes.js';
+import type { DType } from '../../base/dtypes.js';
 
 export type DecimalMark = '.' | ',';
 

@@ -1,13 +1,13 @@
 // Tables as spreadsheets save them. What could be read in two ways is refused, with the option that settles it.
 import Papa from 'papaparse';
-import { describe, didYouMean, nearest } from '../../core/describe.js';
-import { arrayTypeOf, asDType, isHalf, type DType } from '../../core/dtypes.js';
-import { ResourceExhaustedError } from '../../core/errors.js';
-import { NDArray, type Scalar } from '../../core/ndarray.js';
-import { encodeText } from '../../core/stage.js';
-import { kindOf } from '../file-kinds.js';
-import { shortestFloat32 } from '../float-digits.js';
-import { snapshot } from '../snapshot.js';
+import { describe, didYouMean, nearest } from '../../base/describe.js';
+import { arrayTypeOf, asDType, isHalf, type DType } from '../../base/dtypes.js';
+import { ResourceExhaustedError } from '../../base/errors.js';
+import { NDArray, type Scalar } from '../../tensor/ndarray.js';
+import { encodeText } from '../../engine/stage.js';
+import { kindOf } from '../common/file-kinds.js';
+import { shortestFloat32 } from '../common/float-digits.js';
+import { snapshot } from '../common/snapshot.js';
 import { elementOf, isDatum, isNumber, spell, type DecimalMark } from './csv-numbers.js';
 import { findDelimiter, parseRows, type Row } from './csv-rows.js';
 import { NOT_TENSORS, refuse, toArray } from './stored.js';

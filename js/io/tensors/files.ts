@@ -1,11 +1,11 @@
 // Joins the formats to where files are. The functions in ../tensor-files.ts and the Saver load this.
 import { replaceFile } from '#disk';
-import { prefixErrors } from '../../core/blame.js';
-import { describe } from '../../core/describe.js';
-import type { NDArray } from '../../core/ndarray.js';
-import type { Tensor } from '../../core/operand.js';
-import { blame, fileError, isLocation, nameOf, readSource } from '../sources.js';
-import type { FileBytes, FileSource } from '../tensor-files.js';
+import { prefixErrors } from '../../base/blame.js';
+import { describe } from '../../base/describe.js';
+import type { NDArray } from '../../tensor/ndarray.js';
+import type { Tensor } from '../../tensor/operand.js';
+import { blame, fileError, isLocation, nameOf, readSource } from '../common/sources.js';
+import type { FileBytes, FileSource } from '../common/file-types.js';
 import { assignAll, match, nameEagerVariables, nameVariables } from './checkpoint.js';
 import type { CsvOptions } from './csv.js';
 import { decodeNpy, encodeNpy } from './npy.js';

@@ -1,12 +1,12 @@
 // NumPy's .npy: a magic string, a version, a Python dict as text, and the elements.
-import { op } from '../../core/dispatch.js';
-import { dtypeSize, type DType } from '../../core/dtypes.js';
-import { decodeText } from '../../core/engine.js';
-import { UnimplementedError } from '../../core/errors.js';
-import { elementCount, shapeText } from '../../core/shape.js';
-import { encodeText } from '../../core/stage.js';
-import { snapshot } from '../snapshot.js';
-import { checkFileSize } from '../sources.js';
+import { op } from '../../runtime/dispatch.js';
+import { dtypeSize, type DType } from '../../base/dtypes.js';
+import { decodeText } from '../../engine/engine.js';
+import { UnimplementedError } from '../../base/errors.js';
+import { elementCount, shapeText } from '../../base/shape.js';
+import { encodeText } from '../../engine/stage.js';
+import { snapshot } from '../common/snapshot.js';
+import { checkFileSize } from '../common/sources.js';
 import {
   asBools,
   checkShape,

@@ -1,9 +1,9 @@
 // NumPy's .npz: a zip archive of .npy files.
 import CRC32 from 'crc-32';
 import { unzipSync, zipSync, type UnzipFileInfo } from 'fflate';
-import { prefixErrors } from '../../core/blame.js';
-import { OpError } from '../../core/errors.js';
-import { checkFileSize } from '../sources.js';
+import { prefixErrors } from '../../base/blame.js';
+import { OpError } from '../../base/errors.js';
+import { checkFileSize } from '../common/sources.js';
 import { decodeNpy, encodeNpy } from './npy.js';
 import { refuse, refuseKind, viewOf, type Entry } from './stored.js';
 

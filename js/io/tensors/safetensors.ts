@@ -1,12 +1,12 @@
 // safetensors: a 64-bit length, a JSON header of that length, and the tensors' bytes end to end.
-import { prefixErrors } from '../../core/blame.js';
-import { describe } from '../../core/describe.js';
-import { dtypeSize, type DType } from '../../core/dtypes.js';
-import { decodeText } from '../../core/engine.js';
-import { UnimplementedError } from '../../core/errors.js';
-import { isPlainObject } from '../../core/nest.js';
-import { elementCount, shapeText, type Shape } from '../../core/shape.js';
-import { encodeText } from '../../core/stage.js';
+import { prefixErrors } from '../../base/blame.js';
+import { describe } from '../../base/describe.js';
+import { dtypeSize, type DType } from '../../base/dtypes.js';
+import { decodeText } from '../../engine/engine.js';
+import { UnimplementedError } from '../../base/errors.js';
+import { isPlainObject } from '../../base/nest.js';
+import { elementCount, shapeText, type Shape } from '../../base/shape.js';
+import { encodeText } from '../../engine/stage.js';
 import {
   asBools,
   checkShape,

@@ -1,13 +1,13 @@
 // What the formats share: limits, and the way from a file's bytes to an array.
-import { arrayTypeOf, isHalf } from '../../core/dtypes.js';
-import { EagerTensor } from '../../core/eager-tensor.js';
-import { InvalidArgumentError, ResourceExhaustedError } from '../../core/errors.js';
-import { NDArray } from '../../core/ndarray.js';
-import { elementCount, MAX_RANK, shapeText, type Shape } from '../../core/shape.js';
-import { borrow, uploadRaw } from '../../core/transfer.js';
-import { ANY_FORMAT, kindOf, type Advice } from '../file-kinds.js';
-import { eagerly, type Stored } from '../snapshot.js';
-import { checkFileSize } from '../sources.js';
+import { arrayTypeOf, isHalf } from '../../base/dtypes.js';
+import { EagerTensor } from '../../tensor/eager-tensor.js';
+import { InvalidArgumentError, ResourceExhaustedError } from '../../base/errors.js';
+import { NDArray } from '../../tensor/ndarray.js';
+import { elementCount, MAX_RANK, shapeText, type Shape } from '../../base/shape.js';
+import { borrow, uploadRaw } from '../../engine/transfer.js';
+import { ANY_FORMAT, kindOf, type Advice } from '../common/file-kinds.js';
+import { eagerly, type Stored } from '../common/snapshot.js';
+import { checkFileSize } from '../common/sources.js';
 
 export type { Stored };
 export type Entry = readonly [name: string, tensor: Stored];

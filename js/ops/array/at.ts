@@ -1,18 +1,18 @@
 // `x.at(...)`: Python's subscripts.
-import { api } from '../../core/api.js';
-import { convert } from '../../core/convert.js';
-import { describe } from '../../core/describe.js';
-import { named, op } from '../../core/dispatch.js';
-import { isInteger } from '../../core/dtypes.js';
-import { InvalidArgumentError } from '../../core/errors.js';
-import { defineOperator, Operand, type Tensor } from '../../core/operand.js';
-import { shapeText } from '../../core/shape.js';
+import { api } from '../../runtime/api.js';
+import { convert } from '../../runtime/convert.js';
+import { describe } from '../../base/describe.js';
+import { named, op } from '../../runtime/dispatch.js';
+import { isInteger } from '../../base/dtypes.js';
+import { InvalidArgumentError } from '../../base/errors.js';
+import { defineOperator, Operand, type Tensor } from '../../tensor/operand.js';
+import { shapeText } from '../../base/shape.js';
 import { booleanMask } from './mask.js';
 
 /** Subscripts as Python writes them, an index, or null for a new axis. */
 export type Subscript = string | number | bigint | Operand | null;
 
-declare module '../../core/operand.js' {
+declare module '../../tensor/operand.js' {
   interface Operand {
     /**
      * Python's `x[...]`. Text holds indices, `start:stop:step`, `...` and `None`; numbers and scalar tensors are

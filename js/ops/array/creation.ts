@@ -1,16 +1,16 @@
 // Tensors made from a shape or a few numbers.
-import { api } from '../../core/api.js';
-import { context } from '../../core/context.js';
-import { convert, convertAlike, firstOperand } from '../../core/convert.js';
-import { describe } from '../../core/describe.js';
-import { named, op } from '../../core/dispatch.js';
-import { asDType, isInteger, type DType } from '../../core/dtypes.js';
-import { InvalidArgumentError } from '../../core/errors.js';
-import { Operand, type Tensor, type TensorLike } from '../../core/operand.js';
-import { elementCount, isFullyKnown, type Shape } from '../../core/shape.js';
-import { readLiteral } from '../../core/values.js';
+import { api } from '../../runtime/api.js';
+import { context } from '../../runtime/context.js';
+import { convert, convertAlike, firstOperand } from '../../runtime/convert.js';
+import { describe } from '../../base/describe.js';
+import { named, op } from '../../runtime/dispatch.js';
+import { asDType, isInteger, type DType } from '../../base/dtypes.js';
+import { InvalidArgumentError } from '../../base/errors.js';
+import { Operand, type Tensor, type TensorLike } from '../../tensor/operand.js';
+import { elementCount, isFullyKnown, type Shape } from '../../base/shape.js';
+import { readLiteral } from '../../tensor/values.js';
 import { castTo } from '../elementwise/cast.js';
-import { constant } from '../source.js';
+import { constant } from './source.js';
 import { alongAxis, knownRank } from './shape.js';
 
 /** TensorFlow's graphs hold these as constants, and larger ones as Fill nodes. */

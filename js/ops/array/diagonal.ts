@@ -1,10 +1,10 @@
 // The diagonals of matrices. `k` names one, counted upwards from the main one, or a range `[lowest, highest]`.
-import { api } from '../../core/api.js';
-import { convert } from '../../core/convert.js';
-import { named, op } from '../../core/dispatch.js';
-import { InvalidArgumentError } from '../../core/errors.js';
-import type { TensorLike } from '../../core/operand.js';
-import { areCompatible, shapeText } from '../../core/shape.js';
+import { api } from '../../runtime/api.js';
+import { convert } from '../../runtime/convert.js';
+import { named, op } from '../../runtime/dispatch.js';
+import { InvalidArgumentError } from '../../base/errors.js';
+import type { TensorLike } from '../../tensor/operand.js';
+import { areCompatible, shapeText } from '../../base/shape.js';
 import { knownRank, sizeAlong } from './shape.js';
 
 /** To which side the shorter diagonals of a range are pushed: those above the main one, then those below. */

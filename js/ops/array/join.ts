@@ -1,10 +1,10 @@
 // Joining tensors, and taking them apart.
-import { api } from '../../core/api.js';
-import { convert, firstOperand } from '../../core/convert.js';
-import { named, op, opAll } from '../../core/dispatch.js';
-import { InvalidArgumentError } from '../../core/errors.js';
-import type { Tensor, TensorLike } from '../../core/operand.js';
-import { shapeText } from '../../core/shape.js';
+import { api } from '../../runtime/api.js';
+import { convert, firstOperand } from '../../runtime/convert.js';
+import { named, op, opAll } from '../../runtime/dispatch.js';
+import { InvalidArgumentError } from '../../base/errors.js';
+import type { Tensor, TensorLike } from '../../tensor/operand.js';
+import { shapeText } from '../../base/shape.js';
 
 /**
  * Joins tensors along an axis that they have.

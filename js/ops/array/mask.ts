@@ -1,11 +1,11 @@
 // Making masks, and choosing elements by them.
-import { api } from '../../core/api.js';
-import { convert, convertAlike } from '../../core/convert.js';
-import { named, op } from '../../core/dispatch.js';
-import type { DType } from '../../core/dtypes.js';
-import { InvalidArgumentError } from '../../core/errors.js';
-import type { Tensor, TensorLike } from '../../core/operand.js';
-import { areCompatible, shapeText } from '../../core/shape.js';
+import { api } from '../../runtime/api.js';
+import { convert, convertAlike } from '../../runtime/convert.js';
+import { named, op } from '../../runtime/dispatch.js';
+import type { DType } from '../../base/dtypes.js';
+import { InvalidArgumentError } from '../../base/errors.js';
+import type { Tensor, TensorLike } from '../../tensor/operand.js';
+import { areCompatible, shapeText } from '../../base/shape.js';
 import { knownRank } from './shape.js';
 
 const chooser =

@@ -1,7 +1,7 @@
 // Putting elements in another order.
-import { api } from '../../core/api.js';
-import { op } from '../../core/dispatch.js';
-import type { TensorLike } from '../../core/operand.js';
+import { api } from '../../runtime/api.js';
+import { op } from '../../runtime/dispatch.js';
+import type { TensorLike } from '../../tensor/operand.js';
 
 /**
  * Reverses the listed axes.

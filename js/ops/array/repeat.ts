@@ -1,15 +1,15 @@
 // Repeating tensors and their elements.
-import { api } from '../../core/api.js';
-import { convert, convertAlike } from '../../core/convert.js';
-import { describe } from '../../core/describe.js';
-import { named, op } from '../../core/dispatch.js';
-import { isInteger } from '../../core/dtypes.js';
-import { InvalidArgumentError } from '../../core/errors.js';
-import { labelled } from '../../core/keywords.js';
-import { isPlainObject } from '../../core/nest.js';
-import type { Tensor, TensorLike } from '../../core/operand.js';
-import { areCompatible, shapeText } from '../../core/shape.js';
-import { resolveAxis } from '../axes.js';
+import { api } from '../../runtime/api.js';
+import { convert, convertAlike } from '../../runtime/convert.js';
+import { describe } from '../../base/describe.js';
+import { named, op } from '../../runtime/dispatch.js';
+import { isInteger } from '../../base/dtypes.js';
+import { InvalidArgumentError } from '../../base/errors.js';
+import { labelled } from '../../tensor/keywords.js';
+import { isPlainObject } from '../../base/nest.js';
+import type { Tensor, TensorLike } from '../../tensor/operand.js';
+import { areCompatible, shapeText } from '../../base/shape.js';
+import { resolveAxis } from './axes.js';
 import { castTo } from '../elementwise/cast.js';
 import { alongAxis, sizeAlong } from './shape.js';
 

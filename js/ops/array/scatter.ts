@@ -1,9 +1,9 @@
 // Writing elements by index: into zeros, into a copy of a tensor, or into a variable.
-import { api } from '../../core/api.js';
-import { convert } from '../../core/convert.js';
-import { named, op, opNode } from '../../core/dispatch.js';
-import type { Operand, TensorLike } from '../../core/operand.js';
-import { EagerVariable, Variable } from '../../core/variable.js';
+import { api } from '../../runtime/api.js';
+import { convert } from '../../runtime/convert.js';
+import { named, op, opNode } from '../../runtime/dispatch.js';
+import type { Operand, TensorLike } from '../../tensor/operand.js';
+import { EagerVariable, Variable } from '../../runtime/variable.js';
 
 type Mode = 'Update' | 'Add' | 'Sub' | 'Min' | 'Max';
 
@@ -106,7 +106,7 @@ export const scatterSub = intoRows('Sub');
 
 type ScatterMethod = (indices: TensorLike, updates: TensorLike, name?: string | { name?: string }) => Operand;
 
-declare module '../../core/variable.js' {
+declare module '../../runtime/variable.js' {
   interface Variable {
     /**
      * Replaces, in place, what is at the positions in `indices`. If any is out of range, nothing changes.

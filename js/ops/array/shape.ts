@@ -1,13 +1,13 @@
 // Asking for a tensor's shape, and giving its elements another.
-import { api } from '../../core/api.js';
-import { Composite } from '../../core/composite.js';
-import { context } from '../../core/context.js';
-import { convert } from '../../core/convert.js';
-import { named, op, opAll } from '../../core/dispatch.js';
-import type { DType } from '../../core/dtypes.js';
-import { InvalidArgumentError } from '../../core/errors.js';
-import type { Tensor, TensorLike } from '../../core/operand.js';
-import { isFullyKnown, shapeText, type PartialShape } from '../../core/shape.js';
+import { api } from '../../runtime/api.js';
+import { Composite } from '../../tensor/composite.js';
+import { context } from '../../runtime/context.js';
+import { convert } from '../../runtime/convert.js';
+import { named, op, opAll } from '../../runtime/dispatch.js';
+import type { DType } from '../../base/dtypes.js';
+import { InvalidArgumentError } from '../../base/errors.js';
+import type { Tensor, TensorLike } from '../../tensor/operand.js';
+import { isFullyKnown, shapeText, type PartialShape } from '../../base/shape.js';
 
 /** Of a sparse tensor, the shape that it stands for. */
 const denseShapeOf = (input: unknown): Tensor | undefined =>

@@ -1,9 +1,9 @@
 // Cutting blocks out of tensors, and putting borders around them.
-import { api } from '../../core/api.js';
-import { op } from '../../core/dispatch.js';
-import { describe } from '../../core/describe.js';
-import { InvalidArgumentError } from '../../core/errors.js';
-import type { TensorLike } from '../../core/operand.js';
+import { api } from '../../runtime/api.js';
+import { op } from '../../runtime/dispatch.js';
+import { describe } from '../../base/describe.js';
+import { InvalidArgumentError } from '../../base/errors.js';
+import type { TensorLike } from '../../tensor/operand.js';
 import { onesLike } from './creation.js';
 
 /**

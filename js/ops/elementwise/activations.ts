@@ -1,10 +1,10 @@
 // Activation functions, and the bias that usually comes before them.
-import { api } from '../../core/api.js';
-import { convert, convertFloat } from '../../core/convert.js';
-import { named, op } from '../../core/dispatch.js';
-import { isFloat, isInteger } from '../../core/dtypes.js';
-import { InvalidArgumentError } from '../../core/errors.js';
-import type { Tensor, TensorLike } from '../../core/operand.js';
+import { api } from '../../runtime/api.js';
+import { convert, convertFloat } from '../../runtime/convert.js';
+import { named, op } from '../../runtime/dispatch.js';
+import { isFloat, isInteger } from '../../base/dtypes.js';
+import { InvalidArgumentError } from '../../base/errors.js';
+import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { add, multiply } from './arithmetic.js';
 import { castTo } from './cast.js';
 import { activation } from './define.js';

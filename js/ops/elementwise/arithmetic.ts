@@ -1,12 +1,12 @@
 // Elementwise functions of two or more numbers, which broadcast against each other.
-import { api } from '../../core/api.js';
-import { context } from '../../core/context.js';
-import { convert, convertAlike } from '../../core/convert.js';
-import { named, op, withShortcut } from '../../core/dispatch.js';
-import { dtypeSize, isFloat, isInteger } from '../../core/dtypes.js';
-import { InvalidArgumentError } from '../../core/errors.js';
-import { Tensor, type TensorLike } from '../../core/operand.js';
-import { shapeText } from '../../core/shape.js';
+import { api } from '../../runtime/api.js';
+import { context } from '../../runtime/context.js';
+import { convert, convertAlike } from '../../runtime/convert.js';
+import { named, op, withShortcut } from '../../runtime/dispatch.js';
+import { dtypeSize, isFloat, isInteger } from '../../base/dtypes.js';
+import { InvalidArgumentError } from '../../base/errors.js';
+import { Tensor, type TensorLike } from '../../tensor/operand.js';
+import { shapeText } from '../../base/shape.js';
 import { castTo } from './cast.js';
 import { binary } from './define.js';
 

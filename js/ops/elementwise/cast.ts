@@ -1,10 +1,10 @@
 // Changing a tensor's dtype.
-import { api } from '../../core/api.js';
-import { convert } from '../../core/convert.js';
-import { named, op } from '../../core/dispatch.js';
-import { asDType, dtypeSize, isInteger, type DType } from '../../core/dtypes.js';
-import type { Tensor, TensorLike } from '../../core/operand.js';
-import { SparseTensor } from '../sparse-tensor.js';
+import { api } from '../../runtime/api.js';
+import { convert } from '../../runtime/convert.js';
+import { named, op } from '../../runtime/dispatch.js';
+import { asDType, dtypeSize, isInteger, type DType } from '../../base/dtypes.js';
+import type { Tensor, TensorLike } from '../../tensor/operand.js';
+import { SparseTensor } from '../composite/sparse-tensor.js';
 
 /** The tensor itself if it has the dtype already. */
 export const castTo = (x: Tensor, dtype: DType, name?: string): Tensor =>

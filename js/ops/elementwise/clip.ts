@@ -1,9 +1,9 @@
-import { api } from '../../core/api.js';
-import { convertAlike } from '../../core/convert.js';
-import { named, op } from '../../core/dispatch.js';
-import { InvalidArgumentError } from '../../core/errors.js';
-import type { Tensor, TensorLike } from '../../core/operand.js';
-import { areCompatible, shapeText } from '../../core/shape.js';
+import { api } from '../../runtime/api.js';
+import { convertAlike } from '../../runtime/convert.js';
+import { named, op } from '../../runtime/dispatch.js';
+import { InvalidArgumentError } from '../../base/errors.js';
+import type { Tensor, TensorLike } from '../../tensor/operand.js';
+import { areCompatible, shapeText } from '../../base/shape.js';
 
 /**
  * Holds each element between two bounds, which broadcast to the shape of `t`. NaN stays NaN.

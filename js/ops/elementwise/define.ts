@@ -1,7 +1,7 @@
 // The functions that are one op with no attributes.
-import { api } from '../../core/api.js';
-import { op, withShortcut } from '../../core/dispatch.js';
-import type { Tensor, TensorLike } from '../../core/operand.js';
+import { api } from '../../runtime/api.js';
+import { op, withShortcut } from '../../runtime/dispatch.js';
+import type { Tensor, TensorLike } from '../../tensor/operand.js';
 
 export const unary = <Name extends string>(label: Name, type: string) =>
   api(`${label}(x, name?)` as const, (x: TensorLike, name?: string): Tensor =>

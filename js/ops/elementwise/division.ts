@@ -1,9 +1,9 @@
 // The kinds of division that TensorFlow keeps outside `tf.math`.
-import { api } from '../../core/api.js';
-import { convertAlike } from '../../core/convert.js';
-import { named, op } from '../../core/dispatch.js';
-import { isFloat } from '../../core/dtypes.js';
-import type { Tensor, TensorLike } from '../../core/operand.js';
+import { api } from '../../runtime/api.js';
+import { convertAlike } from '../../runtime/convert.js';
+import { named, op } from '../../runtime/dispatch.js';
+import { isFloat } from '../../base/dtypes.js';
+import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { binary } from './define.js';
 
 /**

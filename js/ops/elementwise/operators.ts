@@ -1,9 +1,9 @@
 // Python's arithmetic operators, as methods. Their nodes are named after the operator, not the op.
-import { defineOperator, type Tensor, type TensorLike } from '../../core/operand.js';
+import { defineOperator, type Tensor, type TensorLike } from '../../tensor/operand.js';
 import { add, divide, multiply, pow, subtract } from './arithmetic.js';
 import { negative } from './unary.js';
 
-declare module '../../core/operand.js' {
+declare module '../../tensor/operand.js' {
   interface Operand {
     /** Python's `a + b`. */
     add(other: TensorLike): Tensor;

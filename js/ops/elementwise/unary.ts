@@ -1,9 +1,9 @@
 // Elementwise functions of one number.
-import { api } from '../../core/api.js';
-import { convert, convertFloat } from '../../core/convert.js';
-import { named, op } from '../../core/dispatch.js';
-import { isInteger } from '../../core/dtypes.js';
-import type { TensorLike } from '../../core/operand.js';
+import { api } from '../../runtime/api.js';
+import { convert, convertFloat } from '../../runtime/convert.js';
+import { named, op } from '../../runtime/dispatch.js';
+import { isInteger } from '../../base/dtypes.js';
+import type { TensorLike } from '../../tensor/operand.js';
 import { unary } from './define.js';
 
 /**

@@ -1,11 +1,11 @@
 // Convolutions. As in TensorFlow, the filter is not flipped.
-import { api } from '../../core/api.js';
-import type { Attrs } from '../../core/attrs.js';
-import { convertAlike } from '../../core/convert.js';
-import { named, op } from '../../core/dispatch.js';
-import { InvalidArgumentError } from '../../core/errors.js';
-import { renamed } from '../../core/keywords.js';
-import type { Tensor, TensorLike } from '../../core/operand.js';
+import { api } from '../../runtime/api.js';
+import type { Attrs } from '../../tensor/attrs.js';
+import { convertAlike } from '../../runtime/convert.js';
+import { named, op } from '../../runtime/dispatch.js';
+import { InvalidArgumentError } from '../../base/errors.js';
+import { renamed } from '../../tensor/keywords.js';
+import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { sizeAlong } from '../array/shape.js';
 import { asOneRow, windowAttrs, type DataFormat, type Padding, type PerAxis } from './parameters.js';
 

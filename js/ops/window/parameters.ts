@@ -1,9 +1,9 @@
 // The parameters that convolution and pooling share, and how they become attributes.
-import type { Attrs } from '../../core/attrs.js';
-import { describe } from '../../core/describe.js';
-import { op } from '../../core/dispatch.js';
-import { InvalidArgumentError } from '../../core/errors.js';
-import type { Tensor, TensorLike } from '../../core/operand.js';
+import type { Attrs } from '../../tensor/attrs.js';
+import { describe } from '../../base/describe.js';
+import { op } from '../../runtime/dispatch.js';
+import { InvalidArgumentError } from '../../base/errors.js';
+import type { Tensor, TensorLike } from '../../tensor/operand.js';
 
 /** One value for every spatial axis, one for each, or one for each axis of the input. */
 export type PerAxis = number | readonly number[];

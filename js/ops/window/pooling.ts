@@ -1,9 +1,9 @@
 // Pooling. Padding is never a maximum, and does not count towards an average.
-import { api } from '../../core/api.js';
-import { convert, convertFloat } from '../../core/convert.js';
-import { named, op } from '../../core/dispatch.js';
-import { renamed } from '../../core/keywords.js';
-import type { Tensor, TensorLike } from '../../core/operand.js';
+import { api } from '../../runtime/api.js';
+import { convert, convertFloat } from '../../runtime/convert.js';
+import { named, op } from '../../runtime/dispatch.js';
+import { renamed } from '../../tensor/keywords.js';
+import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { asOneRow, windowAttrs, type DataFormat, type Padding, type PerAxis } from './parameters.js';
 
 /** Without `spatial`, the input's rank says how many axes are pooled. */

@@ -1,3 +1,3 @@
-// An Emscripten library for loop_code.c. js/core/load.ts supplies the function.
+// An Emscripten library for loop_code.c. js/engine/load.ts supplies the function.
 /* global addToLibrary */
 addToLibrary({ host_run_loop: "Module['runLoop']" });

@@ -1,10 +1,10 @@
 // Draws an eager program as a graph: a node for each call, joined by the tensors that passed between them.
-import { Composite } from '../../../js/core/composite.js';
-import { context } from '../../../js/core/context.js';
-import type { Operand } from '../../../js/core/operand.js';
-import { EagerVariable } from '../../../js/core/variable.js';
-import type { RaggedTensor } from '../../../js/ops/ragged-tensor.js';
-import type { Sparse } from '../../../js/ops/sparse-tensor.js';
+import { Composite } from '../../../js/tensor/composite.js';
+import { context } from '../../../js/runtime/context.js';
+import type { Operand } from '../../../js/tensor/operand.js';
+import { EagerVariable } from '../../../js/runtime/variable.js';
+import type { RaggedTensor } from '../../../js/ops/composite/ragged-tensor.js';
+import type { Sparse } from '../../../js/ops/composite/sparse-tensor.js';
 import { Held } from './held.js';
 import { lineOf, programFrames } from './trace.js';
 

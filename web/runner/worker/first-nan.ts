@@ -1,6 +1,6 @@
-import { isFloat } from '../../../js/core/dtypes.js';
-import type { NDArray } from '../../../js/core/ndarray.js';
-import type { GraphTensor, Operation } from '../../../js/core/operation.js';
+import { isFloat } from '../../../js/base/dtypes.js';
+import type { NDArray } from '../../../js/tensor/ndarray.js';
+import type { GraphTensor, Operation } from '../../../js/runtime/operation.js';
 import type { GraphSubject } from './graph-subject.js';
 import { isPlaceholder, isVariable } from './op-kinds.js';
 

@@ -1,15 +1,15 @@
 // One of the program's graphs: where its nodes came from, its session, its feeds, and its values on demand.
-import { within } from '../../../js/core/context.js';
-import { convert } from '../../../js/core/convert.js';
-import { FailedPreconditionError } from '../../../js/core/errors.js';
-import type { Graph } from '../../../js/core/graph.js';
-import type { NDArray, NestedList } from '../../../js/core/ndarray.js';
-import type { Tensor } from '../../../js/core/operand.js';
-import type { GraphTensor, Operation } from '../../../js/core/operation.js';
-import type { Session } from '../../../js/core/session.js';
-import { areCompatible, shapeText } from '../../../js/core/shape.js';
-import { tidy } from '../../../js/core/tidy.js';
-import { shortestFloat32 } from '../../../js/io/float-digits.js';
+import { within } from '../../../js/runtime/context.js';
+import { convert } from '../../../js/runtime/convert.js';
+import { FailedPreconditionError } from '../../../js/base/errors.js';
+import type { Graph } from '../../../js/runtime/graph.js';
+import type { NDArray, NestedList } from '../../../js/tensor/ndarray.js';
+import type { Tensor } from '../../../js/tensor/operand.js';
+import type { GraphTensor, Operation } from '../../../js/runtime/operation.js';
+import type { Session } from '../../../js/runtime/session.js';
+import { areCompatible, shapeText } from '../../../js/base/shape.js';
+import { tidy } from '../../../js/tensor/tidy.js';
+import { shortestFloat32 } from '../../../js/io/common/float-digits.js';
 import type { Typed } from '../literal.js';
 import type { Feed } from '../protocol.js';
 import { Held } from './held.js';

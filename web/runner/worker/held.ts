@@ -1,7 +1,7 @@
-import { engine, type Pointer } from '../../../js/core/engine.js';
-import { NDArray } from '../../../js/core/ndarray.js';
-import type { Operand } from '../../../js/core/operand.js';
-import { bytesAt } from '../../../js/core/transfer.js';
+import { engine, type Pointer } from '../../../js/engine/engine.js';
+import { NDArray } from '../../../js/tensor/ndarray.js';
+import type { Operand } from '../../../js/tensor/operand.js';
+import { bytesAt } from '../../../js/engine/transfer.js';
 
 /** A reference to an eager value that copies nothing, outlives `dispose`, and does not count in `tf.memory()`. */
 export class Held {

@@ -1,8 +1,8 @@
 // Lists the library's names for the editor's completion.
 import type { ApiListing, ApiMember } from '../protocol.js';
 import * as tf from '../../../js/index.js';
-import { NDArray } from '../../../js/core/ndarray.js';
-import { Variable } from '../../../js/core/variable.js';
+import { NDArray } from '../../../js/tensor/ndarray.js';
+import { Variable } from '../../../js/runtime/variable.js';
 
 function member(name: string, value: unknown): ApiMember {
   if (typeof value !== 'function')

@@ -1,5 +1,5 @@
 // The worker: it runs one program, and then answers the page's questions about it.
-import { watching } from '../../../js/core/observer.js';
+import { watching } from '../../../js/runtime/observer.js';
 import * as tf from '../../../js/index.js';
 import { NAMING_HOOK, type FromWorker, type ToWorker } from '../protocol.js';
 import type { PreparedProgram } from '../source.js';

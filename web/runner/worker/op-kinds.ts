@@ -1,8 +1,8 @@
 // Kinds of op, told apart by their descriptors and not by their names.
-import { engine } from '../../../js/core/engine.js';
-import { OP } from '../../../js/core/layout.js';
-import type { OpSpec } from '../../../js/core/op-table.js';
-import type { Operation } from '../../../js/core/operation.js';
+import { engine } from '../../../js/engine/engine.js';
+import { OP } from '../../../js/engine/layout.js';
+import type { OpSpec } from '../../../js/engine/op-table.js';
+import type { Operation } from '../../../js/runtime/operation.js';
 
 // As in OpFlags, in src/op/op.h.
 const STATEFUL = 1 << 0;

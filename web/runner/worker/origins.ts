@@ -1,5 +1,5 @@
 // Where each of a graph's nodes came from: its line, and why it did not get the name that it asked for.
-import type { Graph } from '../../../js/core/graph.js';
+import type { Graph } from '../../../js/runtime/graph.js';
 import { currentLine } from './trace.js';
 
 export class Origins {

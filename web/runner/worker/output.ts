@@ -1,8 +1,8 @@
 // The program's console. A few lines go to the page at once, since an endless loop may follow them. A flood goes in
 // batches, of which only the ends are kept.
 import { formatWithOptions } from 'node-inspect-extracted';
-import { INSPECT } from '../../../js/core/ndarray.js';
-import { isPlainObject } from '../../../js/core/nest.js';
+import { INSPECT } from '../../../js/tensor/ndarray.js';
+import { isPlainObject } from '../../../js/base/nest.js';
 import type { Level, OutputLine, Printed } from '../protocol.js';
 import { later } from './later.js';
 

@@ -1,9 +1,9 @@
 // Reads values out of a program's graph while leaving its session as it was. The variables are copied into a scratch
 // session, which does the computing, so no assignment and no random stream of the program's moves.
-import type { Graph } from '../../../js/core/graph.js';
-import type { NDArray } from '../../../js/core/ndarray.js';
-import type { GraphTensor, Operation } from '../../../js/core/operation.js';
-import { Session } from '../../../js/core/session.js';
+import type { Graph } from '../../../js/runtime/graph.js';
+import type { NDArray } from '../../../js/tensor/ndarray.js';
+import type { GraphTensor, Operation } from '../../../js/runtime/operation.js';
+import { Session } from '../../../js/runtime/session.js';
 import { isAssignment, isPlaceholder, isRandom, isStateful, isVariable } from './op-kinds.js';
 import { withVariables, type Feeds } from './traced.js';
 

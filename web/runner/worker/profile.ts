@@ -1,8 +1,8 @@
 // What a graph's nodes cost, measured apart from the program's session.
-import { isDType } from '../../../js/core/dtypes.js';
-import { engine } from '../../../js/core/engine.js';
-import type { GraphTensor, Operation } from '../../../js/core/operation.js';
-import type { NodeCost } from '../../../js/core/session.js';
+import { isDType } from '../../../js/base/dtypes.js';
+import { engine } from '../../../js/engine/engine.js';
+import type { GraphTensor, Operation } from '../../../js/runtime/operation.js';
+import type { NodeCost } from '../../../js/runtime/session.js';
 import type { Profile } from '../protocol.js';
 import type { GraphSubject } from './graph-subject.js';
 import { isAssignment, isPlaceholder, isVariable } from './op-kinds.js';

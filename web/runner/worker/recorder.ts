@@ -1,16 +1,16 @@
 // Watches the program through the library's observer hook.
-import { Composite } from '../../../js/core/composite.js';
-import { context } from '../../../js/core/context.js';
-import { convert } from '../../../js/core/convert.js';
-import { EagerTensor } from '../../../js/core/eager-tensor.js';
-import type { Graph } from '../../../js/core/graph.js';
-import { watching, type Observer } from '../../../js/core/observer.js';
-import { opSpec } from '../../../js/core/op-table.js';
-import type { Operand, Tensor } from '../../../js/core/operand.js';
-import { GraphTensor } from '../../../js/core/operation.js';
-import type { Session } from '../../../js/core/session.js';
-import { tidy } from '../../../js/core/tidy.js';
-import { EagerVariable } from '../../../js/core/variable.js';
+import { Composite } from '../../../js/tensor/composite.js';
+import { context } from '../../../js/runtime/context.js';
+import { convert } from '../../../js/runtime/convert.js';
+import { EagerTensor } from '../../../js/tensor/eager-tensor.js';
+import type { Graph } from '../../../js/runtime/graph.js';
+import { watching, type Observer } from '../../../js/runtime/observer.js';
+import { opSpec } from '../../../js/engine/op-table.js';
+import type { Operand, Tensor } from '../../../js/tensor/operand.js';
+import { GraphTensor } from '../../../js/runtime/operation.js';
+import type { Session } from '../../../js/runtime/session.js';
+import { tidy } from '../../../js/tensor/tidy.js';
+import { EagerVariable } from '../../../js/runtime/variable.js';
 import { EagerRecord, type EagerValue, type Output } from './eager-record.js';
 import { GraphSubject } from './graph-subject.js';
 import { ELEMENTWISE, hasFlag } from './op-kinds.js';

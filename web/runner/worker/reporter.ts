@@ -1,15 +1,15 @@
 // Puts what the recorder saw into plain data for the page, and answers the page's questions.
-import { Composite } from '../../../js/core/composite.js';
-import { describe, didYouMean, nearest } from '../../../js/core/describe.js';
-import { isFloat } from '../../../js/core/dtypes.js';
-import { NDArray } from '../../../js/core/ndarray.js';
-import { GraphTensor, Operation } from '../../../js/core/operation.js';
-import { shapeText } from '../../../js/core/shape.js';
-import { GraphVariable } from '../../../js/core/variable.js';
+import { Composite } from '../../../js/tensor/composite.js';
+import { describe, didYouMean, nearest } from '../../../js/base/describe.js';
+import { isFloat } from '../../../js/base/dtypes.js';
+import { NDArray } from '../../../js/tensor/ndarray.js';
+import { GraphTensor, Operation } from '../../../js/runtime/operation.js';
+import { shapeText } from '../../../js/base/shape.js';
+import { GraphVariable } from '../../../js/runtime/variable.js';
 import { encodeGraph } from '../../../js/io/graph/export-graph.js';
 import { saveCsv, saveNpy, type FileBytes } from '../../../js/io/tensor-files.js';
-import { RaggedTensorValue } from '../../../js/ops/ragged-tensor.js';
-import { SparseValue } from '../../../js/ops/sparse-tensor.js';
+import { RaggedTensorValue } from '../../../js/ops/composite/ragged-tensor.js';
+import { SparseValue } from '../../../js/ops/composite/sparse-tensor.js';
 import { describeGraph, kindOf, type NodeDescription } from '../../model/graph.js';
 import { failure, read, type DenseValue, type Reading } from '../../model/value.js';
 import type { FeedSource } from '../../open/feed-source.js';

@@ -1,16 +1,16 @@
 // What the placeholders of a traced function's graph stand for.
 import { Body } from '../../../js/control/body.js';
-import { within } from '../../../js/core/context.js';
-import { convert } from '../../../js/core/convert.js';
-import { EagerTensor } from '../../../js/core/eager-tensor.js';
-import { engine, readArray, u32 } from '../../../js/core/engine.js';
-import type { Graph } from '../../../js/core/graph.js';
-import { Borrowed } from '../../../js/core/host.js';
-import { GRAPH, TENSOR } from '../../../js/core/layout.js';
-import { NDArray } from '../../../js/core/ndarray.js';
-import type { GraphTensor } from '../../../js/core/operation.js';
-import { tidy } from '../../../js/core/tidy.js';
-import { EagerVariable } from '../../../js/core/variable.js';
+import { within } from '../../../js/runtime/context.js';
+import { convert } from '../../../js/runtime/convert.js';
+import { EagerTensor } from '../../../js/tensor/eager-tensor.js';
+import { engine, readArray, u32 } from '../../../js/engine/engine.js';
+import type { Graph } from '../../../js/runtime/graph.js';
+import { Borrowed } from '../../../js/runtime/host.js';
+import { GRAPH, TENSOR } from '../../../js/engine/layout.js';
+import { NDArray } from '../../../js/tensor/ndarray.js';
+import type { GraphTensor } from '../../../js/runtime/operation.js';
+import { tidy } from '../../../js/tensor/tidy.js';
+import { EagerVariable } from '../../../js/runtime/variable.js';
 
 export type Feeds = Map<GraphTensor, NDArray | Borrowed>;
 

@@ -1,5 +1,5 @@
 // Single elements as text, and what can be said of them all.
-import { shortestFloat32 } from '../../../js/io/float-digits.js';
+import { shortestFloat32 } from '../../../js/io/common/float-digits.js';
 import type { TensorValue } from '../../model/value.js';
 
 /** Exact: reading the text back as the value's dtype gives the same element. */

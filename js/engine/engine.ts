@@ -1,0 +1,81 @@
+// The C core, with its failures turned into exceptions. Its memory may be shared with helper threads, and much
+// of the platform refuses such memory: `slice` it first.
+import type { Engine } from '#engine';
+import * as errors from '../base/errors.js';
+import { loadEngine } from './load.js';
+
+/** An address in the engine's memory. */
+export type Pointer = number;
+
+const loaded = await loadEngine();
+
+/** @internal */
+export const engine: Engine = Object.assign(loaded, { applyOp: loaded._apply_op, release: loaded._release });
+
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+export const decodeText = (bytes: Uint8Array): string => decoder.decode(bytes);
+
+// A view from before the memory grew has no element at the address, which is the cue to fetch the new one.
+let words = engine.HEAP32;
+
+export const i32 = (address: Pointer): number =>
+  words[address >>> 2] ?? ((words = engine.HEAP32)[address >>> 2] as number);
+export const u32 = (address: Pointer): number => i32(address) >>> 0;
+
+export function setWord(address: Pointer, value: number): void {
+  if (address >>> 2 >= words.length) words = engine.HEAP32;
+  words[address >>> 2] = value;
+}
+
+export const f64 = (address: Pointer): number => engine.HEAPF64[address >>> 3]!;
+
+export function readArray<T>(address: Pointer, count: number, stride: number, read: (at: Pointer) => T): T[] {
+  const items: T[] = [];
+  for (let i = 0; i < count; i++) items.push(read(address + i * stride));
+  return items;
+}
+
+/** The items of one of the core's lists, which is a pointer followed by a count. */
+export const readList = <T>(list: Pointer, stride: number, read: (at: Pointer) => T): T[] =>
+  readArray(u32(list), u32(list + 4), stride, read);
+
+export function readText(address: Pointer): string {
+  return decodeText(engine.HEAPU8.slice(address, engine.HEAPU8.indexOf(0, address)));
+}
+
+// In the order of ErrorCode in src/base/error.h.
+const ERROR_CLASSES = [
+  errors.OpError,
+  errors.InvalidArgumentError,
+  errors.NotFoundError,
+  errors.FailedPreconditionError,
+  errors.UnimplementedError,
+  errors.ResourceExhaustedError,
+];
+const errorAddress = engine.errorAddress();
+
+/** What a callback threw, while the engine call that it interrupted winds up. */
+export const interruption: unknown[] = [];
+
+/** Throws if the engine call that gave `result` failed. Every call that can fail goes through here. */
+export function checked<T>(result: T): T {
+  const code = u32(errorAddress);
+  if (!code) return result;
+  setWord(errorAddress, 0);
+  if (interruption.length) throw interruption.pop();
+  throw new (ERROR_CLASSES[code] ?? errors.OpError)(readText(engine.errorMessage()));
+}
+
+const resultsAddress = engine.resultsAddress();
+
+/** The references that the last call left in the results list, which now belong to the caller. */
+export function takeResults(): Pointer[] {
+  checked(0);
+  return readList(resultsAddress, 4, u32);
+}
+
+/** Like takeResults, for a call that is known to give exactly one. */
+export function takeResult(): Pointer {
+  checked(0);
+  return u32(u32(resultsAddress));
+}

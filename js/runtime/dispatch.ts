@@ -1,0 +1,218 @@
+// Applies one of the core's ops: at once, or by adding a node to the graph that is being built.
+import { stageAttrs, type Attrs } from '../tensor/attrs.js';
+import { blamed } from '../base/blame.js';
+import { context } from './context.js';
+import { convert, convertAlike } from './convert.js';
+import { describe, NUMBER_RULE } from '../base/describe.js';
+import { EagerTensor, isEager } from '../tensor/eager-tensor.js';
+import { checked, engine, setWord, takeResult, takeResults, type Pointer } from '../engine/engine.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { labelled } from '../tensor/keywords.js';
+import { watching } from './observer.js';
+import { opSpec, type InputGroup, type OpSpec, type Parameter } from '../engine/op-table.js';
+import { Operand, Tensor, type TensorLike } from '../tensor/operand.js';
+import type { Operation } from './operation.js';
+import { retryWithRoom } from '../memory/residency.js';
+import { stageBytes, stageMark, stageText, unstage } from '../engine/stage.js';
+
+/** Runs a composite's ops under its name scope. Naming the last one `scope` gives it the composite's own name. */
+export function named<R>(
+  name: string | undefined,
+  defaultName: string,
+  body: (scope: string | undefined) => R,
+): R {
+  return context.graph ? context.graph.nameScope(name ?? defaultName, body) : body(undefined);
+}
+
+/** Wraps a reference that an engine call has left, in the current mode. */
+export function wrapResult(pointer: Pointer): Tensor {
+  if (!context.graph) return new EagerTensor(pointer);
+  engine.release(pointer);
+  return context.graph.tensorAt(pointer);
+}
+
+/** For a group with lists or variables among its inputs. A variable that the op changes is passed as it is. */
+function convertGroup(spec: OpSpec, group: InputGroup, inputs: readonly TensorLike[]): Operand[][] {
+  let { hint } = group;
+  const names: string[] = [];
+  const lists = group.positions.map((position) => {
+    const { name, isList, isVariable } = spec.inputs[position] as Parameter;
+    const value = inputs[position] as TensorLike;
+    if (isVariable && value instanceof Operand) {
+      hint = value.dtype;
+      return value;
+    }
+    if (isList && !Array.isArray(value)) {
+      throw new InvalidArgumentError(`'${name}' must be an array of tensors, but is ${describe(value)}`);
+    }
+    const list = isList ? Array.from(value as TensorLike[]) : [value];
+    list.forEach((_, at) => names.push(isList ? `${name}_${at}` : name));
+    return list;
+  });
+  const values = lists.flatMap((list) => (list instanceof Operand ? [] : list));
+  const tensors = group.isMixed
+    ? values.map((value, i) => convert(value, { name: names[i] }))
+    : convertAlike(values, names, hint, group.fallback);
+  return lists.map((list) => (list instanceof Operand ? [list] : tensors.splice(0, list.length)));
+}
+
+/** One entry for each of the op's inputs, in its signature's order. Plain values become constants named after them. */
+function convertInputs(spec: OpSpec, inputs: readonly TensorLike[]): Operand[] {
+  const converted = new Array<Operand | Operand[]>(spec.inputs.length);
+  for (const group of spec.groups) {
+    const { positions, names, hint, fallback } = group;
+    const results = spec.isSimple
+      ? convertAlike(
+          positions.map((position) => inputs[position] as TensorLike),
+          names,
+          hint,
+          fallback,
+        )
+      : convertGroup(spec, group, inputs);
+    for (let i = 0; i < positions.length; i++) converted[positions[i] as number] = results[i] as Operand;
+  }
+  return spec.isSimple ? (converted as Operand[]) : converted.flat();
+}
+
+function convertInputsOf(spec: OpSpec, inputs: readonly TensorLike[]): Operand[] {
+  try {
+    return convertInputs(spec, inputs);
+  } catch (error) {
+    throw blamed(spec.type, error);
+  }
+}
+
+function applyOnce(
+  spec: OpSpec,
+  inputs: readonly Operand[],
+  attrs: Attrs | undefined,
+  name: string | undefined,
+): void {
+  const { graph } = context;
+  if (graph && name !== undefined && typeof name !== 'string') {
+    throw new InvalidArgumentError(`${spec.type}: the name must be a string, but is ${describe(name)}`);
+  }
+  const mark = stageMark();
+  try {
+    const list = stageBytes(inputs.length * 4);
+    for (let i = 0; i < inputs.length; i++) setWord(list + 4 * i, (inputs[i] as Operand).pointer);
+    const staged = attrs && stageAttrs(spec, attrs);
+    const nameAddress = graph && name !== undefined ? stageText(name) : 0;
+    engine.applyOp(
+      spec.pointer,
+      graph ? graph.writablePointer : 0,
+      nameAddress,
+      staged?.[0] ?? 0,
+      staged?.[1] ?? 0,
+      list,
+      inputs.length,
+    );
+    checked(0);
+  } finally {
+    unstage(mark);
+  }
+}
+
+/** An eager op that fails has changed nothing, so one that ran out of memory can be tried again. */
+function recover(error: unknown, spec: OpSpec, inputs: readonly Operand[], attrs?: Attrs): void {
+  if (context.graph) throw explained(error);
+  retryWithRoom(explained(error), () => {
+    applyOnce(spec, inputs, attrs, undefined);
+  });
+}
+
+/** Leaves the op's outputs in the engine. */
+export function apply(
+  spec: OpSpec,
+  inputs: readonly Operand[],
+  attrs: Attrs | undefined,
+  name: string | undefined,
+): void {
+  try {
+    applyOnce(spec, inputs, attrs, name);
+  } catch (error) {
+    recover(error, spec, inputs, attrs);
+  }
+}
+
+function explained(error: unknown): unknown {
+  if (
+    error instanceof InvalidArgumentError &&
+    /\bint32\b.*float|float.*\bint32\b/.test(error.message) &&
+    error.message.includes('tf.cast')
+  ) {
+    error.message += `. ${NUMBER_RULE}`;
+  }
+  return error;
+}
+
+function areTensors(inputs: readonly TensorLike[]): inputs is Tensor[] {
+  for (const input of inputs) if (!isEager(input) && !(input instanceof Tensor)) return false;
+  return true;
+}
+
+/**
+ * Applies an op and gives all its outputs. Inputs follow the op's signature, with an array for each list, and are
+ * converted by the rule for plain numbers.
+ */
+export function opAll(type: string, inputs: readonly TensorLike[], attrs?: Attrs, name?: string): Tensor[] {
+  const spec = opSpec(type);
+  const operands = named(name, type, (scope) => {
+    const converted = convertInputsOf(spec, inputs);
+    apply(spec, converted, attrs, scope);
+    return converted;
+  });
+  const outputs = takeResults().map(wrapResult);
+  watching.observer?.applied(type, operands, outputs);
+  return outputs;
+}
+
+/** Applies an op and gives its first output. */
+export function op(type: string, inputs: readonly TensorLike[], attrs?: Attrs, name?: string): Tensor {
+  const spec = opSpec(type);
+  const isReady = spec.isSimple && areTensors(inputs);
+  if (!isReady && (context.graph || !spec.isSimple)) return opAll(type, inputs, attrs, name)[0] as Tensor;
+  const operands = isReady ? inputs : convertInputsOf(spec, inputs);
+  apply(spec, operands, attrs, name);
+  const output = wrapResult(takeResult());
+  watching.observer?.applied(type, operands, [output], name ?? type);
+  return output;
+}
+
+const pair = stageBytes(8);
+
+/**
+ * Puts a short way in front of `general`, a public function that only applies the op `type` to two inputs. Two eager
+ * tensors need no keywords read, nothing converted and no temporaries swept, which is most of a tiny op's cost.
+ */
+export function withShortcut<F extends (x: never, y: never) => Tensor>(type: string, general: F): F {
+  let spec: OpSpec | undefined;
+  function shortcut(x: unknown, y: unknown, name?: unknown): Tensor {
+    const isPlain = isEager(x) && isEager(y) && typeof name !== 'object' && arguments.length <= 3;
+    if (!isPlain || context.graph || watching.observer) {
+      // eslint-disable-next-line prefer-rest-params -- a rest array would be allocated on the short way too
+      return Reflect.apply(general, undefined, arguments) as Tensor;
+    }
+    setWord(pair, x.pointer);
+    setWord(pair + 4, y.pointer);
+    engine.applyOp((spec ??= opSpec(type)).pointer, 0, 0, 0, 0, pair, 2);
+    try {
+      checked(0);
+    } catch (error) {
+      recover(error, spec, [x, y]);
+    }
+    return new EagerTensor(takeResult());
+  }
+  return labelled(shortcut as unknown as F, (general as F & { signature: string }).signature);
+}
+
+/** Applies an op for its effect, and gives its node; in eager mode there is none. */
+export function opNode(
+  type: string,
+  inputs: readonly TensorLike[],
+  attrs?: Attrs,
+  name?: string,
+): Operation | null {
+  for (const output of opAll(type, inputs, attrs, name)) output.dispose();
+  return context.graph?.lastOperation ?? null;
+}

@@ -1,0 +1,110 @@
+import type { DType } from '../base/dtypes.js';
+import { engine, type Pointer } from '../engine/engine.js';
+import { FailedPreconditionError } from '../base/errors.js';
+import { NDArray } from './ndarray.js';
+import { Tensor } from './operand.js';
+import { admit, endLease, Lease, now, readmit, touch, type Resident } from '../memory/residency.js';
+import { shapeText, type Shape } from '../base/shape.js';
+import {
+  bytesAt,
+  dtypeAt,
+  readRaw,
+  shapeAt,
+  textAt,
+  uploadRaw,
+  type RawElements,
+} from '../engine/transfer.js';
+
+/** TensorFlow starts a value of several lines on a line of its own. */
+export const onOwnLine = (text: string): string => (text.includes('\n') ? `\n${text}` : text);
+
+/** Quicker than instanceof, which walks the prototypes. */
+export const isEager = (value: unknown): value is EagerTensor =>
+  (value as Partial<EagerTensor> | null | undefined)?.madeAt !== undefined;
+
+/** A tensor with elements. It needs no finalizer: until it is parked, its lease keeps it alive. */
+export class EagerTensor extends Tensor implements Resident {
+  declare readonly dtype: DType;
+  /** @internal What `tidy` goes by. Zero keeps the tensor. */
+  declare madeAt: number;
+  /** @internal */
+  declare private readonly lease: Lease;
+  /** @internal Zero while parked and after dispose. */
+  declare private address: Pointer;
+  /** @internal */
+  declare private knownShape: Shape | null;
+  /** @internal */
+  declare private parked: { id: number; raw: RawElements } | null;
+
+  /** @internal Takes over the reference. */
+  constructor(pointer: Pointer) {
+    super();
+    this.dtype = dtypeAt(pointer);
+    this.madeAt = now() + 1;
+    this.lease = new Lease(this);
+    this.address = pointer;
+    this.knownShape = null;
+    this.parked = null;
+    admit(this.lease, bytesAt(pointer, this.dtype));
+  }
+
+  /** @internal */
+  get pointer(): Pointer {
+    if (this.address) touch(this.lease);
+    else this.restore();
+    return this.address;
+  }
+
+  get shape(): Shape {
+    return (this.knownShape ??= shapeAt(this.pointer) as Shape);
+  }
+
+  get isDisposed(): boolean {
+    return !this.address && !this.parked;
+  }
+
+  /** @internal */
+  park(): void {
+    this.knownShape ??= shapeAt(this.address) as Shape;
+    this.parked = { id: engine.tensorIdentity(this.address), raw: readRaw(this.address) };
+    engine.release(this.address);
+    this.address = 0;
+  }
+
+  /** @internal */
+  private restore(): void {
+    if (!this.parked) {
+      throw new FailedPreconditionError(
+        `this ${this.dtype} tensor was disposed, by dispose(), using or tf.tidy. Dispose of it later or not at all, or return it from the tidy`,
+      );
+    }
+    this.address = uploadRaw(this.dtype, this.shape, this.parked.raw);
+    engine.setTensorIdentity(this.address, this.parked.id);
+    this.parked = null;
+    readmit(this.lease);
+  }
+
+  /** @internal The same value, to tapes as well, but disposed of separately. */
+  alias(): EagerTensor {
+    return new EagerTensor(engine.retain(this.pointer));
+  }
+
+  numpy(): NDArray {
+    return NDArray.from(this.pointer);
+  }
+
+  dispose(): void {
+    endLease(this.lease);
+    engine.release(this.address);
+    this.address = 0;
+    this.parked = null;
+  }
+
+  toString(): string {
+    return `tf.Tensor(${onOwnLine(textAt(this.pointer, 'str'))}, shape=${shapeText(this.shape)}, dtype=${this.dtype})`;
+  }
+
+  toJSON(): unknown {
+    return this.numpy().tolist();
+  }
+}

@@ -1,0 +1,97 @@
+import { arrayTypeOf, asDType, dtypeOfArray, type DType } from '../base/dtypes.js';
+import type { Pointer } from '../engine/engine.js';
+import { InvalidArgumentError } from '../base/errors.js';
+import { asShape, elementCount, shapeText, type Shape } from '../base/shape.js';
+import { borrow, download, dtypeAt, shapeAt, textAt, upload, type Elements } from '../engine/transfer.js';
+
+export type Scalar = number | bigint | boolean | string;
+export type NestedList = Scalar | NestedList[];
+
+export const INSPECT = Symbol.for('nodejs.util.inspect.custom');
+
+/**
+ * A value that JavaScript owns, as `numpy()` and `sess.run` give it. It needs no disposing.
+ * @example
+ * tf.eye(2).numpy().tolist();
+ */
+export class NDArray {
+  readonly dtype: DType;
+  readonly shape: Shape;
+  /** Flat and row-major. The 16-bit floats come as a Float32Array, and bool as a Uint8Array. */
+  readonly data: Elements;
+
+  constructor(dtype: DType, shape: Shape, data: Elements) {
+    this.dtype = asDType(dtype);
+    this.shape = asShape(shape);
+    this.data = data;
+    const wanted = dtype === 'string' ? Array : arrayTypeOf(dtype);
+    const fits = data instanceof wanted || dtypeOfArray(data) === dtype;
+    if (!fits || data.length !== elementCount(shape)) {
+      throw new InvalidArgumentError(
+        `NDArray: ${dtype} data of shape ${shapeText(shape)} must be a ${wanted.name} of length ${elementCount(shape)}`,
+      );
+    }
+  }
+
+  /** @internal A copy of a tensor in the engine's memory. */
+  static from(tensor: Pointer): NDArray {
+    return new NDArray(dtypeAt(tensor), shapeAt(tensor) as Shape, download(tensor));
+  }
+
+  get ndim(): number {
+    return this.shape.length;
+  }
+
+  get size(): number {
+    return this.data.length;
+  }
+
+  /** Nested arrays. 64-bit integers come as numbers if all of them fit exactly, and otherwise as BigInts. */
+  tolist(): NestedList {
+    let items: NestedList[] = Array.from<Scalar>(this.data);
+    if (this.dtype === 'bool') items = items.map(Boolean);
+    if (typeof items[0] === 'bigint' && items.every((item) => Number.isSafeInteger(Number(item))))
+      items = items.map(Number);
+    for (let axis = this.ndim - 1; axis >= 0; axis--) {
+      const [flat, size] = [items, this.shape[axis] ?? 0];
+      items = Array.from({ length: elementCount(this.shape.slice(0, axis)) }, (_, i) =>
+        flat.slice(i * size, (i + 1) * size),
+      );
+    }
+    return items[0] as NestedList;
+  }
+
+  /** The one element of an array that has only one. */
+  item(): Scalar {
+    if (this.size === 1) return new NDArray(this.dtype, [], this.data).tolist() as Scalar;
+    throw new InvalidArgumentError(
+      `an array of shape ${shapeText(this.shape)} is not one number: read its .data or .tolist()`,
+    );
+  }
+
+  valueOf(): Scalar | this {
+    return this.ndim ? this : this.item();
+  }
+
+  [Symbol.toPrimitive](hint: string): Scalar {
+    return hint === 'string' || (hint === 'default' && this.ndim) ? this.toString() : this.item();
+  }
+
+  toJSON(): NestedList {
+    return this.tolist();
+  }
+
+  /** @internal NumPy's str() or repr(). */
+  text(style: 'str' | 'repr'): string {
+    return borrow(upload(this.dtype, this.shape, this.data), (tensor) => textAt(tensor, style));
+  }
+
+  /** The text that NumPy prints. */
+  toString(): string {
+    return this.text('str');
+  }
+
+  [INSPECT](): string {
+    return this.toString();
+  }
+}
