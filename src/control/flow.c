@@ -10,13 +10,13 @@
 #include "op/gradient.h"
 #include "op/infer.h"
 
-typedef struct {
+typedef struct Flow {
   const char *functions[2];  // attributes; the first notes the order of the gradients taken
   int first_argument;
   Outputs (*perform)(const OpCall *call, Tensor **inputs);  // may overwrite `inputs`
 } Flow;
 
-static const Flow *flow_of(const OpCall *call) { return call->op->detail; }
+static const Flow *flow_of(const OpCall *call) { return call->op->detail.flow; }
 
 static Function *function_of(const OpCall *call, int index) {
   return attr_of(call, flow_of(call)->functions[index])->object;
@@ -310,8 +310,9 @@ static const char if_signature[] =
     "else_branch:func";
 static const char while_signature[] = "input:*T -> output:*T record:resource; T:types cond:func body:func";
 
-#define FLOW(kind, flags) \
-  kind##_signature, infer_##kind, run_flow, flow_gradient, 0, OP_ALLOCATES | (flags), &kind##_flow
+#define FLOW(kind, flags)                                                             \
+  kind##_signature, infer_##kind, run_flow, flow_gradient, 0, OP_ALLOCATES | (flags), \
+      .detail.flow = &kind##_flow
 static const char gradient_signature[] =
     "forward:resource input:*Tin -> output:*Tout record:resource; Tin:types Tout:types f:func order:int "
     "targets:ints sources:ints";

@@ -15,7 +15,7 @@ bool run_formula(OpCall *call) {
   Builder builder = {execute};
   builder_open(&builder);
   Tensor *values[MAX_FORMULA_OUTPUTS];
-  ((Formula *)call->op->detail)(call, call->inputs, values);
+  call->op->detail.formula(call, call->inputs, values);
   for (int i = 0; i < call->output_count && !failed(); i++) {
     call->outputs[i]->shape = values[i]->shape;
     tensor_share(call->outputs[i], values[i]);

@@ -3,10 +3,7 @@
 
 #include "op/gradient.h"
 
-// Gives each output `y[i]` a value, from the inputs `x`.
-typedef void Formula(const OpCall *call, Tensor *const *x, Tensor **y);
-
 enum { MAX_FORMULA_OUTPUTS = 6 };
 
-// The `run` of an op that has the flag OP_ALLOCATES and a Formula as its `detail`.
+// The `run` of an op that has the flag OP_ALLOCATES and a `detail.formula`.
 bool run_formula(OpCall *call);

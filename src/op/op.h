@@ -6,8 +6,8 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "op/attrs.h"
+#include "op/detail.h"
 
-typedef struct OpCall OpCall;
 typedef struct Gradient Gradient;
 
 typedef enum {
@@ -25,20 +25,10 @@ typedef enum {
   OP_VARIABLE = 1 << 8,      // its output is a variable that each session keeps for itself
   OP_IDENTITY = 1 << 9,      // a view that changes nothing
   OP_TAKES_UNSET = 1 << 10,  // accepts a variable that has no value yet
-  OP_ROUTES = 1 << 14,       // version 1's control flow, which a session runs itself; `detail` is its Route
+  OP_FUSED = 1 << 11,        // goes on to apply the ops that its attribute fused_ops lists
+  OP_ROUTES = 1 << 14,       // version 1's control flow, which a session runs itself; see `detail.route`
   OP_STAND_IN = 1 << 15,     // for an imported node that cannot run
 } OpFlags;
-
-typedef enum {
-  ROUTE_NONE,
-  ROUTE_PASS,
-  ROUTE_SWITCH,
-  ROUTE_MERGE,
-  ROUTE_ENTER,
-  ROUTE_EXIT,
-  ROUTE_NEXT,
-  ROUTE_TRIGGER
-} Route;
 
 // The float elements that a gradient reads. A tape keeps only shapes of the others, and always keeps
 // integers.
@@ -65,7 +55,7 @@ typedef struct {
   void (*gradient)(Gradient *g);  // no_gradient if none flows; NULL makes asking for one an error
   uint8_t keeps;
   uint16_t flags;
-  const void *detail;        // for functions that several ops share
+  OpDetail detail;
   struct Signature *parsed;  // filled in by op_find
 } OpDef;
 

@@ -8,7 +8,7 @@ static bool run_leaky(OpCall *call) {
   DType dtype = call->inputs[0]->dtype;
   Tensor slope = {.dtype = dtype, .data = dtype == DT_FLOAT32 ? (void *)&narrow : &wide};
   Tensor *inputs[] = {call->inputs[0], call->input_count > 1 ? call->inputs[1] : &slope, &slope};
-  return apply_loops(call->op->detail, call->outputs[0], inputs, call->input_count + 1);
+  return apply_loops(call->op->detail.loops, call->outputs[0], inputs, call->input_count + 1);
 }
 
 // These keep their output, which the next layer usually keeps anyway.
@@ -32,7 +32,7 @@ static void prelu_gradient(Gradient *g) {
 }
 
 // Each fused op gives gradients f(x). This is `weight` f'(x).
-static Tensor *curvature(const void *loops, Tensor *weight, Tensor *x) {
+static Tensor *curvature(const Loops *loops, Tensor *weight, Tensor *x) {
   if (loops == &elu_grad_loops || loops == &selu_grad_loops) return only_where(compare("Less", x, 0), weight);
   if (loops == &softplus_grad_loops) return op2("SigmoidGrad", op1("Sigmoid", x), weight);
   if (loops != &softsign_grad_loops) return zeros_like(weight);
@@ -42,7 +42,7 @@ static Tensor *curvature(const void *loops, Tensor *weight, Tensor *x) {
 static void fused_gradient(Gradient *g) {
   const OpDef *op = g->call->op;
   if (g->wanted[0]) g->dx[0] = BUILD(op->name, g->call->attrs, g->dy[0], g->x[1]);
-  if (g->wanted[1]) g->dx[1] = curvature(op->detail, multiply(g->dy[0], g->x[0]), g->x[1]);
+  if (g->wanted[1]) g->dx[1] = curvature(op->detail.loops, multiply(g->dy[0], g->x[0]), g->x[1]);
 }
 
 #define FORWARD "features:T -> activations:T; T:"
@@ -50,7 +50,7 @@ static void fused_gradient(Gradient *g) {
 #define BACKWARD(of) "gradients:T " of ":T -> backprops:T; T:floating"
 #define FUSED(of, name)                                                                                     \
   BACKWARD(of), infer_same_shape, run_elementwise, fused_gradient, KEEP_INPUTS, OP_ELEMENTWISE | OP_WIDENS, \
-      &name##_grad_loops
+      .detail.loops = &name##_grad_loops
 
 OP_TABLE = {
     {"Relu", ACTIVATION("number", relu, KEEP_OUTPUTS)},
@@ -60,7 +60,7 @@ OP_TABLE = {
     {"Softplus", ACTIVATION("floating", softplus, KEEP_INPUTS)},
     {"Softsign", ACTIVATION("floating", softsign, KEEP_INPUTS)},
     {"LeakyRelu", FORWARD "floating alpha:float=0.2", NULL, run_leaky, leaky_relu_gradient, KEEP_INPUTS,
-     OP_WIDENS, &leaky_relu_loops},
+     OP_WIDENS, .detail.loops = &leaky_relu_loops},
     // TensorFlow.js writes this op into the models that it converts.
     {"Prelu", "x:T alpha:T -> activations:T; T:floating",
      ELEMENTWISE(leaky_relu, prelu_gradient, KEEP_INPUTS)},
@@ -71,5 +71,5 @@ OP_TABLE = {
     {"SoftplusGrad", FUSED("features", softplus)},
     {"SoftsignGrad", FUSED("features", softsign)},
     {"LeakyReluGrad", BACKWARD("features") " alpha:float=0.2", infer_same_shape, run_leaky, fused_gradient,
-     KEEP_INPUTS, OP_WIDENS, &leaky_relu_grad_loops},
+     KEEP_INPUTS, OP_WIDENS, .detail.loops = &leaky_relu_grad_loops},
 };

@@ -59,7 +59,7 @@ static void divide_gradient(Gradient *g) {
 }
 
 static void mod_gradient(Gradient *g) {
-  const char *over = g->call->op->detail == &floor_mod_loops ? "FloorDiv" : "TruncateDiv";
+  const char *over = g->call->op->detail.loops == &floor_mod_loops ? "FloorDiv" : "TruncateDiv";
   BROADCAST_GRADIENT(g, 0, g->dy[0]);
   BROADCAST_GRADIENT(g, 1, multiply(g->dy[0], negate(op2(over, g->x[0], g->x[1]))));
 }
@@ -102,7 +102,7 @@ static void pow_gradient(Gradient *g) {
 // A tie goes to the first input.
 static void extreme_gradient(Gradient *g) {
   Tensor *first_wins =
-      op2(g->call->op->detail == &maximum_loops ? "GreaterEqual" : "LessEqual", g->x[0], g->x[1]);
+      op2(g->call->op->detail.loops == &maximum_loops ? "GreaterEqual" : "LessEqual", g->x[0], g->x[1]);
   BROADCAST_GRADIENT(g, 0, only_where(first_wins, g->dy[0]));
   BROADCAST_GRADIENT(g, 1, except_where(first_wins, g->dy[0]));
 }
@@ -151,9 +151,9 @@ static void guarded_product_gradient(Gradient *g) {
   Tensor *y = g->x[1];
   BROADCAST_GRADIENT(g, 0, multiply(g->dy[0], op2(op->name, cast(compare("NotEqual", x, 0), x->dtype), y)));
   if (!g->wanted[1]) return;
-  Tensor *divisor = op->detail == &xdivy_loops   ? negate(square(y))
-                    : op->detail == &xlogy_loops ? y
-                                                 : plus(y, 1);
+  Tensor *divisor = op->detail.loops == &xdivy_loops   ? negate(square(y))
+                    : op->detail.loops == &xlogy_loops ? y
+                                                       : plus(y, 1);
   BROADCAST_GRADIENT(g, 1, multiply(g->dy[0], op2("Xdivy", x, divisor)));
 }
 
@@ -195,7 +195,8 @@ static bool run_broadcast_gradient_args(OpCall *call) {
   return true;
 }
 
-#define ADD BINARY("any"), infer_add, run_add, add_gradient, 0, OP_ELEMENTWISE | OP_WIDENS, &add_loops
+#define ADD \
+  BINARY("any"), infer_add, run_add, add_gradient, 0, OP_ELEMENTWISE | OP_WIDENS, .detail.loops = &add_loops
 #define DIVISION(...) BINARY("number"), ELEMENTWISE_WITH(run_division, __VA_ARGS__)
 
 OP_TABLE = {
@@ -216,7 +217,7 @@ OP_TABLE = {
     {"Maximum", BINARY("number"), ELEMENTWISE(maximum, extreme_gradient, KEEP_INPUTS)},
     {"Minimum", BINARY("number"), ELEMENTWISE(minimum, extreme_gradient, KEEP_INPUTS)},
     {"ClipByValue", "t:T clip_value_min:T clip_value_max:T -> output:T; T:number", infer_clip,
-     run_elementwise, clip_gradient, KEEP_INPUTS, OP_ELEMENTWISE | OP_WIDENS, &clip_loops},
+     run_elementwise, clip_gradient, KEEP_INPUTS, OP_ELEMENTWISE | OP_WIDENS, .detail.loops = &clip_loops},
     {"SquaredDifference", BINARY("number"),
      ELEMENTWISE(squared_difference, squared_difference_gradient, KEEP_INPUTS)},
     {"Atan2", "y:T x:T -> z:T; T:floating", ELEMENTWISE(atan2, atan2_gradient, KEEP_INPUTS)},

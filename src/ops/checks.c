@@ -27,6 +27,6 @@ OP_TABLE = {
     {"Assert", "condition:bool data:*T ->; T:types summarize:int=3", NULL, run_assert, no_gradient, 0,
      OP_STATEFUL},
     {"CheckNumerics", "tensor:T -> output:T; T:floating message:string", NULL, run_formula, pass_gradient, 0,
-     OP_ALLOCATES | OP_STATEFUL, (void *)check_numerics},
+     OP_ALLOCATES | OP_STATEFUL, .detail.formula = check_numerics},
     {"PreventGradient", "input:T -> output:T; T:any message:string=", NULL, NULL, NULL, 0, OP_VIEW},
 };

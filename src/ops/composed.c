@@ -75,7 +75,8 @@ static void fake_quantise(const OpCall *call, Tensor *const *x, Tensor **y) {
   y[0] = op2("BroadcastTo", y[0], shape_of(x[0]));
 }
 
-#define FORMULA(infer, formula, gradient) infer, run_formula, gradient, 0, OP_ALLOCATES, (void *)(formula)
+#define FORMULA(infer, function, gradient) \
+  infer, run_formula, gradient, 0, OP_ALLOCATES, .detail.formula = (function)
 
 static const char quantising[] =
     "inputs:float32 min:float32 max:float32 -> outputs:float32; num_bits:int=8 narrow_range:bool=false";

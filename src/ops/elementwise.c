@@ -52,7 +52,7 @@ bool apply_loops(const Loops *loops, Tensor *output, Tensor *const *inputs, int 
 }
 
 bool run_elementwise(OpCall *call) {
-  return apply_loops(call->op->detail, call->outputs[0], call->inputs, call->input_count);
+  return apply_loops(call->op->detail.loops, call->outputs[0], call->inputs, call->input_count);
 }
 
 Tensor *square(Tensor *x) { return op1("Square", x); }

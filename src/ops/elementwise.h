@@ -1,4 +1,4 @@
-// What the elementwise ops share. An op with the flag OP_ELEMENTWISE has its Loops as `detail`, and when all
+// What the elementwise ops share. An op with the flag OP_ELEMENTWISE has `detail.loops`, and when all
 // its tensors are float32, running it is exactly running `float32` over its broadcast inputs.
 #pragma once
 
@@ -7,8 +7,8 @@
 #include "op/infer.h"
 
 // The rest of a descriptor, after its name and signature.
-#define ELEMENTWISE_WITH(run, loops, gradient, keeps) \
-  infer_broadcast, run, gradient, keeps, OP_ELEMENTWISE | OP_WIDENS, &loops##_loops
+#define ELEMENTWISE_WITH(run, name, gradient, keeps) \
+  infer_broadcast, run, gradient, keeps, OP_ELEMENTWISE | OP_WIDENS, .detail.loops = &name##_loops
 #define ELEMENTWISE(...) ELEMENTWISE_WITH(run_elementwise, __VA_ARGS__)
 
 #define UNARY(dtypes) "x:T -> y:T; T:" dtypes

@@ -6,8 +6,6 @@
 #include "kernels/vector.h"
 #include "op/infer.h"
 
-const Fold FOLDS[4] = {FOLD_SUM, FOLD_PRODUCT, FOLD_MAX, FOLD_MIN};
-
 bool read_lone_axis(const OpCall *call, int *axis) {
   int rank = call->inputs[0]->shape.rank;
   *axis = UNKNOWN;

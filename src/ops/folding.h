@@ -4,9 +4,7 @@
 #include "kernels/fold.h"
 #include "op/op.h"
 
-// For a descriptor's `detail`.
-extern const Fold FOLDS[4];
-static inline Fold fold_of(const OpCall *call) { return *(const Fold *)call->op->detail; }
+static inline Fold fold_of(const OpCall *call) { return call->op->detail.fold; }
 
 // For an op that folds away the axes of input 0 that input 1 lists, and has the attribute keep_dims.
 bool infer_reduction(OpCall *call);

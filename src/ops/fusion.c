@@ -5,16 +5,22 @@
 
 #include "op/gradient.h"
 
-enum { BIAS_ADD, ADD, PRELU, RELU, RELU6, MAX_STEPS = 3, FIRST_ARG = 2 };
+// In the order in which they may be fused. All from PRELU on are activations, and only one of those may be.
+enum { BIAS_ADD, ADD, PRELU, RELU, RELU6, ELU, LEAKY_RELU, SIGMOID, TANH };
+enum { MAX_STEPS = 3, FIRST_ARG = 2 };
 
-static const char *const names[] = {"BiasAdd", "Add",       "Prelu",   "Relu", "Relu6",
-                                    "Elu",     "LeakyRelu", "Sigmoid", "Tanh"};
+static const char *const names[] = {
+    [BIAS_ADD] = "BiasAdd", [ADD] = "Add", [PRELU] = "Prelu",          [RELU] = "Relu",
+    [RELU6] = "Relu6",      [ELU] = "Elu", [LEAKY_RELU] = "LeakyRelu", [SIGMOID] = "Sigmoid",
+    [TANH] = "Tanh",
+};
 
 // Only the last step can be without an argument, so step i has input FIRST_ARG + i.
 typedef struct {
   int count;
   int kinds[MAX_STEPS];
-  Attr attrs[2];
+  Attr alpha;        // for LEAKY_RELU
+  Attr data_format;  // for BIAS_ADD
 } Steps;
 
 static bool takes_arg(int kind) { return kind <= PRELU; }
@@ -22,8 +28,7 @@ static bool takes_arg(int kind) { return kind <= PRELU; }
 static bool read_steps(const OpCall *call, Steps *steps) {
   const Attr *list = attrs_find(call->attrs, "fused_ops"), *format = attrs_find(call->attrs, "data_format");
   steps->count = 0;
-  const char *type = call->op->name;
-  if (strncmp(type + (*type == '_'), "Fused", strlen("Fused")) != 0) return true;
+  if (!(call->op->flags & OP_FUSED)) return true;
   int args = 0, next = 0;
   for (int at = 0; list && at < list->count; at += (int)strlen(list->text + at) + 1) {
     const char *name = list->text + at;
@@ -37,8 +42,8 @@ static bool read_steps(const OpCall *call, Steps *steps) {
     args += takes_arg(next);
     next = next < PRELU ? next + 1 : COUNT_OF(names);
   }
-  steps->attrs[0] = float_attr("alpha", attr_float(call, "leakyrelu_alpha"));
-  steps->attrs[1] = format ? *format : string_attr("data_format", "NHWC");
+  steps->alpha = float_attr("alpha", attr_float(call, "leakyrelu_alpha"));
+  steps->data_format = format ? *format : string_attr("data_format", "NHWC");
   return args == call->input_count - FIRST_ARG ||
          invalid("fused_ops needs %d args but was given %d", args, call->input_count - FIRST_ARG);
 }
@@ -48,7 +53,9 @@ static OpCall step_call(const OpCall *call, const Steps *steps, int i, Tensor *x
   int kind = steps->kinds[i];
   inputs[0] = x;
   inputs[1] = takes_arg(kind) ? call->inputs[FIRST_ARG + i] : NULL;
-  Attrs attrs = {&steps->attrs[kind == BIAS_ADD], kind == BIAS_ADD || names[kind][0] == 'L'};
+  Attrs attrs = NO_ATTRS;
+  if (kind == BIAS_ADD) attrs = (Attrs){&steps->data_format, 1};
+  if (kind == LEAKY_RELU) attrs = (Attrs){&steps->alpha, 1};
   return (OpCall){op_find(names[kind]), attrs, inputs, call->outputs, 1 + takes_arg(kind), 1};
 }
 

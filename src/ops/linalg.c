@@ -7,10 +7,7 @@
 #include "op/infer.h"
 #include "ops/matrices.h"
 
-typedef enum { DETERMINANT, INVERSE, SOLVE, TRIANGULAR_SOLVE, CHOLESKY } Problem;
-static const Problem PROBLEMS[] = {DETERMINANT, INVERSE, SOLVE, TRIANGULAR_SOLVE, CHOLESKY};
-
-static Problem problem_of(const OpCall *call) { return *(const Problem *)call->op->detail; }
+static MatrixProblem problem_of(const OpCall *call) { return call->op->detail.problem; }
 
 static bool infer_square(OpCall *call) {
   Shape shape = call->inputs[0]->shape;
@@ -20,7 +17,7 @@ static bool infer_square(OpCall *call) {
   if (!dim_merge(size, size[1]))
     return invalid("the matrices must be square, but the shape is %s", shape_text(&shape));
   size[1] = size[0];
-  if (problem_of(call) == DETERMINANT) shape.rank -= 2;
+  if (problem_of(call) == PROBLEM_DETERMINANT) shape.rank -= 2;
   for (int i = 0; i < call->output_count; i++) call->outputs[i]->shape = shape;
   return true;
 }
@@ -31,7 +28,7 @@ static bool infer_system(OpCall *call) {
   Shape *shape = &call->outputs[0]->shape, other = batch_shape(b);
   int32_t size = shape_dim(shape, -1);
   *shape = batch_shape(a);
-  bool broadcasts = problem_of(call) == TRIANGULAR_SOLVE;
+  bool broadcasts = problem_of(call) == PROBLEM_TRIANGULAR_SOLVE;
   if (!dim_merge(&size, shape_dim(&b->shape, -2)) ||
       !(broadcasts ? shape_broadcast : shape_merge)(shape, &other)) {
     return invalid(
@@ -90,33 +87,34 @@ static bool has_pivots(const double *a, size_t n) {
 static bool run_matrices(OpCall *call) {
   const Tensor *x = call->inputs[0];
   Tensor *y = call->outputs[0];
-  Problem problem = problem_of(call);
+  MatrixProblem problem = problem_of(call);
   size_t n = shape_dim(&y->shape, -2), columns = shape_dim(&y->shape, -1);
   double *a = scratch((uint64_t)n * (n + columns) * sizeof *a);
   if (!a) return false;
   double *b = a + n * n;
   for (size_t i = 0, count = tensor_count(y) / (n * columns); i < count; i++) {
     cast_elements(n * n, a, DT_FLOAT64, matrix_at(x, &y->shape, i), x->dtype);
-    if (problem == CHOLESKY) {
+    if (problem == PROBLEM_CHOLESKY) {
       cholesky(a, n);
       store(y, i, a, n * n);
       continue;
     }
     bool adjoint = attr_bool(call, "adjoint");
     if (adjoint) transpose_square(a, n);
-    if (problem == INVERSE) {
+    if (problem == PROBLEM_INVERSE) {
       for (size_t j = 0; j < n * n; j++) b[j] = j % (n + 1) == 0;
     } else {
       cast_elements(n * columns, b, DT_FLOAT64, matrix_at(call->inputs[1], &y->shape, i), x->dtype);
     }
-    if (problem != TRIANGULAR_SOLVE) {
+    if (problem != PROBLEM_TRIANGULAR_SOLVE) {
       eliminate(a, n, b, columns);
       if (!has_pivots(a, n)) {
         return invalid("the matrix is not invertible: it is singular or holds NaN (number %zu in shape %s)",
                        i, shape_text(&x->shape));
       }
     }
-    solve_triangular(a, n, problem == TRIANGULAR_SOLVE && attr_bool(call, "lower") != adjoint, b, columns);
+    solve_triangular(a, n, problem == PROBLEM_TRIANGULAR_SOLVE && attr_bool(call, "lower") != adjoint, b,
+                     columns);
     store(y, i, b, n * columns);
   }
   return true;
@@ -155,7 +153,7 @@ static void inverse_gradient(Gradient *g) {
 
 // For Y = A⁻¹ B, dB = A⁻ᵀ dY and dA = -dB Yᵀ.
 static void solve_gradient(Gradient *g) {
-  bool adjoint = attr_bool(g->call, "adjoint"), triangular = problem_of(g->call) == TRIANGULAR_SOLVE;
+  bool adjoint = attr_bool(g->call, "adjoint"), triangular = problem_of(g->call) == PROBLEM_TRIANGULAR_SOLVE;
   bool lower = triangular && attr_bool(g->call, "lower");
   const Attr attrs[] = {int_attr("adjoint", !adjoint), int_attr("lower", lower)};
   Tensor *db = BUILD(g->call->op->name, ((Attrs){attrs, 1 + triangular}), g->x[0], g->dy[0]);
@@ -179,15 +177,15 @@ static void cholesky_gradient(Gradient *g) {
 
 OP_TABLE = {
     {"MatrixDeterminant", OF_MATRIX, infer_square, run_determinant, determinant_gradient, KEEP_ALL,
-     .detail = PROBLEMS + DETERMINANT},
+     .detail.problem = PROBLEM_DETERMINANT},
     {"LogMatrixDeterminant", "input:T -> sign:T log_abs_determinant:T; T:floating", infer_square,
-     run_determinant, log_determinant_gradient, KEEP_FIRST, .detail = PROBLEMS + DETERMINANT},
+     run_determinant, log_determinant_gradient, KEEP_FIRST, .detail.problem = PROBLEM_DETERMINANT},
     {"MatrixInverse", OF_MATRIX " adjoint:bool=false", infer_square, run_matrices, inverse_gradient,
-     KEEP_OUTPUTS, .detail = PROBLEMS + INVERSE},
+     KEEP_OUTPUTS, .detail.problem = PROBLEM_INVERSE},
     {"Cholesky", OF_MATRIX, infer_square, run_matrices, cholesky_gradient, KEEP_OUTPUTS,
-     .detail = PROBLEMS + CHOLESKY},
+     .detail.problem = PROBLEM_CHOLESKY},
     {"MatrixSolve", OF_SYSTEM, infer_system, run_matrices, solve_gradient, KEEP_FIRST | KEEP_OUTPUTS,
-     .detail = PROBLEMS + SOLVE},
+     .detail.problem = PROBLEM_SOLVE},
     {"MatrixTriangularSolve", OF_SYSTEM " lower:bool=true", infer_system, run_matrices, solve_gradient,
-     KEEP_FIRST | KEEP_OUTPUTS, .detail = PROBLEMS + TRIANGULAR_SOLVE},
+     KEEP_FIRST | KEEP_OUTPUTS, .detail.problem = PROBLEM_TRIANGULAR_SOLVE},
 };

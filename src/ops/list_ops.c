@@ -98,10 +98,18 @@ static TensorList reader_of(const OpCall *call, const Tensor *sizes) {
   return *with_shape(&reader, sizes);
 }
 
+static Tensor *list_of_size(const OpCall *call, Tensor *element_shape, int64_t size) {
+  Tensor *list = list_new(DT_VARIANT, attr_int(call, "element_dtype"), size, NULL);
+  with_shape(list_of(list), element_shape);
+  return list;
+}
+
+static void list_empty(const OpCall *call, Tensor *const *x, Tensor **y) {
+  y[0] = list_of_size(call, x[0], 0);
+}
+
 static void list_reserved(const OpCall *call, Tensor *const *x, Tensor **y) {
-  bool is_empty = call->op->name[0] == 'E';
-  y[0] = list_new(DT_VARIANT, attr_int(call, "element_dtype"), is_empty ? 0 : number(x[1]), NULL);
-  with_shape(list_of(y[0]), x[0]);
+  y[0] = list_of_size(call, x[0], number(x[1]));
 }
 
 static void list_from_tensor(const OpCall *call, Tensor *const *x, Tensor **y) {
@@ -154,8 +162,9 @@ static void list_resize(const OpCall *call, Tensor *const *x, Tensor **y) {
   y[0] = copy_of(list_of(x[0]), number(x[1]));
 }
 
-#define ARRAY_OP(formula) infer_lists, run_formula, .flags = OP_ALLOCATES | OP_STATEFUL, (void *)(formula)
-#define LIST_OP(formula) infer_lists, run_formula, .flags = OP_ALLOCATES, (void *)(formula)
+#define ARRAY_OP(function) \
+  infer_lists, run_formula, .flags = OP_ALLOCATES | OP_STATEFUL, .detail.formula = (function)
+#define LIST_OP(function) infer_lists, run_formula, .flags = OP_ALLOCATES, .detail.formula = (function)
 #define WRITE(index) "handle:resource " index ":int32 value:T flow_in:float32 -> flow_out:float32; T:any"
 #define SHAPED "element_dtype:any shape_type:index"
 
@@ -177,7 +186,7 @@ OP_TABLE = {
     {"TensorArrayCloseV3", "handle:resource ->", ARRAY_OP(array_close)},
 
     {"EmptyTensorList", "element_shape:shape_type max_num_elements:int32 -> handle:variant; " SHAPED,
-     LIST_OP(list_reserved)},
+     LIST_OP(list_empty)},
     {"TensorListReserve", "element_shape:shape_type num_elements:int32 -> handle:variant; " SHAPED,
      LIST_OP(list_reserved)},
     {"TensorListFromTensor",

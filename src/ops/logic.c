@@ -18,7 +18,8 @@ static bool run_equality(OpCall *call) {
   if (call->inputs[0]->dtype != DT_STRING) return run_elementwise(call);
   Tensor *z = call->outputs[0];
   apply_loop(equal_strings, z, call->inputs, 2);
-  if (call->op->detail == &not_equal_loops) not_loops.boolean(tensor_count(z), z->data, z->data, NULL, NULL);
+  if (call->op->detail.loops == &not_equal_loops)
+    not_loops.boolean(tensor_count(z), z->data, z->data, NULL, NULL);
   return true;
 }
 
@@ -36,7 +37,7 @@ static bool run_shift(OpCall *call) {
     for (size_t i = 0, count = tensor_count(y); i < count; i++) {
       if (amounts[i] > widest) amounts[i] = wide == DT_INT64 && amounts[i] > INT64_MAX ? 0 : widest;
     }
-    apply_loops(call->op->detail, work[2], work, 2);
+    apply_loops(call->op->detail.loops, work[2], work, 2);
     cast_elements(tensor_count(z), z->data, z->dtype, work[2]->data, wide);
   }
   release_each(work, COUNT_OF(work));
@@ -83,8 +84,8 @@ static void select_v2_gradient(Gradient *g) {
       ELEMENTWISE_WITH(run_equality, loops, no_gradient, 0)
 #define ORDER(loops) "x:T y:T -> z:bool; T:number", DISCRETE(loops)
 #define FLOAT_TEST(loops) "x:T -> y:bool; T:floating", DISCRETE(loops)
-#define SHIFT(loops) \
-  BINARY("integer"), infer_broadcast, run_shift, no_gradient, 0, OP_ELEMENTWISE, &loops##_loops
+#define SHIFT(name) \
+  BINARY("integer"), infer_broadcast, run_shift, no_gradient, 0, OP_ELEMENTWISE, .detail.loops = &name##_loops
 #define SELECT "condition:bool t:T e:T -> output:T; T:any"
 
 OP_TABLE = {

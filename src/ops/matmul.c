@@ -7,16 +7,16 @@
 #include "ops/product.h"
 #include "ops/weights.h"
 
-typedef struct {
+typedef struct MatmulSpelling {
   const char *transposes[2];  // the attribute for each input
   enum { NO_BATCH, EQUAL_BATCHES, BROADCAST_BATCHES } batches;
-} Spelling;
+} MatmulSpelling;
 
-static const Spelling SINGLE = {{"transpose_a", "transpose_b"}, NO_BATCH};
-static const Spelling EQUAL = {{"adj_x", "adj_y"}, EQUAL_BATCHES};
-static const Spelling BROADCAST = {{"adj_x", "adj_y"}, BROADCAST_BATCHES};
+static const MatmulSpelling SINGLE = {{"transpose_a", "transpose_b"}, NO_BATCH};
+static const MatmulSpelling EQUAL = {{"adj_x", "adj_y"}, EQUAL_BATCHES};
+static const MatmulSpelling BROADCAST = {{"adj_x", "adj_y"}, BROADCAST_BATCHES};
 
-static const Spelling *spelling(const OpCall *call) { return call->op->detail; }
+static const MatmulSpelling *spelling(const OpCall *call) { return call->op->detail.matmul; }
 
 static bool is_transposed(const OpCall *call, int input) {
   return attr_bool(call, spelling(call)->transposes[input]);
@@ -127,7 +127,7 @@ static bool run_mixed_product(OpCall *call) {
 }
 
 static void product_gradient(Gradient *g) {
-  const Spelling *own = spelling(g->call);
+  const MatmulSpelling *own = spelling(g->call);
   bool transposed[2] = {is_transposed(g->call, 0), is_transposed(g->call, 1)};
   Tensor *dy = g->dy[0];
   for (int i = 0; i < 2; i++) {
@@ -154,14 +154,15 @@ OP_TABLE = {
     {"MatMul",
      "a:T b:T -> product:T; T:number transpose_a:bool=false transpose_b:bool=false grad_a:bool=false "
      "grad_b:bool=false",
-     PRODUCT, .run = run_product, .detail = &SINGLE},
+     PRODUCT, .run = run_product, .detail.matmul = &SINGLE},
     {"_FusedMatMul",
      "a:T b:T args:*TArgs -> product:T; T:floating transpose_a:bool=false transpose_b:bool=false" FUSED_ATTRS,
-     infer_fused_product, run_fused_product, fused_product_gradient, KEEP_INPUTS, OP_WIDENS, &SINGLE},
+     infer_fused_product, run_fused_product, fused_product_gradient, KEEP_INPUTS, OP_WIDENS | OP_FUSED,
+     .detail.matmul = &SINGLE},
     {"BatchMatMul", "x:T y:T -> output:T; T:number " BATCH_ATTRS, PRODUCT, .run = run_product,
-     .detail = &EQUAL},
+     .detail.matmul = &EQUAL},
     {"BatchMatMulV2", "x:T y:T -> output:T; T:number " BATCH_ATTRS, PRODUCT, .run = run_product,
-     .detail = &BROADCAST},
+     .detail.matmul = &BROADCAST},
     {"BatchMatMulV3", "x:Ta y:Tb -> output:Tout; Ta:number Tb:number Tout:number " BATCH_ATTRS, PRODUCT,
-     .run = run_mixed_product, .detail = &BROADCAST},
+     .run = run_mixed_product, .detail.matmul = &BROADCAST},
 };

@@ -2,14 +2,22 @@
 #include "op/formula.h"
 #include "ops/elementwise.h"
 
+static bool has_channels_first(const OpCall *call) {
+  return attr_is(call, "data_format", "NCHW") || attr_is(call, "data_format", "NCDHW");
+}
+
+static int spatial_rank(const OpCall *call) {
+  return attr_is(call, "data_format", "NDHWC") || attr_is(call, "data_format", "NCDHW") ? 3 : 2;
+}
+
 static int channel_axis(const OpCall *call) {
-  return attr_string(call, "data_format")[1] == 'C' ? 1 : call->inputs[0]->shape.rank - 1;
+  return has_channels_first(call) ? 1 : call->inputs[0]->shape.rank - 1;
 }
 
 static bool infer_batch_norm(OpCall *call) {
   Shape *shape = &call->outputs[0]->shape;
   *shape = call->inputs[0]->shape;
-  if (!require_rank(call, 0, attr_string(call, "data_format")[4] ? 5 : 4)) return false;
+  if (!require_rank(call, 0, spatial_rank(call) + 2)) return false;
   Shape channels = {1, {shape->rank == UNKNOWN ? UNKNOWN : shape->dims[channel_axis(call)]}};
   // The mean and the variance may be empty where they are not read.
   bool reads_all = !attr_bool(call, "is_training") || attr_float(call, "exponential_avg_factor") != 1;
@@ -38,9 +46,8 @@ static Tensor *batch_mean(const Batch *batch, Tensor *x) {
 }
 
 static Batch describe_batch(const OpCall *call, Tensor *const *x) {
-  const char *format = attr_string(call, "data_format");
-  bool channels_first = format[1] == 'C';
-  int spatial = format[4] ? 3 : 2;
+  bool channels_first = has_channels_first(call);
+  int spatial = spatial_rank(call);
   Batch batch = {int_vector(channels_first ? (int32_t[]){0, 2, 3, 4} : (int32_t[]){0, 1, 2, 3}, spatial + 1),
                  int_vector((int32_t[]){-1, 1, 1, 1}, channels_first ? spatial + 1 : 1)};
   bool is_training = attr_bool(call, "is_training");
@@ -118,12 +125,13 @@ static void lrn_gradient(Gradient *g) {
   " reserve_space_1:" U " reserve_space_2:" U last_output "; " types                                 \
   " epsilon:float=0.0001 exponential_avg_factor:float=1 data_format:NHWC|NCHW|NDHWC|NCDHW=NHWC "     \
   "is_training:bool=true",                                                                           \
-      infer_batch_norm, run_formula, batch_norm_gradient, KEEP_INPUTS, OP_ALLOCATES, (void *)batch_norm
+      infer_batch_norm, run_formula, batch_norm_gradient, KEEP_INPUTS, OP_ALLOCATES,                 \
+      .detail.formula = batch_norm
 
 OP_TABLE = {
     {"FusedBatchNorm", BATCH_NORM("T", "", "T:floating")},
     {"FusedBatchNormV2", BATCH_NORM("U", "", "T:floating U:floating")},
     {"FusedBatchNormV3", BATCH_NORM("U", " reserve_space_3:U", "T:floating U:floating")},
     {"LRN", "input:T -> output:T; depth_radius:int=5 bias:float=1 alpha:float=1 beta:float=0.5 T:floating",
-     infer_lrn, run_formula, lrn_gradient, KEEP_ALL, OP_ALLOCATES, (void *)lrn},
+     infer_lrn, run_formula, lrn_gradient, KEEP_ALL, OP_ALLOCATES, .detail.formula = lrn},
 };

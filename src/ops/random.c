@@ -82,7 +82,7 @@ static bool run_normal(OpCall *call) {
   Tensor *out = call->outputs[0];
   Philox from;
   if (!reserve_for_output(call, &from)) return false;
-  philox_normal(from, out->data, tensor_count(out), out->dtype == DT_FLOAT64, call->op->detail);
+  philox_normal(from, out->data, tensor_count(out), out->dtype == DT_FLOAT64, call->op->detail.truncated);
   return true;
 }
 
@@ -201,7 +201,7 @@ OP_TABLE = {
     {"RandomUniform", SAMPLE, infer_sample, run_uniform, no_gradient, .flags = OP_STATEFUL | OP_WIDENS},
     {"RandomStandardNormal", SAMPLE, infer_sample, run_normal, no_gradient, .flags = OP_STATEFUL | OP_WIDENS},
     {"TruncatedNormal", SAMPLE, infer_sample, run_normal, no_gradient, .flags = OP_STATEFUL | OP_WIDENS,
-     .detail = "truncated"},
+     .detail.truncated = true},
     {"RandomUniformInt", "shape:T minval:Tout maxval:Tout -> output:Tout; Tout:index T:index" SEEDS,
      infer_sample, run_uniform_int, no_gradient, .flags = OP_STATEFUL},
     // As in TensorFlow, asking for its gradient is an error: gather by shuffled indices instead.

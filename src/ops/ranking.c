@@ -167,9 +167,9 @@ static bool run_unique(OpCall *call) {
 
 OP_TABLE = {
     {"ArgMax", POSITION, infer_extreme_position, run_extreme_position, no_gradient, 0, OP_WIDENS,
-     FOLDS + FOLD_MAX},
+     .detail.fold = FOLD_MAX},
     {"ArgMin", POSITION, infer_extreme_position, run_extreme_position, no_gradient, 0, OP_WIDENS,
-     FOLDS + FOLD_MIN},
+     .detail.fold = FOLD_MIN},
     {"TopKV2",
      "input:T k:Tk -> values:T indices:index_type; sorted:bool=true T:number Tk:integer "
      "index_type:integer=int32",

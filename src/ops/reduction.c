@@ -164,16 +164,14 @@ static void l2_loss_gradient(Gradient *g) { g->dx[0] = multiply(g->x[0], g->dy[0
 #define OF_BOOLS "input:bool reduction_indices:Tidx -> output:bool; keep_dims:bool=false Tidx:index"
 
 OP_TABLE = {
-    {"Sum", OF_NUMBERS, infer_reduction, run_reduction, sum_gradient, .detail = FOLDS + FOLD_SUM},
-    {"Mean", OF_NUMBERS, infer_reduction, run_mean, mean_gradient, .detail = FOLDS + FOLD_SUM},
+    {"Sum", OF_NUMBERS, infer_reduction, run_reduction, sum_gradient, .detail.fold = FOLD_SUM},
+    {"Mean", OF_NUMBERS, infer_reduction, run_mean, mean_gradient, .detail.fold = FOLD_SUM},
     {"Prod", OF_NUMBERS, infer_reduction, run_reduction, product_gradient, KEEP_FIRST,
-     .detail = FOLDS + FOLD_PRODUCT},
-    {"Max", OF_NUMBERS, infer_reduction, run_reduction, extreme_gradient, KEEP_ALL,
-     .detail = FOLDS + FOLD_MAX},
-    {"Min", OF_NUMBERS, infer_reduction, run_reduction, extreme_gradient, KEEP_ALL,
-     .detail = FOLDS + FOLD_MIN},
-    {"Any", OF_BOOLS, infer_reduction, run_reduction, no_gradient, .detail = FOLDS + FOLD_MAX},
-    {"All", OF_BOOLS, infer_reduction, run_reduction, no_gradient, .detail = FOLDS + FOLD_MIN},
+     .detail.fold = FOLD_PRODUCT},
+    {"Max", OF_NUMBERS, infer_reduction, run_reduction, extreme_gradient, KEEP_ALL, .detail.fold = FOLD_MAX},
+    {"Min", OF_NUMBERS, infer_reduction, run_reduction, extreme_gradient, KEEP_ALL, .detail.fold = FOLD_MIN},
+    {"Any", OF_BOOLS, infer_reduction, run_reduction, no_gradient, .detail.fold = FOLD_MAX},
+    {"All", OF_BOOLS, infer_reduction, run_reduction, no_gradient, .detail.fold = FOLD_MIN},
     {"L2Loss", "t:T -> output:T; T:floating", infer_scalars, run_l2_loss, l2_loss_gradient, KEEP_FIRST,
      OP_WIDENS},
 };

@@ -7,7 +7,7 @@
 #include "op/infer.h"
 #include "ops/elementwise.h"
 
-static bool is_bilinear(const OpCall *call) { return call->op->name[sizeof "Resize" - 1] == 'B'; }
+static bool is_bilinear(const OpCall *call) { return call->op->detail.resize.bilinear; }
 
 static bool infer_resize(OpCall *call) {
   if (!require_rank(call, 0, 4)) return false;
@@ -16,7 +16,7 @@ static bool infer_resize(OpCall *call) {
   }
   const Shape *images = &call->inputs[0]->shape;
   Shape size = call->inputs[1]->shape;
-  bool by_example = call->op->detail;
+  bool by_example = call->op->detail.resize.sized_by_image;
   if (by_example ? !require_rank(call, 1, 4) : !shape_from_input(call, 1, &size)) return false;
   if (!by_example && size.rank != 2 && size.rank != UNKNOWN) {
     return invalid("the size is %s but must be a height and a width", shape_text(&size));
@@ -132,11 +132,11 @@ static void resize_grad_gradient(Gradient *g) {
 
 OP_TABLE = {
     {"ResizeBilinear", "images:T size:int32 -> resized_images:float32; T:number" RULES, infer_resize,
-     run_resize, resize_gradient, KEEP_FIRST},
+     run_resize, resize_gradient, KEEP_FIRST, .detail.resize.bilinear = true},
     {"ResizeNearestNeighbor", "images:T size:int32 -> resized_images:T; T:number" RULES, infer_resize,
      run_resize, resize_gradient},
     {"ResizeBilinearGrad", "grads:float32 original_image:T -> output:T; T:floating" RULES, infer_resize,
-     run_resize_grad, resize_grad_gradient, .detail = "takes its size from an image"},
+     run_resize_grad, resize_grad_gradient, .detail.resize = {.bilinear = true, .sized_by_image = true}},
     {"ResizeNearestNeighborGrad", "grads:T size:int32 -> output:T; T:number" RULES, infer_resize,
      run_resize_grad, resize_grad_gradient, 0, OP_WIDENS},
 };

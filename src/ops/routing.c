@@ -31,8 +31,8 @@ static const char merging[] = "inputs:N*T -> output:T value_index:int32; T:any N
 static const char entering[] = "data:T -> output:T; T:any frame_name:string is_constant:bool=false";
 static const char passing[] = "data:T -> output:T; T:any";
 
-#define ROUTING(name, signature, infer, route) \
-  { name, signature, infer, .flags = OP_ROUTES, (const void *)(route) }
+#define ROUTING(name, signature, infer, kind) \
+  { name, signature, infer, .flags = OP_ROUTES, .detail.route = (kind) }
 
 OP_TABLE = {
     ROUTING("Switch", switching, infer_passing, ROUTE_SWITCH),

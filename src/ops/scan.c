@@ -37,6 +37,7 @@ static void cumprod_gradient(Gradient *g) {
 #define SCAN "x:T axis:Tidx -> out:T; exclusive:bool=false reverse:bool=false T:number Tidx:index"
 
 OP_TABLE = {
-    {"Cumsum", SCAN, infer_scan, run_scan, cumsum_gradient, 0, OP_WIDENS, FOLDS + FOLD_SUM},
-    {"Cumprod", SCAN, infer_scan, run_scan, cumprod_gradient, KEEP_ALL, OP_WIDENS, FOLDS + FOLD_PRODUCT},
+    {"Cumsum", SCAN, infer_scan, run_scan, cumsum_gradient, 0, OP_WIDENS, .detail.fold = FOLD_SUM},
+    {"Cumprod", SCAN, infer_scan, run_scan, cumprod_gradient, KEEP_ALL, OP_WIDENS,
+     .detail.fold = FOLD_PRODUCT},
 };

@@ -141,7 +141,7 @@ static void product_gradient(Gradient *g) {
 }
 
 // DenseBincount counts each row of a matrix apart, and Bincount counts everything together.
-static bool is_dense(const OpCall *call) { return call->op->detail; }
+static bool is_dense(const OpCall *call) { return call->op->detail.counts_rows_apart; }
 
 static bool infer_bincount(OpCall *call) {
   const Shape *values = &call->inputs[0]->shape;
@@ -182,17 +182,17 @@ static bool run_bincount(OpCall *call) {
 }
 
 // Each allocates, so that ids are checked even when there are no segments.
-#define UNSORTED(name, fold, gradient, keeps)                                                           \
+#define UNSORTED(name, kind, gradient, keeps)                                                           \
   {                                                                                                     \
     name,                                                                                               \
         "data:T segment_ids:Tindices num_segments:Tnumsegments -> output:T; T:number Tindices:integer " \
         "Tnumsegments:index",                                                                           \
-        infer_segments, run_unsorted, gradient, keeps, OP_ALLOCATES, FOLDS + fold                       \
+        infer_segments, run_unsorted, gradient, keeps, OP_ALLOCATES, .detail.fold = (kind)              \
   }
-#define SORTED(name, fold, run, gradient, keeps)                                                             \
+#define SORTED(name, kind, run, gradient, keeps)                                                             \
   {                                                                                                          \
     name, "data:T segment_ids:Tindices -> output:T; T:number Tindices:index", infer_segments, run, gradient, \
-        keeps, OP_ALLOCATES | OP_WIDENS, FOLDS + fold                                                        \
+        keeps, OP_ALLOCATES | OP_WIDENS, .detail.fold = (kind)                                               \
   }
 
 OP_TABLE = {
@@ -209,5 +209,5 @@ OP_TABLE = {
      OP_ALLOCATES | OP_WIDENS},
     {"DenseBincount",
      "input:Tidx size:Tidx weights:T -> output:T; Tidx:index T:number binary_output:bool=false",
-     infer_bincount, run_bincount, NULL, 0, OP_ALLOCATES | OP_WIDENS, "dense"},
+     infer_bincount, run_bincount, NULL, 0, OP_ALLOCATES | OP_WIDENS, .detail.counts_rows_apart = true},
 };

@@ -36,7 +36,7 @@ static bool run_case(OpCall *call) {
   bool (*change)(Span, bool, Tensor *, size_t) =
       *attr_string(call, "encoding") ? change_unicode_case : change_ascii_case;
   for (size_t i = 0, count = tensor_count(call->outputs[0]); i < count; i++) {
-    if (!change(span_at(call->inputs[0], i), call->op->detail, call->outputs[0], i)) return false;
+    if (!change(span_at(call->inputs[0], i), call->op->detail.to_upper, call->outputs[0], i)) return false;
   }
   return true;
 }
@@ -281,7 +281,7 @@ static const char CASE[] = "input:string -> output:string; encoding:string=";
 
 OP_TABLE = {
     {"StringLower", CASE, infer_case, run_case, no_gradient},
-    {"StringUpper", CASE, infer_case, run_case, no_gradient, .detail = "upper"},
+    {"StringUpper", CASE, infer_case, run_case, no_gradient, .detail.to_upper = true},
     {"StringStrip", "input:string -> output:string", NULL, run_strip, no_gradient},
     {"StringLength", "input:string -> output:int32;" UNIT, NULL, run_length, no_gradient},
     {"Substr", "input:string pos:T len:T -> output:string; T:index" UNIT, infer_substr, run_substr,

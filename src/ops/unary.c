@@ -75,7 +75,7 @@ GRADIENT(sigmoid, op2("SigmoidGrad", y, dy))
 
 // Each fused op gives dy f(y), so it is linear in dy, and its gradient for y needs only f'(y).
 static void fused_gradient(Gradient *g) {
-  const void *loops = g->call->op->detail;
+  const Loops *loops = g->call->op->detail.loops;
   Tensor *y = g->x[0];
   if (g->wanted[1]) g->dx[1] = op2(g->call->op->name, y, g->dy[0]);
   if (!g->wanted[0]) return;
@@ -90,7 +90,7 @@ static void fused_gradient(Gradient *g) {
 #define OF_FLOAT(name, keeps) UNARY("floating"), ELEMENTWISE(name, name##_gradient, keeps)
 #define FUSED(name)                                                                              \
   "y:T dy:T -> z:T; T:floating", infer_same_shape, run_elementwise, fused_gradient, KEEP_INPUTS, \
-      OP_ELEMENTWISE | OP_WIDENS, &name##_grad_loops
+      OP_ELEMENTWISE | OP_WIDENS, .detail.loops = &name##_grad_loops
 
 OP_TABLE = {
     {"Cast", "x:SrcT -> y:DstT; SrcT:any DstT:any Truncate:bool=false", infer_cast, run_cast, cast_gradient},

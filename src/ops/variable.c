@@ -42,10 +42,9 @@ static bool run_assign(OpCall *call) {
   return true;
 }
 
-// `detail` names the op that combines the variable with the value.
 static bool run_update(OpCall *call) {
   Tensor *result[1];
-  OpCall combine = {op_find(call->op->detail), NO_ATTRS, call->inputs, result, 2, 1};
+  OpCall combine = {op_find(call->op->detail.combining_op), NO_ATTRS, call->inputs, result, 2, 1};
   if (!combine.op) return false;
   bool ok = op_execute(&combine);
   if (ok) tensor_share(call->inputs[0], result[0]);
@@ -76,8 +75,12 @@ OP_TABLE = {
      no_gradient, 0, OP_STATEFUL | OP_TAKES_UNSET},
     {"AssignVariableOp", "resource:&dtype value:dtype ->; dtype:any validate_shape:bool=false", infer_assign,
      run_assign, no_gradient, 0, OP_STATEFUL | OP_TAKES_UNSET},
-    {"AssignAdd", update_ref, infer_update, run_update, no_gradient, 0, OP_STATEFUL, "AddV2"},
-    {"AssignSub", update_ref, infer_update, run_update, no_gradient, 0, OP_STATEFUL, "Sub"},
-    {"AssignAddVariableOp", update_resource, infer_update, run_update, no_gradient, 0, OP_STATEFUL, "AddV2"},
-    {"AssignSubVariableOp", update_resource, infer_update, run_update, no_gradient, 0, OP_STATEFUL, "Sub"},
+    {"AssignAdd", update_ref, infer_update, run_update, no_gradient, 0, OP_STATEFUL,
+     .detail.combining_op = "AddV2"},
+    {"AssignSub", update_ref, infer_update, run_update, no_gradient, 0, OP_STATEFUL,
+     .detail.combining_op = "Sub"},
+    {"AssignAddVariableOp", update_resource, infer_update, run_update, no_gradient, 0, OP_STATEFUL,
+     .detail.combining_op = "AddV2"},
+    {"AssignSubVariableOp", update_resource, infer_update, run_update, no_gradient, 0, OP_STATEFUL,
+     .detail.combining_op = "Sub"},
 };

@@ -31,7 +31,7 @@ typedef struct {
 } Run;
 
 static Route route_of(const Node *node) {
-  return node->call.op->flags & OP_ROUTES ? (Route)(uintptr_t)node->call.op->detail : ROUTE_NONE;
+  return node->call.op->flags & OP_ROUTES ? node->call.op->detail.route : ROUTE_NONE;
 }
 
 // Where a node's outputs live.

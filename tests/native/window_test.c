@@ -120,7 +120,7 @@ static void naive_output(const Case *c, double *const values[], int n, int row, 
 
 static void check_pass(const Case *c, const char *type, const double *expected) {
   const OpDef *op = op_find(type);
-  const WindowOp *roles = op->detail;
+  const WindowOp *roles = op->detail.window;
   static const char steps[] = "BiasAdd\0Add\0Relu6";
   const Shape *shape = &c->at[roles->result]->shape;
   Tensor *inputs[4] = {[2] = c->bias, c->at[DY]}, *room[1],

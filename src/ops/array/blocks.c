@@ -3,9 +3,7 @@
 #include "ops/array/support.h"
 #include "ops/array/window.h"
 
-// The descriptors of the ops that leave space point to this.
-static const char FROM_SPACE;
-static bool is_from_space(const OpCall *call) { return call->op->detail == &FROM_SPACE; }
+static bool is_from_space(const OpCall *call) { return call->op->detail.from_space; }
 
 static bool multiply_size(Shape *shape, int axis, int64_t factor) {
   return shape->dims[axis] == UNKNOWN || shape_set(shape, axis, shape->dims[axis] * factor);
@@ -142,12 +140,12 @@ static const char depth_signature[] = "input:T -> output:T; T:any block_size:int
 
 OP_TABLE = {
     {"DepthToSpace", depth_signature, infer_depth, run_depth, depth_gradient},
-    {"SpaceToDepth", depth_signature, infer_depth, run_depth, depth_gradient, .detail = &FROM_SPACE},
+    {"SpaceToDepth", depth_signature, infer_depth, run_depth, depth_gradient, .detail.from_space = true},
     {"BatchToSpaceND",
      "input:T block_shape:Tblock_shape crops:Tcrops -> output:T; T:any Tblock_shape:index Tcrops:index",
      infer_batch, run_batch, batch_gradient},
     {"SpaceToBatchND",
      "input:T block_shape:Tblock_shape paddings:Tpaddings -> output:T; T:any Tblock_shape:index "
      "Tpaddings:index",
-     infer_batch, run_batch, batch_gradient, .detail = &FROM_SPACE},
+     infer_batch, run_batch, batch_gradient, .detail.from_space = true},
 };

@@ -62,9 +62,9 @@ static bool move_band(const OpCall *call, const Tensor *k, const Tensor *matrix,
   size_t longest = shape_dim(&packed->shape, -1);
   size_t batch = (size_t)shape_span(&matrix->shape, 0, matrix->shape.rank - 2);
   // The alignment's first word is for the diagonals above the main one, and its second for those below.
-  const char *align = k ? attr_string(call, "align") : "LEFT_LEFT";
-  bool left_above = align[0] == 'L';
-  bool left_below = strchr(align, '_')[1] == 'L';
+  bool left_left = !k || attr_is(call, "align", "LEFT_LEFT");
+  bool left_above = left_left || attr_is(call, "align", "LEFT_RIGHT");
+  bool left_below = left_left || attr_is(call, "align", "RIGHT_LEFT");
   for (int64_t d = band.low; d <= band.high; d++) {
     size_t length = (size_t)longest_diagonal(&matrix->shape, (Band){d, d});
     bool is_left = (d >= 0 && left_above) || (d <= 0 && left_below);

@@ -94,9 +94,8 @@ static void unpack_gradient(Gradient *g) {
   g->dx[0] = join_gradients(g, "Pack", ATTRS(int_attr("axis", attr_int(g->call, "axis"))), NULL);
 }
 
-// The older Concat and Split take their axis first. Their descriptors point to this.
-static const char AXIS_FIRST;
-static int first_value(const OpCall *call) { return call->op->detail == &AXIS_FIRST; }
+// The older Concat and Split take their axis first.
+static int first_value(const OpCall *call) { return call->op->detail.axis_first ? 1 : 0; }
 static int axis_input(const OpCall *call) { return first_value(call) ? 0 : call->input_count - 1; }
 
 static bool infer_concat(OpCall *call) {
@@ -227,9 +226,9 @@ OP_TABLE = {
     {"ConcatV2", "values:N*T axis:Tidx -> output:T; N:int T:any Tidx:index", infer_concat, run_concat,
      concat_gradient, .flags = OP_MOVES_DATA},
     {"Concat", "concat_dim:int32 values:N*T -> output:T; N:int T:any", infer_concat, run_concat,
-     concat_gradient, .flags = OP_MOVES_DATA, .detail = &AXIS_FIRST},
+     concat_gradient, .flags = OP_MOVES_DATA, .detail.axis_first = true},
     {"Split", "split_dim:int32 value:T -> output:num_split*T; num_split:int T:any", infer_split, run_split,
-     split_gradient, .flags = OP_MOVES_DATA, .detail = &AXIS_FIRST},
+     split_gradient, .flags = OP_MOVES_DATA, .detail.axis_first = true},
     {"SplitV",
      "value:T size_splits:Tlen split_dim:int32 -> output:num_split*T; num_split:int T:any Tlen:integer",
      infer_split_sizes, run_split, split_gradient, .flags = OP_MOVES_DATA},

@@ -4,13 +4,6 @@
 #include "ops/array/indices.h"
 #include "ops/array/support.h"
 
-// A descriptor's `detail` points to one of these.
-static const ScatterMode UPDATE = SCATTER_UPDATE;
-static const ScatterMode ADD = SCATTER_ADD;
-static const ScatterMode SUB = SCATTER_SUB;
-static const ScatterMode MIN = SCATTER_MIN;
-static const ScatterMode MAX = SCATTER_MAX;
-
 // For a variable, TensorFlow reads a vector of indices as positions of length 1.
 static Shape positions_shape(const Tensor *indices) {
   return indices->shape.rank == 1 ? (Shape){2, {indices->shape.dims[0], 1}} : indices->shape;
@@ -57,8 +50,8 @@ static bool plan_scatter(const OpCall *call, int input, const Shape *target, Sca
 }
 
 static bool apply_scatter(const OpCall *call, const Scatter *scatter, Tensor *target) {
-  scatter_combine(*(const ScatterMode *)call->op->detail, target->dtype, target->data, scatter->updates,
-                  scatter->width, scatter->rows, scatter->count);
+  scatter_combine(call->op->detail.scatter, target->dtype, target->data, scatter->updates, scatter->width,
+                  scatter->rows, scatter->count);
   return true;
 }
 
@@ -93,12 +86,12 @@ static bool run_tensor_scatter(OpCall *call) { return scatter_into_copy(call, ca
 
 static void linear_gradient(Gradient *g) {
   if (g->wanted[0]) {
-    bool overwrites = g->call->op->detail == &UPDATE;
+    bool overwrites = g->call->op->detail.scatter == SCATTER_UPDATE;
     g->dx[0] = overwrites ? op3("TensorScatterUpdate", g->dy[0], g->x[1], zeros_like(g->x[2])) : g->dy[0];
   }
   if (!g->wanted[2]) return;
   Tensor *picked = op2("GatherNd", g->dy[0], g->x[1]);
-  g->dx[2] = g->call->op->detail == &SUB ? negate(picked) : picked;
+  g->dx[2] = g->call->op->detail.scatter == SCATTER_SUB ? negate(picked) : picked;
 }
 
 // Elements that tie for the result share its gradient equally.
@@ -142,28 +135,28 @@ static bool run_variable_scatter(OpCall *call) {
 #define TENSOR_SCATTER(name, dtypes, gradient, keeps, mode)                                 \
   {                                                                                         \
     name, "tensor:T indices:Tindices updates:T -> output:T; T:" dtypes " Tindices:integer", \
-        infer_tensor_scatter, run_tensor_scatter, gradient, keeps, 0, mode                  \
+        infer_tensor_scatter, run_tensor_scatter, gradient, keeps, .detail.scatter = (mode) \
   }
 // Version 1's op, which gives the variable back, and version 2's, which gives nothing.
-#define VARIABLE_SCATTER(name, output, dtypes, mode)                                     \
-  {                                                                                      \
-    name, "ref:&T indices:Tindices updates:T ->" output "; T:" dtypes " Tindices:index", \
-        infer_variable_scatter, run_variable_scatter, no_gradient, 0, OP_STATEFUL, mode  \
+#define VARIABLE_SCATTER(name, output, dtypes, mode)                                                        \
+  {                                                                                                         \
+    name, "ref:&T indices:Tindices updates:T ->" output "; T:" dtypes " Tindices:index",                    \
+        infer_variable_scatter, run_variable_scatter, no_gradient, 0, OP_STATEFUL, .detail.scatter = (mode) \
   }
 #define VARIABLE_SCATTERS(name, dtypes, mode) \
   VARIABLE_SCATTER(name, " output_ref:&T", dtypes, mode), VARIABLE_SCATTER("Resource" name, "", dtypes, mode)
 
 OP_TABLE = {
     {"ScatterNd", "indices:Tindices updates:T shape:Tindices -> output:T; T:value Tindices:index",
-     infer_scatter_nd, run_scatter_nd, scatter_nd_gradient, .detail = &ADD},
-    TENSOR_SCATTER("TensorScatterUpdate", "any", linear_gradient, 0, &UPDATE),
-    TENSOR_SCATTER("TensorScatterAdd", "value", linear_gradient, 0, &ADD),
-    TENSOR_SCATTER("TensorScatterSub", "number", linear_gradient, 0, &SUB),
-    TENSOR_SCATTER("TensorScatterMin", "value", extremum_gradient, KEEP_ALL, &MIN),
-    TENSOR_SCATTER("TensorScatterMax", "value", extremum_gradient, KEEP_ALL, &MAX),
-    VARIABLE_SCATTERS("ScatterNdUpdate", "any", &UPDATE),
-    VARIABLE_SCATTERS("ScatterNdAdd", "number", &ADD),
-    VARIABLE_SCATTERS("ScatterNdSub", "number", &SUB),
-    VARIABLE_SCATTERS("ScatterNdMin", "number", &MIN),
-    VARIABLE_SCATTERS("ScatterNdMax", "number", &MAX),
+     infer_scatter_nd, run_scatter_nd, scatter_nd_gradient, .detail.scatter = SCATTER_ADD},
+    TENSOR_SCATTER("TensorScatterUpdate", "any", linear_gradient, 0, SCATTER_UPDATE),
+    TENSOR_SCATTER("TensorScatterAdd", "value", linear_gradient, 0, SCATTER_ADD),
+    TENSOR_SCATTER("TensorScatterSub", "number", linear_gradient, 0, SCATTER_SUB),
+    TENSOR_SCATTER("TensorScatterMin", "value", extremum_gradient, KEEP_ALL, SCATTER_MIN),
+    TENSOR_SCATTER("TensorScatterMax", "value", extremum_gradient, KEEP_ALL, SCATTER_MAX),
+    VARIABLE_SCATTERS("ScatterNdUpdate", "any", SCATTER_UPDATE),
+    VARIABLE_SCATTERS("ScatterNdAdd", "number", SCATTER_ADD),
+    VARIABLE_SCATTERS("ScatterNdSub", "number", SCATTER_SUB),
+    VARIABLE_SCATTERS("ScatterNdMin", "number", SCATTER_MIN),
+    VARIABLE_SCATTERS("ScatterNdMax", "number", SCATTER_MAX),
 };

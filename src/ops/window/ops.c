@@ -50,10 +50,13 @@ static void fused_conv_gradient(Gradient *g) {
 #define TO_INPUT "input_sizes:int32 filter:T out_backprop:T -> output:T; T:"
 #define TO_FILTER "input:T filter_sizes:int32 out_backprop:T -> output:T; T:floating"
 #define ROUTING "orig_input:T orig_output:T grad:T -> output:T; T:number ksize:ints" PADDED
-#define PASS(gradient, keeps, family, result, count, ...)                   \
-  infer_window, run_window, gradient, keeps, OP_WIDENS, &(const WindowOp) { \
-    family, result, count, { __VA_ARGS__ }                                  \
+#define WINDOW(family, result, count, ...) \
+  .detail.window = &(const WindowOp) {     \
+    family, result, count, { __VA_ARGS__ } \
   }
+#define PASS(gradient, keeps, ...) infer_window, run_window, gradient, keeps, OP_WIDENS, WINDOW(__VA_ARGS__)
+#define FUSED_PASS(family) \
+  infer_window, run_window, fused_conv_gradient, KEEP_INPUTS, OP_WIDENS | OP_FUSED, WINDOW(family, Y, 2, X, W)
 #define LINEAR(...) PASS(convolution_gradient, KEEP_INPUTS, __VA_ARGS__)
 
 OP_TABLE = {
@@ -63,9 +66,8 @@ OP_TABLE = {
     {"DepthwiseConv2dNative", FORWARD "floating" FILTERED, LINEAR(DEPTHWISE, Y, 2, X, W)},
     {"DepthwiseConv2dNativeBackpropInput", TO_INPUT "floating" FILTERED, LINEAR(DEPTHWISE, DX, 3, DX, W, DY)},
     {"DepthwiseConv2dNativeBackpropFilter", TO_FILTER FILTERED, LINEAR(DEPTHWISE, DW, 3, X, DW, DY)},
-    {"_FusedConv2D", FUSED DENSE, PASS(fused_conv_gradient, KEEP_INPUTS, CONVOLUTION, Y, 2, X, W)},
-    {"FusedDepthwiseConv2dNative", FUSED FILTERED,
-     PASS(fused_conv_gradient, KEEP_INPUTS, DEPTHWISE, Y, 2, X, W)},
+    {"_FusedConv2D", FUSED DENSE, FUSED_PASS(CONVOLUTION)},
+    {"FusedDepthwiseConv2dNative", FUSED FILTERED, FUSED_PASS(DEPTHWISE)},
     {"MaxPool", "input:T -> output:T; T:number ksize:ints" PADDED,
      PASS(max_pool_gradient, KEEP_ALL, MAX_POOL, Y, 1, X)},
     {"MaxPoolGrad", ROUTING, PASS(routing_gradient, KEEP_FIRST | KEEP_SECOND, MAX_POOL, DX, 3, X, Y, DY)},

@@ -7,13 +7,13 @@
 
 typedef enum { CONVOLUTION, DEPTHWISE, MAX_POOL, AVERAGE_POOL } Family;
 
-// An op's `detail`. An input that has the result's role holds the result's sizes.
-typedef struct {
+// An input that has the result's role holds the result's sizes.
+typedef struct WindowOp {
   uint8_t family, result, input_count;
   uint8_t inputs[3];
 } WindowOp;
 
-static inline const WindowOp *window_op(const OpCall *call) { return call->op->detail; }
+static inline const WindowOp *window_op(const OpCall *call) { return call->op->detail.window; }
 // X, W or Y, for that operand or its gradient.
 static inline Role role_kind(Role role) { return role % DX; }
 

@@ -36,7 +36,7 @@ static bool can_join(const Plan *plan, const PlanStep *step, const Shape *shape,
     shared = period;
   }
   *row = shared;
-  return ((const Loops *)step->op->detail)->float32;
+  return step->op->detail.loops->float32;
 }
 
 static void assign_registers(Plan *plan, int first, int end) {
@@ -152,7 +152,7 @@ bool plan_run_chain(const Plan *plan, int first, Tensor *const *values) {
   const PlanStep *written_end = head;
   for (const PlanStep *step = head; registers && step < plan->steps.at + head->chain_end; step++) {
     if (step->kind == STEP_GONE) continue;
-    const Loops *loops = step->op->detail;
+    const Loops *loops = step->op->detail.loops;
     *end = (Link){loops->float32, step->code};
     if (step->code) {
       written = end;

@@ -48,7 +48,7 @@ static const struct {
 
 static const uint8_t *formula_of(const PlanStep *step) {
   for (size_t i = 0; i < COUNT_OF(FORMULAS); i++) {
-    if (FORMULAS[i].loops == step->op->detail) return FORMULAS[i].formula;
+    if (FORMULAS[i].loops == step->op->detail.loops) return FORMULAS[i].formula;
   }
   return NULL;
 }
