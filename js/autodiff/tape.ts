@@ -1,4 +1,4 @@
-import { runBody } from '../base/contexts.js';
+import { runInside, type Entered } from '../base/contexts.js';
 import { context } from '../runtime/context.js';
 import { differentiate, operandsOf, type GradientRequest, type Unconnected } from './differentiate.js';
 import { checked, engine, readList, u32, type Pointer } from '../engine/engine.js';
@@ -98,30 +98,42 @@ export class GradientTape {
 
   /** Records the ops that `body` runs, and gives its result. It stands for Python's `with tape:`. */
   record<R>(body: (tape: this) => R): R {
+    return runInside('record', this.enterRecording(), body);
+  }
+
+  /** @internal */
+  enterRecording(): Entered<this> {
     if (recording.has(this))
       throw new FailedPreconditionError('record: this tape is already recording. To nest, make another tape');
     this.#graph = context.graph;
     this.#start();
-    try {
-      return runBody('record', body, this);
-    } finally {
-      this.#stop();
-      this.#rest();
-    }
+    return {
+      value: this,
+      undo: () => {
+        this.#stop();
+        this.#rest();
+      },
+    };
   }
 
   /** Inside `record`, runs `body` without recording it. */
   stopRecording<R>(body: () => R): R {
+    return runInside('stopRecording', this.enterPause(), body);
+  }
+
+  /** @internal */
+  enterPause(): Entered {
     if (!recording.has(this))
       throw new FailedPreconditionError(
         'stopRecording: the tape is not recording. Call this inside tape.record',
       );
     this.#stop();
-    try {
-      return runBody('stopRecording', body);
-    } finally {
-      if (!this.#handle.isReleased) this.#start();
-    }
+    return {
+      value: undefined,
+      undo: () => {
+        if (!this.#handle.isReleased) this.#start();
+      },
+    };
   }
 
   /** Follows these tensors from now on. */

@@ -1,6 +1,6 @@
 // The graph of a function, a branch or a loop's body, and the core's Function that is made of it.
-import { runBody } from '../base/contexts.js';
-import { context, within } from '../runtime/context.js';
+import { runInside, UNCHANGED, type Entered } from '../base/contexts.js';
+import { context, enterGraph, within } from '../runtime/context.js';
 import { getDefaultGraph } from '../runtime/default-graph.js';
 import { op, opAll, wrapResult } from '../runtime/dispatch.js';
 import type { DType } from '../base/dtypes.js';
@@ -82,12 +82,12 @@ export class Body extends Graph {
   }
 
   /** Its own stateful ops run in order anyway. The op that holds the body waits for those of a plain graph. */
-  override controlDependencies<R>(inputs: readonly (Operation | Operand)[] | null, body: () => R): R {
-    if (this.outer instanceof Body) return this.outer.controlDependencies(inputs, body);
+  override enterControlDependencies(inputs: readonly (Operation | Operand)[] | null): Entered {
+    if (this.outer instanceof Body) return this.outer.enterControlDependencies(inputs);
     this.waitsFor.push(
       ...(inputs ?? []).filter((input) => (input as Partial<Operation> | null)?.graph === this.outer),
     );
-    return runBody('controlDependencies', body);
+    return UNCHANGED;
   }
 
   addParameter(dtype: DType, shape: PartialShape, name = 'arg', given?: Operand): GraphTensor {
@@ -195,9 +195,13 @@ export function flowOp(
  * tf.function(() => tf.initScope(() => tf.executingEagerly()))(); // true
  */
 export function initScope<R>(body: () => R): R {
+  return runInside('initScope', enterInitScope(), body);
+}
+
+export function enterInitScope(): Entered {
   let { graph } = context;
   while (graph instanceof Body) graph = graph.outer;
-  return within(graph, () => runBody('initScope', body));
+  return { ...enterGraph(graph), value: undefined };
 }
 
 /** Calls `make` as initScope does, with an initial value that holds no tensor of a function. */

@@ -5,6 +5,7 @@ import { convert } from '../runtime/convert.js';
 import { describe } from '../base/describe.js';
 import { EagerTensor } from '../tensor/eager-tensor.js';
 import { InvalidArgumentError } from '../base/errors.js';
+import { onReset } from '../base/reset.js';
 import type { Graph } from '../runtime/graph.js';
 import { CallSignature, labelled } from '../tensor/keywords.js';
 import { flattenNest, mapNest, type Nest } from '../base/nest.js';
@@ -21,6 +22,10 @@ const MAX_TRACES = 64;
 const RETRACES_TO_WARN = 5;
 
 let runsEagerly = false;
+
+onReset(() => {
+  runsEagerly = false;
+});
 
 /**
  * Makes every `tf.function` call its JavaScript each time, for debugging.

@@ -1,4 +1,5 @@
 // `tf.config.optimizer`
+import { onReset } from '../base/reset.js';
 import { engine } from '../engine/engine.js';
 import { keywords } from '../tensor/keywords.js';
 
@@ -16,6 +17,10 @@ export const setExperimentalOptions = keywords(
     engine.usePlans(Number(!isDisabled));
   },
 );
+
+onReset(() => {
+  setExperimentalOptions(false);
+});
 
 /**
  * The options in force.

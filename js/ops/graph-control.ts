@@ -1,6 +1,6 @@
 // Names, ordering and gradients of the graph that is being built.
 import { api } from '../runtime/api.js';
-import { runBody } from '../base/contexts.js';
+import { runInside, UNCHANGED, type Entered } from '../base/contexts.js';
 import { context, within } from '../runtime/context.js';
 import { describe } from '../base/describe.js';
 import { differentiate, type Unconnected } from '../autodiff/differentiate.js';
@@ -20,7 +20,11 @@ import type { Operation } from '../runtime/operation.js';
  * new tf.Graph().asDefault(() => tf.nameScope('outer', () => tf.constant(1, { name: 'c' }))).name; // 'outer/c:0'
  */
 export function nameScope<R>(name: string | null, body: (scope: string) => R): R {
-  if (context.graph) return context.graph.nameScope(name, body);
+  return runInside('nameScope', enterNameScope(name), body);
+}
+
+export function enterNameScope(name: string | null): Entered<string> {
+  if (context.graph) return context.graph.enterNameScope(name);
   if (name !== null && (typeof name !== 'string' || !/^[\w./>-]*$/.test(name))) {
     throw new InvalidArgumentError(
       `nameScope: ${describe(name)} is not a valid name: use letters, digits and . _ - /`,
@@ -28,11 +32,12 @@ export function nameScope<R>(name: string | null, body: (scope: string) => R): R
   }
   const outer = context.eagerScope;
   context.eagerScope = !name || name.endsWith('/') ? (name ?? '') : `${outer}${name}/`;
-  try {
-    return runBody('nameScope', body, context.eagerScope);
-  } finally {
-    context.eagerScope = outer;
-  }
+  return {
+    value: context.eagerScope,
+    undo() {
+      context.eagerScope = outer;
+    },
+  };
 }
 
 const NAME_SCOPE = new CallSignature('nameScope(name?, defaultName?, values?)');
@@ -74,8 +79,11 @@ export function getCurrentNameScope(): string {
  * sess.run(counted);
  */
 export function controlDependencies<R>(inputs: readonly (Operation | Operand)[] | null, body: () => R): R {
-  const { graph } = context;
-  return graph ? graph.controlDependencies(inputs, body) : runBody('controlDependencies', body);
+  return runInside('controlDependencies', enterControlDependencies(inputs), body);
+}
+
+export function enterControlDependencies(inputs: readonly (Operation | Operand)[] | null): Entered {
+  return context.graph?.enterControlDependencies(inputs) ?? UNCHANGED;
 }
 
 /** An op that does nothing. In eager mode it gives null. */

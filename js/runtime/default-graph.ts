@@ -1,9 +1,14 @@
 // Version 1's default graph, and the switch between eager and graph mode.
 import { context } from './context.js';
 import { FailedPreconditionError } from '../base/errors.js';
+import { onReset } from '../base/reset.js';
 import { Graph } from './graph.js';
 
 let globalGraph: Graph | undefined;
+
+onReset(() => {
+  globalGraph = undefined;
+});
 
 /** The graph that new ops join in graph mode. */
 export function getDefaultGraph(): Graph {

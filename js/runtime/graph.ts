@@ -1,5 +1,5 @@
-import { runBody } from '../base/contexts.js';
-import { within } from './context.js';
+import { runInside, type Entered } from '../base/contexts.js';
+import { enterGraph } from './context.js';
 import { describe, didYouMean, nearest } from '../base/describe.js';
 import { checked, engine, readList, readText, u32, type Pointer } from '../engine/engine.js';
 import { FailedPreconditionError, InvalidArgumentError, NotFoundError } from '../base/errors.js';
@@ -168,21 +168,27 @@ export class Graph {
 
   /** Runs `body` with new ops going to this graph. */
   asDefault<R>(body: (graph: this) => R): R {
-    return within(this, () => runBody('asDefault', body, this));
+    return runInside('asDefault', enterGraph(this), body);
   }
 
   /** Runs `body` with `name/` in front of new names. It is given the scope, which re-enters it when used as a name. */
   nameScope<R>(name: string | null, body: (scope: string) => R): R {
+    return runInside('nameScope', this.enterNameScope(name), body);
+  }
+
+  /** @internal */
+  enterNameScope(name: string | null): Entered<string> {
     if (name !== null && typeof name !== 'string')
       throw new InvalidArgumentError(`nameScope: the name must be a string, but is ${describe(name)}`);
     staged(() => checked(engine.enterScope(this.pointer, stageText(name ?? ''))));
-    try {
-      const scope = this.getNameScope();
-      watching.observer?.scoped(this, name ?? '', scope);
-      return runBody('nameScope', body, scope && `${scope}/`);
-    } finally {
-      if (!this.#handle.isReleased) engine.leaveScope(this.pointer);
-    }
+    const scope = this.getNameScope();
+    watching.observer?.scoped(this, name ?? '', scope);
+    return {
+      value: scope && `${scope}/`,
+      undo: () => {
+        if (!this.#handle.isReleased) engine.leaveScope(this.pointer);
+      },
+    };
   }
 
   /** The scope that new names get, without a trailing slash. */
@@ -197,6 +203,11 @@ export class Graph {
 
   /** Ops made in `body` run only after these have. Null clears those of the contexts around it. */
   controlDependencies<R>(inputs: readonly (Operation | Operand)[] | null, body: () => R): R {
+    return runInside('controlDependencies', this.enterControlDependencies(inputs), body);
+  }
+
+  /** @internal */
+  enterControlDependencies(inputs: readonly (Operation | Operand)[] | null): Entered {
     if (inputs !== null && !Array.isArray(inputs)) {
       throw new InvalidArgumentError(
         `controlDependencies: pass an array of ops or tensors, not ${describe(inputs)}`,
@@ -207,11 +218,12 @@ export class Graph {
       ?.map((input) => this.asGraphElement(input))
       .map((element) => (element instanceof Operation ? element : element.op));
     this.#setControls(added ? [...new Set([...outer, ...added])] : []);
-    try {
-      return runBody('controlDependencies', body);
-    } finally {
-      this.#setControls(outer);
-    }
+    return {
+      value: undefined,
+      undo: () => {
+        if (!this.#handle.isReleased) this.#setControls(outer);
+      },
+    };
   }
 
   /** Adds a value to the list that the graph keeps under a name. */

@@ -3,6 +3,7 @@ import type { Attrs } from '../tensor/attrs.js';
 import { context } from './context.js';
 import { describe } from '../base/describe.js';
 import { InvalidArgumentError } from '../base/errors.js';
+import { onReset } from '../base/reset.js';
 import type { Graph } from './graph.js';
 import { keywords } from '../tensor/keywords.js';
 import { pythonRandom } from './python-random.js';
@@ -16,6 +17,11 @@ const DEFAULT_SEED = 87654321n;
 let eager: { seed: bigint; opSeeds: Iterator<number, never> } | undefined;
 let epoch = 0;
 const opsSeeded = new WeakMap<Graph, number>();
+
+onReset(() => {
+  eager = undefined;
+  epoch++;
+});
 
 function asSeed(seed: unknown): bigint {
   if (typeof seed === 'bigint' || Number.isInteger(seed)) return BigInt(seed as Seed);

@@ -1,5 +1,5 @@
 import { blamed } from '../base/blame.js';
-import { runBody } from '../base/contexts.js';
+import { runInside, type Entered } from '../base/contexts.js';
 import { Composite } from '../tensor/composite.js';
 import { context, within } from './context.js';
 import { convert } from './convert.js';
@@ -205,13 +205,19 @@ export class Session {
 
   /** Runs `body` with this as the session that `eval` and `op.run` use. */
   asDefault<R>(body: (session: this) => R): R {
+    return runInside('asDefault', this.enterAsDefault(), body);
+  }
+
+  /** @internal */
+  enterAsDefault(): Entered<this> {
     const outer = context.session;
     context.session = this;
-    try {
-      return runBody('asDefault', body, this);
-    } finally {
-      context.session = outer;
-    }
+    return {
+      value: this,
+      undo() {
+        context.session = outer;
+      },
+    };
   }
 
   /** Frees the variables' values now. This is never required. */

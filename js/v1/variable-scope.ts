@@ -1,13 +1,14 @@
 // Variable scopes: prefixes and defaults for getVariable, and the rule for sharing variables by name.
-import { runBody } from '../base/contexts.js';
+import { runInside, type Entered } from '../base/contexts.js';
 import { context } from '../runtime/context.js';
 import { describe } from '../base/describe.js';
 import type { DType } from '../base/dtypes.js';
 import { InvalidArgumentError } from '../base/errors.js';
+import { onReset } from '../base/reset.js';
 import { CallSignature, labelled } from '../tensor/keywords.js';
 import type { Tensor, TensorLike } from '../tensor/operand.js';
 import type { Variable } from '../runtime/variable.js';
-import { getCurrentNameScope, nameScope } from '../ops/graph-control.js';
+import { enterNameScope, getCurrentNameScope } from '../ops/graph-control.js';
 import type { Initializer } from './initializers.js';
 
 /** For `reuse`: share a variable if it exists, and otherwise make it. */
@@ -111,6 +112,8 @@ class VariableStore {
 
 const stores = new WeakMap<object, VariableStore>();
 
+onReset(() => stores.delete(context));
+
 /** Each graph has its own. */
 export function variableStore(): VariableStore {
   const owner = context.graph?.outermost ?? context;
@@ -122,28 +125,27 @@ export function variableStore(): VariableStore {
 /** The variable scope that is open now. */
 export const getVariableScope = (): VariableScope => variableStore().scope;
 
-function enter<R>(scope: VariableScope, isReentry: boolean, body: (scope: VariableScope) => R): R {
+/** Makes `scope` the open one. `names` is the name scope that goes with it, and is left with it. */
+function enter(scope: VariableScope, isReentry: boolean, names?: Entered<string>): Entered<VariableScope> {
   const store = variableStore();
   const outer = store.scope;
   const opened = store.opened.at(scope.name);
   opened.wasOpened = true;
-  const undo = isReentry ? opened.checkpoint() : undefined;
+  const restore = isReentry ? opened.checkpoint() : undefined;
   store.scope = scope;
-  try {
-    return runBody('variableScope', body, scope);
-  } finally {
-    store.scope = outer;
-    // Default names start afresh next time, which is what lets reused layers find their variables.
-    if (undo) undo();
-    else if (scope.name) opened.forgetInner();
-  }
+  return {
+    value: scope,
+    undo() {
+      store.scope = outer;
+      // Default names start afresh next time, which is what lets reused layers find their variables.
+      if (restore) restore();
+      else if (scope.name) opened.forgetInner();
+      names?.undo();
+    },
+  };
 }
 
-function openScope<R>(
-  given: string | VariableScope | undefined,
-  options: ScopeOptions,
-  body: (scope: VariableScope) => R,
-): R {
+function openScope(given: string | VariableScope | undefined, options: ScopeOptions): Entered<VariableScope> {
   const { defaultName, reuse = false, auxiliaryNameScope = true } = options;
   const label =
     given instanceof VariableScope
@@ -161,21 +163,31 @@ function openScope<R>(
   }
   if (reuse && given === undefined)
     throw new InvalidArgumentError('variableScope: to reuse variables, give the name of their scope');
-  const run = (originalNameScope: string): R => {
-    if (given instanceof VariableScope)
-      return enter(new VariableScope(given.name, given.originalNameScope, given, options), true, body);
-    const { scope: outer, opened } = variableStore();
-    const name = outer.qualify(given ?? opened.at(outer.name).unusedName(label));
-    return enter(new VariableScope(name, originalNameScope, outer, options), false, body);
-  };
-  if (auxiliaryNameScope) return label ? nameScope(label, run) : run('');
-  const current = getCurrentNameScope();
-  return run(current && `${current}/`);
+  const names = auxiliaryNameScope && label ? enterNameScope(label) : undefined;
+  if (given instanceof VariableScope)
+    return enter(new VariableScope(given.name, given.originalNameScope, given, options), true, names);
+  const current = auxiliaryNameScope ? '' : getCurrentNameScope();
+  const originalNameScope = names?.value ?? (current && `${current}/`);
+  const { scope: outer, opened } = variableStore();
+  const name = outer.qualify(given ?? opened.at(outer.name).unusedName(label));
+  return enter(new VariableScope(name, originalNameScope, outer, options), false, names);
 }
 
-const SIGNATURE = new CallSignature(
+export const VARIABLE_SCOPE = new CallSignature(
   'variableScope(nameOrScope?, defaultName?, values?, initializer?, regularizer?, reuse?, dtype?, auxiliaryNameScope?)',
 );
+
+export type ScopeArguments = [
+  nameOrScope: string | VariableScope | null,
+  ...rest: (string | null | ScopeOptions)[],
+];
+
+export function enterVariableScope(args: unknown[]): Entered<VariableScope> {
+  const [given, defaultName, , initializer, regularizer, reuse, dtype, auxiliaryNameScope] =
+    VARIABLE_SCOPE.bind(args);
+  const options = { defaultName, initializer, regularizer, reuse, dtype, auxiliaryNameScope } as ScopeOptions;
+  return openScope(given as string | VariableScope | undefined, options);
+}
 
 /**
  * Runs `body` with a prefix for getVariable's names, and a name scope to match.
@@ -186,25 +198,9 @@ const SIGNATURE = new CallSignature(
  * });
  */
 export const variableScope = labelled(
-  <R>(
-    ...args: [
-      nameOrScope: string | VariableScope | null,
-      ...rest: (string | null | ScopeOptions)[],
-      body: (scope: VariableScope) => R,
-    ]
-  ): R => {
+  <R>(...args: [...ScopeArguments, body: (scope: VariableScope) => R]): R => {
     const body = args.pop() as (scope: VariableScope) => R;
-    const [given, defaultName, , initializer, regularizer, reuse, dtype, auxiliaryNameScope] =
-      SIGNATURE.bind(args);
-    const options = {
-      defaultName,
-      initializer,
-      regularizer,
-      reuse,
-      dtype,
-      auxiliaryNameScope,
-    } as ScopeOptions;
-    return openScope(given as string | VariableScope | undefined, options, body);
+    return runInside('variableScope', enterVariableScope(args), body);
   },
-  SIGNATURE.text,
+  VARIABLE_SCOPE.text,
 );
