@@ -49,7 +49,7 @@ async function warmUp(job) {
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-// Gives the median ms a call by engine name. The first engine is ours. Engines take turns in short samples, in
+// Gives the median ms per call by engine name. The first engine is ours. Engines take turns in short samples, in
 // rotating order, so that a drift in the machine's speed falls on all alike.
 export async function race(row, engines, rounds, { pauseMs } = {}) {
   const inputs = row.inputs.map(makeInput);

@@ -1,4 +1,4 @@
-// Results as a Markdown table. `names` are the engines, ours first; `times` holds ms a call by name.
+// Results as a Markdown table. `names` are the engines, ours first; `times` holds ms per call by name.
 
 export const line = (cells) => `| ${cells.join(' | ')} |`;
 export const head = (titles) => `${line(titles)}\n${line(titles.map((_, i) => (i ? '--:' : '---')))}`;
@@ -9,7 +9,7 @@ function speedup([ours, ...peers], times) {
   return rivals.length ? Math.min(...rivals) / times[ours] : null;
 }
 
-export const tableHead = (set, names) => head([`${set}, ms a call`, ...names, 'against the fastest peer']);
+export const tableHead = (set, names) => head([`${set}, ms per call`, ...names, 'speedup over the fastest peer']);
 
 export function tableRow(title, names, times) {
   const best = Math.min(...Object.values(times));

@@ -45,7 +45,7 @@ const start = {
   rows: [sets.kernel.at(-1), ...sets.model],
   async print(rows, { host, names: [ours] }) {
     const names = [ours, 'TF.js'];
-    console.log(head(['start', ...names, "TF.js's over ours"]));
+    console.log(head(['start', ...names, 'TF.js ÷ tensorscope']));
     for (const { name: row, tensorscope } of rows) {
       const samples = names.map(() => []);
       for (let i = 0; i < COLD_STARTS * names.length; i++) {
@@ -75,8 +75,8 @@ const threads = {
   async print(rows, { host, names: all, rounds }) {
     const names = host.hasPeerThreads ? all : all.slice(0, 1);
     const [ours, ...peers] = names;
-    const against = peers.length ? ['against the fastest peer'] : [];
-    console.log(head(['two threads, ms a call', ours, 'on one thread', 'gain', ...peers, ...against]));
+    const against = peers.length ? ['speedup over the fastest peer'] : [];
+    console.log(head(['two threads, ms per call', ours, 'on one thread', 'speedup', ...peers, ...against]));
     for (const { name: row } of rows) {
       const times = await host.call('raceTwoThreads', { row, names, rounds }, 'two threads');
       const [two, one, ...theirs] = [ours, 'on one thread', ...peers].map((name) => times[name]);
