@@ -3,7 +3,10 @@ import { OpError } from './errors.js';
 
 /** `error`, to be thrown again. If it is one of the library's, its message now starts with `place`. */
 export function blamed(place: string, error: unknown): unknown {
-  if (error instanceof OpError) error.message = `${place}: ${error.message}`;
+  if (error instanceof OpError) {
+    error.places.unshift(place);
+    error.message = `${place}: ${error.message}`;
+  }
   return error;
 }
 

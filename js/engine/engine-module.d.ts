@@ -13,7 +13,12 @@ export interface Engine {
   retain(object: Pointer): Pointer;
   release(object: Pointer): void;
   errorAddress(): Pointer;
-  errorMessage(): Pointer;
+  errorProblem(): Pointer;
+  errorPlace(): Pointer;
+  errorReason(): Pointer;
+  errorOpType(): Pointer;
+  errorNode(): Pointer;
+  errorWasRunning(): number;
   resultsAddress(): Pointer;
   bufferBytes(): number;
 

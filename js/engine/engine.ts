@@ -1,6 +1,8 @@
 // The C core, with its failures turned into exceptions. Its memory may be shared with helper threads, and much
 // of the platform refuses such memory: `slice` it first.
 import type { Engine } from '#engine';
+import type { Reason } from '../base/advice.js';
+import { blamed } from '../base/blame.js';
 import * as errors from '../base/errors.js';
 import { loadEngine } from './load.js';
 
@@ -57,13 +59,26 @@ const errorAddress = engine.errorAddress();
 /** What a callback threw, while the engine call that it interrupted winds up. */
 export const interruption: unknown[] = [];
 
+function lastError(code: number): unknown {
+  const Class = ERROR_CLASSES[code] ?? errors.OpError;
+  const isKernelFailure = Class === errors.InvalidArgumentError && engine.errorWasRunning();
+  const error = new Class(readText(engine.errorProblem()), {
+    reason: (readText(engine.errorReason()) || undefined) as Reason | undefined,
+    node: readText(engine.errorNode()) || undefined,
+    opType: readText(engine.errorOpType()) || undefined,
+    pythonClass: isKernelFailure ? 'InvalidArgumentError' : undefined,
+  });
+  const place = readText(engine.errorPlace());
+  return place ? blamed(place, error) : error;
+}
+
 /** Throws if the engine call that gave `result` failed. Every call that can fail goes through here. */
 export function checked<T>(result: T): T {
   const code = u32(errorAddress);
   if (!code) return result;
   setWord(errorAddress, 0);
   if (interruption.length) throw interruption.pop();
-  throw new (ERROR_CLASSES[code] ?? errors.OpError)(readText(engine.errorMessage()));
+  throw lastError(code);
 }
 
 const resultsAddress = engine.resultsAddress();

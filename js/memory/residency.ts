@@ -101,7 +101,7 @@ let isRetrying = false;
  * that change nothing when they fail.
  */
 export function retryWithRoom<R>(error: unknown, action: () => R): R {
-  const isFull = error instanceof ResourceExhaustedError && error.message.includes('out of memory');
+  const isFull = error instanceof ResourceExhaustedError && error.reason === 'out-of-memory';
   if (!isFull || isRetrying || !count) throw error;
   while (count) parkOldest();
   isRetrying = true;

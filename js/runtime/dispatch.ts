@@ -3,7 +3,7 @@ import { stageAttrs, type Attrs } from '../tensor/attrs.js';
 import { blamed } from '../base/blame.js';
 import { context } from './context.js';
 import { convert, convertAlike } from './convert.js';
-import { describe, NUMBER_RULE } from '../base/describe.js';
+import { describe } from '../base/describe.js';
 import { EagerTensor, isEager } from '../tensor/eager-tensor.js';
 import { checked, engine, setWord, takeResult, takeResults, type Pointer } from '../engine/engine.js';
 import { InvalidArgumentError } from '../base/errors.js';
@@ -43,7 +43,7 @@ function convertGroup(spec: OpSpec, group: InputGroup, inputs: readonly TensorLi
       return value;
     }
     if (isList && !Array.isArray(value)) {
-      throw new InvalidArgumentError(`'${name}' must be an array of tensors, but is ${describe(value)}`);
+      throw new InvalidArgumentError(`'${name}' must be an array of tensors, but is ${describe(value)}`, { reason: 'wrong-type' });
     }
     const list = isList ? Array.from(value as TensorLike[]) : [value];
     list.forEach((_, at) => names.push(isList ? `${name}_${at}` : name));
@@ -78,6 +78,9 @@ function convertInputsOf(spec: OpSpec, inputs: readonly TensorLike[]): Operand[]
   try {
     return convertInputs(spec, inputs);
   } catch (error) {
+    // Eagerly, TensorFlow converts the operand to a dtype of its own, and leaves the refusal to the kernel.
+    if (!context.graph && error instanceof InvalidArgumentError && error.pythonClass === 'TypeError')
+      error.pythonClass = 'InvalidArgumentError';
     throw blamed(spec.type, error);
   }
 }
@@ -90,7 +93,7 @@ function applyOnce(
 ): void {
   const { graph } = context;
   if (graph && name !== undefined && typeof name !== 'string') {
-    throw new InvalidArgumentError(`${spec.type}: the name must be a string, but is ${describe(name)}`);
+    throw new InvalidArgumentError(`${spec.type}: the name must be a string, but is ${describe(name)}`, { reason: 'wrong-type' });
   }
   const mark = stageMark();
   try {
@@ -115,8 +118,8 @@ function applyOnce(
 
 /** An eager op that fails has changed nothing, so one that ran out of memory can be tried again. */
 function recover(error: unknown, spec: OpSpec, inputs: readonly Operand[], attrs?: Attrs): void {
-  if (context.graph) throw explained(error);
-  retryWithRoom(explained(error), () => {
+  if (context.graph) throw error;
+  retryWithRoom(error, () => {
     applyOnce(spec, inputs, attrs, undefined);
   });
 }
@@ -135,16 +138,7 @@ export function apply(
   }
 }
 
-function explained(error: unknown): unknown {
-  if (
-    error instanceof InvalidArgumentError &&
-    /\bint32\b.*float|float.*\bint32\b/.test(error.message) &&
-    error.message.includes('tf.cast')
-  ) {
-    error.message += `. ${NUMBER_RULE}`;
-  }
-  return error;
-}
+
 
 function areTensors(inputs: readonly TensorLike[]): inputs is Tensor[] {
   for (const input of inputs) if (!isEager(input) && !(input instanceof Tensor)) return false;

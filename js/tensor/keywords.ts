@@ -1,5 +1,6 @@
 // Python's calling convention: any argument can go by keyword in one trailing plain object, and null means None.
-import { didYouMean, nearest } from '../base/describe.js';
+import { nearest } from '../base/describe.js';
+import { blamed } from '../base/blame.js';
 import { isEager } from './eager-tensor.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import { isPlainObject } from '../base/nest.js';
@@ -39,10 +40,12 @@ export class CallSignature {
     this.#required = this.#words.findLastIndex((word) => !word.endsWith('?')) + 1;
   }
 
-  #refuse(complaint: string): never {
-    throw new InvalidArgumentError(
-      `${this.name}: ${complaint} The parameters are (${this.#words.join(', ').replaceAll('*', '')}).`,
-    );
+  #refuse(complaint: string, suggestions: string[] = []): never {
+    const advice = (spell: (name: string) => string): string => {
+      const listed = this.#names.map((name, i) => spell(name) + (this.#words[i]?.endsWith('?') ? '?' : ''));
+      return `The parameters are (${listed.join(', ')}).`;
+    };
+    throw blamed(this.name, new InvalidArgumentError(complaint, { reason: 'bad-call', suggestions, advice }));
   }
 
   #isKeywords(value: Record<string, unknown>, position: number): boolean {
@@ -59,7 +62,7 @@ export class CallSignature {
     for (const [key, value] of Object.entries(given)) {
       const position = this.#names.indexOf(key);
       if (position < 0)
-        this.#refuse(`there is no parameter '${key}'.${didYouMean(nearest(key, this.#names).slice(0, 1))}`);
+        this.#refuse(`there is no parameter '${key}'.`, nearest(key, this.#names).slice(0, 1));
       if (position < positional && (args[position] ?? null) !== null)
         this.#refuse(`'${key}' was given twice.`);
       args[position] = value;

@@ -67,8 +67,7 @@ static void accumulate(Flow *flow, const Tensor *tensor, Tensor *gradient) {
 
 static void call_gradient(Gradient *g) {
   if (!g->call->op->gradient) {
-    fail(ERROR_UNIMPLEMENTED,
-         "none is defined. To treat the op's result as a constant, wrap it in tf.stopGradient");
+    fail_for(ERROR_UNIMPLEMENTED, REASON_NO_GRADIENT, "none is defined");
     return;
   }
   if (current_builder->scope_gradient) current_builder->scope_gradient(current_builder, g->call);

@@ -71,7 +71,12 @@ EMSCRIPTEN_BINDINGS(tensorscope) {
   bind<free>("free");
   bind<retain>("retain");
   bind<error_address>("errorAddress");
-  bind<error_message>("errorMessage");
+  bind<error_problem>("errorProblem");
+  bind<error_place>("errorPlace");
+  bind<error_reason>("errorReason");
+  bind<error_op_type>("errorOpType");
+  bind<error_node>("errorNode");
+  bind<error_was_running>("errorWasRunning");
   bind<results_address>("resultsAddress");
   bind<buffer_total_bytes>("bufferBytes");
 

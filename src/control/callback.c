@@ -20,7 +20,7 @@ static bool call_host(double id, Tensor *const *tensors, int count, Tensor **res
 
 static bool call_back(const OpCall *call, Tensor *const *tensors, int count, Tensor **results) {
   return call_host((double)attr_int(call, "callback"), tensors, count, results) ||
-         fail(ERROR_FAILED_PRECONDITION, "its JavaScript callback is gone");
+         fail(ERROR_FAILED_PRECONDITION, "its callback is gone");
 }
 
 static bool run_callback(OpCall *call) { return call_back(call, call->inputs, call->input_count, NULL); }

@@ -6,9 +6,7 @@
 static bool can_run_now(const OpCall *call) {
   // A placeholder with a default is a view, and gives that default.
   if (!(call->op->flags & OP_VIEW) && (call->op->flags & (OP_FEEDABLE | OP_VARIABLE) || !call->op->run)) {
-    return fail(ERROR_FAILED_PRECONDITION,
-                "this op exists only in graphs. Call tf.compat.v1.disableV2Behavior() first, or build inside "
-                "new tf.Graph().asDefault(...)");
+    return fail_for(ERROR_FAILED_PRECONDITION, REASON_GRAPH_ONLY, "this op exists only in graphs");
   }
   for (int i = 0; i < call->input_count; i++) {
     if (call->inputs[i]->producer) return require_eager(call->inputs[i]);
@@ -21,7 +19,7 @@ static bool apply_now(Builder *self, OpCall *call, const char *name) {
   (void)name;
   if (can_run_now(call)) return op_execute(call);
   call->output_count = 0;
-  return op_blame(call);
+  return op_refuse(call);
 }
 
 Builder eager_builder(void) { return (Builder){apply_now}; }

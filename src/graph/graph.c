@@ -50,7 +50,7 @@ bool graph_close_loop(Node *merge, int input, Tensor *next_value) {
   if ((*edge)->dtype != next_value->dtype && !(next_value->producer->call.op->flags & OP_STAND_IN)) {
     invalid("a loop variable cannot change from %s to %s", dtype_name((*edge)->dtype),
             dtype_name(next_value->dtype));
-    return op_blame(&merge->call);
+    return op_refuse(&merge->call);
   }
   *edge = next_value;
   return true;
@@ -106,13 +106,13 @@ static bool enlist(Graph *graph, Node *node) {
 static Node *add_node(Graph *graph, const OpCall *request, const char *name, int control_count) {
   Node *node = node_new(graph, request, control_count);
   if (!node) {
-    op_blame(request);
+    op_refuse(request);
     return NULL;
   }
   node->call.name = names_claim(&graph->names, name ? name : request->op->name);
   if (node->call.name && op_infer(&node->call) && infer_known_values(&node->call) && enlist(graph, node))
     return node;
-  op_blame(&node->call);
+  op_refuse(&node->call);
   node_free(node);
   return NULL;
 }
@@ -140,10 +140,10 @@ static Tensor *add_capture(Graph *graph, Tensor *outside) {
 bool require_eager(const Tensor *tensor) {
   const Node *node = tensor->producer;
   if (!node) return true;
-  return invalid(node->graph->is_function
-                     ? "'%s:%d' was made while tracing a tf.function, and has no value outside it. Return it "
-                       "from the function, or assign it to a variable"
-                     : "'%s:%d' is a node's output and has no value outside its graph. Run it in a Session",
+  if (node->graph->is_function) {
+    return invalid_for(REASON_ESCAPED_TENSOR, "'%s:%d' was made while tracing a function, and has no value outside it", node->call.name, tensor->output_index);
+  }
+  return invalid_for(REASON_WRONG_TYPE, "'%s:%d' is a node's output and has no value outside its graph. Run it in a Session",
                  node->call.name, tensor->output_index);
 }
 
@@ -156,9 +156,7 @@ Tensor *graph_capture(Graph *graph, Tensor *tensor) {
     invalid("'%s:%d' belongs to another graph. Make an op and its inputs in the same graph",
             tensor->producer->call.name, tensor->output_index);
   } else if (tensor->is_variable || !tensor->data) {
-    invalid(
-        "a variable made in eager mode cannot be used in this graph. Make it in the graph, or use "
-        "tf.function");
+    invalid_for(REASON_EAGER_VARIABLE, "a variable made in eager mode cannot be used in this graph");
   }
   if (failed()) return NULL;
   return add_source(graph, "Const", NULL,

@@ -16,6 +16,13 @@ const Parameter *signature_input(const OpCall *call, int index) {
   return parameter;
 }
 
+// Why a tensor of one dtype will not do where the other is wanted.
+static ErrorReason mismatch(DType a, DType b) {
+  if (dtype_is(a, KIND_BOXED) || dtype_is(b, KIND_BOXED)) return REASON_WRONG_TYPE;
+  bool mixes = (a == DT_INT32 && dtype_is(b, KIND_FLOAT)) || (b == DT_INT32 && dtype_is(a, KIND_FLOAT));
+  return mixes ? REASON_INT_FOR_FLOAT : REASON_NEEDS_CAST;
+}
+
 static bool check_dtype(const AttrDef *def, const char *subject, int64_t dtype) {
   if (dtype == DT_UNKNOWN && def->is_derived) return true;
   if (!dtype_exists(dtype)) return invalid("'%s' is %lld, which is no dtype", subject, (long long)dtype);
@@ -24,21 +31,21 @@ static bool check_dtype(const AttrDef *def, const char *subject, int64_t dtype) 
                            ? (def->dtypes >> DT_INT32 & 1 ? "a number type" : "a float type")
                        : def->dtypes >> DT_INT8 & 1 ? "an integer type"
                                                     : "int32 or int64";
-  return invalid("'%s' is %s but must be %s%s", subject, dtype_name(dtype), wanted,
-                 def->is_derived && !dtype_is(dtype, KIND_BOXED) ? "; convert it with tf.cast" : "");
+  DType example = def->dtypes >> DT_FLOAT32 & 1 ? DT_FLOAT32 : DT_INT64;
+  return invalid_for(def->is_derived ? mismatch(dtype, example) : REASON_WRONG_TYPE, "'%s' is %s but must be %s", subject, dtype_name(dtype), wanted);
 }
 
 static bool check_input(const OpCall *call, const Parameter *parameter, const Tensor *input,
                         const Tensor **first) {
   const Signature *signature = call->op->parsed;
   if (parameter->is_variable && !input->is_variable) {
-    return invalid("'%s' must be a variable: other tensors never change. Make one with tf.Variable",
+    return invalid_for(REASON_NOT_A_VARIABLE, "'%s' must be a variable: other tensors never change",
                    parameter->name);
   }
   if (input->dtype == DT_UNKNOWN) return true;
   if (parameter->type_attr == NO_ATTR) {
     return input->dtype == parameter->dtype ||
-           invalid("'%s' is %s but must be %s", parameter->name, dtype_name(input->dtype),
+           invalid_for(REASON_WRONG_TYPE, "'%s' is %s but must be %s", parameter->name, dtype_name(input->dtype),
                    dtype_name(parameter->dtype));
   }
   const AttrDef *def = &signature->attrs[parameter->type_attr];
@@ -49,9 +56,7 @@ static bool check_input(const OpCall *call, const Parameter *parameter, const Te
     return check_dtype(def, parameter->name, input->dtype);
   }
   return input->dtype == (*earlier)->dtype ||
-         invalid(
-             "the inputs must have one dtype, but %s comes before '%s', which is %s; convert one with "
-             "tf.cast",
+         invalid_for(mismatch((*earlier)->dtype, input->dtype), "the inputs must have one dtype, but %s comes before '%s', which is %s",
              dtype_name((*earlier)->dtype), parameter->name, dtype_name(input->dtype));
 }
 

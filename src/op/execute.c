@@ -18,10 +18,15 @@ void scratch_release_to(int mark) {
   while (scratch_blocks.count > mark) release(scratch_blocks.at[--scratch_blocks.count]);
 }
 
-bool op_blame(const OpCall *call) {
-  return call->name ? error_prefix("%s (node '%s'): ", call->op->name, call->name)
-                    : error_prefix("%s: ", call->op->name);
+static bool blame(const OpCall *call, bool was_running) {
+  error_blame(call->op->name, call->name, was_running);
+  if (*error_place()) error_prefix(": ");
+  return call->name ? error_prefix("%s (node '%s')", call->op->name, call->name)
+                    : error_prefix("%s", call->op->name);
 }
+
+bool op_blame(const OpCall *call) { return blame(call, true); }
+bool op_refuse(const OpCall *call) { return blame(call, false); }
 
 bool op_infer(OpCall *call) {
   if (!signature_bind(call)) return false;

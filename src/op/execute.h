@@ -20,3 +20,5 @@ void scratch_release_to(int mark);
 
 // Puts the op, and its node if it has one, in front of the error. Returns false.
 bool op_blame(const OpCall *call);
+// The same, for an op that never began to run, such as a node that cannot be built.
+bool op_refuse(const OpCall *call);

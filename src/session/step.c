@@ -11,10 +11,8 @@ bool hands_on_variable(const Node *node) {
 bool refuse_unset(const Tensor *read) {
   const Node *node = read->producer;
   while (node->call.input_count) node = node->call.inputs[0]->producer;
-  return fail(ERROR_FAILED_PRECONDITION,
-              "the variable '%s' has no value in this session yet. First call "
-              "sess.run(tf.compat.v1.globalVariablesInitializer())",
-              node->call.name);
+  fail_for(ERROR_FAILED_PRECONDITION, REASON_UNINITIALISED, "the variable '%s' has no value in this session yet", node->call.name);
+  return error_blame(node->call.op->name, node->call.name, true);
 }
 
 void charge(Session *session, const Node *node, Tensor *const *outputs, int count) {

@@ -143,7 +143,7 @@ static bool run_as(OpCall *call, DType dtype) {
 bool run_window(OpCall *call) {
   DType dtype = call->outputs[0]->dtype;
   if (dtype == DT_INT64 || dtype == DT_UINT64) {
-    return fail(ERROR_UNIMPLEMENTED, "integers must fit in int32; convert them with tf.cast");
+    return fail_for(ERROR_UNIMPLEMENTED, REASON_NEEDS_CAST, "integers must fit in int32");
   }
   return run_as(call, dtype == DT_FLOAT32 && window_op(call)->result != DY ? DT_FLOAT32 : DT_FLOAT64);
 }

@@ -11,7 +11,7 @@ typedef struct {
 } Run;
 
 static bool refuse_shape(const Tensor *value, const Tensor *planned) {
-  return invalid("a tensor has shape %s where the graph declares %s; check the calls of setShape",
+  return invalid_for(REASON_DECLARED_SHAPE, "a tensor has shape %s where the graph declares %s",
                  shape_text(&value->shape), shape_text(&planned->shape));
 }
 
