@@ -1,7 +1,8 @@
 // The part of asking for gradients that tapes and graphs share.
 import { context } from '../runtime/context.js';
 import { convert } from '../runtime/convert.js';
-import { describe, NUMBER_RULE } from '../base/describe.js';
+import { NUMBER_RULE } from '../base/advice.js';
+import { describe } from '../base/describe.js';
 import { op, wrapResult } from '../runtime/dispatch.js';
 import { isFloat, isInteger } from '../base/dtypes.js';
 import { engine, takeResults, type Pointer } from '../engine/engine.js';

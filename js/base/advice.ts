@@ -17,8 +17,8 @@ const ADVICE = {
   'declared-shape': 'Check the calls of setShape',
   'eager-variable': 'Make it in the graph, or use tf.function',
   'escaped-tensor': 'Return it from the function, or assign it to a variable',
-  'graph-only':
-    'Call tf.compat.v1.disableV2Behavior() first, or build inside new tf.Graph().asDefault(...)',
+  fraction: `Use tf.cast to drop the fraction. ${NUMBER_RULE}`,
+  'graph-only': 'Call tf.compat.v1.disableV2Behavior() first, or build inside new tf.Graph().asDefault(...)',
   'int-for-float': `${CAST}. ${NUMBER_RULE}`,
   'integer-arithmetic': 'Convert to a float with tf.cast',
   'missing-ops': '',

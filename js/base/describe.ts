@@ -12,9 +12,6 @@ export function describe(value: unknown): string {
   return `[${shown.join(', ')}${value.length > 8 ? ', ...' : ''}]`;
 }
 
-export const NUMBER_RULE =
-  'JavaScript cannot tell 1.0 from 1, so plain whole numbers become int32. If you meant floats, pass { dtype: tf.float32 } where the tensor or variable is made';
-
 /** Levenshtein's distance, or more than `limit` as soon as that is certain. */
 function editDistance(a: string, b: string, limit: number): number {
   if (Math.abs(a.length - b.length) > limit) return Infinity;

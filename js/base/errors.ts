@@ -3,7 +3,8 @@ import { JAVASCRIPT, type Reason, type Wording } from './advice.js';
 import { didYouMean } from './describe.js';
 
 /** The classes that Python has built in, and TensorFlow raises from its Python layer. */
-type BuiltIn = `${'Value' | 'Type' | 'Key' | 'Index' | 'Lookup' | 'Attribute' | 'Runtime' | 'NotImplemented'}Error`;
+type BuiltIn =
+  `${'Value' | 'Type' | 'Key' | 'Index' | 'Lookup' | 'Attribute' | 'Runtime' | 'NotImplemented'}Error`;
 
 export interface OpErrorOptions extends ErrorOptions {
   reason?: Reason | undefined;
@@ -11,7 +12,7 @@ export interface OpErrorOptions extends ErrorOptions {
   opType?: string | undefined;
   suggestions?: readonly string[];
   /** Needed only where neither the class nor the reason gives the right one. */
-  pythonClass?: BuiltIn | 'InvalidArgumentError' | undefined;
+  pythonClass?: BuiltIn | 'InvalidArgumentError' | 'NotFoundError' | undefined;
   /** Advice for this one failure. It names parameters through `spell`, and uses no language's syntax. */
   advice?: (spell: Wording['parameter']) => string;
 }
@@ -20,6 +21,7 @@ const PYTHON_CLASSES: Partial<Record<Reason, BuiltIn>> = {
   'bad-call': 'TypeError',
   'eager-variable': 'RuntimeError',
   'escaped-tensor': 'TypeError',
+  fraction: 'TypeError',
   'graph-only': 'RuntimeError',
   'int-for-float': 'TypeError',
   'needs-cast': 'TypeError',

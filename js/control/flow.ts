@@ -1,7 +1,7 @@
 // tf.cond and tf.whileLoop: JavaScript's own `if` and `while` in eager mode, and If and While in a graph.
 import { runBody } from '../base/contexts.js';
 import { context, within } from '../runtime/context.js';
-import { describe, NUMBER_RULE } from '../base/describe.js';
+import { describe } from '../base/describe.js';
 import { named, op } from '../runtime/dispatch.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import type { Handle } from '../memory/handle.js';
@@ -43,8 +43,8 @@ function requireFunctions(owner: string, callbacks: Record<string, unknown>): vo
 
 function requireOneDType(complaint: string, a: Tensor, b: Tensor): void {
   if (a.dtype === b.dtype) return;
-  const advice = [a.dtype, b.dtype].includes('int32') ? `. ${NUMBER_RULE}` : '';
-  throw new InvalidArgumentError(`${complaint} ${a.dtype} and ${b.dtype}; convert one with tf.cast${advice}`);
+  const reason = [a.dtype, b.dtype].includes('int32') ? 'int-for-float' : 'needs-cast';
+  throw new InvalidArgumentError(`${complaint} ${a.dtype} and ${b.dtype}`, { reason });
 }
 
 type Finish = (body: Body, name: string, results: Operand[]) => Handle;

@@ -1,6 +1,6 @@
 // Turns whatever a user passes into tensors, in the current mode.
 import { context } from './context.js';
-import { NUMBER_RULE } from '../base/describe.js';
+
 import { named, op } from './dispatch.js';
 import { asDType, isFloat, type DType } from '../base/dtypes.js';
 import { EagerTensor } from '../tensor/eager-tensor.js';
@@ -77,9 +77,10 @@ function convertRead(
   }
   const operand = value as Operand;
   if (!dtype || operand.dtype === dtype) return operand.asTensor();
-  const advice = operand.dtype === 'int32' && isFloat(asDType(dtype)) ? `. ${NUMBER_RULE}` : '';
+  const reason = operand.dtype === 'int32' && isFloat(asDType(dtype)) ? 'int-for-float' : 'needs-cast';
   throw new InvalidArgumentError(
-    `a tensor of dtype ${asDType(dtype)} is needed, but this one is ${operand.dtype}; convert it with tf.cast${advice}`,
+    `a tensor of dtype ${asDType(dtype)} is needed, but this one is ${operand.dtype}`,
+    { reason, pythonClass: 'ValueError' },
   );
 }
 

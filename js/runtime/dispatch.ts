@@ -43,7 +43,9 @@ function convertGroup(spec: OpSpec, group: InputGroup, inputs: readonly TensorLi
       return value;
     }
     if (isList && !Array.isArray(value)) {
-      throw new InvalidArgumentError(`'${name}' must be an array of tensors, but is ${describe(value)}`, { reason: 'wrong-type' });
+      throw new InvalidArgumentError(`'${name}' must be an array of tensors, but is ${describe(value)}`, {
+        reason: 'wrong-type',
+      });
     }
     const list = isList ? Array.from(value as TensorLike[]) : [value];
     list.forEach((_, at) => names.push(isList ? `${name}_${at}` : name));
@@ -93,7 +95,9 @@ function applyOnce(
 ): void {
   const { graph } = context;
   if (graph && name !== undefined && typeof name !== 'string') {
-    throw new InvalidArgumentError(`${spec.type}: the name must be a string, but is ${describe(name)}`, { reason: 'wrong-type' });
+    throw new InvalidArgumentError(`${spec.type}: the name must be a string, but is ${describe(name)}`, {
+      reason: 'wrong-type',
+    });
   }
   const mark = stageMark();
   try {
@@ -137,8 +141,6 @@ export function apply(
     recover(error, spec, inputs, attrs);
   }
 }
-
-
 
 function areTensors(inputs: readonly TensorLike[]): inputs is Tensor[] {
   for (const input of inputs) if (!isEager(input) && !(input instanceof Tensor)) return false;

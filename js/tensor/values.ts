@@ -1,5 +1,5 @@
 // Reads numbers, strings, nested arrays and typed arrays into tensors, by the rule for plain numbers in docs/values.md.
-import { describe, NUMBER_RULE } from '../base/describe.js';
+import { describe } from '../base/describe.js';
 import { arrayTypeOf, dtypeOfArray, isFloat, type DType, type TypedArray } from '../base/dtypes.js';
 import { engine, setWord, u32, type Pointer } from '../engine/engine.js';
 import { InvalidArgumentError } from '../base/errors.js';
@@ -131,15 +131,13 @@ export function readLiteral(value: unknown): Literal {
   );
 }
 
-function adviceFor(item: Scalar, dtype: DType): string {
-  if (typeof item === 'string') return 'Use tf.strings.toNumber to read numbers from text';
-  if (dtype === 'string') return 'Use tf.strings.asString to write values as text';
-  const isWhole = typeof item === 'bigint' || Number.isInteger(item);
-  return isWhole ? 'It is out of range' : `Use tf.cast to drop the fraction. ${NUMBER_RULE}`;
-}
-
 function refuseElement(item: Scalar, dtype: DType): never {
-  throw new InvalidArgumentError(`cannot convert ${describe(item)} to ${dtype}. ${adviceFor(item, dtype)}`);
+  const problem = `cannot convert ${describe(item)} to ${dtype}`;
+  if (typeof item === 'string' || dtype === 'string')
+    throw new InvalidArgumentError(problem, { reason: 'text-cast', pythonClass: 'TypeError' });
+  if (typeof item === 'bigint' || Number.isInteger(item))
+    throw new InvalidArgumentError(`${problem}. It is out of range`, { reason: 'wrong-type' });
+  throw new InvalidArgumentError(problem, { reason: 'fraction' });
 }
 
 /** Integers wrap around, as TensorFlow's do, provided that they fit in 64 bits. */

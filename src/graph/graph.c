@@ -141,10 +141,13 @@ bool require_eager(const Tensor *tensor) {
   const Node *node = tensor->producer;
   if (!node) return true;
   if (node->graph->is_function) {
-    return invalid_for(REASON_ESCAPED_TENSOR, "'%s:%d' was made while tracing a function, and has no value outside it", node->call.name, tensor->output_index);
+    return invalid_for(REASON_ESCAPED_TENSOR,
+                       "'%s:%d' was made while tracing a function, and has no value outside it",
+                       node->call.name, tensor->output_index);
   }
-  return invalid_for(REASON_WRONG_TYPE, "'%s:%d' is a node's output and has no value outside its graph. Run it in a Session",
-                 node->call.name, tensor->output_index);
+  return invalid_for(REASON_WRONG_TYPE,
+                     "'%s:%d' is a node's output and has no value outside its graph. Run it in a Session",
+                     node->call.name, tensor->output_index);
 }
 
 Tensor *graph_capture(Graph *graph, Tensor *tensor) {

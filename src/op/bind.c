@@ -32,7 +32,8 @@ static bool check_dtype(const AttrDef *def, const char *subject, int64_t dtype) 
                        : def->dtypes >> DT_INT8 & 1 ? "an integer type"
                                                     : "int32 or int64";
   DType example = def->dtypes >> DT_FLOAT32 & 1 ? DT_FLOAT32 : DT_INT64;
-  return invalid_for(def->is_derived ? mismatch(dtype, example) : REASON_WRONG_TYPE, "'%s' is %s but must be %s", subject, dtype_name(dtype), wanted);
+  return invalid_for(def->is_derived ? mismatch(dtype, example) : REASON_WRONG_TYPE,
+                     "'%s' is %s but must be %s", subject, dtype_name(dtype), wanted);
 }
 
 static bool check_input(const OpCall *call, const Parameter *parameter, const Tensor *input,
@@ -40,13 +41,13 @@ static bool check_input(const OpCall *call, const Parameter *parameter, const Te
   const Signature *signature = call->op->parsed;
   if (parameter->is_variable && !input->is_variable) {
     return invalid_for(REASON_NOT_A_VARIABLE, "'%s' must be a variable: other tensors never change",
-                   parameter->name);
+                       parameter->name);
   }
   if (input->dtype == DT_UNKNOWN) return true;
   if (parameter->type_attr == NO_ATTR) {
     return input->dtype == parameter->dtype ||
-           invalid_for(REASON_WRONG_TYPE, "'%s' is %s but must be %s", parameter->name, dtype_name(input->dtype),
-                   dtype_name(parameter->dtype));
+           invalid_for(REASON_WRONG_TYPE, "'%s' is %s but must be %s", parameter->name,
+                       dtype_name(input->dtype), dtype_name(parameter->dtype));
   }
   const AttrDef *def = &signature->attrs[parameter->type_attr];
   if (def->fallback.kind == ATTR_TYPES) return true;
@@ -56,8 +57,9 @@ static bool check_input(const OpCall *call, const Parameter *parameter, const Te
     return check_dtype(def, parameter->name, input->dtype);
   }
   return input->dtype == (*earlier)->dtype ||
-         invalid_for(mismatch((*earlier)->dtype, input->dtype), "the inputs must have one dtype, but %s comes before '%s', which is %s",
-             dtype_name((*earlier)->dtype), parameter->name, dtype_name(input->dtype));
+         invalid_for(mismatch((*earlier)->dtype, input->dtype),
+                     "the inputs must have one dtype, but %s comes before '%s', which is %s",
+                     dtype_name((*earlier)->dtype), parameter->name, dtype_name(input->dtype));
 }
 
 // `first` gets, for each type attribute, the first input that has that type.

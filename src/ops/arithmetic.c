@@ -6,8 +6,8 @@
 static bool infer_add(OpCall *call) {
   DType dtype = call->inputs[0]->dtype;
   if (dtype_is(dtype, KIND_BOOL | KIND_HANDLE)) {
-    return invalid("cannot add %s tensors: it takes numbers or strings. Convert with tf.cast",
-                   dtype_name(dtype));
+    return invalid_for(REASON_NEEDS_CAST, "cannot add %s tensors: it takes numbers or strings",
+                       dtype_name(dtype));
   }
   return infer_broadcast(call);
 }
@@ -78,15 +78,15 @@ static bool holds(const Tensor *tensor, bool negative, int64_t *found) {
 static bool run_division(OpCall *call) {
   int64_t divisor;
   if (!holds(call->inputs[1], false, &divisor)) return run_elementwise(call);
-  return invalid(
-      "integer division by zero: 'y' holds a 0. Floats give inf or nan instead; convert with tf.cast");
+  return invalid_for(REASON_INTEGER_ARITHMETIC,
+                     "integer division by zero: 'y' holds a 0. Floats give inf or nan instead");
 }
 
 static bool run_pow(OpCall *call) {
   int64_t exponent;
   if (!holds(call->inputs[1], true, &exponent)) return run_elementwise(call);
-  return invalid("integers cannot be raised to the negative power %lld; convert to a float with tf.cast",
-                 (long long)exponent);
+  return invalid_for(REASON_INTEGER_ARITHMETIC, "integers cannot be raised to the negative power %lld",
+                     (long long)exponent);
 }
 
 static void pow_gradient(Gradient *g) {

@@ -95,8 +95,7 @@ static bool run_suppression(OpCall *call) {
   if (rule.most < 0 || rule.sigma < 0)
     return invalid("max_output_size and soft_nms_sigma cannot be negative");
   if (!(rule.max_overlap >= 0 && rule.max_overlap <= 1)) return invalid("iou_threshold must be from 0 to 1");
-  if (call->inputs[0]->dtype != DT_FLOAT32)
-    return invalid_for(REASON_NEEDS_CAST, "'boxes' must be float32");
+  if (call->inputs[0]->dtype != DT_FLOAT32) return invalid_for(REASON_NEEDS_CAST, "'boxes' must be float32");
   const float *scores = call->inputs[1]->data;
   int total = (int)tensor_count(call->inputs[1]);
   Candidate *heap = scratch(2ULL * total * sizeof *heap);

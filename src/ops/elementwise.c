@@ -11,7 +11,7 @@ ElementLoop *loop_for(const Loops *loops, DType dtype) {
                       : dtype == DT_BOOL    ? loops->boolean
                       : dtype == DT_STRING  ? loops->string
                                             : NULL;
-  if (!loop) invalid("is not defined for %s tensors", dtype_name(dtype));
+  if (!loop) invalid_for(REASON_WRONG_TYPE, "is not defined for %s tensors", dtype_name(dtype));
   return loop;
 }
 

@@ -21,11 +21,11 @@ bool require_sparse(const OpCall *call, int first, Shape *extent) {
   return shape_of_rank(&(Shape){0}, extent->dims[1]);
 }
 
-static bool refuse_index(const Tensor *indices, size_t row, const Tensor *dense_shape,
-                         ErrorReason reason, const char *complaint) {
+static bool refuse_index(const Tensor *indices, size_t row, const Tensor *dense_shape, ErrorReason reason,
+                         const char *complaint) {
   size_t rank = tensor_count(dense_shape);
-  return invalid_for(reason, "indices[%zu] = %s, in a dense shape of %s, %s", row, ints_text(indices, row * rank, rank),
-                 ints_text(dense_shape, 0, rank), complaint);
+  return invalid_for(reason, "indices[%zu] = %s, in a dense shape of %s, %s", row,
+                     ints_text(indices, row * rank, rank), ints_text(dense_shape, 0, rank), complaint);
 }
 
 bool check_indices(const Tensor *indices, size_t count, const Tensor *dense_shape) {
@@ -35,7 +35,8 @@ bool check_indices(const Tensor *indices, size_t count, const Tensor *dense_shap
     if (size < 0) return invalid("the dense shape holds the negative size %lld", (long long)size);
     for (size_t row = 0; row < count; row++) {
       int64_t index = tensor_int(indices, row * rank + axis);
-      if (index < 0 || index >= size) return refuse_index(indices, row, dense_shape, REASON_NONE, "is out of bounds");
+      if (index < 0 || index >= size)
+        return refuse_index(indices, row, dense_shape, REASON_NONE, "is out of bounds");
     }
   }
   return true;
@@ -90,7 +91,8 @@ static bool run_to_dense(OpCall *call) {
   for (size_t row = 0, previous = 0; row < count; row++) {
     size_t offset = dense_offset(x[0], row, x[1], 0);
     if (validates && row && offset <= previous) {
-      return offset < previous ? refuse_index(x[0], row, x[1], REASON_UNSORTED_INDICES, "is out of order") : refuse_index(x[0], row, x[1], REASON_NONE, "is repeated");
+      return offset < previous ? refuse_index(x[0], row, x[1], REASON_UNSORTED_INDICES, "is out of order")
+                               : refuse_index(x[0], row, x[1], REASON_NONE, "is repeated");
     }
     memcpy(tensor_element(out, offset), tensor_element(x[2], x[2]->shape.rank ? row : 0), size);
     previous = offset;

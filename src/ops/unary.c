@@ -13,10 +13,8 @@ static bool infer_cast(OpCall *call) {
   DType to = call->outputs[0]->dtype;
   call->outputs[0]->shape = call->inputs[0]->shape;
   if (dtype_is(from, KIND_BOXED) || dtype_is(to, KIND_BOXED)) {
-    return fail(
-        ERROR_UNIMPLEMENTED,
-        "cannot cast %s to %s; text is read with tf.strings.toNumber and written with tf.strings.asString",
-        dtype_name(from), dtype_name(to));
+    return fail_for(ERROR_UNIMPLEMENTED, REASON_TEXT_CAST, "cannot cast %s to %s", dtype_name(from),
+                    dtype_name(to));
   }
   return !attr_bool(call, "Truncate") ||
          fail(ERROR_UNIMPLEMENTED, "Truncate must be false: casts always round");

@@ -76,7 +76,8 @@ static int slot_of(const Scheduler *s, const Tensor *tensor) {
 
 static bool refuse_unfed(const OpCall *call) {
   const Tensor *output = call->outputs[0];
-  invalid_for(REASON_UNFED, "you must feed a value with dtype %s and shape %s", dtype_name(output->dtype), shape_text(&output->shape));
+  invalid_for(REASON_UNFED, "you must feed a value with dtype %s and shape %s", dtype_name(output->dtype),
+              shape_text(&output->shape));
   return op_blame(call);
 }
 
@@ -96,9 +97,11 @@ static bool refuse_stand_ins(const Scheduler *s) {
     }
   }
   if (types.count) {
-    fail_for(ERROR_UNIMPLEMENTED, REASON_MISSING_OPS, "this run needs op types that tensorscope lacks: %s. To go round them, feed a later tensor, such as "
-         "'%s:0'",
-         types.at, first->name);
+    fail_for(
+        ERROR_UNIMPLEMENTED, REASON_MISSING_OPS,
+        "this run needs op types that tensorscope lacks: %s. To go round them, feed a later tensor, such as "
+        "'%s:0'",
+        types.at, first->name);
   } else if (first) {
     fail(ERROR_UNIMPLEMENTED, "%s (node '%s') cannot run: %s", attr_string(first, "type"), first->name,
          attr_string(first, "reason"));

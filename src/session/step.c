@@ -11,7 +11,8 @@ bool hands_on_variable(const Node *node) {
 bool refuse_unset(const Tensor *read) {
   const Node *node = read->producer;
   while (node->call.input_count) node = node->call.inputs[0]->producer;
-  fail_for(ERROR_FAILED_PRECONDITION, REASON_UNINITIALISED, "the variable '%s' has no value in this session yet", node->call.name);
+  fail_for(ERROR_FAILED_PRECONDITION, REASON_UNINITIALISED,
+           "the variable '%s' has no value in this session yet", node->call.name);
   return error_blame(node->call.op->name, node->call.name, true);
 }
 

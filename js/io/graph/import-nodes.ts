@@ -31,7 +31,10 @@ export const sources = new WeakMap<Operation, [def: NodeDef, functions: Library[
 
 export class MissingOps extends UnimplementedError {
   constructor(readonly types: string[]) {
-    super(`it needs op types that tensorscope lacks: ${types.join(', ')}`);
+    super(`it needs op types that tensorscope lacks: ${types.join(', ')}`, {
+      reason: 'missing-ops',
+      pythonClass: 'NotFoundError',
+    });
   }
 }
 
@@ -176,7 +179,10 @@ export class NodeImporter {
 
   #addStandIn(def: NodeDef, inputs: Operand[], name: string, cause: OpError): Operation {
     const missing = cause instanceof MissingOps ? cause.types : [];
-    const reason = cause.message.replace(/^\w+( \(node '.*?'\))?: /, '');
+    // The stand-in names its own op and node. The core keeps this text, so it carries no front end's advice.
+    const [first = '', ...inner] = cause.places;
+    const isOwnOp = cause.opType === def.op || first === def.op;
+    const reason = [...(isOwnOp ? inner : cause.places), cause.problem].join(': ');
     const attrs = { Tout: this.#outputTypes(def), type: def.op, reason, missing };
     const op = this.#apply(opSpec('Unsupported'), inputs, attrs, name);
     const readers = Object.entries(def.attr ?? {}).map(

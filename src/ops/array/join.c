@@ -103,7 +103,7 @@ static bool infer_concat(OpCall *call) {
   int count = call->input_count - 1;
   const Shape *model = &UNKNOWN_SHAPE;
   for (int i = 0; i < count && model->rank == UNKNOWN; i++) model = &parts[i]->shape;
-  if (!model->rank) return invalid("scalars have no axis to join along: use tf.stack");
+  if (!model->rank) return invalid_for(REASON_SCALAR_CONCAT, "scalars have no axis to join along");
   Shape *shape = &call->outputs[0]->shape;
   int axis;
   shape_of_rank(shape, model->rank);

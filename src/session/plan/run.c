@@ -12,7 +12,7 @@ typedef struct {
 
 static bool refuse_shape(const Tensor *value, const Tensor *planned) {
   return invalid_for(REASON_DECLARED_SHAPE, "a tensor has shape %s where the graph declares %s",
-                 shape_text(&value->shape), shape_text(&planned->shape));
+                     shape_text(&value->shape), shape_text(&planned->shape));
 }
 
 // Gives a static step its outputs, once its inputs are seen to be as planned.
