@@ -12,6 +12,7 @@ if (!customElements.get('tensor-demo')) customElements.define('tensor-demo', Ten
 
 export { describeGraph, type GraphDescription, type NodeDescription } from './model/graph.js';
 export type { NoValue, Reading, TensorValue, ValueSource } from './model/value.js';
-export { GraphView, type CostMeasure, type Costs, type NodeSelection } from './views/graph-view.js';
+export { GraphView } from './views/graph-view.js';
+export type { CostMeasure, Costs, NodeSelection } from './views/graph/types.js';
 export { TensorView } from './views/tensor-view.js';
 export { TensorDemo };

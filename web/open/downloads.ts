@@ -2,7 +2,7 @@
 import type { Reading } from '../model/value.js';
 import { EAGER } from '../runner/protocol.js';
 import type { Run } from '../runner/runner.js';
-import { button, download, html } from '../views/dom.js';
+import { button, download, html } from '../ui/dom.js';
 
 /** `text` may be anything, such as a tensor's name. */
 const fileStem = (text: string): string => text.replace(/[^\p{L}\p{N}-]+/gu, '_').slice(-120) || 'tensor';

@@ -1,6 +1,6 @@
 // Beside a placeholder's field: feeding it from a file or at random, with the choices that each of those needs.
-import { button, html } from '../views/dom.js';
-import { kindOfFeed, type FeedSource, type Range } from './feed-source.js';
+import { button, html } from '../ui/dom.js';
+import { kindOfFeed, type FeedSource, type Range } from '../model/feed-source.js';
 
 const RANGES = new Map<string, Range>([
   ['0 to 1', [0, 1]],

@@ -1,7 +1,7 @@
 // The page around the workbench: lessons, addresses, saved edits and sharing.
 import { acceptDrops } from '../open/dropped.js';
-import { kindOfFeed } from '../open/feed-source.js';
-import { programForFiles } from '../open/model-program.js';
+import { kindOfFeed } from '../model/feed-source.js';
+import { programForFiles } from './model-program.js';
 import { Workbench } from '../workbench/workbench.js';
 import { packCode } from './link.js';
 import { editsKey, LESSONS, programAt, SCRATCH, usualProgram, type Program } from './programs.js';

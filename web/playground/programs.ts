@@ -1,6 +1,6 @@
 // The programs that the playground can open, and the addresses that stand for them.
 import lessons from '#lessons';
-import { programForAddress, reopenedProgram } from '../open/model-program.js';
+import { programForAddress, reopenedProgram } from './model-program.js';
 import { unpackCode } from './link.js';
 import { recall, type Key } from './storage.js';
 

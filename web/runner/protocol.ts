@@ -2,7 +2,7 @@
 import type { NodeCost } from '../../js/runtime/session.js';
 import type { GraphDescription } from '../model/graph.js';
 import type { DenseValue, Reading } from '../model/value.js';
-import type { FeedSource } from '../open/feed-source.js';
+import type { FeedSource } from '../model/feed-source.js';
 import type { SummaryUpdate } from '../model/summaries.js';
 import type { Typed } from './literal.js';
 import type { PreparedProgram } from './source.js';

@@ -1,4 +1,5 @@
-import { GraphView, type NodeSelection } from './graph-view.js';
+import { GraphView } from './graph-view.js';
+import type { NodeSelection } from './graph/types.js';
 import { TensorView } from './tensor-view.js';
 
 declare global {

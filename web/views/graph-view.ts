@@ -1,20 +1,11 @@
 import type { Graph } from '../../js/runtime/graph.js';
 import type { FeedDict, Session } from '../../js/runtime/session.js';
-import { describeGraph, nodeNameOf, type GraphDescription, type NodeDescription } from '../model/graph.js';
+import { describeGraph, nodeNameOf, type GraphDescription } from '../model/graph.js';
 import { sessionSource } from '../model/session-source.js';
 import type { ValueSource } from '../model/value.js';
 import type { GraphPanel } from './graph/panel.js';
+import type { CostMeasure, Costs } from './graph/types.js';
 import { View } from './view.js';
-
-/** The `detail` of a `nodeselect` event. Both are null when the reader clears the selection. */
-export interface NodeSelection {
-  node: NodeDescription | null;
-  /** The chosen output's name. It is null for a node that has none. */
-  tensor: string | null;
-}
-
-export type Costs = readonly { name: string; milliseconds: number; bytes?: number }[];
-export type CostMeasure = 'time' | 'bytes';
 
 /** Draws a graph with its name scopes as boxes that fold. With a session, it shows the selected node's value. */
 export class GraphView extends View<GraphPanel> {

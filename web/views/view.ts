@@ -1,6 +1,6 @@
 import { failure } from '../model/value.js';
 import theme from '../theme.css';
-import { html, styleSheet } from './dom.js';
+import { html, styleSheet } from '../ui/dom.js';
 import base from './view.css';
 
 let baseSheet: CSSStyleSheet | undefined;

@@ -1,7 +1,7 @@
 // What the program printed. It keeps the first lines and the last, however many come between.
 import { failure } from '../model/value.js';
 import type { OutputLine, Printed, Problem } from '../runner/protocol.js';
-import { button, html } from '../views/dom.js';
+import { button, html } from '../ui/dom.js';
 
 const HEAD_LINES = 200;
 const TAIL_LINES = 200;

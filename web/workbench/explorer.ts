@@ -5,7 +5,7 @@ import { Downloads } from '../open/downloads.js';
 import type { Drawing, Printed } from '../runner/protocol.js';
 import type { Run } from '../runner/runner.js';
 import '../views/define.js';
-import { button, html } from '../views/dom.js';
+import { button, html } from '../ui/dom.js';
 import { bar, pane } from './panes.js';
 import { Profiler } from './profiler.js';
 import { splitter } from './splitter.js';

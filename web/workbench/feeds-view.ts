@@ -1,9 +1,9 @@
 // A field for each placeholder.
 import { FeedControls } from '../open/feed-controls.js';
-import type { FeedSource } from '../open/feed-source.js';
+import type { FeedSource } from '../model/feed-source.js';
 import { readTyped, type Typed } from '../runner/literal.js';
 import type { Feed } from '../runner/protocol.js';
-import { html } from '../views/dom.js';
+import { html } from '../ui/dom.js';
 
 const TYPING_PAUSE_MS = 250;
 const MAX_FIELDS = 100;

@@ -1,5 +1,5 @@
 // A box for a tensor's name, which offers the names that contain what has been typed.
-import { html } from '../views/dom.js';
+import { html } from '../ui/dom.js';
 
 const MAX_OFFERS = 50;
 

@@ -1,4 +1,4 @@
-import { html } from '../views/dom.js';
+import { html } from '../ui/dom.js';
 
 export const pane = (name: string, ...children: Node[]): HTMLElement =>
   html('div', { class: `pane ${name}` }, ...children);

@@ -2,9 +2,9 @@
 import { failure } from '../model/value.js';
 import { EAGER } from '../runner/protocol.js';
 import type { Run } from '../runner/runner.js';
-import { button, fill, html, type Child } from '../views/dom.js';
+import { button, fill, html, type Child } from '../ui/dom.js';
 import type { GraphView } from '../views/graph-view.js';
-import { counted } from '../views/text.js';
+import { counted } from '../ui/text.js';
 
 export class Profiler {
   readonly toggle = button('Profile', () => this.#switch(), { 'aria-pressed': false, hidden: '' });

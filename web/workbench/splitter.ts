@@ -1,5 +1,5 @@
-import { html } from '../views/dom.js';
-import { clamp } from '../views/text.js';
+import { html } from '../ui/dom.js';
+import { clamp } from '../ui/text.js';
 
 const [MIN, MAX, STEP] = [15, 85, 5];
 const KEYS: Record<string, number> = { ArrowLeft: -STEP, ArrowUp: -STEP, ArrowRight: STEP, ArrowDown: STEP };

@@ -1,6 +1,6 @@
 // The curve of one scalar summary.
 import { Series, ticksBetween, type Point } from '../model/summaries.js';
-import { button, html, svg } from '../views/dom.js';
+import { button, html, svg } from '../ui/dom.js';
 
 function brief(value: number, digits: number): string {
   const size = Math.abs(value);

@@ -2,7 +2,7 @@
 import { MAX_SUMMARIES, type SummaryUpdate } from '../model/summaries.js';
 import type { DenseValue } from '../model/value.js';
 import '../views/define.js';
-import { button, html } from '../views/dom.js';
+import { button, html } from '../ui/dom.js';
 import { bar, pane } from './panes.js';
 import { SummaryChart } from './summary-chart.js';
 

@@ -3,7 +3,7 @@ import type { Problem, RunEvent } from '../runner/protocol.js';
 import { apiListing, takeRun, warmUp, type Run } from '../runner/runner.js';
 import { prepare, SourceError } from '../runner/source.js';
 import { ConsoleView } from './console-view.js';
-import { button, html, styleSheet } from '../views/dom.js';
+import { button, html, styleSheet } from '../ui/dom.js';
 import { bar, pane } from './panes.js';
 import { splitter } from './splitter.js';
 import { Editor } from './editor.js';

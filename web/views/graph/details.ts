@@ -1,7 +1,7 @@
 // The strip under the drawing: the selected node in words, or else the key to the shapes.
 import type { NodeDescription } from '../../model/graph.js';
-import { button, html, type Child } from '../dom.js';
-import { grouped, shapeLabel, shortened } from '../text.js';
+import { button, html, type Child } from '../../ui/dom.js';
+import { grouped, shapeLabel, shortened } from '../../ui/text.js';
 
 const MAX_LINKS = 12;
 

@@ -1,6 +1,6 @@
 // Turns a scene, or the part of it that is in view, into SVG. drawing.css gives the looks.
-import { svg } from '../dom.js';
-import { counted } from '../text.js';
+import { svg } from '../../ui/dom.js';
+import { counted } from '../../ui/text.js';
 import { HEAT_CLASSES, type Heat } from './heat.js';
 import type { Item } from './hierarchy.js';
 import { HEADER, type Point, type Rectangle } from './layout-types.js';

@@ -1,5 +1,5 @@
 // A drawing as a file. Its looks become plain attributes, which every SVG editor understands.
-import { svg } from '../dom.js';
+import { svg } from '../../ui/dom.js';
 import type { Size } from './layout-types.js';
 
 const SHAPE = [

@@ -1,7 +1,7 @@
 // The strip that explains the tints, and chooses what they measure.
-import { button, fill, html } from '../dom.js';
-import type { CostMeasure } from '../graph-view.js';
-import { shortened } from '../text.js';
+import { button, fill, html } from '../../ui/dom.js';
+import type { CostMeasure } from './types.js';
+import { shortened } from '../../ui/text.js';
 import { HEAT_CLASSES, type Heat } from './heat.js';
 
 export class HeatKey {

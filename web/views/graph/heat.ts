@@ -1,6 +1,6 @@
 // What each node and scope cost in a profiled run, in words and as a tint.
-import type { Costs, CostMeasure } from '../graph-view.js';
-import { bytesLabel, timeLabel } from '../text.js';
+import type { Costs, CostMeasure } from './types.js';
+import { bytesLabel, timeLabel } from '../../ui/text.js';
 import { ancestors, type Hierarchy, type Item } from './hierarchy.js';
 
 /** As in drawing.css. */

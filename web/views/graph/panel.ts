@@ -1,8 +1,8 @@
 // What is inside a <graph-view>: the tree, the drawing, the details and the inspector, kept in step.
 import { nodeNameOf, outputIndexOf, type GraphDescription } from '../../model/graph.js';
 import { failure, type ValueSource } from '../../model/value.js';
-import { download, fill, html, iconButton, setAttributes, styleSheet, svg } from '../dom.js';
-import type { CostMeasure, Costs, NodeSelection } from '../graph-view.js';
+import { download, fill, html, iconButton, setAttributes, styleSheet, svg } from '../../ui/dom.js';
+import type { CostMeasure, Costs, NodeSelection } from './types.js';
 import { details, legend } from './details.js';
 import { drawScene, type Marks } from './draw.js';
 import drawingStyles from './drawing.css';

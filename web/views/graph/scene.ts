@@ -1,6 +1,6 @@
 // The boxes and edges that a set of unfolded scopes shows, and where they go.
 import { nodeNameOf, outputIndexOf, type OutputDescription } from '../../model/graph.js';
-import { clamp, counted, shapeLabel, shortened } from '../text.js';
+import { clamp, counted, shapeLabel, shortened } from '../../ui/text.js';
 import { ancestors, type Hierarchy, type Item } from './hierarchy.js';
 import { requestLayout } from './layout-client.js';
 import {

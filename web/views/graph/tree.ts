@@ -1,6 +1,6 @@
 // The scope tree. Only the rows in view exist, so the tree itself holds the focus and points at its active row.
-import { fill, html, setAttributes } from '../dom.js';
-import { clamp, grouped } from '../text.js';
+import { fill, html, setAttributes } from '../../ui/dom.js';
+import { clamp, grouped } from '../../ui/text.js';
 import { kindClass } from './draw.js';
 import type { Item } from './hierarchy.js';
 

@@ -1,5 +1,5 @@
 // Panning and zooming, by pointer, wheel, pinch and keys.
-import { clamp } from '../text.js';
+import { clamp } from '../../ui/text.js';
 import type { Point, Rectangle, Size } from './layout-types.js';
 
 const MAX_SCALE = 4;

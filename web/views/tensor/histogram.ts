@@ -1,5 +1,5 @@
-import { fill, html } from '../dom.js';
-import { counted, grouped } from '../text.js';
+import { fill, html } from '../../ui/dom.js';
+import { counted, grouped } from '../../ui/text.js';
 import { rounded, type Numbers, type Statistics } from './elements.js';
 
 const MAX_BINS = 40;

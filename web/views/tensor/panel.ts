@@ -1,7 +1,7 @@
 // What is inside a <tensor-view>. Its controls outlive the value, so one that keeps changing can still be explored.
 import type { DenseValue, Reading, TensorValue } from '../../model/value.js';
-import { button, fill, html, setAttributes, styleSheet, type Child } from '../dom.js';
-import { clamp, grouped, shapeLabel } from '../text.js';
+import { button, fill, html, setAttributes, styleSheet, type Child } from '../../ui/dom.js';
+import { clamp, grouped, shapeLabel } from '../../ui/text.js';
 import { scaleOf } from './colours.js';
 import { elementText, rounded, statisticsOf, type Numbers, type Statistics } from './elements.js';
 import { entriesGrid, gridText, isColumn, planeGrid, type Grid } from './grid.js';

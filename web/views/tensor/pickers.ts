@@ -1,6 +1,6 @@
 // The controls that choose two axes to show, and an index along each of the others.
-import { html } from '../dom.js';
-import { clamp } from '../text.js';
+import { html } from '../../ui/dom.js';
+import { clamp } from '../../ui/text.js';
 import type { Slice } from './plane.js';
 
 /** These and the index pickers change `slice` in place. */

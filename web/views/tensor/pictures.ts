@@ -1,6 +1,6 @@
 // The heatmap, the sparse pattern and the image.
 import type { DenseValue, TensorValue } from '../../model/value.js';
-import { html, type Child } from '../dom.js';
+import { html, type Child } from '../../ui/dom.js';
 import { cssColour, INFINITE, NAN, scaleOf, type Colour, type Scale } from './colours.js';
 import { elementText, rounded, type Statistics } from './elements.js';
 import { ABSENT, hasChannels, type Plane } from './plane.js';

@@ -1,6 +1,6 @@
 // A plane as a picture, with the value under the pointer or the keyboard's cursor. Heatmaps and images are both this.
-import { fill, html, setAttributes, type Child } from '../dom.js';
-import { clamp } from '../text.js';
+import { fill, html, setAttributes, type Child } from '../../ui/dom.js';
+import { clamp } from '../../ui/text.js';
 import type { Colour } from './colours.js';
 import type { Plane } from './plane.js';
 

@@ -1,6 +1,6 @@
 // A table of any size. Only the cells in view exist: they stay put while an empty box scrolls behind them.
-import { fill, html, setAttributes } from '../dom.js';
-import { clamp } from '../text.js';
+import { fill, html, setAttributes } from '../../ui/dom.js';
+import { clamp } from '../../ui/text.js';
 import type { Grid } from './grid.js';
 
 /** As in tensor.css. */

@@ -1,5 +1,5 @@
 // A model is opened by a short program, which the visitor can then add to. Errors are for the visitor.
-import type { Program } from '../playground/programs.js';
+import type { Program } from './programs.js';
 
 function program(fragment: string, title: string, source: string, files: File[]): Program {
   const code = `import * as tf from 'tensorscope';

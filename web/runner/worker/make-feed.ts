@@ -1,10 +1,10 @@
 // Values for a placeholder from a file, a picture or chance. This runs in the program's worker.
-import { isFloat } from '../../js/base/dtypes.js';
-import { NDArray } from '../../js/tensor/ndarray.js';
-import type { GraphTensor } from '../../js/runtime/operation.js';
-import { elementCount, shapeText, type PartialShape, type Shape } from '../../js/base/shape.js';
-import { fitTo, loadFeed } from '../../js/models/feeds.js';
-import { kindOfFeed, type FeedSource, type Range } from './feed-source.js';
+import { isFloat } from '../../../js/base/dtypes.js';
+import { NDArray } from '../../../js/tensor/ndarray.js';
+import type { GraphTensor } from '../../../js/runtime/operation.js';
+import { elementCount, shapeText, type PartialShape, type Shape } from '../../../js/base/shape.js';
+import { fitTo, loadFeed } from '../../../js/models/feeds.js';
+import { kindOfFeed, type FeedSource, type Range } from '../../model/feed-source.js';
 
 /** Where the model leaves the size open, a photo is shrunk to this so that its activations fit in memory. */
 const MAX_OPEN_SIDE = 512;
