@@ -6,7 +6,7 @@ import type { Pointer } from '../engine/engine.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import { Operand, type Tensor } from '../tensor/operand.js';
 import { areCompatible, elementCount, isFullyKnown, shapeText } from '../base/shape.js';
-import { tidy } from '../tensor/tidy.js';
+import { withTemporaries } from '../tensor/ownership.js';
 
 /** One for each source, flattened. With one batch axis, each example is taken to depend on its own input alone. */
 export function jacobians(tape: Pointer, request: GradientRequest, batchAxes: 0 | 1): (Tensor | null)[] {
@@ -37,7 +37,7 @@ export function jacobians(tape: Pointer, request: GradientRequest, batchAxes: 0 
   };
   // An empty target still takes one pass, to learn which sources it depends on.
   const rows = Array.from({ length: count || 1 }, (_, index) =>
-    tidy(() => differentiate(tape, { ...request, seeds: seedAt(index) })),
+    withTemporaries(() => differentiate(tape, { ...request, seeds: seedAt(index) })),
   );
   return sources.map((source, i) => {
     if (!rows[0]?.[i]) return null;

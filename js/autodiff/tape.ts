@@ -12,7 +12,7 @@ import { CallSignature } from '../tensor/keywords.js';
 import { TAPE } from '../engine/layout.js';
 import { packNest, type Mapped, type Nest } from '../base/nest.js';
 import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
-import { tidy } from '../tensor/tidy.js';
+import { withTemporaries } from '../tensor/ownership.js';
 import { onVariableRead } from '../runtime/variable-reads.js';
 import type { Variable } from '../runtime/variable.js';
 
@@ -208,7 +208,7 @@ export class GradientTape {
     // A custom gradient may dispose of the tape.
     engine.retain(tape);
     try {
-      const gradients = tidy(() => compute(tape, request));
+      const gradients = withTemporaries(() => compute(tape, request));
       if (!this.persistent) this.dispose();
       return packNest(request.sources, gradients);
     } finally {

@@ -11,7 +11,7 @@ import { flattenNest, mapNest, type Nest } from '../base/nest.js';
 import { Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
 import { keepWithTapes } from '../autodiff/tape.js';
 import { variablesReadBy } from '../runtime/variable-reads.js';
-import { tidy } from '../tensor/tidy.js';
+import { callUser, withTemporaries } from '../tensor/ownership.js';
 import type { Variable } from '../runtime/variable.js';
 import { Body, makeFunction } from './body.js';
 import { asResult, isAbsent, partsOf, withParts } from './structure.js';
@@ -26,7 +26,8 @@ function backwardOf(
   variables: Variable[],
 ): Backward {
   return (dy) => {
-    const given = runBody('customGradient', gradFn, ...dy, ...(variables.length ? [{ variables }] : []));
+    const args = variables.length ? [...dy, { variables }] : dy;
+    const given = callUser(runBody, 'customGradient', gradFn, ...args);
     const gradients = flattenNest(given);
     const sources = [...inputs, ...variables];
     if (gradients.length !== sources.length) {
@@ -53,7 +54,7 @@ const dtypesOf = (tensors: Tensor[]): unknown[] => tensors.map(({ dtype }) => dt
 function attachNow(results: Tensor[], sources: Operand[], backward: Backward): Tensor[] {
   const callback = newCallbackId();
   keepWithTapes(callback, (dy, address) => {
-    tidy(() => {
+    withTemporaries(() => {
       backward(dy.map(({ pointer }) => new EagerTensor(engine.retain(pointer)))).forEach((gradient, i) => {
         const pointer = gradient ? engine.retain(gradient.pointer) : 0;
         engine.HEAPU32[(address >>> 2) + i] = pointer;
@@ -95,7 +96,7 @@ export function customGradient<A extends unknown[], R extends Nest<TensorLike>>(
     const args = mapNest(given, (leaf) =>
       leaf instanceof Operand || isData(leaf) ? asResult('customGradient', leaf) : leaf,
     ) as A;
-    const [pair, read] = variablesReadBy((): unknown => f.apply(this, args));
+    const [pair, read] = variablesReadBy((): unknown => callUser(f.bind(this), ...args));
     if (!Array.isArray(pair) || typeof pair[1] !== 'function')
       throw new InvalidArgumentError(
         `customGradient: the function must return [result, (dy) => gradient], not ${describe(pair)}`,

@@ -11,7 +11,7 @@ import { CallSignature, labelled } from '../tensor/keywords.js';
 import { flattenNest, mapNest, type Nest } from '../base/nest.js';
 import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
 import type { GraphTensor } from '../runtime/operation.js';
-import { tidy } from '../tensor/tidy.js';
+import { withTemporaries } from '../tensor/ownership.js';
 import type { Variable } from '../runtime/variable.js';
 import { partsOf, withParts } from './structure.js';
 import { Spec } from './tensor-spec.js';
@@ -99,7 +99,8 @@ function keyOf(leaf: unknown): unknown {
 
 const concreteOf = (trace: Trace): object =>
   Object.assign(
-    (...args: unknown[]) => tidy(() => trace.call(fitArguments(trace.name, trace.signature, args))),
+    (...args: unknown[]) =>
+      withTemporaries(() => trace.call(fitArguments(trace.name, trace.signature, args))),
     {
       graph: trace.body,
       inputs: [...trace.body.parameters],
@@ -185,7 +186,9 @@ class Tracer {
       this.#missesInARow = 0;
       return latest.trace.call(given);
     }
-    return runsEagerly ? this.#dispatch(receiver, given) : tidy(() => this.#dispatch(receiver, given));
+    return runsEagerly
+      ? this.#dispatch(receiver, given)
+      : withTemporaries(() => this.#dispatch(receiver, given));
   }
 
   #dispatch(receiver: unknown, given: unknown[]): unknown {

@@ -17,6 +17,7 @@ import { seedEpoch } from '../runtime/seeds.js';
 import { Body, callFunction, flowOp, makeFunction } from './body.js';
 import { asResult, mapParts, partsLike, partsOf, withParts } from './structure.js';
 import { Spec } from './tensor-spec.js';
+import { callUser } from '../tensor/ownership.js';
 
 /** An argument that becomes a parameter. Any other is fixed in the trace. */
 export const isData = (value: unknown): value is Tensor | NDArray =>
@@ -74,9 +75,12 @@ export class Trace {
       this.specs.push(new Spec(shape, dtype, null));
       return body.addParameter(dtype, shape, label, givens[body.parameters.length]);
     }) as unknown[];
+    const copies = mapParts(this.signature, (arg) => arg) as unknown[];
     this.outputs = within(body, () =>
-      mapParts(runBody(name, run, ...(mapParts(this.signature, (arg) => arg) as unknown[])), (result) =>
-        result instanceof Operation ? null : op('Identity', [asResult(`${name}: its result`, result)]),
+      mapParts(
+        callUser(() => runBody(name, run, ...copies)),
+        (result) =>
+          result instanceof Operation ? null : op('Identity', [asResult(`${name}: its result`, result)]),
       ),
     );
     body.givens.length = 0;

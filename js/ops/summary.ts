@@ -8,6 +8,7 @@ import { whenRun } from '../runtime/host.js';
 import type { NDArray } from '../tensor/ndarray.js';
 import type { TensorLike } from '../tensor/operand.js';
 import { areCompatible, shapeText, type PartialShape } from '../base/shape.js';
+import { callUser } from '../tensor/ownership.js';
 
 /** One reported value. */
 export interface Summary {
@@ -60,7 +61,7 @@ function reporter<K extends Summary['kind']>(kind: K, wanted = '', ...shapes: Pa
         if (!listeners.size) return;
         const [value, at] = values.map((input) => input.numpy()) as [NDArray, NDArray?];
         for (const listener of listeners)
-          listener({ kind, name, step: at ? Number(at.item()) : null, value });
+          callUser(listener, { kind, name, step: at ? Number(at.item()) : null, value });
       },
       'summary',
     );

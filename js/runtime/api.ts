@@ -5,7 +5,7 @@ import { CallSignature, labelled, type Api } from '../tensor/keywords.js';
 import { watching } from './observer.js';
 import { Operand } from '../tensor/operand.js';
 import { now } from '../memory/residency.js';
-import { sweep } from '../tensor/tidy.js';
+import { sweep } from '../tensor/ownership.js';
 
 /** In graph mode an op joins the graph of its inputs, even when another is the default. */
 function graphOfArguments(args: readonly unknown[], current: Graph): Graph {
@@ -53,7 +53,7 @@ export function api<S extends string, A extends unknown[], R>(
       result = graph ? buildInGraph(graph, run, args as A) : separate(run(...(args as A)), start);
       return result as R;
     } finally {
-      sweep(start, result);
+      sweep(start, result, 'library');
     }
   }
   return labelled(function (...args: unknown[]): R {

@@ -18,7 +18,7 @@ import { watching } from './observer.js';
 import { Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
 import { GraphTensor, Operation } from './operation.js';
 import { staged, stageDoubles, stagePointers } from '../engine/stage.js';
-import { tidy } from '../tensor/tidy.js';
+import { withTemporaries } from '../tensor/ownership.js';
 
 export type Fetch = Operand | Operation | Composite | string;
 /** Values for tensors of the graph: a Map, an array of pairs, or an object keyed by tensor name. */
@@ -149,7 +149,7 @@ export class Session {
   #compute(elements: (GraphTensor | Operation)[], feedDict: unknown): NDArray[] {
     const fetches = elements.filter((element) => element instanceof GraphTensor);
     const targets = elements.filter((element) => element instanceof Operation);
-    const results = tidy(() => {
+    const results = withTemporaries(() => {
       const feeds = within(null, () => feedEntries(feedDict).flatMap((entry) => this.#feeds(entry)));
       staged(() => {
         const items = [

@@ -14,7 +14,7 @@ import { Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
 import type { GraphTensor, Operation, RunArguments } from './operation.js';
 import { areCompatible, isFullyKnown, shapeText, type PartialShape } from '../base/shape.js';
 import { noteVariableRead } from './variable-reads.js';
-import { tidy } from '../tensor/tidy.js';
+import { withTemporaries } from '../tensor/ownership.js';
 import { textAt } from '../engine/transfer.js';
 
 export type Update = 'Assign' | 'AssignAdd' | 'AssignSub';
@@ -100,7 +100,7 @@ export class EagerVariable extends Variable {
 
   /** @internal */
   update(type: Update, value: TensorLike, name: string | undefined): this {
-    tidy(() => {
+    withTemporaries(() => {
       const tensor = convert(value, value instanceof Operand ? {} : { dtype: this.dtype });
       if (!areCompatible(this.shape, tensor.shape)) {
         throw new InvalidArgumentError(

@@ -22,11 +22,16 @@ export const onOwnLine = (text: string): string => (text.includes('\n') ? `\n${t
 export const isEager = (value: unknown): value is EagerTensor =>
   (value as Partial<EagerTensor> | null | undefined)?.madeAt !== undefined;
 
+/** How many calls of users' functions the library has under way. `callUser` counts them. */
+export const userCode = { depth: 0 };
+
 /** A tensor with elements. It needs no finalizer: until it is parked, its lease keeps it alive. */
 export class EagerTensor extends Tensor implements Resident {
   declare readonly dtype: DType;
   /** @internal What `tidy` goes by. Zero keeps the tensor. */
   declare madeAt: number;
+  /** @internal Tells the library's temporaries from what a user's function made meanwhile. */
+  declare madeAtDepth: number;
   /** @internal */
   declare private readonly lease: Lease;
   /** @internal Zero while parked and after dispose. */
@@ -41,6 +46,7 @@ export class EagerTensor extends Tensor implements Resident {
     super();
     this.dtype = dtypeAt(pointer);
     this.madeAt = now() + 1;
+    this.madeAtDepth = userCode.depth;
     this.lease = new Lease(this);
     this.address = pointer;
     this.knownShape = null;

@@ -1,30 +1,9 @@
+// How users free tensors. The library frees its own through ownership.ts.
 import { runBody } from '../base/contexts.js';
 import { EagerTensor } from './eager-tensor.js';
 import { Operand } from './operand.js';
-import { newestLease, now } from '../memory/residency.js';
-
-/** Every tensor and variable that can be reached from a value, through any kind of container. */
-function operandsIn(value: unknown): Set<unknown> {
-  const seen = new Set([value]);
-  for (const item of seen) {
-    if (typeof item !== 'object' || !item || item instanceof Operand || ArrayBuffer.isView(item)) continue;
-    const children: Iterable<unknown> =
-      item instanceof Map || item instanceof Set ? item : Object.values(item);
-    for (const child of children) if (typeof child === 'object') seen.add(child);
-  }
-  return seen;
-}
-
-/** Disposes of the tensors made after `start`, except those in `result`. They are all at the list's new end. */
-export function sweep(start: number, result: unknown): void {
-  let kept: Set<unknown> | undefined;
-  for (let lease = newestLease(); lease.usedAt > start;) {
-    const { resident } = lease;
-    lease = lease.older;
-    if (resident === result || !(resident instanceof EagerTensor) || resident.madeAt <= start) continue;
-    if (result instanceof Operand || !(kept ??= operandsIn(result)).has(resident)) resident.dispose();
-  }
-}
+import { operandsIn, sweep } from './ownership.js';
+import { now } from '../memory/residency.js';
 
 /**
  * Runs `body`, and then disposes of the tensors that it made, except those that it returns. Variables stay.
@@ -37,7 +16,7 @@ export function tidy<R>(body: () => R): R {
   try {
     return (result = runBody('tidy', body));
   } finally {
-    sweep(start, result);
+    sweep(start, result, 'anyone');
   }
 }
 

@@ -5,7 +5,7 @@ import type { DType } from '../base/dtypes.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
 import type { Operation } from '../runtime/operation.js';
-import { tidy } from '../tensor/tidy.js';
+import { callUser, libraryFunction, withTemporaries } from '../tensor/ownership.js';
 import type { Variable } from '../runtime/variable.js';
 import { multiply } from '../ops/elementwise/arithmetic.js';
 import { clipByValue } from '../ops/elementwise/clip.js';
@@ -94,7 +94,11 @@ export class Optimizer {
       this.#rate = rate;
       return;
     }
-    this.#rate = stateVariable(() => settingAs(rate, 'float32'), `${name}/learning_rate`, 'float32');
+    this.#rate = stateVariable(
+      libraryFunction(() => settingAs(rate, 'float32')),
+      `${name}/learning_rate`,
+      'float32',
+    );
     if (this.#rate.shape?.length !== 0)
       throw new InvalidArgumentError(`${name}: learningRate must be one number, not ${describe(rate)}`);
     this.#variables.push(this.#rate);
@@ -103,7 +107,7 @@ export class Optimizer {
   /** The rate of the next step. Set it at any time between steps: traced functions see the new value. */
   get learningRate(): Operand {
     const rate = this.#rate;
-    return typeof rate === 'function' ? settingAs(rate(this.iterations), 'float32') : rate;
+    return typeof rate === 'function' ? settingAs(callUser(rate, this.iterations), 'float32') : rate;
   }
 
   set learningRate(value: TensorLike) {
@@ -155,7 +159,7 @@ export class Optimizer {
    * a warning. It gives the step count: in a graph, run that to take the step.
    */
   applyGradients(gradsAndVars: GradientPairs): Operand {
-    return tidy(() => {
+    return withTemporaries(() => {
       const [pairs, missing] = checkPairs(gradsAndVars);
       if (missing.length && !this.#hasWarned) {
         this.#hasWarned = true;

@@ -13,6 +13,7 @@ import { shape } from '../ops/array/shape.js';
 import { castTo } from '../ops/elementwise/cast.js';
 import { nameScope } from '../ops/graph-control.js';
 import { makeVariable, type InitialValue } from '../ops/variables.js';
+import { callUser, libraryFunction } from '../tensor/ownership.js';
 
 export type GradientPairs = Iterable<readonly [gradient: TensorLike | null | undefined, variable: Variable]>;
 
@@ -23,7 +24,9 @@ export function checkPairs(pairs: GradientPairs): [present: [Tensor, Variable][]
   };
   const present: [Tensor, Variable][] = [];
   const missing: Variable[] = [];
-  for (const pair of Symbol.iterator in Object(pairs) ? pairs : [pairs]) {
+  // A generator may compute its gradients as it goes.
+  const listed = Symbol.iterator in Object(pairs) ? callUser(() => [...pairs]) : [pairs];
+  for (const pair of listed) {
     if (!Array.isArray(pair) || !(pair[1] instanceof Variable))
       refuse(
         `pass pairs of a gradient and its variable, as from grads.map((g, i) => [g, vars[i]]), not ${describe(pair)}`,
@@ -73,7 +76,9 @@ export function stateVariable(
 export function makeSlot(variable: Variable, suffix: string, value = 0): Variable {
   const { dtype } = variable;
   const model = variable instanceof GraphVariable ? variable.initialValue : variable;
-  const initial = () => (value ? ones : zeros)(isFullyKnown(model.shape) ? model.shape : shape(model), dtype);
+  const initial = libraryFunction(() =>
+    (value ? ones : zeros)(isFullyKnown(model.shape) ? model.shape : shape(model), dtype),
+  );
   return within(variable instanceof GraphVariable ? variable.graph : null, () =>
     nameScope(null, () => stateVariable(initial, bareName(variable) + suffix, dtype, variable)),
   );

@@ -6,6 +6,7 @@ import type { Tensor } from '../tensor/operand.js';
 import { shapeText } from '../base/shape.js';
 import { nameScope } from '../ops/graph-control.js';
 import { variableScope, type Reuse } from './variable-scope.js';
+import { callUser } from '../tensor/ownership.js';
 
 export type Activation = (x: Tensor) => Tensor;
 
@@ -45,7 +46,7 @@ export function inputDepth(kind: string, x: Tensor, minRank: number, axis = -1):
 
 export function activate(kind: string, activation: Activation | undefined, x: Tensor): Tensor {
   if (activation === undefined) return x;
-  if (typeof activation === 'function') return activation(x);
+  if (typeof activation === 'function') return callUser(activation, x);
   throw new InvalidArgumentError(
     `layers.${kind}: activation must be a function such as tf.nn.relu, but is ${describe(activation)}`,
   );

@@ -4,7 +4,7 @@ import type { DType } from '../../base/dtypes.js';
 import { watching } from '../../runtime/observer.js';
 import { Operand, type TensorLike } from '../../tensor/operand.js';
 import type { Shape } from '../../base/shape.js';
-import { tidy } from '../../tensor/tidy.js';
+import { withTemporaries } from '../../tensor/ownership.js';
 import { readRaw, type RawElements } from '../../engine/transfer.js';
 
 /** A tensor as files hold it: row-major, little-endian, and exact to the bit. */
@@ -19,7 +19,7 @@ export function eagerly<R>(body: () => R): R {
   const { observer } = watching;
   watching.observer = null;
   try {
-    return within(null, () => tidy(body));
+    return within(null, () => withTemporaries(body));
   } finally {
     watching.observer = observer;
   }
