@@ -29,7 +29,7 @@ Options:
 For CSV feeds that could be read in two ways:
   --decimal MARK      . or ,
   --delimiter CHAR    what separates cells; 'tab' for a tab
-  --skip-rows N       lines to pass over at the top
+  --skip-rows N       lines to skip at the top
   --columns A,B       the columns to read, by name or by position from 0
 
 Example:

@@ -11,7 +11,7 @@ export class Spec {
     readonly name: string | null,
   ) {}
 
-  /** Whether a tensor, or another spec, could be one that this describes. */
+  /** Whether a tensor, or another spec, has a dtype and shape that are compatible with this one. */
   isCompatibleWith(other: { dtype: DType; shape: PartialShape }): boolean {
     return this.dtype === other.dtype && areCompatible(this.shape, other.shape);
   }
@@ -29,7 +29,7 @@ export class Spec {
 export type TensorSpec = Spec;
 
 /**
- * Describes tensors by shape and dtype, for `tf.function`. A null size takes any.
+ * Describes tensors by shape and dtype, for `tf.function`. A null size matches any size.
  * @example
  * tf.TensorSpec([null, 3], tf.float32);
  */

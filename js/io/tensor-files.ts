@@ -136,7 +136,8 @@ export const saveVariables = keywords(
 );
 
 /**
- * Gives eager variables their saved values: all of them, or none. With `partial` the file may hold more, whose names are returned.
+ * Restores eager variables from a file: all of them, or none if there is an error. With `partial` the file may hold
+ * other tensors too, and their names are returned.
  * @example
  * const w = tf.Variable([0, 0]);
  * await tf.io.restoreVariables({ w }, await tf.io.saveSafetensors({ w: [1, 2] }));

@@ -17,7 +17,7 @@ function configure(): void {
 configure();
 
 /**
- * The most threads that one op may use, the calling one included. 0, the default, means one a core, up to four.
+ * The most threads that one op may use, the calling one included. 0, the default, means one per core, up to four.
  * @example
  * tf.config.threading.setIntraOpParallelismThreads(0);
  */

@@ -3,7 +3,8 @@ import { engine } from '../engine/engine.js';
 import { isRelaxed, isShared } from '../engine/load.js';
 
 /**
- * Which engine was loaded, and how many threads a large op would get now. Helpers start with the first large work.
+ * Which engine was loaded, and how many threads a large op would get now. Worker threads start once there is enough
+ * large work.
  * @example
  * tf.sysconfig.getBuildInfo();
  */

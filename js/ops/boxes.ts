@@ -4,7 +4,8 @@ import { named, op, opAll } from '../runtime/dispatch.js';
 import type { TensorLike } from '../tensor/operand.js';
 
 /**
- * The indices of the best boxes, best first, leaving out any that overlaps a better one by more than `iouThreshold`.
+ * Non-maximum suppression: the indices of the highest-scoring boxes, best first, without any whose intersection over
+ * union with a selected box exceeds `iouThreshold`.
  * @example
  * tf.image.nonMaxSuppression([[0, 0, 1, 1], [0, 0, 1, 0.9], [2, 2, 3, 3]], [0.9, 0.8, 0.7], 5);
  */
@@ -52,7 +53,7 @@ export const nonMaxSuppressionWithScores = api(
 );
 
 /**
- * Cuts boxes out of images and resizes each to `cropSize`. A box runs from 0 to 1 across its image.
+ * Cuts boxes out of images and resizes each to `cropSize`. Box coordinates are normalised, from 0 to 1.
  * @example
  * tf.image.cropAndResize(tf.ones([1, 4, 4, 1]), [[0, 0, 0.5, 0.5]], [0], [2, 2]);
  */

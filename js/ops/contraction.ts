@@ -1,4 +1,4 @@
-// Products that sum over shared axes.
+// Tensor contractions: matvec, tensordot and einsum.
 import { api } from '../runtime/api.js';
 import { convertAlike, staticValue } from '../runtime/convert.js';
 import { describe } from '../base/describe.js';
@@ -12,7 +12,7 @@ import { constantAxes, resolveAxis } from './array/axes.js';
 import { matmul } from './matmul.js';
 
 /**
- * The product of matrices `a` and vectors `b`, whose batches broadcast.
+ * Matrix-vector multiplication of `a` and `b`. Batch axes broadcast.
  * @example
  * tf.linalg.matvec([[1, 2], [3, 4]], [10, 1]);
  */
@@ -65,8 +65,8 @@ function pairedAxes(axes: TensorLike, aRank: number, bRank: number): number[][] 
 }
 
 /**
- * Sums products over paired axes: the last `axes` of `a` with the first of `b`, or those that `[aAxes, bAxes]` list.
- * The result has the other axes of `a`, then those of `b`.
+ * Tensor contraction over paired axes: the last `axes` of `a` with the first of `b`, or those that `[aAxes, bAxes]`
+ * list. The result has the other axes of `a`, then those of `b`.
  * @example
  * tf.tensordot([[1, 2], [3, 4]], [10, 1], 1);
  */
@@ -126,7 +126,7 @@ function parse(equation: string, inputCount: number): { terms: Term[]; result: T
   return { terms, result };
 }
 
-/** Replaces the two factors whose product grows the least with that product. */
+/** Contracts the pair of factors whose result grows the least. */
 function contractCheapestPair(factors: Factor[], result: Term): Factor[] {
   const sizes = new Map<string, number>();
   for (const { term, tensor } of factors) {
@@ -155,7 +155,7 @@ function contractCheapestPair(factors: Factor[], result: Term): Factor[] {
 
 export interface EinsumOptions {
   name?: string | null;
-  /** Accepted and ignored: the order of products is always chosen greedily. */
+  /** Accepted and ignored: the contraction order is always chosen greedily. */
   optimize?: string | null;
 }
 

@@ -15,7 +15,7 @@ export const det = api('det(input, name?)', (input: TensorLike, name?: string) =
 );
 
 /**
- * The determinant's sign, and the logarithm of its size.
+ * The determinant's sign, and the logarithm of its absolute value.
  * @example
  * const { sign, logAbsDeterminant } = tf.linalg.slogdet([[1, 2], [3, 4]]);
  */

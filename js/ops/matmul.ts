@@ -1,4 +1,4 @@
-// Matrix products.
+// Matmul, single and batched.
 import { api } from '../runtime/api.js';
 import { convertAlike } from '../runtime/convert.js';
 import { named, op } from '../runtime/dispatch.js';

@@ -79,7 +79,7 @@ export const l2Loss = api('l2Loss(t, name?)', (t: TensorLike, name?: string) =>
 );
 
 /**
- * Scales the vectors along `axis` to length 1. A squared length below `epsilon` counts as `epsilon`.
+ * Scales the vectors along `axis` to an L2 norm of 1. A squared norm below `epsilon` counts as `epsilon`.
  * @example
  * tf.math.l2Normalize([[3, 4], [0, 2]], 1);
  */
@@ -94,7 +94,7 @@ export const l2Normalize = api(
 );
 
 /**
- * Shrinks `t`, or each of its vectors along `axes`, until its length is at most `clipNorm`.
+ * Scales down `t`, or each of its vectors along `axes`, so that its L2 norm is at most `clipNorm`.
  * @example
  * tf.clipByNorm([3, 4], 1);
  */
@@ -134,7 +134,7 @@ function convertEach(caller: string, list: Tensors): (Tensor | null)[] {
 }
 
 /**
- * The length of all the tensors' elements as one vector. A null is skipped.
+ * The L2 norm of all the tensors' elements, taken as one vector. A null is skipped.
  * @example
  * tf.linalg.globalNorm([[3], [[4]]]);
  */
@@ -146,8 +146,8 @@ export const globalNorm = api('globalNorm(tList, name?)', (tList: Tensors, name?
 );
 
 /**
- * Shrinks all the tensors by one factor, until their `globalNorm` is at most `clipNorm`. Gives them, and the norm
- * that they had. If that is not finite, they become NaN.
+ * Scales down all the tensors by one factor, so that their `globalNorm` is at most `clipNorm`. Returns them and the
+ * original norm. If that is not finite, they become NaN.
  * @example
  * const [clipped, norm] = tf.clipByGlobalNorm([[3], [4]], 1);
  */

@@ -18,22 +18,22 @@ const position = <N extends string>(name: N, type: string) =>
   );
 
 /**
- * The position of the first largest element along `axis`, which is 0 by default. NaN is passed over.
+ * The position of the first largest element along `axis`, which is 0 by default. NaN is ignored.
  * @example
  * tf.argmax([[1, 9, 2], [7, 3, 7]], 1);
  */
 export const argmax = position('argmax', 'ArgMax');
 
 /**
- * The position of the first smallest element along `axis`, which is 0 by default. NaN is passed over.
+ * The position of the first smallest element along `axis`, which is 0 by default. NaN is ignored.
  * @example
  * tf.argmin([4, 1, 1]);
  */
 export const argmin = position('argmin', 'ArgMin');
 
 /**
- * The `k` largest elements along the last axis, largest first, and their positions. The earlier of equals comes
- * first, and NaN last.
+ * The `k` largest elements along the last axis, largest first, and their positions. Ties keep their order, and NaN
+ * comes last.
  * @example
  * const { values, indices } = tf.math.topK([1, 9, 2, 7], 2);
  */

@@ -37,7 +37,7 @@ const reduction = <N extends string>(
 export const reduceSum = reduction('reduceSum', (...args) => reduce('Sum', ...args));
 
 /**
- * The mean along `axis`. That of integers is an integer, cut towards zero.
+ * The mean along `axis`. The mean of integers is truncated towards zero.
  * @example
  * tf.reduceMean([[1, 2.5], [3, 4]], { axis: 1 });
  */
@@ -106,7 +106,7 @@ function variance(input: TensorLike, axis?: TensorLike, keepdims?: boolean, name
 }
 
 /**
- * The mean squared distance from the mean, along `axis`.
+ * The variance along `axis`: the mean squared deviation from the mean.
  * @example
  * tf.math.reduceVariance([1, 2, 3, 4]);
  */
@@ -158,14 +158,14 @@ const scan = <N extends string>(name: N, type: string) =>
   );
 
 /**
- * Running sums along `axis`. With `exclusive` each leaves out its own element; with `reverse` they run from the end.
+ * Cumulative sums along `axis`. With `exclusive` each leaves out its own element; with `reverse` they run from the end.
  * @example
  * tf.cumsum([1, 2, 3], { exclusive: true });
  */
 export const cumsum = scan('cumsum', 'Cumsum');
 
 /**
- * Running products along `axis`, with the options of `cumsum`.
+ * Cumulative products along `axis`, with the options of `cumsum`.
  * @example
  * tf.math.cumprod([1, 2, 3, 4]);
  */

@@ -70,7 +70,7 @@ export const unsortedSegmentMean = unsorted('Mean', (counts) => counts);
 export const unsortedSegmentSqrtN = unsorted('SqrtN', (counts) => op('Sqrt', [counts]));
 
 /**
- * Sums the rows of `data` that share an id. The ids are a vector that never goes down.
+ * Sums the rows of `data` that share an id. The ids must be a sorted vector.
  * @example
  * tf.math.segmentSum([1.5, 2, 3], [0, 0, 1]);
  */
@@ -108,7 +108,8 @@ export const segmentMean = sorted('Mean');
 const classCount = (values: Tensor): Tensor => op('Maximum', [reduce('Max', values), -1]).add(1);
 
 /**
- * How often each of 0, 1, 2... appears, or the sum of its `weights`. With `axis: -1` each row of a matrix is counted apart.
+ * How often each of 0, 1, 2... appears, or the sum of its `weights`. With `axis: -1` each row of a matrix is counted
+ * separately.
  * @example
  * tf.math.bincount([1, 1, 3], { minlength: 5 });
  */

@@ -146,7 +146,7 @@ export class Graph {
     );
   }
 
-  /** The op or tensor of this graph that a name, tensor, variable or op stands for. */
+  /** The op or tensor of this graph that a name, tensor, variable or op refers to. */
   asGraphElement(item: unknown): GraphTensor | Operation {
     if (typeof item === 'string')
       return item.includes(':') ? this.getTensorByName(item) : this.getOperationByName(item);
@@ -201,7 +201,7 @@ export class Graph {
     this.#controls = controls;
   }
 
-  /** Ops made in `body` run only after these have. Null clears those of the contexts around it. */
+  /** Ops made in `body` run only after these have. Null clears the enclosing control dependencies. */
   controlDependencies<R>(inputs: readonly (Operation | Operand)[] | null, body: () => R): R {
     return runInside('controlDependencies', this.enterControlDependencies(inputs), body);
   }

@@ -45,7 +45,10 @@ let depth = 0;
 let lastId = 0;
 export const newCallbackId = (): number => ++lastId;
 
-/** Those of the tape that is giving gradients. A WeakRef would hold them until the event loop turns. */
+/**
+ * The callbacks of the tape that is computing gradients. A WeakRef would hold them until the program yields to the
+ * event loop.
+ */
 export const tapeCallbacks: { current?: ReadonlyMap<number, Callback> | undefined } = {};
 const graphCallbacks = new Map<number, WeakRef<Callback>>();
 const collected = new FinalizationRegistry<number>((id) => graphCallbacks.delete(id));

@@ -29,8 +29,8 @@ function asSeed(seed: unknown): bigint {
 }
 
 /**
- * Makes the random numbers that follow repeatable, and the same as TensorFlow's. Null makes them unpredictable
- * again. In graph mode it seeds the ops that the graph gets from now on.
+ * Sets the global seed, which makes later random numbers reproducible, and the same as TensorFlow's. Null makes them
+ * unpredictable again. In graph mode it seeds the ops that are added to the graph afterwards.
  * @example
  * tf.random.setSeed(1);
  * tf.random.uniform([2]); // [0.16513085 0.9014813 ]

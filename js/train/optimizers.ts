@@ -39,7 +39,7 @@ export const SGD = optimizerClass(
 );
 
 /**
- * Divides each gradient by the root of its recent mean square or, when `centered`, of its variance.
+ * RMSprop: divides each gradient by the root of a moving average of its square or, when `centered`, of its variance.
  * @example
  * const w = tf.Variable([1.5, -2]);
  * new tf.optimizers.RMSprop(0.01).applyGradients([[[1, 100], w]]);
@@ -82,7 +82,7 @@ function adam(name: string, beta1: number, beta2: number, epsilon: number, amsgr
 }
 
 /**
- * Follows the recent mean of each gradient, divided by the root of its recent mean square.
+ * Adam: steps by a moving average of each gradient, divided by the root of a moving average of its square.
  * @example
  * const w = tf.Variable([1.5, -2]);
  * new tf.optimizers.Adam({ learningRate: 0.1, clipnorm: 1 }).applyGradients([[[1, 100], w]]);

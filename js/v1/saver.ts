@@ -79,7 +79,10 @@ export class Saver {
     return path ?? bytes;
   }
 
-  /** Gives the variables their saved values: all of them, or none. Returns the names in the file that it did not use. */
+  /**
+   * Restores the variables: all of them, or none if there is an error. Returns the names in the file that it did not
+   * use.
+   */
   restore(sess: Session, savePath: FileSource | { savePath: FileSource }): Promise<string[]>;
   async restore(...args: unknown[]): Promise<string[]> {
     const [sess, source] = RESTORE.bind(args) as [Session, FileSource];

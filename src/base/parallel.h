@@ -1,5 +1,5 @@
 // Shares a loop between the calling thread and helper threads. Helpers have a stack and nothing else, so a
-// task may not allocate, fail or call the host for more than maths and written loops. Where there are no
+// task may not allocate, fail or call the host for more than maths and JIT-compiled loops. Where there are no
 // helpers, the caller does it all.
 #pragma once
 

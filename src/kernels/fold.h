@@ -23,5 +23,5 @@ void fold_axis(Fold fold, DType dtype, void *out, const void *x, AxisSpan span);
 void scan_axis(Fold fold, DType dtype, void *out, const void *x, AxisSpan span, bool reverse,
                const void *first);
 
-// The position of the first largest or smallest element. NaN is passed over.
+// The position of the first largest or smallest element. NaN is ignored.
 void locate_extremes(Fold fold, DType dtype, int32_t *out, const void *x, AxisSpan span);

@@ -1,4 +1,4 @@
-// Chooses a method for a float32 product, and holds the blocking loops around the microkernel.
+// Chooses a method for a float32 matmul, and holds the blocking loops around the microkernel.
 #include "kernels/gemm.h"
 
 #include <stdint.h>
@@ -179,7 +179,7 @@ __attribute__((noinline)) void gemm_f32_range(const Gemm *g, GemmRange range, vo
 
 void gemm_f32(const Gemm *g, void *workspace) {
   GemmRange all = {0, g->m, 0, g->n};
-  // In a batch of tiny products, choosing a method would cost as much as the arithmetic.
+  // In a batch of tiny matmuls, choosing a method would cost as much as the arithmetic.
   if (is_tiny(g) && g->k && !g->epilogue && !g->packed_b) {
     gemm_tiny(g, all);
   } else {

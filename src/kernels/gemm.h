@@ -1,4 +1,4 @@
-// Matrix products, C = A B, with A of m×k, B of k×n and C of m×n. Any size may be zero. Strides count
+// Matmul (GEMM), C = A B, with A of m×k, B of k×n and C of m×n. Any size may be zero. Strides count
 // elements. Nothing here allocates, fails or touches memory outside the operands and the workspace.
 #pragma once
 
@@ -43,10 +43,10 @@ enum { GEMM_COLUMN_GRAIN = 8 };
 
 void gemm_f32(const Gemm *g, void *workspace);
 
-// Writes only `range`. The method depends on the whole product, so any division of C gives the same bits.
+// Writes only `range`. The method depends on the whole matmul, so any division of C gives the same bits.
 void gemm_f32_range(const Gemm *g, GemmRange range, void *workspace);
 
-// For a B that outlives one product: whether packing it once would save time and give the same bits, how many
+// For a B that outlives one matmul: whether packing it once would save time and give the same bits, how many
 // floats that takes, and the packing.
 bool gemm_f32_gains_from_packing(const Gemm *g);
 size_t gemm_f32_packed_count(size_t k, size_t n);
@@ -54,6 +54,6 @@ void gemm_f32_pack_b(float *packed, GemmMatrix b, size_t k, size_t n);
 
 void gemm_f64(const Gemm *g, void *workspace);
 
-// Integer products wrap around, so they serve signed and unsigned elements alike.
+// Integer matmuls wrap around, so they serve signed and unsigned elements alike.
 void gemm_i32(const Gemm *g, void *workspace);
 void gemm_i64(const Gemm *g, void *workspace);

@@ -1,4 +1,4 @@
-// Float32 products with so few rows or columns that packing the large operand would cost more than using it.
+// Float32 matmuls with so few rows or columns that packing the large operand would cost more than using it.
 // Each reads that operand once, in the order that it lies in memory. k is at least 1.
 #pragma once
 

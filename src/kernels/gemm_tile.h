@@ -1,4 +1,4 @@
-// The parts that float32 products are made of: packing, the microkernel and the epilogue. An operation whose
+// The building blocks of a float32 matmul: packing, the microkernel and the epilogue. An operation whose
 // A is not a plain matrix, such as a convolution, fills A panels its own way and calls the other two.
 #pragma once
 
@@ -31,7 +31,7 @@ typedef struct {
   // With neither, C is overwritten.
   bool accumulate;  // sum from zero, and add that to C
   bool resumes;     // sum on from C, so that it makes no difference where the depth is cut
-  // When this completes the sums: the product whose epilogue to apply, and where in its C the strip starts.
+  // When this completes the sums: the matmul whose epilogue to apply, and where in its C the strip starts.
   const Gemm *completes;
   size_t row, column;
 } GemmStrip;
@@ -39,7 +39,7 @@ typedef struct {
 // The microkernel. Each element's products are summed in order of depth.
 void gemm_strip(const GemmStrip *strip);
 
-// Applies the product's epilogue, if it has one, to a finished part of C.
+// Applies the matmul's epilogue, if it has one, to a finished part of C.
 void gemm_finish(const Gemm *g, GemmRange range);
 
 static inline size_t gemm_min(size_t a, size_t b) { return a < b ? a : b; }

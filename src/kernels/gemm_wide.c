@@ -1,4 +1,4 @@
-// Products of float64, int32 and int64. One driver moves elements by size; only the tile knows their type.
+// Matmul of float64, int32 and int64. One driver moves elements by size; only the tile knows their type.
 #include "kernels/gemm_tile.h"
 #include "kernels/vector.h"
 

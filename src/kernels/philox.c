@@ -9,7 +9,7 @@ enum { ROUNDS = 10, FLOAT_BITS = 23 };
 static const uint32_t MULTIPLIERS[2] = {0xD2511F53, 0xCD9E8D57};
 static const uint32_t KEY_STEPS[2] = {0x9E3779B9, 0xBB67AE85};
 
-// WebAssembly's vectors lack a cheap 32 by 32 to 64-bit product: four blocks in lanes measured no faster.
+// Scalar, because WebAssembly SIMD lacks a cheap 32 by 32 to 64-bit multiply.
 __attribute__((noinline)) static void fill_blocks(Philox from, uint32_t *words, size_t blocks) {
   for (; blocks; blocks--, words += PHILOX_WORDS, from.block++) {
     uint32_t c[] = {(uint32_t)from.block, from.block >> 32, (uint32_t)from.stream, from.stream >> 32};

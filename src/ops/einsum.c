@@ -1,4 +1,4 @@
-// Einstein summation over one or two tensors, as a batched matrix product between two rearrangements.
+// Einstein summation over one or two tensors, as a batched matmul between two rearrangements.
 #include <string.h>
 
 #include "kernels/move.h"
@@ -239,7 +239,7 @@ static Tensor *einsum(Tensor *a, const Labels *a_term, Tensor *b, const Labels *
   return build("Einsum", ATTRS(string_attr("equation", text)), (Tensor *[]){a, b}, b ? 2 : 1);
 }
 
-// Writes unused letters for the ellipsis. Its axes can then be summed inside the product, not after it.
+// Writes unused letters for the ellipsis. Its axes can then be summed inside the matmul, not after it.
 static void spell_out_ellipsis(Equation *e, int hidden_axes) {
   Labels unused = {0};
   for (char c = 'A'; c <= 'z' && (int)strlen(unused.at) < hidden_axes; c++) {
@@ -259,7 +259,7 @@ static Tensor *input_gradient(const Gradient *g, int i) {
   const Labels *own = &e.terms[i], *other = &e.terms[!i], *result = &e.terms[OUTPUT];
   int rank = g->y[0]->shape.rank;
   if (!has(own, '.') && rank != UNKNOWN) spell_out_ellipsis(&e, rank - count_letters(result));
-  // The input's labels, each once and after any ellipsis: all of them, and those that the product can give.
+  // The input's labels, each once and after any ellipsis: all of them, and those that the matmul can give.
   Labels empty = {""}, dots = {"..."};
   Labels distinct = has(own, '.') ? dots : empty, wide = has(result, '.') ? dots : empty, reached = wide;
   for (const char *at = own->at; *at; at++) {

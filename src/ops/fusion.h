@@ -1,4 +1,4 @@
-// Ops that follow a product or a convolution inside one node. `fused_ops` names them: BiasAdd, Add and an
+// Ops that follow a matmul or a convolution inside one node. `fused_ops` names them: BiasAdd, Add and an
 // activation, in that order and each optional. BiasAdd, Add and Prelu each take the next of the inputs
 // `args`, which must broadcast to the result's shape. An op without that attribute has none, and may call
 // these too.

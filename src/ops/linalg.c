@@ -1,4 +1,4 @@
-// Determinants, inverses and linear systems, of each matrix in a batch. All are worked out in float64.
+// Determinants, inverses and linear systems, of each matrix in a batch. All are computed in float64.
 #include <math.h>
 
 #include "kernels/cast.h"

@@ -1,4 +1,4 @@
-// Matrix products, single and batched.
+// Matmul, single and batched.
 #include "kernels/gemm.h"
 #include "op/gradient.h"
 #include "op/infer.h"

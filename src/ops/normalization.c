@@ -95,7 +95,7 @@ static bool infer_lrn(OpCall *call) {
   return require_rank(call, 0, 4);
 }
 
-// The sum over each channel's neighbours is a product with a band matrix.
+// The sum over each channel's neighbours is a matmul with a band matrix.
 static Tensor *sum_of_neighbours(const OpCall *call, Tensor *x) {
   Tensor *channels = op3("GatherV2", shape_of(x), INT_VECTOR(3, 3), int_scalar(0));
   Tensor *radius = cast(scalar(DT_FLOAT64, (double)attr_int(call, "depth_radius")), DT_INT32);

@@ -85,7 +85,7 @@ static void share_product(Job job, float *room, int workers) {
 bool multiply_matrices(const Gemm *g, DType dtype, ProductBatch batch) {
   Job job = {*g, dtype_size(dtype) == 4 ? gemm_i32 : gemm_i64, dtype_size(dtype), batch};
   if (dtype_is(dtype, KIND_FLOAT)) job.gemm = dtype == DT_FLOAT32 ? gemm_f32 : gemm_f64;
-  // A thin product takes as long to read as one of a few more rows and columns.
+  // A thin matmul takes as long to read as one of a few more rows and columns.
   int workers = parallel_workers((uint64_t)batch.count * (g->m + 2) * (g->n + 2) * (g->k + 2) / 24);
   int mark = scratch_mark();
   job.workspaces = scratch((uint64_t)workers * GEMM_WORKSPACE_BYTES);

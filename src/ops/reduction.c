@@ -123,7 +123,7 @@ static Tensor *exclusive_product(Tensor *x, Tensor *axis, bool reverse) {
   return BUILD("Cumprod", ATTRS(int_attr("exclusive", true), int_attr("reverse", reverse)), x, axis);
 }
 
-// For axes that only a run can tell: zeros are left out of the product, and counted.
+// For axes known only at run time: zeros are left out of the product, and counted.
 static Tensor *product_of_others(Tensor *x, Tensor *axes) {
   Tensor *is_zero = ones_where_equal(x, scalar_like(x, 0));
   Tensor *nonzero = add(x, is_zero);

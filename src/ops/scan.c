@@ -1,4 +1,4 @@
-// Running sums and products.
+// Cumulative sums and products.
 #include "kernels/cast.h"
 #include "op/gradient.h"
 #include "op/infer.h"

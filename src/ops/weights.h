@@ -1,4 +1,4 @@
-// Input 1 of a product or a convolution, rearranged for its kernel. A session keeps that with the node, and
+// Input 1 of a matmul or a convolution, packed for its kernel. A session keeps that with the node, and
 // eager mode with the input's buffer. It is made again when the buffer's version changes. It holds no
 // reference, so a variable can still be updated in place.
 #pragma once

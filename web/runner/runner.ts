@@ -63,9 +63,7 @@ export class Run {
         });
     this.#waiting.delete(id);
     if (!answer)
-      throw new StoppedError(
-        'The program was stopped, and its values went with it. Run it again to see them.',
-      );
+      throw new StoppedError('The program was stopped, and its values were freed. Run it again to see them.');
     if ('refusal' in answer) throw new Error(answer.refusal);
     return answer.result as Awaited<ReturnType<Questions[Q]>>;
   }

@@ -26,7 +26,7 @@ const PYTHON = /^(import tensorflow\b|from tensorflow\b|def \w+\(|# )/m;
 
 function explained(message: string, code: string, position: number): string {
   if (PYTHON.test(code))
-    return `${message}. This looks like Python, and programs here are JavaScript: the lessons show the spelling`;
+    return `${message}. This looks like Python, and programs here are JavaScript: the lessons show the syntax`;
   if (message !== 'Unexpected token') return message;
   const [token] = /[\w$]+|\S/u.exec(code.slice(position)) ?? [];
   return token ? `${message} '${token}'` : 'The program ends too soon. Is a bracket still open?';

@@ -82,7 +82,7 @@ export class GraphView extends View<GraphPanel> {
     this.changed();
   }
 
-  /** What the tints stand for. The reader can change it. */
+  /** What the colours measure. The user can change it. */
   get costMeasure(): CostMeasure {
     return this.#costMeasure;
   }

@@ -2,7 +2,7 @@
 import { decodeText } from '../../engine/engine.js';
 import type { AttrValue } from './graph-def.js';
 
-/** Hints about devices, speed and checking, and facts that are worked out again here. */
+/** Hints about devices, speed and checking, and facts that are recomputed here. */
 const HINTS =
   /^(_.*|T[A-Z]?\w*|use_\w+_on_gpu|use_locking|container|debug_name|allowed_devices|parallel_iterations|config(_proto)?|executor_type|grad_[abxy]|output_shapes|validate_indices|tensor_array_name|clear_after_read|identical_element_shapes|N|num_args|(element_)?dtype|shared_name)$/;
 

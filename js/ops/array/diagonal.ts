@@ -72,7 +72,7 @@ export const bandPart = api(
 );
 
 /**
- * A tensor with twice the axes, which is zero but where the two halves of a position are equal.
+ * A tensor with twice the axes, with the input on its diagonal and zeros elsewhere.
  * @example
  * tf.linalg.tensorDiag([1, 2, 3]);
  */

@@ -79,7 +79,7 @@ export const split = api(
 );
 
 /**
- * Deals the rows of `data` out to the tensors that `partitions` names.
+ * Splits the rows of `data` into several tensors. `partitions` has the index of each row's output.
  * @example
  * tf.dynamicPartition([10, 20, 30], [1, 0, 1], 2);
  */

@@ -14,7 +14,7 @@ import { castTo } from '../elementwise/cast.js';
 import { alongAxis, sizeAlong } from './shape.js';
 
 /**
- * Stretches axes of size 1, and adds leading ones, to reach a shape.
+ * Broadcasts a tensor to a shape, by repeating axes of size 1 and adding leading axes.
  * @example
  * tf.broadcastTo([1, 2, 3], [2, 3]);
  */

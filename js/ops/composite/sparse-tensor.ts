@@ -129,7 +129,7 @@ export class Sparse extends Composite {
   }
 }
 
-/** Whatever can stand where a sparse tensor is wanted. */
+/** Any value that is accepted as a sparse tensor. */
 export type SparseLike = Sparse | SparseValue<TensorLike>;
 
 export const isSparse = (value: unknown): value is SparseLike =>
@@ -150,7 +150,7 @@ export function asSparse(value: unknown, owner: string): Sparse {
 export type SparseTensor = Sparse;
 
 /**
- * A tensor that is zero except for `values`, which stand at `indices`. It works with or without `new`.
+ * A tensor that is zero except for `values`, at `indices`. It works with or without `new`.
  * @example
  * tf.SparseTensor({ indices: [[0, 0], [1, 2]], values: [1, 2], denseShape: [3, 4] });
  */

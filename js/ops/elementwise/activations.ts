@@ -82,14 +82,14 @@ export const silu = api('silu(features, beta?)', (features: TensorLike, beta: Te
 const CUBIC_TERM = Math.fround(0.044715);
 const SQRT_HALF = Math.fround(Math.SQRT1_2);
 
-/** Twice the share of a normal distribution that lies below `x`, through tanh. */
+/** Twice the standard normal CDF of `x`, approximated with tanh. */
 function approximateGate(x: Tensor): Tensor {
   const slope = Math.sqrt(2 / Math.PI);
   return add(op('Tanh', [multiply(x, add(multiply(op('Square', [x]), CUBIC_TERM * slope), slope))]), 1);
 }
 
 /**
- * `features` times the share of a normal distribution that lies below it. `approximate` uses tanh for that.
+ * Gaussian error linear unit: `features` times its standard normal CDF. `approximate` uses the tanh approximation.
  * @example
  * tf.nn.gelu([-1, 2]);
  */
@@ -108,7 +108,7 @@ export const gelu = api(
 );
 
 /**
- * The ReLU of `features` and of its negative, joined along `axis`.
+ * The ReLU of `features` and of its negative, concatenated along `axis`.
  * @example
  * tf.nn.crelu([-1, 2]);
  */

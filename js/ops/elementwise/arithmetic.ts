@@ -38,7 +38,7 @@ export const subtract = binary('subtract', 'Sub');
 export const multiply = binary('multiply', 'Mul');
 
 /**
- * `x` to the power `y`. Integers take no negative power.
+ * `x` to the power `y`. An integer to a negative power is an error.
  * @example
  * tf.math.pow([2, 3], 2);
  */
@@ -164,7 +164,7 @@ export const addN = api('addN(inputs, name?)', (inputs: readonly TensorLike[], n
 });
 
 /**
- * `scalar * x`, refusing a `scalar` that has axes.
+ * `scalar * x`, where `scalar` must have rank 0.
  * @example
  * tf.scalarMul(2, [1, 2]);
  */

@@ -23,7 +23,7 @@ export const bitwiseOr = binary('bitwiseOr', 'BitwiseOr');
 export const bitwiseXor = binary('bitwiseXor', 'BitwiseXor');
 
 /**
- * `x << y`, with `y` held between 0 and the dtype's last bit.
+ * `x << y`, with `y` clamped between 0 and the dtype's width minus 1.
  * @example
  * tf.bitwise.leftShift(1, [1, 4]);
  */

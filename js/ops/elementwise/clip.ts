@@ -6,7 +6,7 @@ import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { areCompatible, shapeText } from '../../base/shape.js';
 
 /**
- * Holds each element between two bounds, which broadcast to the shape of `t`. NaN stays NaN.
+ * Clamps each element between two bounds, which broadcast to the shape of `t`. NaN stays NaN.
  * @example
  * tf.clipByValue([-1, 0.5, 3], 0, 1);
  */

@@ -49,7 +49,7 @@ export const floor = unary('floor', 'Floor');
 export const ceil = unary('ceil', 'Ceil');
 
 /**
- * The nearest whole number to a float. Halves go to the even one.
+ * The nearest whole number to a float. Ties round to even.
  * @example
  * tf.math.rint([0.5, 1.5, 2.6]);
  */
@@ -210,7 +210,7 @@ export const erfc = unary('erfc', 'Erfc');
 export const sigmoid = unary('sigmoid', 'Sigmoid');
 
 /**
- * The nearest whole number. Halves go to the even one.
+ * The nearest whole number. Ties round to even.
  * @example
  * tf.round([0.5, 1.5, 2.6]);
  */
@@ -241,7 +241,7 @@ export const reciprocalNoNan = api(
 );
 
 /**
- * The logarithm of the size of the gamma function: `log((x - 1)!)` for a whole `x`.
+ * The logarithm of the absolute value of the gamma function: `log((x - 1)!)` for a whole `x`.
  * @example
  * tf.math.lgamma([1, 5]);
  */

@@ -85,7 +85,7 @@ static void filter_rows(WindowJob *job, size_t first, size_t end, const Workspac
              .high = after.residual ? INFINITY : after.high};
   after.bias = NULL;
   if (!job->at[W]) {
-    // As in TensorFlow, NaN is passed over and no maximum is below the lowest float.
+    // As in TensorFlow, NaN is ignored and no maximum is below the lowest float.
     pad_below_all(job, space);
     run.low = -FLT_MAX;
     filter = filter == filter_3_by_2 ? maxima_3_by_2 : maxima_any;

@@ -1,4 +1,4 @@
-// Convolution as a matrix product with a row for each patch. Patches go from the image straight into the
+// Convolution as a matmul with a row for each patch. Patches go from the image straight into the
 // panels that the microkernel reads, so that matrix never exists.
 #include "kernels/gemm_tile.h"
 #include "kernels/transpose.h"

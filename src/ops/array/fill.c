@@ -65,7 +65,7 @@ static bool infer_range(OpCall *call) {
                  tensor_double(x[1], 0));
 }
 
-// Each element is worked out afresh and in 64 bits, so that errors do not add up.
+// Each element is computed from its index in 64 bits, so that errors do not accumulate.
 static bool run_range(OpCall *call) {
   Tensor *output = call->outputs[0];
   size_t count = tensor_count(output);

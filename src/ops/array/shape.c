@@ -71,7 +71,7 @@ static bool infer_reshape(OpCall *call) {
   int64_t count = shape_count(input);
   if (count == UNKNOWN) return true;
   if (!shape_fits(input)) return false;
-  // A lone size that is not known yet can be worked out too, unless it stands beside a 0.
+  // A lone size that is not known yet can be inferred too, unless it stands beside a 0.
   for (int i = 0; i < shape->rank; i++) {
     if (shape->dims[i] != UNKNOWN) continue;
     Shape others;

@@ -75,7 +75,7 @@ static bool is_pointwise(const WindowAxis *a) {
   return a->taps == 1 && a->size == a->outputs && a->stride == 1;
 }
 
-// A 1×1 filter over every pixel makes each pass one matrix product.
+// A 1×1 filter over every pixel makes each pass one matmul.
 static bool run_pointwise(const OpCall *call, const WindowJob *job) {
   size_t pixels = job->batch * window_pixels(&job->window), in = job->x_step, out = job->y_step;
   GemmMatrix x = {job->at[X], in, 1}, w = {job->at[W], out, 1}, dy = {job->at[DY], out, 1};
