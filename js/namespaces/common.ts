@@ -50,11 +50,11 @@ export { asString } from '../ops/strings.js';
 export {
   constantInitializer,
   onesInitializer,
-  randomNormalInitializerV2 as randomNormalInitializer,
-  randomUniformInitializerV2 as randomUniformInitializer,
+  randomNormalInitializer,
+  randomUniformInitializer,
   zerosInitializer,
-  type Initializer,
-} from '../v1/initializers.js';
+} from '../initializers/basic.js';
+export { type Initializer } from '../initializers/initializer.js';
 export * as math from './math.js';
 export * as nn from './nn.js';
 export { einsum, tensordot } from '../ops/contraction.js';

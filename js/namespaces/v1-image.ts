@@ -6,4 +6,4 @@ export {
   resizeV1 as resize,
   resizeV1 as resizeImages,
   ResizeMethodV1 as ResizeMethod,
-} from '../ops/resize.js';
+} from '../v1/resize.js';

@@ -1,15 +1,17 @@
 export {
-  constantInitializer as constant,
   glorotNormalInitializer as glorotNormal,
   glorotUniformInitializer as glorotUniform,
   heNormal,
   heUniform,
   lecunNormal,
   lecunUniform,
-  onesInitializer as ones,
   randomNormalInitializer as randomNormal,
   randomUniformInitializer as randomUniform,
   truncatedNormalInitializer as truncatedNormal,
   varianceScalingInitializer as varianceScaling,
-  zerosInitializer as zeros,
 } from '../v1/initializers.js';
+export {
+  constantInitializer as constant,
+  onesInitializer as ones,
+  zerosInitializer as zeros,
+} from '../initializers/basic.js';

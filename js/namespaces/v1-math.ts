@@ -15,4 +15,4 @@ export {
   reduceProd,
   reduceSum,
 } from '../v1/reduction.js';
-export { logSoftmaxV1 as logSoftmax, softmaxV1 as softmax } from '../ops/softmax.js';
+export { logSoftmaxV1 as logSoftmax, softmaxV1 as softmax } from '../v1/nn.js';

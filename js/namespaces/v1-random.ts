@@ -1,3 +1,3 @@
 export * from './random.js';
-export { multinomial } from '../ops/random.js';
+export { multinomial } from '../v1/random.js';
 export { setSeed as setRandomSeed } from '../runtime/seeds.js';

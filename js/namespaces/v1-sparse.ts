@@ -1,6 +1,3 @@
 export * from './sparse.js';
-export {
-  reduceSumV1 as reduceSum,
-  sparseDenseMatmul as matmul,
-  sparsePlaceholder as placeholder,
-} from '../ops/sparse.js';
+export { sparseDenseMatmul as matmul } from '../ops/sparse.js';
+export { reduceSumV1 as reduceSum, sparsePlaceholder as placeholder } from '../v1/sparse.js';

@@ -4,4 +4,4 @@ export {
   reduceJoinV1 as reduceJoin,
   splitV1 as split,
   substrV1 as substr,
-} from '../ops/strings.js';
+} from '../v1/strings.js';

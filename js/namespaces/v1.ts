@@ -10,46 +10,55 @@ export {
   resetDefaultGraph,
 } from '../runtime/default-graph.js';
 export { getDefaultSession, InteractiveSession, Session } from '../runtime/session.js';
-export { gradientsV1 as gradients, nameScopeV1 as nameScope } from '../ops/graph-control.js';
-export { constantV1 as constant, placeholder, placeholderWithDefault } from '../ops/array/source.js';
+export { gradientsV1 as gradients, nameScopeV1 as nameScope } from '../v1/control.js';
+export { placeholder, placeholderWithDefault } from '../ops/array/source.js';
+export {
+  constantV1 as constant,
+  onesLikeV1 as onesLike,
+  zerosLikeV1 as zerosLike,
+  expandDimsV1 as expandDims,
+  shapeV1 as shape,
+  sizeV1 as size,
+  squeezeV1 as squeeze,
+  batchToSpaceV1 as batchToSpace,
+  depthToSpaceV1 as depthToSpace,
+  reverseSequenceV1 as reverseSequence,
+  spaceToBatchV1 as spaceToBatch,
+  spaceToDepthV1 as spaceToDepth,
+  padV1 as pad,
+} from '../v1/array.js';
+export { GraphKeys } from '../ops/variables.js';
 export {
   assign,
   assignAdd,
   assignSub,
-  GraphKeys,
   isVariableInitialized,
   VariableV1 as Variable,
-} from '../ops/variables.js';
+} from '../v1/variables.js';
 
 export * as initializers from './v1-initializers.js';
 export * as random from './v1-random.js';
 export * as sparse from './v1-sparse.js';
 export * as strings from './v1-strings.js';
 export {
-  multinomial,
   normal as randomNormal,
   shuffle as randomShuffle,
   truncatedNormal,
   uniform as randomUniform,
 } from '../ops/random.js';
+export { multinomial } from '../v1/random.js';
 export { setSeed as setRandomSeed } from '../runtime/seeds.js';
 export {
   add as sparseAdd,
-  reduceSumV1 as sparseReduceSum,
   reorder as sparseReorder,
   sparseDenseMatmul as sparseTensorDenseMatmul,
-  sparsePlaceholder,
-  sparseToDense,
   toDense as sparseTensorToDense,
   transpose as sparseTranspose,
 } from '../ops/sparse.js';
+export { reduceSumV1 as sparseReduceSum, sparsePlaceholder, sparseToDense } from '../v1/sparse.js';
 export { SparseTensorValue } from '../ops/composite/sparse-tensor.js';
-export {
-  join as stringJoin,
-  reduceJoinV1 as reduceJoin,
-  substrV1 as substr,
-  toNumber as stringToNumber,
-} from '../ops/strings.js';
+export { join as stringJoin, toNumber as stringToNumber } from '../ops/strings.js';
+export { reduceJoinV1 as reduceJoin, substrV1 as substr } from '../v1/strings.js';
 export {
   glorotNormalInitializer,
   glorotUniformInitializer,
@@ -112,8 +121,7 @@ export {
   floormod as mod,
   squaredDifference,
 } from '../ops/elementwise/arithmetic.js';
-export { toDouble, toFloat, toInt32, toInt64 } from '../ops/elementwise/cast.js';
-export { div, floorDiv } from '../ops/elementwise/division.js';
+export { toDouble, toFloat, toInt32, toInt64, div, floorDiv } from '../v1/elementwise.js';
 export { isFinite, isInf, isNan, logicalXor } from '../ops/elementwise/logic.js';
 export {
   ceil,
@@ -143,11 +151,7 @@ export { getVariable } from '../v1/get-variable.js';
 export { AUTO_REUSE, getVariableScope, variableScope, VariableScope } from '../v1/variable-scope.js';
 export * as layers from './layers.js';
 
-export {
-  linspace as linSpace,
-  onesLikeV1 as onesLike,
-  zerosLikeV1 as zerosLike,
-} from '../ops/array/creation.js';
+export { linspace as linSpace } from '../ops/array/creation.js';
 export {
   bandPart as matrixBandPart,
   diag as matrixDiag,
@@ -156,36 +160,26 @@ export {
   tensorDiag as diag,
   tensorDiagPart as diagPart,
 } from '../ops/array/diagonal.js';
-export { gatherV1 as gather, gatherNdV1 as gatherNd } from '../ops/array/gather.js';
-export { booleanMaskV1 as booleanMask, whereV1 as where, where as whereV2 } from '../ops/array/mask.js';
 export {
-  batchToSpace as batchToSpaceNd,
-  batchToSpaceV1 as batchToSpace,
-  depthToSpaceV1 as depthToSpace,
-  reverse as reverseV2,
-  reverseSequenceV1 as reverseSequence,
-  spaceToBatchV1 as spaceToBatch,
-  spaceToDepthV1 as spaceToDepth,
-} from '../ops/array/reorder.js';
-export {
+  gatherV1 as gather,
+  gatherNdV1 as gatherNd,
+  booleanMaskV1 as booleanMask,
+  whereV1 as where,
   scatterAdd,
   scatterNdAdd,
   scatterNdSub,
   scatterNdUpdate,
   scatterSub,
   scatterUpdate,
+} from '../v1/indexing.js';
+export { where as whereV2 } from '../ops/array/mask.js';
+export { batchToSpace as batchToSpaceNd, reverse as reverseV2 } from '../ops/array/reorder.js';
+export {
   tensorScatterNdAdd as tensorScatterAdd,
   tensorScatterNdSub as tensorScatterSub,
   tensorScatterNdUpdate as tensorScatterUpdate,
 } from '../ops/array/scatter.js';
-export {
-  expandDimsV1 as expandDims,
-  shapeV1 as shape,
-  sizeV1 as size,
-  squeezeV1 as squeeze,
-} from '../ops/array/shape.js';
-export { padV1 as pad } from '../ops/array/slice.js';
-export * as train from '../train/v1-train.js';
+export * as train from '../v1/train.js';
 export * as image from './v1-image.js';
 export { condV1 as cond, whileLoopV1 as whileLoop } from '../control/flow.js';
 export * as summary from '../v1/summary.js';

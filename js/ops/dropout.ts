@@ -10,7 +10,7 @@ import { sizeAlong } from './array/shape.js';
 import { uniform } from './random.js';
 import { seedAttrs, type Seed } from '../runtime/seeds.js';
 
-type NoiseShape = TensorLike | NonNullable<PartialShape>;
+export type NoiseShape = TensorLike | NonNullable<PartialShape>;
 
 /** A null size is the input's. */
 function sizesOfNoise(x: Tensor, noiseShape: NoiseShape | undefined): TensorLike {
@@ -65,26 +65,4 @@ export const dropout = api(
       if (result instanceof GraphTensor) result.setShape(input.shape);
       return result;
     }),
-);
-
-/** As `tf.nn.dropout`, but the second parameter is the share to keep. */
-export const dropoutV1 = api(
-  'dropout(x, keepProb?, noiseShape?, seed?, name?, rate?)',
-  (
-    x: TensorLike,
-    keepProb?: TensorLike,
-    noiseShape?: NoiseShape,
-    seed?: Seed,
-    name?: string,
-    rate?: TensorLike,
-  ) => {
-    if ((keepProb === undefined) === (rate === undefined))
-      throw new InvalidArgumentError('dropout: give either keepProb or rate');
-    const share =
-      rate ??
-      (typeof keepProb === 'number'
-        ? 1 - keepProb
-        : op('Sub', [1, keepProb as TensorLike], undefined, 'sub'));
-    return dropout(x, share, noiseShape, seed, name);
-  },
 );

@@ -10,7 +10,7 @@ import { knownRank, sizeAlong } from './array/shape.js';
 import { clipByNorm } from './normalization.js';
 
 /** One table from its shards, which hold runs of its rows ('div') or take them in turns ('mod'). */
-function wholeTable(params: TensorLike, strategy: string): TensorLike {
+export function wholeTable(params: TensorLike, strategy: string): TensorLike {
   if (strategy !== 'div' && strategy !== 'mod') {
     throw new InvalidArgumentError(
       `embeddingLookup: partitionStrategy is ${describe(strategy)} but must be 'mod' or 'div'`,
@@ -26,7 +26,12 @@ function wholeTable(params: TensorLike, strategy: string): TensorLike {
   return op('DynamicStitch', [rows, shards]);
 }
 
-function lookUp(table: () => TensorLike, ids: TensorLike, maxNorm?: TensorLike, name?: string): Tensor {
+export function lookUp(
+  table: () => TensorLike,
+  ids: TensorLike,
+  maxNorm?: TensorLike,
+  name?: string,
+): Tensor {
   return named(name, 'embedding_lookup', (scope) => {
     const params = convert(table(), { name: 'params' });
     const rows = op('GatherV2', [params, convert(ids, { name: 'ids' }), 0], undefined, scope);
@@ -46,17 +51,4 @@ export const embeddingLookup = api(
   'embeddingLookup(params, ids, maxNorm?, name?)',
   (params: TensorLike, ids: TensorLike, maxNorm?: TensorLike, name?: string) =>
     lookUp(() => wholeTable(params, 'div'), ids, maxNorm, name),
-);
-
-/** As `tf.nn.embeddingLookup`, but by default the shards take the rows in turns. */
-export const embeddingLookupV1 = api(
-  'embeddingLookup(params, ids, partitionStrategy?, name?, validateIndices?, maxNorm?)',
-  (
-    params: TensorLike,
-    ids: TensorLike,
-    partitionStrategy: string = 'mod',
-    name?: string,
-    _validateIndices?: boolean,
-    maxNorm?: TensorLike,
-  ) => lookUp(() => wholeTable(params, partitionStrategy), ids, maxNorm, name),
 );

@@ -8,7 +8,7 @@ import { named, opNode } from '../runtime/dispatch.js';
 import { FailedPreconditionError, InvalidArgumentError } from '../base/errors.js';
 import type { Graph } from '../runtime/graph.js';
 import { jacobians } from '../autodiff/jacobian.js';
-import { CallSignature, keywords, labelled } from '../tensor/keywords.js';
+import { keywords } from '../tensor/keywords.js';
 import { flattenNest, isPlainObject, type Nest } from '../base/nest.js';
 import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
 import type { Operation } from '../runtime/operation.js';
@@ -39,24 +39,6 @@ export function enterNameScope(name: string | null): Entered<string> {
     },
   };
 }
-
-const NAME_SCOPE = new CallSignature('nameScope(name?, defaultName?, values?)');
-
-/** As `tf.nameScope`, with a name to use when `name` is null. */
-export const nameScopeV1 = labelled(
-  <R>(
-    ...args: [
-      name: string | null,
-      ...rest: (string | null | { defaultName?: string } | readonly unknown[])[],
-      body: (scope: string) => R,
-    ]
-  ): R => {
-    const body = args.pop() as (scope: string) => R;
-    const [name, defaultName = null] = NAME_SCOPE.bind(args) as (string | undefined)[];
-    return nameScope(name ?? defaultName, body);
-  },
-  NAME_SCOPE.text,
-);
 
 /**
  * The scope that new names get, without a trailing slash.
@@ -145,22 +127,6 @@ export const gradients = api(
       differentiate(0, { owner: 'gradients', targets, sources, seeds, stops, unconnected }),
     );
   },
-);
-
-/** As `tf.gradients`, with version 1's order of parameters. */
-export const gradientsV1 = api(
-  'gradients(ys, xs, gradYs?, name?, colocateGradientsWithOps?, gateGradients?, aggregationMethod?, stopGradients?, unconnectedGradients?)',
-  (
-    ys: Nest<Operand>,
-    xs: Nest<Operand>,
-    gradYs?: Nest<TensorLike | null>,
-    name?: string,
-    _colocate?: boolean,
-    _gate?: boolean,
-    _aggregation?: unknown,
-    stopGradients?: Nest<Operand>,
-    unconnectedGradients?: Unconnected,
-  ) => gradients(ys, xs, { gradYs, name, stopGradients, unconnectedGradients }),
 );
 
 /**

@@ -91,7 +91,7 @@ export const shuffle = api('shuffle(value, seed?, name?)', (value: TensorLike, s
   op('RandomShuffle', [value], seedAttrs(seed), name),
 );
 
-function drawClasses(
+export function drawClasses(
   logits: TensorLike,
   numSamples: TensorLike,
   dtype: DType | undefined,
@@ -112,11 +112,4 @@ export const categorical = api(
   'categorical(logits, numSamples, dtype?, seed?, name?)',
   (logits: TensorLike, numSamples: TensorLike, dtype?: DType, seed?: Seed, name?: string) =>
     named(name, 'categorical', () => drawClasses(logits, numSamples, dtype, seed)),
-);
-
-/** Version 1's name for `tf.random.categorical`. */
-export const multinomial = api(
-  'multinomial(logits, numSamples, seed?, name?, outputDtype?)',
-  (logits: TensorLike, numSamples: TensorLike, seed?: Seed, name?: string, outputDtype?: DType) =>
-    named(name, 'multinomial', () => drawClasses(logits, numSamples, outputDtype, seed)),
 );

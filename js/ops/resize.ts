@@ -12,9 +12,8 @@ export type ResizeMethod = 'bilinear' | 'nearest';
 
 /** The values of `method` in `tf.image.resize`. */
 export const ResizeMethod = { BILINEAR: 'bilinear', NEAREST_NEIGHBOR: 'nearest' } as const;
-export const ResizeMethodV1 = { BILINEAR: 0, NEAREST_NEIGHBOR: 1 } as const;
 
-function opFor(method: unknown): string {
+export function resizeOpFor(method: unknown): string {
   if (method === 'bilinear' || method === 0) return 'ResizeBilinear';
   if (method === 'nearest' || method === 1) return 'ResizeNearestNeighbor';
   throw new InvalidArgumentError(`resize: method is ${describe(method)} but must be 'bilinear' or 'nearest'`);
@@ -28,7 +27,7 @@ function fitted(own: TensorLike, bounds: Tensor): Tensor {
 }
 
 /** Takes one image or a batch. Version 1 hands back images that already have the size. */
-function resizeImages(
+export function resizeImages(
   images: TensorLike,
   size: TensorLike,
   method: unknown,
@@ -37,7 +36,7 @@ function resizeImages(
   alignCornersV1?: boolean,
 ): Tensor {
   return named(name, 'resize', () => {
-    const type = opFor(method);
+    const type = resizeOpFor(method);
     const x = convert(images, { name: 'images' });
     const isSingle = knownRank(x, 'resize', 'images') === 3;
     const own = [sizeAlong(x, -3), sizeAlong(x, -2)];
@@ -76,48 +75,3 @@ export const resize = api(
     return resizeImages(images, size, method, preserveAspectRatio, name);
   },
 );
-
-/** As `tf.image.resize`, with version 1's parameters and its placing of pixels. */
-export const resizeV1 = api(
-  'resize(images, size, method?, alignCorners?, preserveAspectRatio?, name?)',
-  (
-    images: TensorLike,
-    size: TensorLike,
-    method: ResizeMethod | 0 | 1 = 0,
-    alignCorners: boolean = false,
-    preserveAspectRatio?: boolean,
-    name?: string,
-  ) => resizeImages(images, size, method, preserveAspectRatio, name, alignCorners),
-);
-
-const resizing = <N extends string>(caller: N, method: ResizeMethod) =>
-  api(
-    `${caller}(images, size, alignCorners?, name?, halfPixelCenters?)` as const,
-    (
-      images: TensorLike,
-      size: TensorLike,
-      alignCorners?: boolean,
-      name?: string,
-      halfPixelCenters?: boolean,
-    ) =>
-      op(
-        opFor(method),
-        [images, size],
-        { align_corners: alignCorners, half_pixel_centers: halfPixelCenters },
-        name,
-      ),
-  );
-
-/**
- * Resizes a batch of images by bilinear interpolation. By default the first pixels are aligned.
- * @example
- * tf.compat.v1.image.resizeBilinear([[[[0], [3]]]], [1, 4], { alignCorners: true }); // [[[[0], [1], [2], [3]]]]
- */
-export const resizeBilinear = resizing('resizeBilinear', 'bilinear');
-
-/**
- * Resizes a batch of images by repeating or dropping pixels.
- * @example
- * tf.compat.v1.image.resizeNearestNeighbor([[[[0], [3]]]], [1, 4]); // [[[[0], [0], [3], [3]]]]
- */
-export const resizeNearestNeighbor = resizing('resizeNearestNeighbor', 'nearest');

@@ -31,7 +31,7 @@ function movingLast(owner: string, x: Tensor, axis: number): TensorLike | undefi
   return axis === rank - 1 ? undefined : [...axes.toSpliced(axis, 1), axes.at(axis) ?? 0];
 }
 
-function alongAxis(type: string, logits: TensorLike, axis = -1, name?: string): Tensor {
+export function alongAxis(type: string, logits: TensorLike, axis = -1, name?: string): Tensor {
   if (axis === -1) return op(type, [logits], undefined, name);
   const x = convertFloat(logits);
   const order = movingLast(type, x, axis);
@@ -63,28 +63,6 @@ export const logSoftmax = api(
   (logits: TensorLike, axis?: number, name?: string) => alongAxis('LogSoftmax', logits, axis, name),
 );
 
-/**
- * As `tf.nn.softmax`. `dim` is an older name for `axis`.
- * @example
- * tf.compat.v1.nn.softmax([[1, 2], [3, 5]], { dim: 0 });
- */
-export const softmaxV1 = api(
-  'softmax(logits, axis?, name?, dim?)',
-  (logits: TensorLike, axis?: number, name?: string, dim?: number) =>
-    alongAxis('Softmax', logits, axis ?? dim, name),
-);
-
-/**
- * As `tf.nn.logSoftmax`. `dim` is an older name for `axis`.
- * @example
- * tf.compat.v1.nn.logSoftmax([[1, 2], [3, 5]], { dim: 0 });
- */
-export const logSoftmaxV1 = api(
-  'logSoftmax(logits, axis?, name?, dim?)',
-  (logits: TensorLike, axis?: number, name?: string, dim?: number) =>
-    alongAxis('LogSoftmax', logits, axis ?? dim, name),
-);
-
 /** The shape of `x` up to its last axis, or that axis alone. */
 const sizesOf = (x: Tensor, part: 'begin_mask' | 'end_mask'): Tensor =>
   op('StridedSlice', [op('Shape', [x]), [-1], [-1], [1]], { [part]: 1 });
@@ -103,7 +81,7 @@ function convertLogits(owner: string, logits: TensorLike): Tensor {
   return x;
 }
 
-function crossEntropy(
+export function crossEntropy(
   labels: TensorLike,
   logits: TensorLike,
   axis = -1,
@@ -136,28 +114,6 @@ export const softmaxCrossEntropyWithLogits = api(
   'softmaxCrossEntropyWithLogits(labels, logits, axis?, name?)',
   (labels: TensorLike, logits: TensorLike, axis?: number, name?: string) =>
     crossEntropy(labels, logits, axis, name),
-);
-
-/**
- * As `tf.nn.softmaxCrossEntropyWithLogits`, but no gradient reaches the labels.
- * @example
- * tf.compat.v1.nn.softmaxCrossEntropyWithLogits({ labels: [[0, 1]], logits: [[2, 5]] });
- */
-export const softmaxCrossEntropyWithLogitsV1 = api(
-  'softmaxCrossEntropyWithLogits(labels, logits, dim?, name?, axis?)',
-  (labels: TensorLike, logits: TensorLike, dim?: number, name?: string, axis?: number) =>
-    crossEntropy(labels, logits, axis ?? dim, name, true),
-);
-
-/**
- * Version 1's name for `tf.nn.softmaxCrossEntropyWithLogits`.
- * @example
- * tf.compat.v1.nn.softmaxCrossEntropyWithLogitsV2([[0, 1]], [[2, 5]]);
- */
-export const softmaxCrossEntropyWithLogitsV2 = api(
-  'softmaxCrossEntropyWithLogitsV2(labels, logits, axis?, name?, dim?)',
-  (labels: TensorLike, logits: TensorLike, axis?: number, name?: string, dim?: number) =>
-    crossEntropy(labels, logits, axis ?? dim, name),
 );
 
 function requireLabelShape(owner: string, labels: Tensor, logits: Tensor, wanted: PartialShape): void {

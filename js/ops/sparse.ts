@@ -3,13 +3,10 @@ import { api } from '../runtime/api.js';
 import { convert, staticValue } from '../runtime/convert.js';
 import { describe } from '../base/describe.js';
 import { named, op, opAll } from '../runtime/dispatch.js';
-import type { DType } from '../base/dtypes.js';
 import { InvalidArgumentError } from '../base/errors.js';
-import { renamed } from '../tensor/keywords.js';
 import type { Tensor, TensorLike } from '../tensor/operand.js';
 import { GraphTensor } from '../runtime/operation.js';
-import { asPartialShape, isFullyKnown, type PartialShape } from '../base/shape.js';
-import { placeholder, placeholderWithDefault } from './array/source.js';
+import type { PartialShape } from '../base/shape.js';
 import { asSparse, isSparse, Sparse, type SparseLike } from './composite/sparse-tensor.js';
 
 /**
@@ -31,25 +28,6 @@ export const toDense = api(
     if (dense instanceof GraphTensor) dense.setShape(shape);
     return dense;
   },
-);
-
-/** As `tf.sparse.toDense`, from the parts. The indices may also be a vector or a scalar, and the values one scalar. */
-export const sparseToDense = api(
-  'sparseToDense(sparseIndices, outputShape, sparseValues, defaultValue?, validateIndices?, name?)',
-  (
-    sparseIndices: TensorLike,
-    outputShape: TensorLike,
-    sparseValues: TensorLike,
-    defaultValue: TensorLike = 0,
-    validateIndices?: boolean,
-    name?: string,
-  ) =>
-    op(
-      'SparseToDense',
-      [sparseIndices, outputShape, sparseValues, defaultValue],
-      { validate_indices: validateIndices },
-      name,
-    ),
 );
 
 /**
@@ -158,23 +136,6 @@ export const reduceSum = api(
   },
 );
 
-/** As `tf.sparse.reduceSum`, with version 1's keywords. */
-export const reduceSumV1 = api(
-  'reduceSum(spInput, axis?, keepdims?, reductionAxes?, keepDims?)',
-  (
-    spInput: SparseLike,
-    axis?: TensorLike,
-    keepdims?: boolean,
-    reductionAxes?: TensorLike,
-    keepDims?: boolean,
-  ) =>
-    reduceSum(
-      spInput,
-      renamed('axis', axis, 'reductionAxes', reductionAxes),
-      renamed('keepdims', keepdims, 'keepDims', keepDims),
-    ) as Tensor,
-);
-
 function product(
   a: unknown,
   b: TensorLike,
@@ -208,26 +169,5 @@ export const sparseDenseMatmul = api(
         'sparseDenseMatmul: both matrices are sparse; convert one with tf.sparse.toDense',
       );
     return op('Transpose', [product(b, spA, !adjointB, !adjointA, name), [1, 0]], undefined, 'transpose');
-  },
-);
-
-/** A sparse tensor of a graph that is fed, at each run, a SparseTensorValue or `[indices, values, denseShape]`. */
-export const sparsePlaceholder = api(
-  'sparsePlaceholder(dtype, shape?, name?)',
-  (dtype: DType, shape?: PartialShape, name?: string) => {
-    const sizes = asPartialShape(
-      Array.isArray(shape) ? shape.map((size: unknown) => (size === -1 ? null : size)) : shape,
-    );
-    const rank = sizes?.length ?? null;
-    const partName = (part: string): string | undefined => name && `${name}/${part}`;
-    const denseShape = isFullyKnown(sizes)
-      ? placeholderWithDefault(
-          convert(sizes, { dtype: 'int64', name: partName('shape_default') }),
-          [rank],
-          partName('shape'),
-        )
-      : placeholder('int64', [rank], partName('shape'));
-    const values = placeholder(dtype, [null], partName('values'));
-    return new Sparse([placeholder('int64', [null, rank], partName('indices')), values, denseShape], sizes);
   },
 );

@@ -1,18 +1,15 @@
 // Functions of string tensors, whose elements are bytes: JavaScript's strings go in and come out as UTF-8.
 import { api } from '../runtime/api.js';
 import { convert } from '../runtime/convert.js';
-import { describe } from '../base/describe.js';
 import { named, op, opAll } from '../runtime/dispatch.js';
 import type { DType } from '../base/dtypes.js';
-import { InvalidArgumentError, UnimplementedError } from '../base/errors.js';
-import { renamed } from '../tensor/keywords.js';
+import { UnimplementedError } from '../base/errors.js';
 import type { Tensor, TensorLike } from '../tensor/operand.js';
 import { elementCount, isFullyKnown, shapeText } from '../base/shape.js';
 import { RaggedTensor } from './composite/ragged-tensor.js';
-import { Sparse } from './composite/sparse-tensor.js';
 
 type Encoding = '' | 'utf-8';
-type Unit = 'BYTE' | 'UTF8_CHAR';
+export type Unit = 'BYTE' | 'UTF8_CHAR';
 
 /**
  * Lower case: of ASCII letters only, unless `encoding` is 'utf-8'.
@@ -52,11 +49,6 @@ export const length = api('length(input, unit?, name?)', (input: TensorLike, uni
   op('StringLength', [input], { unit }, name),
 );
 
-/** As `tf.strings.length`, with version 1's order of parameters. */
-export const lengthV1 = api('length(input, name?, unit?)', (input: TensorLike, name?: string, unit?: Unit) =>
-  length(input, unit, name),
-);
-
 /**
  * Up to `len` bytes (or characters, by `unit`) of each string from `pos`, which counts from the end if negative.
  * @example
@@ -66,13 +58,6 @@ export const substr = api(
   'substr(input, pos, len, unit?, name?)',
   (input: TensorLike, pos: TensorLike, len: TensorLike, unit?: Unit, name?: string) =>
     op('Substr', [input, pos, len], { unit }, name),
-);
-
-/** As `tf.strings.substr`, with version 1's order of parameters. */
-export const substrV1 = api(
-  'substr(input, pos, len, name?, unit?)',
-  (input: TensorLike, pos: TensorLike, len: TensorLike, name?: string, unit?: Unit) =>
-    substr(input, pos, len, unit, name),
 );
 
 /**
@@ -107,34 +92,13 @@ export const reduceJoin = api(
   },
 );
 
-/** As `tf.strings.reduceJoin`, with version 1's keywords. */
-export const reduceJoinV1 = api(
-  'reduceJoin(inputs, axis?, keepDims?, separator?, name?, reductionIndices?, keepdims?)',
-  (
-    inputs: TensorLike,
-    axis?: TensorLike,
-    keepDims?: boolean,
-    separator?: string,
-    name?: string,
-    reductionIndices?: TensorLike,
-    keepdims?: boolean,
-  ) =>
-    reduceJoin(
-      inputs,
-      renamed('axis', axis, 'reductionIndices', reductionIndices),
-      renamed('keepdims', keepdims, 'keepDims', keepDims),
-      separator,
-      name,
-    ),
-);
-
 /** The indices, values and dense shape of the pieces, with a row for each string. */
-function pieces(strings: Tensor, sep: TensorLike = '', maxsplit?: number): Tensor[] {
+export function splitSparse(strings: Tensor, sep: TensorLike = '', maxsplit?: number): Tensor[] {
   const vector = (strings.ndim ?? 1) === 1 ? strings : op('Reshape', [strings, [-1]]);
   return opAll('StringSplitV2', [vector, sep], { maxsplit });
 }
 
-function splitRagged(
+export function splitRagged(
   input: TensorLike | RaggedTensor,
   sep: TensorLike | undefined,
   maxsplit: number | undefined,
@@ -142,7 +106,7 @@ function splitRagged(
   if (input instanceof RaggedTensor)
     return new RaggedTensor(splitRagged(input.values, sep, maxsplit), input.rowSplits);
   const strings = convert(input, { hint: 'string', name: 'input' });
-  const [indices, values, denseShape] = pieces(strings, sep, maxsplit) as [Tensor, Tensor, Tensor];
+  const [indices, values, denseShape] = splitSparse(strings, sep, maxsplit) as [Tensor, Tensor, Tensor];
   if (strings.ndim === 0) return values;
   const ones = op('Fill', [op('Shape', [values]), 1n]);
   const lengths = op('SparseReduceSum', [indices, ones, denseShape, 1]);
@@ -170,34 +134,6 @@ export const split = api(
   'split(input, sep?, maxsplit?, name?)',
   (input: TensorLike | RaggedTensor, sep?: TensorLike, maxsplit?: number, name?: string) =>
     named(name, 'StringSplit', () => splitRagged(input, sep, maxsplit)),
-);
-
-/** As `tf.strings.split` of a vector, but the result is a SparseTensor unless `resultType` is 'RaggedTensor'. */
-export const splitV1 = api(
-  'split(input?, sep?, maxsplit?, resultType?, source?, name?)',
-  (
-    input?: TensorLike,
-    sep?: TensorLike,
-    maxsplit?: number,
-    resultType: string = 'SparseTensor',
-    source?: TensorLike,
-    name?: string,
-  ) =>
-    named(name, 'StringSplit', (): Sparse | RaggedTensor => {
-      const given = convert(renamed('input', input, 'source', source) as TensorLike, {
-        hint: 'string',
-        name: 'input',
-      });
-      const strings = given.ndim === 0 ? op('Reshape', [given, [1]]) : given;
-      if (resultType === 'RaggedTensor') return splitRagged(strings, sep, maxsplit) as RaggedTensor;
-      if (resultType !== 'SparseTensor')
-        throw new InvalidArgumentError(
-          `split: resultType is ${describe(resultType)} but must be 'SparseTensor' or 'RaggedTensor'`,
-        );
-      if ((strings.ndim ?? 1) > 1)
-        throw new UnimplementedError("split: beyond a vector, pass { resultType: 'RaggedTensor' }");
-      return new Sparse(pieces(strings, sep, maxsplit));
-    }),
 );
 
 /**

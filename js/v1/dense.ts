@@ -3,7 +3,7 @@ import { convertFloat } from '../runtime/convert.js';
 import { op } from '../runtime/dispatch.js';
 import type { TensorLike } from '../tensor/operand.js';
 import { getVariable } from './get-variable.js';
-import { zerosInitializer } from './initializers.js';
+import { zerosInitializer } from '../initializers/basic.js';
 import { activate, inLayer, inputDepth, requireCount, type Activation } from './layer.js';
 import type { InitializerLike, Regularizer, Reuse } from './variable-scope.js';
 

@@ -15,7 +15,9 @@ import {
 import type { Variable } from '../runtime/variable.js';
 import { nameScope } from '../ops/graph-control.js';
 import { GraphKeys, makeVariable, type InitialValue } from '../ops/variables.js';
-import { glorotUniformInitializer, isInitializerFactory, zerosInitializer } from './initializers.js';
+import { glorotUniformInitializer } from './initializers.js';
+import { zerosInitializer } from '../initializers/basic.js';
+import { isInitializerFactory } from '../initializers/initializer.js';
 import { variableStore, type InitializerLike, type Regularizer, type Reuse } from './variable-scope.js';
 
 function refuse(name: string, complaint: string): never {

@@ -11,9 +11,9 @@ import { dropout as dropElements } from '../ops/dropout.js';
 import type { Seed } from '../runtime/seeds.js';
 import { conv2d as convolve } from '../ops/window/convolution.js';
 import type { DataFormat, Padding, PerAxis } from '../ops/window/parameters.js';
-import { avgPoolV1, maxPoolV1 } from '../ops/window/pooling.js';
+import { avgPoolV1, maxPoolV1 } from './window.js';
 import { getVariable } from './get-variable.js';
-import { zerosInitializer } from './initializers.js';
+import { zerosInitializer } from '../initializers/basic.js';
 import { activate, inLayer, inputDepth, requireCount, type Activation } from './layer.js';
 import type { InitializerLike, Regularizer, Reuse } from './variable-scope.js';
 

@@ -1,70 +1,12 @@
-// What gives a new variable its first value. Each factory works with or without `new`.
+// The initializers that only version 1 has, or that have other defaults there.
 import { describe } from '../base/describe.js';
 import type { DType } from '../base/dtypes.js';
 import { InvalidArgumentError } from '../base/errors.js';
-import { constructible, keywords, type Api } from '../tensor/keywords.js';
-import type { Tensor, TensorLike } from '../tensor/operand.js';
-import { asShape, elementCount, type Shape } from '../base/shape.js';
-import { tidy } from '../tensor/tidy.js';
-import { ones, zeros } from '../ops/array/creation.js';
+import type { TensorLike } from '../tensor/operand.js';
+import { elementCount, type Shape } from '../base/shape.js';
 import { normal, truncatedNormal, uniform } from '../ops/random.js';
 import type { Seed } from '../runtime/seeds.js';
-import { constantV1 } from '../ops/array/source.js';
-
-/** Makes a first value of the given shape. */
-export type Initializer = (shape: Shape, dtype?: DType) => Tensor;
-
-const factories = new WeakSet<object>();
-
-/** Whether this is something like `zerosInitializer` itself, and not the initializer that calling it gives. */
-export const isInitializerFactory = (value: unknown): value is () => Initializer =>
-  factories.has(value as object);
-
-function factory<S extends string, A extends unknown[]>(
-  signature: S,
-  make: (...args: A) => Initializer,
-): ReturnType<typeof constructible<S, A, Initializer>> {
-  const made: Api<S, A, Initializer> = keywords(signature, make);
-  factories.add(made);
-  return constructible(made, { prototype: {} });
-}
-
-const initializer = (
-  usualDType: DType | undefined,
-  make: (shape: Shape, dtype: DType) => Tensor,
-): Initializer =>
-  keywords('initializer(shape, dtype?)', (shape: Shape, dtype: DType = usualDType ?? 'float32') =>
-    tidy(() => make(asShape(shape), dtype)),
-  );
-
-/**
- * All zeros.
- * @example
- * tf.zerosInitializer()([2, 3]);
- */
-export const zerosInitializer = factory('zerosInitializer(dtype?)', (dtype?: DType) =>
-  initializer(dtype, zeros),
-);
-
-/**
- * All ones.
- * @example
- * tf.onesInitializer()([2, 3]);
- */
-export const onesInitializer = factory('onesInitializer(dtype?)', (dtype?: DType) =>
-  initializer(dtype, ones),
-);
-
-/**
- * One value everywhere, or the given values in row-major order, the last repeated if there are too few.
- * @example
- * tf.constantInitializer(0.1)([2, 3]);
- */
-export const constantInitializer = factory(
-  'constantInitializer(value?, dtype?, verifyShape?)',
-  (value: TensorLike = 0, dtype?: DType, verifyShape?: boolean) =>
-    initializer(dtype, (shape, type) => constantV1(value, type, shape, null, verifyShape)),
-);
+import { factory, initializer } from '../initializers/initializer.js';
 
 /** Draws from `tf.random.uniform`. */
 export const randomUniformInitializer = factory(
@@ -88,23 +30,6 @@ export const randomNormalInitializer = factory(
 export const truncatedNormalInitializer = factory(
   'truncatedNormalInitializer(mean?, stddev?, seed?, dtype?)',
   drawing(truncatedNormal),
-);
-
-/** Draws from `tf.random.uniform`, by default between -0.05 and 0.05. */
-export const randomUniformInitializerV2 = factory(
-  'randomUniformInitializer(minval?, maxval?, seed?)',
-  (minval: TensorLike = -0.05, maxval: TensorLike = 0.05, seed?: Seed) =>
-    randomUniformInitializer(minval, maxval, seed),
-);
-
-/**
- * Draws from `tf.random.normal`, by default with a standard deviation of 0.05.
- * @example
- * tf.randomNormalInitializer({ stddev: 0.1 })([2, 3]);
- */
-export const randomNormalInitializerV2 = factory(
-  'randomNormalInitializer(mean?, stddev?, seed?)',
-  (mean?: TensorLike, stddev: TensorLike = 0.05, seed?: Seed) => randomNormalInitializer(mean, stddev, seed),
 );
 
 /** The standard deviation that is left of a standard normal distribution cut off at ±2. */

@@ -9,7 +9,7 @@ import { CallSignature, labelled } from '../tensor/keywords.js';
 import type { Tensor, TensorLike } from '../tensor/operand.js';
 import type { Variable } from '../runtime/variable.js';
 import { enterNameScope, getCurrentNameScope } from '../ops/graph-control.js';
-import type { Initializer } from './initializers.js';
+import type { Initializer } from '../initializers/initializer.js';
 
 /** For `reuse`: share a variable if it exists, and otherwise make it. */
 export const AUTO_REUSE = 'AUTO_REUSE';

@@ -25,7 +25,7 @@ function filled(digit: 0 | 1, shape: TensorLike, dtype: DType, scope: string | u
   return op('Fill', [shape, convert(value, { dtype })], undefined, scope);
 }
 
-function filledLike(digit: 0 | 1, input: TensorLike, dtype?: DType, name?: string): Tensor {
+export function filledLike(digit: 0 | 1, input: TensorLike, dtype?: DType, name?: string): Tensor {
   return named(name, digit ? 'ones_like' : 'zeros_like', (scope) => {
     const x = convert(input, { name: 'tensor' });
     const type = dtype ?? x.dtype;
@@ -77,17 +77,6 @@ export const onesLike = api(
   'onesLike(input, dtype?, name?)',
   (input: TensorLike, dtype?: DType, name?: string) => filledLike(1, input, dtype, name),
 );
-
-const likeV1 =
-  (digit: 0 | 1): ((tensor: TensorLike, dtype?: DType, name?: string, optimize?: boolean) => Tensor) =>
-  (tensor, dtype, name) =>
-    filledLike(digit, tensor, dtype, name);
-
-/** As `tf.zerosLike`, with version 1's names for the parameters. */
-export const zerosLikeV1 = api('zerosLike(tensor, dtype?, name?, optimize?)', likeV1(0));
-
-/** As `tf.onesLike`, with version 1's names for the parameters. */
-export const onesLikeV1 = api('onesLike(tensor, dtype?, name?, optimize?)', likeV1(1));
 
 /**
  * A tensor whose elements all have one value.

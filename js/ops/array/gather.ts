@@ -39,19 +39,6 @@ export const gather = api(
   },
 );
 
-/** As `tf.gather`, with version 1's order of parameters. */
-export const gatherV1 = api(
-  'gather(params, indices, validateIndices?, name?, axis?, batchDims?)',
-  (
-    params: TensorLike,
-    indices: TensorLike,
-    validateIndices?: boolean,
-    name?: string,
-    axis?: TensorLike,
-    batchDims?: number,
-  ) => gather(params, indices, validateIndices, axis, batchDims, name),
-);
-
 /** The positions, each with the place of its batch entry put in front. */
 function withBatchPositions(params: Tensor, indices: Tensor, batchDims: number): Tensor {
   const rank = knownRank(indices, 'gatherNd', 'indices');
@@ -89,11 +76,4 @@ export const gatherNd = api(
       return op('GatherNd', [x, positions], undefined, scope);
     });
   },
-);
-
-/** As `tf.gatherNd`, with version 1's order of parameters. */
-export const gatherNdV1 = api(
-  'gatherNd(params, indices, name?, batchDims?)',
-  (params: TensorLike, indices: TensorLike, name?: string, batchDims?: number) =>
-    gatherNd(params, indices, batchDims, name),
 );

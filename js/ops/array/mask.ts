@@ -8,7 +8,7 @@ import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { areCompatible, shapeText } from '../../base/shape.js';
 import { knownRank } from './shape.js';
 
-const chooser =
+export const chooser =
   (select: string) =>
   (condition: TensorLike, x?: TensorLike, y?: TensorLike, name?: string): Tensor => {
     if (x !== undefined && y !== undefined) return op(select, [condition, x, y], undefined, name);
@@ -24,9 +24,6 @@ const chooser =
  * tf.where([true, false], [1, 2], 0);
  */
 export const where = api('where(condition, x?, y?, name?)', chooser('SelectV2'));
-
-/** As `tf.where`, but nothing is broadcast, and a vector of conditions chooses whole rows. */
-export const whereV1 = api('where(condition, x?, y?, name?)', chooser('Select'));
 
 /** `x` with the axes that the mask covers, from `axis` on, made into one. */
 function mergeMaskedAxes(x: Tensor, mask: Tensor, axis: number): Tensor {
@@ -57,13 +54,6 @@ export const booleanMask = api(
       const indices = op('Squeeze', [op('Where', [op('Reshape', [flags, [-1]])])], { squeeze_dims: [1] });
       return op('GatherV2', [merged, indices, axis]);
     }),
-);
-
-/** As `tf.booleanMask`, with version 1's order of parameters. */
-export const booleanMaskV1 = api(
-  'booleanMask(tensor, mask, name?, axis?)',
-  (tensor: TensorLike, mask: TensorLike, name?: string, axis?: number) =>
-    booleanMask(tensor, mask, axis, name),
 );
 
 /**

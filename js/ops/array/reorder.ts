@@ -24,20 +24,6 @@ export const reverseSequence = api(
     op('ReverseSequence', [input, seqLengths], { seq_dim: seqAxis, batch_dim: batchAxis }, name),
 );
 
-/** As `tf.reverseSequence`; `seqDim` and `batchDim` are the older names of the axes. */
-export const reverseSequenceV1 = api(
-  'reverseSequence(input, seqLengths, seqAxis?, batchAxis?, name?, seqDim?, batchDim?)',
-  (
-    input: TensorLike,
-    seqLengths: TensorLike,
-    seqAxis?: number,
-    batchAxis?: number,
-    name?: string,
-    seqDim?: number,
-    batchDim?: number,
-  ) => reverseSequence(input, seqLengths, (seqAxis ?? seqDim) as number, batchAxis ?? batchDim, name),
-);
-
 /**
  * Moves elements along one or more axes. Those that leave one end come in at the other.
  * @example
@@ -60,13 +46,6 @@ export const depthToSpace = api(
     op('DepthToSpace', [input], { block_size: blockSize, data_format: dataFormat }, name),
 );
 
-/** As `tf.nn.depthToSpace`, with version 1's order of parameters. */
-export const depthToSpaceV1 = api(
-  'depthToSpace(input, blockSize, name?, dataFormat?)',
-  (input: TensorLike, blockSize: number, name?: string, dataFormat?: string) =>
-    depthToSpace(input, blockSize, dataFormat, name),
-);
-
 /**
  * Folds square blocks of pixels of NHWC images into channels.
  * @example
@@ -76,13 +55,6 @@ export const spaceToDepth = api(
   'spaceToDepth(input, blockSize, dataFormat?, name?)',
   (input: TensorLike, blockSize: number, dataFormat?: string, name?: string) =>
     op('SpaceToDepth', [input], { block_size: blockSize, data_format: dataFormat }, name),
-);
-
-/** As `tf.nn.spaceToDepth`, with version 1's order of parameters. */
-export const spaceToDepthV1 = api(
-  'spaceToDepth(input, blockSize, name?, dataFormat?)',
-  (input: TensorLike, blockSize: number, name?: string, dataFormat?: string) =>
-    spaceToDepth(input, blockSize, dataFormat, name),
 );
 
 /**
@@ -96,13 +68,6 @@ export const spaceToBatch = api(
     op('SpaceToBatchND', [input, blockShape, paddings], undefined, name),
 );
 
-/** As `tf.spaceToBatch`, for square blocks of images. */
-export const spaceToBatchV1 = api(
-  'spaceToBatch(input, paddings, blockSize, name?)',
-  (input: TensorLike, paddings: TensorLike, blockSize: number, name?: string) =>
-    spaceToBatch(input, [blockSize, blockSize], paddings, name),
-);
-
 /**
  * Undoes `tf.spaceToBatch`, cropping where that pads.
  * @example
@@ -114,11 +79,4 @@ export const batchToSpace = api(
     const blocks = typeof blockShape === 'number' ? [blockShape, blockShape] : blockShape;
     return op('BatchToSpaceND', [input, blocks, crops], undefined, name);
   },
-);
-
-/** As `tf.batchToSpace`, for square blocks of images. */
-export const batchToSpaceV1 = api(
-  'batchToSpace(input, crops, blockSize, name?)',
-  (input: TensorLike, crops: TensorLike, blockSize: number, name?: string) =>
-    batchToSpace(input, blockSize, crops, name),
 );

@@ -1,11 +1,10 @@
 // Writing elements by index: into zeros, into a copy of a tensor, or into a variable.
 import { api } from '../../runtime/api.js';
-import { convert } from '../../runtime/convert.js';
-import { named, op, opNode } from '../../runtime/dispatch.js';
+import { op, opNode } from '../../runtime/dispatch.js';
 import type { Operand, TensorLike } from '../../tensor/operand.js';
 import { EagerVariable, Variable } from '../../runtime/variable.js';
 
-type Mode = 'Update' | 'Add' | 'Sub' | 'Min' | 'Max';
+export type Mode = 'Update' | 'Add' | 'Sub' | 'Min' | 'Max';
 
 /**
  * Zeros, with `updates` added at the positions in `indices`.
@@ -60,49 +59,18 @@ export const tensorScatterNdMin = intoCopy('Min');
  */
 export const tensorScatterNdMax = intoCopy('Max');
 
-function update(mode: Mode, ref: Operand, indices: TensorLike, updates: TensorLike, name?: string): Operand {
+export function update(
+  mode: Mode,
+  ref: Operand,
+  indices: TensorLike,
+  updates: TensorLike,
+  name?: string,
+): Operand {
   if (!(ref instanceof EagerVariable))
     return op(`ScatterNd${mode}`, [ref, indices, updates], undefined, name);
   opNode(`ResourceScatterNd${mode}`, [ref, indices, updates], undefined, name);
   return ref;
 }
-
-const intoVariable = (mode: Mode) =>
-  api(
-    `scatterNd${mode}(ref, indices, updates, useLocking?, name?)`,
-    (ref: Operand, indices: TensorLike, updates: TensorLike, _useLocking?: boolean, name?: string) =>
-      update(mode, ref, indices, updates, name),
-  );
-
-/** As `variable.scatterNdUpdate`. */
-export const scatterNdUpdate = intoVariable('Update');
-/** As `variable.scatterNdAdd`. */
-export const scatterNdAdd = intoVariable('Add');
-/** As `variable.scatterNdSub`. */
-export const scatterNdSub = intoVariable('Sub');
-
-const intoRows = (mode: Mode) =>
-  api(
-    `scatter${mode}(ref, indices, updates, useLocking?, name?)`,
-    (ref: Operand, indices: TensorLike, updates: TensorLike, _useLocking?: boolean, name?: string) =>
-      named(name, `Scatter${mode}`, (scope) => {
-        // The axis in front keeps a lone index from being read as a list of them.
-        const positions = op('ExpandDims', [op('ExpandDims', [indices, -1]), 0]);
-        const values = convert(updates, { hint: ref.dtype, name: 'updates' });
-        const rows =
-          values.ndim === 0
-            ? op('Fill', [op('Shape', [op('GatherNd', [ref, positions])]), values])
-            : op('ExpandDims', [values, 0]);
-        return update(mode, ref, positions, rows, scope);
-      }),
-  );
-
-/** Replaces the rows of a variable at `indices`. One number may stand for all the updates. */
-export const scatterUpdate = intoRows('Update');
-/** Adds to the rows of a variable at `indices`. */
-export const scatterAdd = intoRows('Add');
-/** Subtracts from the rows of a variable at `indices`. */
-export const scatterSub = intoRows('Sub');
 
 type ScatterMethod = (indices: TensorLike, updates: TensorLike, name?: string | { name?: string }) => Operand;
 

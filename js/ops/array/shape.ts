@@ -14,7 +14,12 @@ const denseShapeOf = (input: unknown): Tensor | undefined =>
   input instanceof Composite ? (input as { denseShape?: Tensor }).denseShape : undefined;
 
 /** Where a graph knows the answer it gets a constant, which needs no feed. */
-function measure(type: 'Shape' | 'Size' | 'Rank', input: TensorLike, outType?: DType, name?: string): Tensor {
+export function measure(
+  type: 'Shape' | 'Size' | 'Rank',
+  input: TensorLike,
+  outType?: DType,
+  name?: string,
+): Tensor {
   return named(name, type, (scope) => {
     const dense = denseShapeOf(input);
     if (dense) {
@@ -66,12 +71,6 @@ export const shape = api(
   (input: TensorLike, outType?: DType, name?: string) => measure('Shape', input, outType, name),
 );
 
-/** As `tf.shape`, with version 1's order of parameters. */
-export const shapeV1 = api(
-  'shape(input, name?, outType?)',
-  (input: TensorLike, name?: string, outType?: DType) => measure('Shape', input, outType, name),
-);
-
 /**
  * The shape of each of several tensors.
  * @example
@@ -90,12 +89,6 @@ export const shapeN = api(
  */
 export const size = api('size(input, outType?, name?)', (input: TensorLike, outType?: DType, name?: string) =>
   measure('Size', input, outType, name),
-);
-
-/** As `tf.size`, with version 1's order of parameters. */
-export const sizeV1 = api(
-  'size(input, name?, outType?)',
-  (input: TensorLike, name?: string, outType?: DType) => measure('Size', input, outType, name),
 );
 
 /**
@@ -127,14 +120,7 @@ export const expandDims = api(
   (input: TensorLike, axis: TensorLike, name?: string) => op('ExpandDims', [input, axis], undefined, name),
 );
 
-/** As `tf.expandDims`; `dim` is the older name of `axis`. */
-export const expandDimsV1 = api(
-  'expandDims(input, axis?, name?, dim?)',
-  (input: TensorLike, axis?: TensorLike, name?: string, dim?: TensorLike) =>
-    expandDims(input, (axis ?? dim) as TensorLike, name),
-);
-
-type Axes = number | readonly number[];
+export type Axes = number | readonly number[];
 
 /**
  * Removes the given axes, which have size 1, or else all such axes.
@@ -145,13 +131,6 @@ export const squeeze = api(
   'squeeze(input, axis?, name?)',
   (input: TensorLike, axis: Axes = [], name?: string) =>
     op('Squeeze', [input], { squeeze_dims: [axis].flat() }, name),
-);
-
-/** As `tf.squeeze`; `squeezeDims` is the older name of `axis`. */
-export const squeezeV1 = api(
-  'squeeze(input, axis?, name?, squeezeDims?)',
-  (input: TensorLike, axis?: Axes, name?: string, squeezeDims?: Axes) =>
-    squeeze(input, axis ?? squeezeDims, name),
 );
 
 /**

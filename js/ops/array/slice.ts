@@ -76,10 +76,3 @@ export const pad = api(
       : op('PadV2', [tensor, paddings, constantValues], undefined, name);
   },
 );
-
-/** As `tf.pad`, with version 1's order of parameters. */
-export const padV1 = api(
-  'pad(tensor, paddings, mode?, name?, constantValues?)',
-  (tensor: TensorLike, paddings: TensorLike, mode?: string, name?: string, constantValues?: TensorLike) =>
-    pad(tensor, paddings, mode, constantValues, name),
-);

@@ -64,16 +64,19 @@ export const constant = api(
     makeConstant(value, dtype, shape, name, false),
 );
 
-/** As `tf.constant`, but the last of too few values is repeated to fill the shape. */
-export const constantV1 = api(
-  'constant(value, dtype?, shape?, name?, verifyShape?)',
-  (value: TensorLike, dtype?: DType, shape?: Shape, name?: string, verifyShape: boolean = false) => {
-    const given = verifyShape && shape && shapeText(literalOfValue(value).shape);
-    if (given && given !== shapeText(shape))
-      throw new InvalidArgumentError(`constant: the value has shape ${given}, not ${shapeText(shape)}`);
-    return makeConstant(value, dtype, shape, name, !!context.graph);
-  },
-);
+/** A constant in which, while a graph is built, the last of too few values is repeated to fill the shape. */
+export function paddedConstant(
+  value: TensorLike,
+  dtype?: DType,
+  shape?: Shape,
+  name?: string,
+  verifyShape: boolean = false,
+): Tensor {
+  const given = verifyShape && shape && shapeText(literalOfValue(value).shape);
+  if (given && given !== shapeText(shape))
+    throw new InvalidArgumentError(`constant: the value has shape ${given}, not ${shapeText(shape)}`);
+  return makeConstant(value, dtype, shape, name, !!context.graph);
+}
 
 /**
  * A tensor of any value that can stand for one. A tensor is given back as it is.

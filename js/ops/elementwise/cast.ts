@@ -10,7 +10,7 @@ import { SparseTensor } from '../composite/sparse-tensor.js';
 export const castTo = (x: Tensor, dtype: DType, name?: string): Tensor =>
   x.dtype === asDType(dtype) ? x : op('Cast', [x], { DstT: dtype }, name);
 
-function castValue(x: TensorLike, dtype: DType, name?: string): Tensor {
+export function castValue(x: TensorLike, dtype: DType, name?: string): Tensor {
   return named(name, 'Cast', (scope) => {
     if (!(x instanceof SparseTensor)) return castTo(convert(x, { name: 'x' }), dtype, scope);
     // A SparseTensor's values lie between its indices and its shape.
@@ -65,36 +65,3 @@ export const saturateCast = api(
       return castTo(range ? op('ClipByValue', [x, ...range], undefined, 'clamp') : x, dtype, scope);
     }),
 );
-
-const caster = <Name extends string>(label: Name, dtype: DType) =>
-  api(`${label}(x, name?)` as const, (x: TensorLike, name?: string) =>
-    castValue(x, dtype, name ?? `T${label.slice(1)}`),
-  );
-
-/**
- * Casts to float32.
- * @example
- * tf.compat.v1.toFloat([1, 2]);
- */
-export const toFloat = caster('toFloat', 'float32');
-
-/**
- * Casts to float64.
- * @example
- * tf.compat.v1.toDouble([1, 2]);
- */
-export const toDouble = caster('toDouble', 'float64');
-
-/**
- * Casts to int32.
- * @example
- * tf.compat.v1.toInt32(1.5);
- */
-export const toInt32 = caster('toInt32', 'int32');
-
-/**
- * Casts to int64.
- * @example
- * tf.compat.v1.toInt64(1.5);
- */
-export const toInt64 = caster('toInt64', 'int64');

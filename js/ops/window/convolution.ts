@@ -4,7 +4,6 @@ import type { Attrs } from '../../tensor/attrs.js';
 import { convertAlike } from '../../runtime/convert.js';
 import { named, op } from '../../runtime/dispatch.js';
 import { InvalidArgumentError } from '../../base/errors.js';
-import { renamed } from '../../tensor/keywords.js';
 import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { sizeAlong } from '../array/shape.js';
 import { asOneRow, windowAttrs, type DataFormat, type Padding, type PerAxis } from './parameters.js';
@@ -46,31 +45,6 @@ export const conv2d = api(
     ),
 );
 
-/** As `tf.nn.conv2d`, with version 1's parameters. */
-export const conv2dV1 = api(
-  'conv2d(input, filter?, strides?, padding?, useCudnnOnGpu?, dataFormat?, dilations?, name?, filters?)',
-  (
-    input: TensorLike,
-    filter?: TensorLike,
-    strides: PerAxis = 1,
-    padding?: Padding,
-    _useCudnnOnGpu?: boolean,
-    dataFormat?: DataFormat,
-    dilations?: PerAxis,
-    name?: string,
-    filters?: TensorLike,
-  ) =>
-    conv2d(
-      input,
-      renamed('filters', filters, 'filter', filter) as TensorLike,
-      strides,
-      padding as Padding,
-      dataFormat,
-      dilations,
-      name,
-    ),
-);
-
 /**
  * Slides `filters`, of shape `[width, channels in, channels out]`, along a batch of sequences.
  * @example
@@ -96,31 +70,6 @@ export const conv1d = api(
     }),
 );
 
-/** As `tf.nn.conv1d`, with version 1's parameters. */
-export const conv1dV1 = api(
-  'conv1d(value?, filters?, stride?, padding?, useCudnnOnGpu?, dataFormat?, name?, input?, dilations?)',
-  (
-    value?: TensorLike,
-    filters?: TensorLike,
-    stride: PerAxis = 1,
-    padding?: Padding,
-    _useCudnnOnGpu?: boolean,
-    dataFormat?: DataFormat,
-    name?: string,
-    input?: TensorLike,
-    dilations?: PerAxis,
-  ) =>
-    conv1d(
-      renamed('input', input, 'value', value) as TensorLike,
-      filters as TensorLike,
-      stride,
-      padding as Padding,
-      dataFormat,
-      dilations,
-      name,
-    ),
-);
-
 /**
  * The transpose of the `conv2d` that takes `outputShape` to the shape of `input`. `filters` has the shape
  * `[height, width, channels out, channels in]`.
@@ -144,33 +93,6 @@ export const conv2dTranspose = api(
       const [x, filter] = operands(input, filters);
       return op('Conv2DBackpropInput', [outputShape, filter, x], attrs, scope);
     }),
-);
-
-/** As `tf.nn.conv2dTranspose`, with version 1's parameters. */
-export const conv2dTransposeV1 = api(
-  'conv2dTranspose(value?, filter?, outputShape?, strides?, padding?, dataFormat?, name?, input?, filters?, dilations?)',
-  (
-    value?: TensorLike,
-    filter?: TensorLike,
-    outputShape?: TensorLike,
-    strides: PerAxis = 1,
-    padding?: Padding,
-    dataFormat?: DataFormat,
-    name?: string,
-    input?: TensorLike,
-    filters?: TensorLike,
-    dilations?: PerAxis,
-  ) =>
-    conv2dTranspose(
-      renamed('input', input, 'value', value) as TensorLike,
-      renamed('filters', filters, 'filter', filter) as TensorLike,
-      outputShape as TensorLike,
-      strides,
-      padding,
-      dataFormat,
-      dilations,
-      name,
-    ),
 );
 
 /**
@@ -204,30 +126,6 @@ export const depthwiseConv2d = api(
     }),
 );
 
-/** As `tf.nn.depthwiseConv2d`, with version 1's parameters. */
-export const depthwiseConv2dV1 = api(
-  'depthwiseConv2d(input, filter, strides, padding, rate?, name?, dataFormat?, dilations?)',
-  (
-    input: TensorLike,
-    filter: TensorLike,
-    strides: PerAxis,
-    padding: Padding,
-    rate?: PerAxis,
-    name?: string,
-    dataFormat?: DataFormat,
-    dilations?: PerAxis,
-  ) =>
-    depthwiseConv2d(
-      input,
-      filter,
-      strides,
-      padding,
-      dataFormat,
-      renamed('dilations', dilations, 'rate', rate),
-      name,
-    ),
-);
-
 /**
  * `depthwiseConv2d`, and then a 1×1 convolution that mixes the channels.
  * @example
@@ -257,30 +155,4 @@ export const separableConv2d = api(
       }
       return conv2d(x, filter, 1, 'VALID', dataFormat, 1, scope);
     }),
-);
-
-/** As `tf.nn.separableConv2d`, with version 1's parameters. */
-export const separableConv2dV1 = api(
-  'separableConv2d(input, depthwiseFilter, pointwiseFilter, strides, padding, rate?, name?, dataFormat?, dilations?)',
-  (
-    input: TensorLike,
-    depthwiseFilter: TensorLike,
-    pointwiseFilter: TensorLike,
-    strides: PerAxis,
-    padding: Padding,
-    rate?: PerAxis,
-    name?: string,
-    dataFormat?: DataFormat,
-    dilations?: PerAxis,
-  ) =>
-    separableConv2d(
-      input,
-      depthwiseFilter,
-      pointwiseFilter,
-      strides,
-      padding,
-      dataFormat,
-      renamed('dilations', dilations, 'rate', rate),
-      name,
-    ),
 );

@@ -2,12 +2,11 @@
 import { api } from '../../runtime/api.js';
 import { convert, convertFloat } from '../../runtime/convert.js';
 import { named, op } from '../../runtime/dispatch.js';
-import { renamed } from '../../tensor/keywords.js';
 import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { asOneRow, windowAttrs, type DataFormat, type Padding, type PerAxis } from './parameters.js';
 
 /** Without `spatial`, the input's rank says how many axes are pooled. */
-const pooling = <N extends string>(caller: N, type: string, defaultName: string, spatial?: number) =>
+export const pooling = <N extends string>(caller: N, type: string, defaultName: string, spatial?: number) =>
   api(
     `${caller}(input, ksize, strides, padding, dataFormat?, name?)` as const,
     (
@@ -68,32 +67,3 @@ export const avgPool1d = pooling('avgPool1d', 'AvgPool', 'AvgPool1D', 1);
  * tf.nn.avgPool2d(tf.ones([1, 4, 4, 3]), 2, 2, 'VALID'); // shape [1, 2, 2, 3]
  */
 export const avgPool2d = pooling('avgPool2d', 'AvgPool', 'AvgPool2D', 2);
-
-const poolingV1 = <N extends string>(caller: N, type: string) => {
-  const pool = pooling(caller as string, type, type, 2);
-  return api(
-    `${caller}(value?, ksize?, strides?, padding?, dataFormat?, name?, input?)` as const,
-    (
-      value?: TensorLike,
-      ksize?: PerAxis,
-      strides?: PerAxis,
-      padding?: Padding,
-      dataFormat?: DataFormat,
-      name?: string,
-      input?: TensorLike,
-    ): Tensor =>
-      pool(
-        renamed('input', input, 'value', value) as TensorLike,
-        ksize as PerAxis,
-        strides ?? 1,
-        padding as Padding,
-        dataFormat,
-        name,
-      ),
-  );
-};
-
-/** As `tf.nn.maxPool2d`, with version 1's parameters. */
-export const maxPoolV1 = poolingV1('maxPool', 'MaxPool');
-/** As `tf.nn.avgPool2d`, with version 1's parameters. */
-export const avgPoolV1 = poolingV1('avgPool', 'AvgPool');

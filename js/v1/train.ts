@@ -14,8 +14,8 @@ import { multiply, pow } from '../ops/elementwise/arithmetic.js';
 import { floor } from '../ops/elementwise/unary.js';
 import { nameScope } from '../ops/graph-control.js';
 import { GraphKeys, makeVariable } from '../ops/variables.js';
-import { settingAs, subclasser } from './slots.js';
-import { Optimizer, type Setting } from './v1-optimizer.js';
+import { settingAs, subclasser } from '../train/slots.js';
+import { Optimizer, type Setting } from './optimizer.js';
 
 export { Optimizer };
 
@@ -169,4 +169,4 @@ export const exponentialDecay = api(
       return multiply(rate, pow(settingAs(decay, rate.dtype), staircase ? floor(periods) : periods), scope);
     }),
 );
-export { Saver } from '../v1/saver.js';
+export { Saver } from './saver.js';

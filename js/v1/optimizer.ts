@@ -22,7 +22,7 @@ import {
   settingAs,
   stateVariable,
   type GradientPairs,
-} from './slots.js';
+} from '../train/slots.js';
 
 /** A number or a tensor, such as a placeholder; or a function that gives one at each eager step. */
 export type Setting = TensorLike | (() => TensorLike);
