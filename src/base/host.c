@@ -23,6 +23,9 @@ EM_JS(void, host_entropy, (void *out, size_t length), {
 })
 
 EM_JS(double, host_milliseconds, (void), { return performance.now(); })
+
+// js/memory/residency.ts is the other end. It never throws.
+EM_JS(bool, host_make_room, (void), { return Module['makeRoom']?.(); })
 // clang-format on
 
 #else
@@ -35,6 +38,8 @@ EM_JS(double, host_milliseconds, (void), { return performance.now(); })
 void host_entropy(void *out, size_t length) {
   if (getentropy(out, length)) abort();
 }
+
+bool host_make_room(void) { return false; }
 
 double host_milliseconds(void) { return 1000.0 * (double)clock() / CLOCKS_PER_SEC; }
 

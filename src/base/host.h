@@ -16,5 +16,8 @@ double host_parse_number(const char *text, size_t length);
 // Unpredictable bytes, 256 at most.
 void host_entropy(void *out, size_t length);
 
+// Asks the facade to park the eager values that are not in use. True if that freed any memory.
+bool host_make_room(void);
+
 // A steady clock.
 double host_milliseconds(void);

@@ -50,7 +50,10 @@ static Tensor *remember(Tape *tape, Tensor *tensor, bool needs_elements) {
   copy->id = tensor->id;
   if (needs_elements || !dtype_is(tensor->dtype, KIND_FLOAT)) {
     tensor_share(copy, tensor);
-    if (dtype_is(tensor->dtype, KIND_NUMBER | KIND_BOOL) && copy->data) LIST_APPEND(tape->kept, copy);
+    if (copy->data && (tensor->dtype == DT_STRING || !dtype_is(tensor->dtype, KIND_BOXED))) {
+      tensor_hold(copy);
+      LIST_APPEND(tape->kept, copy);
+    }
   }
   return copy;
 }

@@ -8,6 +8,29 @@ static uint32_t total_bytes;
 
 uint32_t buffer_total_bytes(void) { return total_bytes; }
 
+static uint64_t held_bytes;
+
+double buffer_held_bytes(void) { return (double)held_bytes; }
+
+static uint32_t bytes_with_strings(const Buffer *buffer) {
+  uint64_t bytes = buffer->bytes;
+  for (uint32_t i = 0; i < buffer->boxed_count; i++) {
+    const String *string = ((String **)buffer->data)[i];
+    if (string) bytes += sizeof *string + string->length;
+  }
+  return bytes > UINT32_MAX ? UINT32_MAX : (uint32_t)bytes;
+}
+
+void buffer_hold(Buffer *buffer, DType dtype) {
+  if (!buffer || buffer->holders++) return;
+  buffer->held_bytes = dtype == DT_STRING ? bytes_with_strings(buffer) : buffer->bytes;
+  held_bytes += buffer->held_bytes;
+}
+
+void buffer_unhold(Buffer *buffer) {
+  if (buffer && !--buffer->holders) held_bytes -= buffer->held_bytes;
+}
+
 static void buffer_destroy(void *object) {
   Buffer *buffer = object;
   total_bytes -= buffer->bytes;

@@ -11,6 +11,8 @@ typedef struct {
   uint64_t version;  // no other contents, of this buffer or another, ever have the same
   uint32_t bytes;
   uint32_t boxed_count;  // how many elements point to objects
+  uint32_t holders;      // how many held tensors have it: see tensor_hold
+  uint32_t held_bytes;   // what it adds to the total of those, its strings included
   bool sealed;
 } Buffer;
 
@@ -20,6 +22,12 @@ Buffer *buffer_for_bytes(uint64_t bytes);
 
 // Of all the buffers that there are.
 uint32_t buffer_total_bytes(void);
+
+// Of those that held tensors have, each counted once.
+double buffer_held_bytes(void);
+// A held tensor of this dtype takes the buffer, or gives it up. Both accept NULL.
+void buffer_hold(Buffer *buffer, DType dtype);
+void buffer_unhold(Buffer *buffer);
 
 // Call it with each write in place or reuse, so that what was derived from the old contents is made again.
 void buffer_renew(Buffer *buffer);

@@ -8,6 +8,7 @@
 
 static void tensor_destroy(void *object) {
   Tensor *tensor = object;
+  if (tensor->holders) buffer_unhold(tensor->buffer);
   release(tensor->buffer);
   release(tensor->partial);
 }
@@ -27,6 +28,7 @@ Tensor *tensor_declare(DType dtype, const Shape *shape) {
   tensor->buffer = NULL;
   tensor->partial = NULL;
   tensor->id = ++last_id;
+  tensor->holders = 0;
   return tensor;
 }
 
@@ -36,14 +38,23 @@ bool shape_fits(const Shape *shape) {
               shape_text(shape), MAX_ELEMENTS);
 }
 
+// Takes over the reference.
+static void replace_buffer(Tensor *tensor, Buffer *buffer) {
+  if (tensor->holders) {
+    buffer_hold(buffer, tensor->dtype);
+    buffer_unhold(tensor->buffer);
+  }
+  release(tensor->buffer);
+  tensor->buffer = buffer;
+}
+
 bool tensor_allocate(Tensor *tensor) {
   int64_t count = shape_count(&tensor->shape);
   if (count == UNKNOWN) return invalid("shape %s is not fully known", shape_text(&tensor->shape));
   if (count > MAX_ELEMENTS) return shape_fits(&tensor->shape);
   Buffer *buffer = buffer_new(tensor->dtype, (size_t)count);
   if (!buffer) return false;
-  release(tensor->buffer);
-  tensor->buffer = buffer;
+  replace_buffer(tensor, buffer);
   tensor->data = buffer->data;
   return true;
 }
@@ -56,10 +67,8 @@ Tensor *tensor_new(DType dtype, const Shape *shape) {
 }
 
 void tensor_share(Tensor *tensor, const Tensor *source) {
-  Buffer *previous = tensor->buffer;
-  tensor->buffer = source ? retain(source->buffer) : NULL;
   tensor->data = source ? source->data : NULL;
-  release(previous);
+  replace_buffer(tensor, source ? retain(source->buffer) : NULL);
 }
 
 Tensor *tensor_view(const Tensor *source) {
@@ -87,6 +96,16 @@ bool tensor_make_writable(Tensor *variable) {
   }
   buffer_renew(variable->buffer);
   return true;
+}
+
+double tensor_hold(Tensor *tensor) {
+  if (!tensor->holders++) buffer_hold(tensor->buffer, tensor->dtype);
+  return buffer_held_bytes();
+}
+
+void tensor_drop(Tensor *tensor) {
+  if (tensor && !--tensor->holders) buffer_unhold(tensor->buffer);
+  release(tensor);
 }
 
 size_t tensor_count(const Tensor *tensor) { return (size_t)shape_count(&tensor->shape); }

@@ -20,7 +20,8 @@ struct Tensor {
   // Of a small integer vector in a graph with some elements unknown: a stand-in holding UNKNOWN_INT for
   // those.
   Tensor *partial;
-  uint64_t id;  // what gradients are keyed by; copies that stand for the same value share it
+  uint64_t id;       // what gradients are keyed by; copies that stand for the same value share it
+  uint32_t holders;  // how many of its references are held: see tensor_hold
 };
 
 enum { UNKNOWN_INT = INT32_MIN };
@@ -41,6 +42,13 @@ bool tensor_allocate(Tensor *tensor);
 void tensor_share(Tensor *tensor, const Tensor *source);
 // Readies a variable of numbers for a write in place, copying its buffer if any other tensor can see it.
 bool tensor_make_writable(Tensor *variable);
+
+// Marks a reference as held by an eager tensor, a variable or a tape: one that the facade can park. Until it
+// is dropped or the tensor ends, whichever buffer the tensor has counts in buffer_held_bytes, which this
+// gives.
+double tensor_hold(Tensor *tensor);
+// Releases a held reference. Accepts NULL.
+void tensor_drop(Tensor *tensor);
 
 size_t tensor_count(const Tensor *tensor);
 size_t tensor_bytes(const Tensor *tensor);
