@@ -51,8 +51,8 @@ export interface GradientOptions {
 export type JacobianOptions = Pick<GradientOptions, 'unconnectedGradients'>;
 
 /**
- * Records ops, to differentiate them afterwards. It watches trainable variables by itself, and other tensors on
- * request.
+ * Records ops, to differentiate them afterwards. It watches trainable variables automatically, and other tensors after
+ * `watch`.
  * @example
  * const x = tf.Variable(3, { dtype: tf.float32 });
  * const tape = new tf.GradientTape();
@@ -96,7 +96,7 @@ export class GradientTape {
     if (!recording.has(this) && !this.#handle.isReleased) this.#handle.unpin();
   }
 
-  /** Records the ops that `body` runs, and gives its result. It stands for Python's `with tape:`. */
+  /** Records the ops that `body` runs, and gives its result. It replaces Python's `with tape:`. */
   record<R>(body: (tape: this) => R): R {
     return runInside('record', this.enterRecording(), body);
   }
@@ -161,7 +161,7 @@ export class GradientTape {
     this.callbacks.clear();
   }
 
-  /** The gradient of the sum of `target` for each source, nested as `sources` is; null where none flows. */
+  /** The gradient of the sum of `target` for each source, nested as `sources` is; null where there is no gradient. */
   gradient<S extends Nest<Operand>>(
     target: Nest<Operand>,
     sources: S,
@@ -174,7 +174,10 @@ export class GradientTape {
     return this.#answer(request, differentiate);
   }
 
-  /** The derivative of each element of `target` by each element of each source: the target's axes come first. */
+  /**
+   * The Jacobian: the derivative of each element of `target` with respect to each element of each source. The target's
+   * axes come first.
+   */
   jacobian<S extends Nest<Operand>>(
     target: Operand,
     sources: S,
@@ -218,7 +221,7 @@ export class GradientTape {
     }
   }
 
-  /** Frees what was recorded now. This is never required. */
+  /** Frees the recorded ops immediately. This is never required. */
   dispose(): void {
     this.#stop();
     this.#handle.release();

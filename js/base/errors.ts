@@ -93,7 +93,7 @@ export class OpError extends Error {
 
 /** A bad value, dtype or shape. It stands for Python's ValueError and TypeError too: see `pythonClass`. */
 export class InvalidArgumentError extends OpError {}
-/** A name that nothing has. It stands for Python's KeyError too. */
+/** A name that was not found. It also covers Python's KeyError. */
 export class NotFoundError extends OpError {}
 /** Something had to happen first, such as initialising a variable. */
 export class FailedPreconditionError extends OpError {}

@@ -128,7 +128,7 @@ export const cond = keywords('cond(pred, trueFn, falseFn, name?)', choose) as Co
   string | { name?: string }
 >;
 
-/** As `tf.cond`, but unless `strict` is set an array of one result gives that result. */
+/** As `tf.cond`, but unless `strict` is set a one-element array of results is unwrapped. */
 export const condV1 = keywords(
   'cond(pred, trueFn, falseFn, strict?, name?)',
   (pred: TensorLike, trueFn: () => unknown, falseFn: () => unknown, strict?: boolean, name?: string) => {
@@ -289,7 +289,7 @@ export type WhileLoop<Options> = <const V extends readonly unknown[]>(
 const LOOP = 'whileLoop(cond, body, loopVars*, shapeInvariants?, parallelIterations?, backProp?, swapMemory?';
 
 /**
- * Replaces `loopVars` with what `body` makes of them for as long as `cond` holds, and gives their last values.
+ * Repeats `body` while `cond` is true, passing its results on as the next `loopVars`. Returns their final values.
  * @example
  * tf.whileLoop((i) => tf.less(i, 5), (i, sum) => [i.add(1), sum.add(i)], [0, 0]);
  */
@@ -311,7 +311,7 @@ export const whileLoop = keywords(
   },
 ) as WhileLoop<LoopOptions>;
 
-/** As `tf.whileLoop`, but unless `returnSameStructure` is set a lone loop variable comes back bare. */
+/** As `tf.whileLoop`, but unless `returnSameStructure` is set a single loop variable is returned without its array. */
 export const whileLoopV1 = keywords(
   `${LOOP}, name?, maximumIterations?, returnSameStructure?)`,
   (

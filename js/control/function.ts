@@ -51,7 +51,7 @@ export type Traced<R> = R extends Operand | number | bigint | boolean | string
     : { [K in keyof R]: Traced<R[K]> };
 type Loose<A extends unknown[]> = { [I in keyof A]: A[I] extends Tensor ? TensorLike : A[I] };
 
-/** One trace, which takes only arguments that fit it. */
+/** One trace of a `tf.function`. It accepts only arguments that match its signature. */
 export interface ConcreteFunction<A extends unknown[], R> {
   (...args: Loose<A>): Traced<R>;
   readonly graph: Graph;

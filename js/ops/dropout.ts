@@ -19,7 +19,7 @@ function sizesOfNoise(x: Tensor, noiseShape: NoiseShape | undefined): TensorLike
   return (noiseShape as (TensorLike | null)[]).map((size, axis) => size ?? sizeAlong(x, axis));
 }
 
-/** The input, grown by as much as dropping will take from it on average. */
+/** The input, scaled up so that dropout leaves its expected value unchanged. */
 function scaledUp(x: Tensor, rate: TensorLike, threshold: Tensor): Tensor {
   if (typeof rate === 'number') return op('Mul', [x, 1 / (1 - rate)], undefined, 'mul');
   if (threshold.ndim)

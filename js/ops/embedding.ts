@@ -9,7 +9,7 @@ import { range } from './array/creation.js';
 import { knownRank, sizeAlong } from './array/shape.js';
 import { clipByNorm } from './normalization.js';
 
-/** One table from its shards, which hold runs of its rows ('div') or take them in turns ('mod'). */
+/** One table from its shards, which hold contiguous ranges of its rows ('div') or interleaved rows ('mod'). */
 export function wholeTable(params: TensorLike, strategy: string): TensorLike {
   if (strategy !== 'div' && strategy !== 'mod') {
     throw new InvalidArgumentError(

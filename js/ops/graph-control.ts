@@ -97,7 +97,7 @@ export function group(...inputs: (Nest<Operation | Operand | null> | { name: str
 }
 
 /**
- * Adds the ops that compute the gradient of the sum of `ys` for each of `xs`; null where none flows.
+ * Adds the ops that compute the gradient of the sum of `ys` for each of `xs`; null where there is no gradient.
  * @example
  * new tf.Graph().asDefault(() => {
  *   const x = tf.constant(1.5);

@@ -12,7 +12,7 @@ const shapeTensor = (shape: TensorLike): Tensor =>
   convertAlike([shape], ['shape'], undefined, 'int32')[0] as Tensor;
 
 /**
- * Numbers spread evenly from `minval` up to, but not including, `maxval`, which is 1 for floats unless given.
+ * Uniform random numbers from `minval` up to, but not including, `maxval`, which is 1 for floats unless given.
  * @example
  * tf.random.uniform([2, 3], { maxval: 10, dtype: tf.int32 });
  */
@@ -104,7 +104,7 @@ export function drawClasses(
 }
 
 /**
- * For each row of logits (log-probabilities, which need not be normalised), the indices of `numSamples` classes.
+ * For each row of logits (log-probabilities, which need not be normalised), draws `numSamples` class indices.
  * @example
  * tf.random.categorical([[0, 0, 2]], 5);
  */

@@ -124,7 +124,7 @@ function requireLabelShape(owner: string, labels: Tensor, logits: Tensor, wanted
 }
 
 /**
- * The cross-entropy of the softmax of `logits`, where each label is the number of the right class.
+ * The cross-entropy of the softmax of `logits`, where each label is the index of the correct class.
  * @example
  * tf.nn.sparseSoftmaxCrossEntropyWithLogits([1], [[2, 5]]);
  */

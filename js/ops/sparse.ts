@@ -93,8 +93,8 @@ export const transpose = api(
 );
 
 /**
- * The sum of two tensors of one shape: sparse if both are, else dense. Where two listed values meet, a sum of
- * magnitude below `threshold` is left out.
+ * The sum of two tensors of one shape: sparse if both are, else dense. Where both have a value, a sum of magnitude
+ * below `threshold` is left out.
  * @example
  * tf.sparse.add(tf.SparseTensor([[0]], [1], [3]), tf.SparseTensor([[2]], [5], [3]));
  */
@@ -150,7 +150,7 @@ function product(
 }
 
 /**
- * The dense product of two matrices, one of them sparse. `adjointA` and `adjointB` transpose them first.
+ * Matmul of a sparse and a dense matrix, with a dense result. `adjointA` and `adjointB` transpose them first.
  * @example
  * tf.sparse.sparseDenseMatmul(tf.SparseTensor([[0, 1]], [2], [2, 2]), [[1, 2], [3, 4]]);
  */

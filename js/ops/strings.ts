@@ -61,7 +61,7 @@ export const substr = api(
 );
 
 /**
- * Joins tensors of one shape element by element. A scalar goes with every element.
+ * Joins tensors of one shape element by element. Scalars are broadcast.
  * @example
  * tf.strings.join([['a', 'b'], 'c'], '-');
  */
@@ -125,7 +125,7 @@ export function splitRagged(
 }
 
 /**
- * Cuts each string at `sep`, or at runs of white space, at most `maxsplit` times. One string gives a vector, and
+ * Splits each string at `sep`, or at runs of white space, at most `maxsplit` times. One string gives a vector, and
  * several a RaggedTensor.
  * @example
  * tf.strings.split(['a b c', 'd']).toList(); // [['a', 'b', 'c'], ['d']]
@@ -137,7 +137,7 @@ export const split = api(
 );
 
 /**
- * The number that each string spells, as float32 unless `outType` says otherwise.
+ * Parses each string as a number: float32 unless `outType` says otherwise.
  * @example
  * tf.strings.toNumber(['1.5', '-2e3']);
  */

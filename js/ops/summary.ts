@@ -85,7 +85,7 @@ export const scalar = reporter('scalar', 'one number (summary.tensor takes any s
 export const tensor = reporter('tensor');
 
 /**
- * Reports a batch of pictures, with floats from 0 to 1 or integers from 0 to 255. The playground shows the latest.
+ * Reports a batch of images, with floats from 0 to 1 or integers from 0 to 255. The playground shows the latest.
  * @example
  * tf.summary.image('noise', tf.random.uniform([1, 8, 8, 3]));
  */

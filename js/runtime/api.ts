@@ -23,7 +23,7 @@ function buildInGraph<A extends unknown[], R>(current: Graph, run: (...args: A) 
   return within(graphOfArguments(args, current), () => run(...args));
 }
 
-/** A result that is one of the arguments gets a handle of its own, so that disposing of one spares the other. */
+/** A result that is one of the arguments gets a handle of its own, so that disposing of one leaves the other valid. */
 function separate(result: unknown, start: number): unknown {
   if (isEager(result)) return result.madeAt > start ? result : result.alias();
   return Array.isArray(result) ? separateEach(result, start) : result;

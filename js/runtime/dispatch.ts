@@ -178,15 +178,15 @@ export function op(type: string, inputs: readonly TensorLike[], attrs?: Attrs, n
 const pair = stageBytes(8);
 
 /**
- * Puts a short way in front of `general`, a public function that only applies the op `type` to two inputs. Two eager
- * tensors need no keywords read, nothing converted and no temporaries swept, which is most of a tiny op's cost.
+ * Adds a fast path to `general`, a public function that only applies the op `type` to two inputs. Two eager tensors
+ * need no keyword parsing, conversion or freeing of temporaries, which are most of a tiny op's cost.
  */
 export function withShortcut<F extends (x: never, y: never) => Tensor>(type: string, general: F): F {
   let spec: OpSpec | undefined;
   function shortcut(x: unknown, y: unknown, name?: unknown): Tensor {
     const isPlain = isEager(x) && isEager(y) && typeof name !== 'object' && arguments.length <= 3;
     if (!isPlain || context.graph || watching.observer) {
-      // eslint-disable-next-line prefer-rest-params -- a rest array would be allocated on the short way too
+      // eslint-disable-next-line prefer-rest-params -- a rest array would be allocated on the fast path too
       return Reflect.apply(general, undefined, arguments) as Tensor;
     }
     setWord(pair, x.pointer);

@@ -123,8 +123,8 @@ export class Session {
   }
 
   /**
-   * Runs like `run`, and gives the cost of each node that did work, dearest first. A convolution or product is also
-   * charged for the ops that were fused into it. Run once beforehand to leave out the packing of weights.
+   * Runs like `run`, and returns the cost of each node that ran, slowest first. The time of a convolution or matmul
+   * includes the ops fused into it. Run once beforehand to leave out the packing of weights.
    */
   profile(fetches: Nest<Fetch>, feedDict?: FeedDict | null | { feedDict?: FeedDict | null }): NodeCost[];
   profile(...args: unknown[]): NodeCost[] {

@@ -54,7 +54,7 @@ export abstract class Variable extends Operand {
     return Reflect.apply(assignSub, this, args) as Operand;
   }
 
-  /** The value, as a tensor that later assignments leave alone. */
+  /** The value, as a snapshot that later assignments do not change. */
   readValue(): Tensor {
     return this.asTensor();
   }

@@ -54,7 +54,7 @@ export function checkRange(owner: string, settings: Record<string, unknown>, mos
 }
 
 /**
- * Changes variables along their gradients. `SGD`, `RMSprop`, `Adam` and `AdamW` make one.
+ * Updates variables from their gradients. The base class of `SGD`, `RMSprop`, `Adam` and `AdamW`.
  * @example
  * const w = tf.Variable([1.5, -2]);
  * const optimizer = new tf.optimizers.SGD(0.25);
@@ -116,7 +116,9 @@ export class Optimizer {
     this.#rate.assign(value);
   }
 
-  /** Its state: the step count, the learning rate, and the slots of each variable that it has met. */
+  /**
+   * Its state: the step count, the learning rate, and the slots of each variable that it was built for or has updated.
+   */
   get variables(): Variable[] {
     return [...this.#variables];
   }

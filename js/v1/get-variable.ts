@@ -47,7 +47,7 @@ function initialValue(
 
 /**
  * Makes the variable with this name in the current variable scope or, under `reuse`, gives the existing one. Name
- * scopes do not count. Floats start Glorot uniform and other dtypes as zeros, unless an initializer is given.
+ * scopes are ignored. Floats start Glorot uniform and other dtypes as zeros, unless an initializer is given.
  * @example
  * new tf.Graph().asDefault(() => tf.compat.v1.getVariable('w', [3, 3], { initializer: tf.compat.v1.onesInitializer() }));
  */

@@ -99,7 +99,7 @@ export const maxPooling2d = poolingLayer('maxPooling2d', 'max_pooling2d', maxPoo
 export const averagePooling2d = poolingLayer('averagePooling2d', 'average_pooling2d', avgPoolV1);
 
 /**
- * Makes a vector of each example in a batch, with its channels last.
+ * Flattens each example in a batch to a vector, with its channels last.
  * @example
  * tf.compat.v1.layers.flatten(tf.ones([2, 4, 4, 3])); // shape [2, 48]
  */

@@ -67,7 +67,7 @@ const intoRows = (mode: Mode) =>
       }),
   );
 
-/** Replaces the rows of a variable at `indices`. One number may stand for all the updates. */
+/** Replaces the rows of a variable at `indices`. A scalar update is broadcast. */
 export const scatterUpdate = intoRows('Update');
 /** Adds to the rows of a variable at `indices`. */
 export const scatterAdd = intoRows('Add');

@@ -40,7 +40,7 @@ const DISTRIBUTIONS = ['truncated_normal', 'untruncated_normal', 'normal', 'unif
 type Mode = (typeof MODES)[number];
 type Distribution = (typeof DISTRIBUTIONS)[number];
 
-/** How many connections a unit has. The last two axes are inputs and outputs, and any before them a window. */
+/** The fan-in and fan-out. The last two axes are inputs and outputs, and any before them a window. */
 function fan(shape: Shape, mode: Mode): number {
   const outputs = shape.at(-1) ?? 1;
   const inputs = shape.at(-2) ?? outputs;
@@ -50,7 +50,7 @@ function fan(shape: Shape, mode: Mode): number {
   );
 }
 
-/** Draws numbers whose variance is `scale` divided by the number of a unit's inputs, outputs, or their mean. */
+/** Draws numbers whose variance is `scale` divided by the fan-in, the fan-out or their mean. */
 export const varianceScalingInitializer = factory(
   'varianceScalingInitializer(scale?, mode?, distribution?, seed?, dtype?)',
   (

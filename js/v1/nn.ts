@@ -52,7 +52,7 @@ export const softmaxCrossEntropyWithLogitsV2 = api(
     crossEntropy(labels, logits, axis ?? dim, name),
 );
 
-/** As `tf.nn.dropout`, but the second parameter is the share to keep. */
+/** As `tf.nn.dropout`, but the second parameter is the probability of keeping an element. */
 export const dropoutV1 = api(
   'dropout(x, keepProb?, noiseShape?, seed?, name?, rate?)',
   (
@@ -74,7 +74,7 @@ export const dropoutV1 = api(
   },
 );
 
-/** As `tf.nn.embeddingLookup`, but by default the shards take the rows in turns. */
+/** As `tf.nn.embeddingLookup`, but by default rows are interleaved across the shards ('mod'). */
 export const embeddingLookupV1 = api(
   'embeddingLookup(params, ids, partitionStrategy?, name?, validateIndices?, maxNorm?)',
   (

@@ -6,7 +6,7 @@ import { resizeOpFor, resizeImages, ResizeMethod } from '../ops/resize.js';
 
 export const ResizeMethodV1 = { BILINEAR: 0, NEAREST_NEIGHBOR: 1 } as const;
 
-/** As `tf.image.resize`, with version 1's parameters and its placing of pixels. */
+/** As `tf.image.resize`, with version 1's parameters and its pixel alignment. */
 export const resizeV1 = api(
   'resize(images, size, method?, alignCorners?, preserveAspectRatio?, name?)',
   (
@@ -45,7 +45,7 @@ const resizing = <N extends string>(caller: N, method: ResizeMethod) =>
 export const resizeBilinear = resizing('resizeBilinear', 'bilinear');
 
 /**
- * Resizes a batch of images by repeating or dropping pixels.
+ * Resizes a batch of images by nearest-neighbour sampling.
  * @example
  * tf.compat.v1.image.resizeNearestNeighbor([[[[0], [3]]]], [1, 4]); // [[[[0], [0], [3], [3]]]]
  */

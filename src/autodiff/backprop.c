@@ -85,7 +85,7 @@ static void step_back(const Map *flows, const OpCall *step) {
   for (int i = 0; i < step->output_count; i++) {
     Flow *flow = find_flow(flows, step->outputs[i]);
     if (!flow || !flow->gradient || flow->is_stop) continue;
-    // Nothing earlier needs this gradient, so it goes with the step's temporaries.
+    // Nothing earlier needs this gradient, so it is freed with the step's temporaries.
     dy[i] = builder_own(flow->is_source ? retain(flow->gradient) : flow->gradient);
     if (!flow->is_source) flow->gradient = NULL;
     any_arrives = true;

@@ -19,7 +19,7 @@ void decimal_of(Decimal *decimal, uint64_t mantissa, int power);
 // Keeps `count` significant digits, which may be none, and with `up` adds one in the last place kept.
 // Nothing changes if there are no more digits than that.
 void decimal_cut(Decimal *decimal, int count, bool up);
-// Cuts to the nearer neighbour, or from a tie to the even one. `count` may be negative.
+// Rounds to nearest, ties to even. `count` may be negative.
 void decimal_round(Decimal *decimal, int count);
 
 // Below, at or above 0, as strcmp is. Neither is zero.

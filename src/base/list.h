@@ -1,4 +1,4 @@
-// Growable arrays. A zeroed list is empty; free(list.at) ends it.
+// Growable arrays. A zeroed list is empty; free(list.at) frees it.
 #pragma once
 
 #include <stdbool.h>

@@ -1,4 +1,5 @@
-// Allocation that reports its failure, and the counted objects that everything long-lived is made of.
+// Allocation that reports its failure, and the reference-counted objects that everything long-lived is made
+// of.
 #pragma once
 
 #include <stddef.h>

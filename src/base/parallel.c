@@ -39,7 +39,7 @@ static struct {
   Signal unfinished;  // parts
   atomic_int ready;   // helpers
   atomic_bool is_broken;
-  // These stand still from the offer until the last part is done.
+  // These do not change from when a job is offered until the last part is done.
   ParallelTask *task;
   const void *job;
   size_t count, step, pages;
@@ -61,7 +61,7 @@ static void wake(Signal *signal) {
 
 static size_t memory_pages(void) { return __builtin_wasm_memory_size(0); }
 
-// V8 tells other threads of a larger memory only by and by, and till then their bulk copies would trap.
+// V8 tells other threads of memory growth with a delay, and until then their bulk copies would trap.
 static void notice_growth(void) {
   if (memory_pages() < pool.pages) __builtin_wasm_memory_grow(0, 0);
 }
@@ -137,7 +137,7 @@ static void start_helpers(int workers, uint64_t nanoseconds) {
   }
 }
 #else
-// No helper ever comes natively, but work is divided as if all had, for the sanitizers to check.
+// Native builds have no helper threads, but split work as if they did, for the sanitizers to check.
 static void start_helpers(int workers, uint64_t nanoseconds) {
   (void)nanoseconds;
   pool.ready = workers - 1;

@@ -1,4 +1,4 @@
-// A growable string. A zeroed Text is empty; free(text.at) ends it.
+// A growable string. A zeroed Text is empty; free(text.at) frees it.
 #pragma once
 
 #include "base/error.h"

@@ -1,4 +1,5 @@
-// A graph: nodes in the order they were made, so that each comes after its inputs. Nodes never change or go.
+// A graph: nodes in the order they were made, so that each comes after its inputs. Nodes are never changed or
+// removed.
 #pragma once
 
 #include "graph/names.h"

@@ -1,4 +1,4 @@
-// Name scopes and unique names. Ops and scopes draw from one table, in which letter case does not count.
+// Name scopes and unique names. Ops and scopes draw from one table, which ignores letter case.
 #pragma once
 
 #include "base/list.h"

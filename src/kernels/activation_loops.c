@@ -11,7 +11,7 @@
 #define LIKE_X(constant) ((__typeof__(x))(constant))
 
 // Written so that NaN passes through.
-// Common enough in chains for 16 floats a step. NaN stays NaN.
+// Common in fused chains, so unrolled to 16 floats. NaN stays NaN.
 LOOP_HEAD(relu_float32) {
   float *to = out;
   const float *xs = a;

@@ -2,7 +2,7 @@
 
 #include "kernels/loop_makers.h"
 
-// The commonest loops do so little that counting would show, so they take 16 floats a step.
+// The most common loops are cheap enough for loop overhead to matter, so they are unrolled to 16 floats.
 #define UNROLLED_LOOP(name, y_moves, SYMBOL)                                                       \
   LOOP_HEAD(name) {                                                                                \
     float *to = out;                                                                               \
@@ -81,7 +81,7 @@ const Loops abs_loops = {abs_float32, abs_float64, abs_int32, abs_int64, copy_in
 // The lowest integer divided by -1 would trap. It wraps instead.
 #define QUOTIENT (y == -1 ? -x : x / y)
 #define REMAINDER (y == -1 ? 0 : x % y)
-// Whether rounding the quotient down differs from cutting it towards zero.
+// Whether rounding the quotient down differs from truncating it.
 #define ROUNDS_DOWN(remainder) ((remainder) != 0 && ((remainder) < 0) != (y < 0))
 
 #define SIGNED_LOOPS(name, expression)             \
@@ -119,7 +119,7 @@ static uint64_t integer_power(uint64_t base, uint64_t exponent) {
   return result;
 }
 
-// Squares and their gradients are most of the powers that anyone takes.
+// Fast paths for the most common powers: squares and their gradients.
 #define POWER (y == 2 ? x * x : y == 1 ? x : pow((double)x, y))
 SMALL_LOOP(pow_float32, 2, float, POWER)
 SMALL_LOOP(pow_float64, 2, double, POWER)

@@ -1,5 +1,5 @@
 // The output is cut into tiles, each contiguous and each one call of the loop. An operand that is contiguous
-// over a tile is read where it lies. Any other is laid out in a small buffer, which is refilled only when the
+// over a tile is read in place. Any other is laid out in a small buffer, which is refilled only when the
 // tile needs other elements: a scalar or a bias is laid out once.
 #include "kernels/broadcast.h"
 

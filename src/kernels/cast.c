@@ -43,7 +43,7 @@ static uint16_t to_bfloat16(float x) {
   return isnan(x) ? bits >> 16 | 0x40 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
 }
 
-// Rounds to the neighbour whose last bit is set, so that rounding again to fewer bits is as good as once.
+// Rounds to the neighbour whose last bit is set (round to odd), to avoid double rounding errors.
 static float round_to_odd(double x) {
   float nearest = (float)x;
   if (nearest == x || isnan(x)) return nearest;

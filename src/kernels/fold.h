@@ -1,5 +1,5 @@
 // Sums, products, maxima and minima of many elements. The dtype is a wide one (see DTypeTraits) or bool, for
-// which only the maximum (any) and the minimum (all) exist. Integers wrap, and NaN spreads.
+// which only the maximum (any) and the minimum (all) exist. Integers wrap, and NaN propagates.
 #pragma once
 
 #include "base/dtype.h"

@@ -42,15 +42,16 @@ static size_t in_place_rows(const Gemm *g) {
   return b_is_small(g) ? MOST_IN_PLACE_ROWS : g->b.row_stride % 512 ? 16 : 8;
 }
 
-// Whether sums run on from one block of depth to the next. Then B gives the same bits in place and packed,
-// whose blocks differ. Else each block is summed apart, and waiting for C overlaps with the next tile.
+// Whether sums carry over from one block of depth to the next. Then B gives the same bits in place and
+// packed, whose blocks differ. Otherwise each block is summed separately, and waiting for C overlaps with the
+// next tile.
 static bool sums_run_on(const Gemm *g) { return g->m <= MOST_IN_PLACE_ROWS && g->k <= LONGEST_SUM; }
 
 static bool is_tiny(const Gemm *g) {
   return g->k <= 8 && (g->n == 3 || g->n == 4 || (g->n <= 8 && g->m <= 8));
 }
 
-// The thresholds are near where the methods' speeds cross in V8 on x86-64.
+// The thresholds are near the methods' crossover points in V8 on x86-64.
 static Method choose_method(const Gemm *g) {
   if (g->packed_b) return PACKED;
   size_t m = g->m, n = g->n, k = g->k;
@@ -130,7 +131,7 @@ static void multiply_tiled(const Gemm *g, GemmRange range, size_t max_depth, boo
   }
 }
 
-// Whole panels of B are read where they lie; the columns left over are packed, as the microkernel needs.
+// Whole panels of B are read in place; the columns left over are packed, as the microkernel needs.
 static void multiply_in_place(const Gemm *g, GemmRange range, float *workspace) {
   GemmRange rest = range;
   range.column_end = rest.column = range.column_end / TILE_COLUMNS * TILE_COLUMNS;

@@ -74,7 +74,7 @@ ALWAYS_INLINE void tiles(const GemmStrip *s, bool resumes) {
   const float *a_start = s->a, *a_end = a_start + s->depth * TILE_ROWS, *panel = s->b;
   const GemmEpilogue *epilogue = s->completes ? s->completes->epilogue : NULL;
   size_t b_row_stride = s->b_row_stride, offsets[TILE_ROWS];
-  // Rows past the edge stand on the last one, which is stored after them.
+  // Rows past the edge alias the last row, which is stored after them.
   UNROLLED_FOR (size_t i = 0; i < TILE_ROWS; i++)
     offsets[i] = gemm_min(i, s->rows - 1) * s->c_stride * sizeof(float);
   for (size_t j = 0; j + TILE_COLUMNS <= s->columns; j += TILE_COLUMNS, panel += s->b_panel_stride) {

@@ -63,7 +63,7 @@ SMALL_LOOP(right_shift_uint64, 2, uint64_t, x >> y)
 const Loops left_shift_loops = {.int64 = left_shift, left_shift};
 const Loops right_shift_loops = {.int64 = right_shift_int64, right_shift_uint64};
 
-// A mask and not a branch, since conditions are often as good as random.
+// A mask and not a branch, since conditions are often unpredictable.
 #define SELECT_LOOP(FOR, name, Bits)                                                     \
   LOOP_HEAD(name) {                                                                      \
     FOR (size_t i = 0; i < count; i++) {                                                 \

@@ -32,5 +32,5 @@ void fill_elements(void *to, size_t count, const void *element, size_t element_s
 
 // Row i of `to` becomes row `rows[i]` of `from`.
 void gather_rows(void *to, const void *from, size_t row_bytes, const int32_t *rows, size_t count);
-// Row `rows[i]` of `to` becomes row i of `from`. Of two writes to one row, the later stays.
+// Row `rows[i]` of `to` becomes row i of `from`. Of two writes to one row, the last wins.
 void scatter_rows(void *to, const void *from, size_t row_bytes, const int32_t *rows, size_t count);

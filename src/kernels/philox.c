@@ -83,7 +83,7 @@ void philox_uniform_f64(Philox from, double *out, size_t count) {
   COMPACT_FOR (size_t i = 0; i < count; i++) out[i] = unit_double(read_words(&reader, 2));
 }
 
-// Box and Muller's transform. For floats each step is rounded to float, as TensorFlow's is.
+// The Box-Muller transform. For floats each step is rounded to float, as TensorFlow's is.
 __attribute__((noinline)) static void normal_pair(Reader *reader, bool is_double, double *pair) {
   const double turn = 6.283185307179586;
   const double least = 1e-7;  // keeps the logarithm finite

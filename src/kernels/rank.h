@@ -12,6 +12,6 @@ typedef struct {
 // `dtype` is a wide number type.
 void rank_keys(Ranked *items, const void *row, DType dtype, size_t count);
 
-// The `k` largest items, from 1 to `count`, largest first and the earlier of equals first. They end up at the
+// The `k` largest items, from 1 to `count`, largest first and ties in their order. They end up at the
 // start of `items` or of `spare`, which is as long.
 const Ranked *rank_largest(Ranked *items, Ranked *spare, size_t count, size_t k);

@@ -59,7 +59,7 @@ ALWAYS_INLINE void copy_block(char *to, const char *from, size_t to_stride, size
 }
 
 // Four-byte elements, with both counts at least 4. Eight rows of the target are written at a time, each from
-// start to end; sixteen streams are slower. The last block along each axis overlaps the one before it.
+// start to end; more would be slower. The last block along each axis overlaps the one before it.
 static __attribute__((noinline)) void copy_blocks(char *to, const char *from, Axis rows, Axis columns) {
   size_t second = columns.count < 8 ? columns.count - 4 : 4;
   for (size_t next_column = 0; next_column < columns.count; next_column += 8) {

@@ -31,7 +31,7 @@ ALWAYS_INLINE f32x4 f32x4_power_of_two(u32x4 rounded) { return (f32x4)(rounded <
 
 // An argument split as n ln 2 + r, with r within ln 2 / 2 of zero. The hot functions come in two halves,
 // `_start` and `_finish`, with this between them: a pass over a block for each half makes the chains of
-// dependent instructions short enough for a processor to overlap, and is about a fifth faster than one pass.
+// dependent instructions short enough for a processor to overlap.
 typedef struct {
   f32x4 r;
   u32x4 n;  // in the low bits, with a bias

@@ -1,4 +1,4 @@
-// Checks one call against its op's signature, and works out the dtypes of its outputs.
+// Checks one call against its op's signature, and infers the dtypes of its outputs.
 #include <string.h>
 
 #include "op/signature.h"

@@ -61,7 +61,7 @@ Tensor *reduce_keeping_axes(const char *type, Tensor *x, Tensor *axes) {
   return BUILD(type, ATTRS(int_attr("keep_dims", true)), x, axes);
 }
 
-// The axes that `from` was stretched along to become `to`; false if only a run can tell.
+// The axes that `from` was broadcast along to become `to`; false if known only at run time.
 static bool stretched_axes(const Shape *from, const Shape *to, Shape *axes) {
   if (from->rank == UNKNOWN || to->rank < from->rank) return false;
   for (int i = 0, missing = to->rank - from->rank; i < to->rank; i++) {

@@ -36,5 +36,5 @@ bool infer_broadcast(OpCall *call);
 bool infer_same_shape(OpCall *call);
 // Inference for an op whose outputs are all scalars.
 bool infer_scalars(OpCall *call);
-// Inference for an op that takes two vectors, and gives vectors whose lengths only a run can tell.
+// Inference for an op that takes two vectors, and gives vectors whose lengths are known only at run time.
 bool infer_vectors(OpCall *call);

@@ -81,7 +81,7 @@ static bool refuse_unfed(const OpCall *call) {
   return op_blame(call);
 }
 
-// Names every missing op type at once, so that one run tells the whole story.
+// Names every missing op type at once, so that one run reports them all.
 static bool refuse_stand_ins(const Scheduler *s) {
   const OpCall *first = NULL;
   Text types = {0};

@@ -1,4 +1,4 @@
-// The counted storage behind tensors, and the strings that it may hold.
+// The reference-counted storage behind tensors, and the strings that it may hold.
 #pragma once
 
 #include "base/dtype.h"

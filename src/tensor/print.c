@@ -1,4 +1,4 @@
-// Brackets, line breaks and summaries. print_element.c writes what goes between them.
+// Brackets, line breaks and the "..." of long axes. print_element.c writes what goes between them.
 #include "tensor/print.h"
 
 #include <stdlib.h>

@@ -34,7 +34,7 @@ export class FeedControls {
     const picker = html('input', { type: 'file', hidden: '' });
     picker.onchange = () => {
       const [file] = picker.files ?? [];
-      // Or choosing the same file again, after mending it, would go unnoticed.
+      // Or choosing the same file again, after fixing it, would go unnoticed.
       picker.value = '';
       if (file) this.use(file);
     };

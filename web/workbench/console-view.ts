@@ -51,9 +51,7 @@ export class ConsoleView {
     while (bytes > MAX_VALUE_BYTES && this.#kept.length > 1) {
       const oldest = this.#kept.shift() as Printed;
       bytes -= bytesOf(oldest);
-      oldest.value = failure(
-        'This value was let go: the console keeps the latest 256 MB of printed tensors.',
-      );
+      oldest.value = failure('This value was freed: the console keeps the latest 256 MB of printed tensors.');
     }
   }
 

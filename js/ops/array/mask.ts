@@ -57,7 +57,7 @@ export const booleanMask = api(
 );
 
 /**
- * Spreads each index over a new axis of `depth` elements, of which only the one at that index is on.
+ * One-hot encodes indices along a new axis of size `depth`.
  * @example
  * tf.oneHot([0, 2], 3);
  */
@@ -85,7 +85,8 @@ export const oneHot = api(
 );
 
 /**
- * For each length, a row that is true that far. The rows are as long as `maxlen`, or else as the longest.
+ * A mask with a row for each length, whose first `length` elements are true. Rows have `maxlen` elements, by default
+ * the largest length.
  * @example
  * tf.sequenceMask([1, 3, 2], 4);
  */

@@ -14,7 +14,7 @@ export const reverse = api(
 );
 
 /**
- * Reverses the start of each sequence in a batch, as far as its length.
+ * Reverses the first elements of each sequence in a batch, up to that sequence's given length.
  * @example
  * tf.reverseSequence([[1, 2, 0], [3, 4, 5]], [2, 3], 1);
  */

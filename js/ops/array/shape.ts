@@ -62,7 +62,7 @@ export const alongAxis = (vector: TensorLike, axis: number, rank: number): Tenso
   op('Reshape', [vector, Array.from({ length: rank }, (_, i) => (i === axis ? -1 : 1))]);
 
 /**
- * The sizes of the axes, as a tensor. Unlike `x.shape`, in a graph it has those that only a run can tell.
+ * The sizes of the axes, as a tensor. Unlike `x.shape`, in a graph it includes sizes that are known only at run time.
  * @example
  * tf.shape(tf.zeros([2, 3]));
  */
@@ -101,7 +101,7 @@ export const rank = api('rank(input, name?)', (input: TensorLike, name?: string)
 );
 
 /**
- * The same elements in another shape. One size may be -1, for whatever fits.
+ * The same elements in another shape. One size may be -1, and is then inferred.
  * @example
  * tf.reshape(tf.range(6), [2, -1]);
  */
@@ -134,7 +134,7 @@ export const squeeze = api(
 );
 
 /**
- * The same value, checked to have this shape when it is computed. A null size takes any.
+ * The same value, checked to have this shape when it is computed. A null size matches any size.
  * @example
  * tf.ensureShape(tf.zeros([2, 3]), [null, 3]);
  */

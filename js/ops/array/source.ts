@@ -79,7 +79,7 @@ export function paddedConstant(
 }
 
 /**
- * A tensor of any value that can stand for one. A tensor is given back as it is.
+ * Converts a number, string, array or variable to a tensor. A tensor is returned unchanged.
  * @example
  * tf.convertToTensor(new Float32Array([1, 2]));
  */
@@ -117,7 +117,7 @@ export const identityN = api('identityN(input, name?)', (input: readonly TensorL
 );
 
 /**
- * The same value, which gradients take as a constant.
+ * The same value, treated as a constant when gradients are computed.
  * @example
  * tf.stopGradient(tf.constant(1.5));
  */
@@ -133,7 +133,8 @@ export const stopGradient = api('stopGradient(input, name?)', (input: TensorLike
 export const getStaticValue = keywords('getStaticValue(tensor)', staticValue);
 
 /**
- * A tensor of a graph whose value is fed at each run. A null size takes any; no shape takes any shape.
+ * A tensor of a graph whose value is fed at each run. A null size matches any size, and with no shape any shape is
+ * accepted.
  * @example
  * const v1 = tf.compat.v1;
  * v1.disableV2Behavior();

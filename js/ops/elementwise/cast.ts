@@ -21,7 +21,7 @@ export function castValue(x: TensorLike, dtype: DType, name?: string): Tensor {
 }
 
 /**
- * Converts to another dtype. Integers wrap; floats are cut towards zero and stop at an integer's limits.
+ * Converts to another dtype. Integers wrap; floats are truncated towards zero and saturate at an integer's limits.
  * @example
  * tf.cast([1.8, -2.2], tf.int32);
  */

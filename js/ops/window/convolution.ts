@@ -20,8 +20,8 @@ function convolve(x: Tensor, filter: Tensor, attrs: Attrs, name: string | undefi
 }
 
 /**
- * Slides `filters`, of shape `[height, width, channels in, channels out]`, over a batch of images. A filter with
- * a fraction of the input's channels makes a grouped convolution.
+ * 2-D convolution of a batch of images with `filters`, of shape `[height, width, channels in, channels out]`. A filter
+ * with a fraction of the input's channels makes a grouped convolution.
  * @example
  * tf.nn.conv2d(tf.ones([1, 5, 5, 3]), tf.ones([3, 3, 3, 8]), 2, 'SAME'); // shape [1, 3, 3, 8]
  */
@@ -46,7 +46,7 @@ export const conv2d = api(
 );
 
 /**
- * Slides `filters`, of shape `[width, channels in, channels out]`, along a batch of sequences.
+ * 1-D convolution of a batch of sequences with `filters`, of shape `[width, channels in, channels out]`.
  * @example
  * tf.nn.conv1d([[[1], [2], [4]]], [[[-1]], [[1]]], 1, 'VALID'); // [[[1], [2]]]
  */
@@ -96,8 +96,8 @@ export const conv2dTranspose = api(
 );
 
 /**
- * Filters each channel by itself. `filter` has the shape `[height, width, channels, multiplier]`, and each
- * channel gives `multiplier` neighbouring outputs.
+ * Depthwise convolution, which filters each channel separately. `filter` has the shape `[height, width, channels,
+ * multiplier]`, and each channel gives `multiplier` neighbouring outputs.
  * @example
  * tf.nn.depthwiseConv2d(tf.ones([1, 4, 4, 3]), tf.ones([3, 3, 3, 2]), [1, 1, 1, 1], 'SAME'); // shape [1, 4, 4, 6]
  */

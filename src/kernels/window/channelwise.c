@@ -100,7 +100,7 @@ static void filter_rows(WindowJob *job, size_t first, size_t end, const Workspac
     run.taps_end = space->taps + (size_t)to * columns.taps;
     if (job->at[W]) run.weights = job->at[W] + (ptrdiff_t)from * columns.taps * job->tap_step;
     COMPACT_FOR (size_t x = 0; x < width; x += 4) {
-      // Away from the sides, the last table serves again, moved along.
+      // Away from the edges, the previous pointer table is reused with an offset.
       int32_t left = (int32_t)x * columns.stride - columns.padding;
       bool is_inside = meets_image && left >= 0 && left + reach < columns.size;
       run.shift = is_inside && was_inside ? run.shift + 4 * sizeof(float) * channels * columns.stride : 0;
@@ -156,7 +156,8 @@ WindowTask depthwise_input_task(const WindowJob *job) {
   return (WindowTask){spread_gradient, job->batch, window_taps(&job->window)};
 }
 
-// Items are fours of channels. Sums go to DW a block of pixels at a time, which bounds their rounding error.
+// Items are groups of four channels. Sums go to DW a block of pixels at a time, which bounds their rounding
+// error.
 static void correlate(WindowJob *job, size_t first, size_t end, const Workspace *space) {
   enum { BLOCK = 256 };
   size_t channels = job->x_step, pixels = job->batch * window_pixels(&job->window),

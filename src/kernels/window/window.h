@@ -30,7 +30,7 @@ typedef struct {
 void window_locate(Quad *taps, const Window *window, const float *images, size_t step, const float *padding,
                    size_t pixel, size_t end);
 
-// The window that takes a gradient back to the input, if the filter is turned round. Strides must be 1.
+// The window that takes a gradient back to the input, if the filter is flipped. Strides must be 1.
 Window window_reversed(const Window *window);
 
 // The images, the filter and the result, and the gradient of each.

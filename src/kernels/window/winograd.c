@@ -98,7 +98,7 @@ __attribute__((noinline)) static void finish_tile(WindowJob *job, const float *p
   if (i32x4_any(f32x4_is_nan(total * 0))) job->needs_care = true;
 }
 
-// Tiles that take turns with each matrix of the filter. With few, they stay in the first cache while a small
+// Tiles that take turns with each matrix of the filter. With few, they stay in the L1 cache while a small
 // filter streams from the second.
 static size_t block_size(const WindowJob *job) { return job->channels * job->filters <= 4096 ? 4 : 32; }
 

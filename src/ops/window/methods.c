@@ -44,7 +44,7 @@ static void clear_input_gradient(const WindowJob *job) {
 
 static bool has_no_strides(const Window *w) { return w->rows.stride == 1 && w->columns.stride == 1; }
 
-// Without strides, the input's gradient is itself a convolution, of DY with the filter turned round.
+// Without strides, the input's gradient is itself a convolution, of DY with the filter flipped.
 static void reverse(WindowJob *job) {
   WindowJob back = *job;
   job->window = window_reversed(&back.window);

@@ -13,7 +13,7 @@ export class HeatKey {
     this.#menu,
     html(
       'span',
-      { class: 'muted', title: 'Each step is a quarter of the dearest box, as the graph is folded now' },
+      { class: 'muted', title: 'Each colour covers a quarter of the highest cost among the visible boxes' },
       'less ',
       ...HEAT_CLASSES.map((step) => html('span', { class: `swatch ${step}` })),
       ' more',

@@ -46,7 +46,7 @@ export class Heat {
     return !this.#costs.size;
   }
 
-  /** The class of each item, in quarters of the dearest among `shown`. One that cost nothing has none. */
+  /** The class of each item, in quarters of the highest cost among `shown`. One that cost nothing has none. */
   scale(shown: Item[]): (item: Item) => string {
     const most = shown.reduce((high, item) => Math.max(high, this.#amount(item)), 0);
     return (item) => HEAT_CLASSES[Math.ceil((this.#amount(item) / most) * HEAT_CLASSES.length) - 1] ?? '';
