@@ -29,7 +29,7 @@ export class HeatKey {
   }
 
   show(heat: Heat): void {
-    const name = heat.dearest?.node?.name;
+    const name = heat.costliest?.node?.name;
     const hadFocus = this.#facts.matches(':focus-within');
     const link = name
       ? button(shortened(name, 28), () => this.select(name), { class: 'link', title: name })

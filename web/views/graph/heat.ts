@@ -12,7 +12,7 @@ export class Heat {
   readonly #costs = new Map<Item, Cost>();
   readonly #total: Cost = { time: 0, bytes: 0 };
   /** The node that cost the most. */
-  readonly dearest: Item | undefined;
+  readonly costliest: Item | undefined;
 
   /** Costs of nodes that the graph does not have are left out. */
   constructor(
@@ -28,7 +28,7 @@ export class Heat {
         sum.time += milliseconds;
         sum.bytes += bytes;
       }
-      if (this.#amount(item) > most) [most, this.dearest] = [this.#amount(item), item];
+      if (this.#amount(item) > most) [most, this.costliest] = [this.#amount(item), item];
     }
   }
 
