@@ -68,7 +68,7 @@ function watchingInstances(action, construct = Reflect.construct) {
 }
 
 for (const [name, op] of Object.entries(WRITTEN)) {
-  test(`${name} in a written loop gives eager mode's bits, and the loop is compiled once`, () => {
+  test(`${name} in a JIT loop gives eager mode's bits, and the loop is compiled once`, () => {
     const inputs = [edges([5000], 1), edges([5000], EDGES.length)];
     const check = () => assertPlanAgrees((x, y) => [op(x, y).mul(-2)], ...inputs);
     assert.deepEqual([watchingInstances(check), watchingInstances(check)], [1, 0]);
