@@ -91,7 +91,7 @@ export class OpError extends Error {
   }
 }
 
-/** A bad value, dtype or shape. It stands for Python's ValueError and TypeError too: see `pythonClass`. */
+/** A bad value, dtype or shape. It also covers Python's ValueError and TypeError: see `pythonClass`. */
 export class InvalidArgumentError extends OpError {}
 /** A name that was not found. It also covers Python's KeyError. */
 export class NotFoundError extends OpError {}
@@ -99,7 +99,7 @@ export class NotFoundError extends OpError {}
 export class FailedPreconditionError extends OpError {}
 /** TensorFlow does this, but tensorscope does not. */
 export class UnimplementedError extends OpError {}
-/** Memory ran out, or a limit was passed. Everything made earlier is still whole. */
+/** Memory ran out, or a limit was passed. Everything made earlier is still usable. */
 export class ResourceExhaustedError extends OpError {}
 /** A read went past the end, as of a dataset. */
 export class OutOfRangeError extends OpError {}

@@ -1,4 +1,4 @@
-// Ownership of a counted object in the engine: released on request, or once JavaScript has dropped it.
+// Ownership of a reference-counted object in the engine: released on request, or once JavaScript has dropped it.
 import { checked, engine, u32, type Pointer } from '../engine/engine.js';
 import { FailedPreconditionError } from '../base/errors.js';
 import { TENSOR } from '../engine/layout.js';
@@ -14,9 +14,9 @@ const MOST_BALLAST = 64 * 2 ** 20;
 let weighed = 0;
 
 /**
- * The garbage collector does not feel the engine's memory, so large graphs and sessions that were dropped would pile
- * up. An array buffer as large as that memory's growth makes it feel it. Its pages are never touched, and being
- * registered it lasts until a full collection.
+ * The garbage collector does not count the engine's memory, so large graphs and sessions that were dropped would pile
+ * up. An array buffer as large as that memory's growth creates that memory pressure. Its pages are never touched, and
+ * being registered it lasts until a full collection.
  */
 function addBallast(): void {
   const bytes = engine.bufferBytes();

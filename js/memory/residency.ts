@@ -1,7 +1,7 @@
 // Keeps the engine's memory bounded when nothing is disposed. Finalizers cannot, because none runs during a
 // synchronous loop. So everything that holds elements sits in one list, in order of use. Past a budget the least
 // recently used is parked: its elements move into arrays that only its JavaScript object refers to, where the
-// garbage collector finds the dead ones. The living come back when next used.
+// garbage collector frees the unreachable ones. The others are copied back when next used.
 import { engine } from '../engine/engine.js';
 import { ResourceExhaustedError } from '../base/errors.js';
 

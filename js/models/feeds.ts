@@ -37,7 +37,7 @@ function tableShapes([rows = 0, columns = 0]: Shape, wanted: PartialShape): Shap
   return shapes;
 }
 
-/** Gives the array the tensor's dtype if no value changes but by rounding, and a batch axis if it lacks one. */
+/** Casts the array to the tensor's dtype, allowing only rounding, and adds a batch axis if it lacks one. */
 export function fitTo(
   tensor: GraphTensor,
   array: NDArray,
@@ -73,7 +73,7 @@ function pick(arrays: Record<string, NDArray>, names: string[], takesOnly: boole
   );
 }
 
-/** The format goes by the name's ending, and is CSV if that is no other's. `key` chooses among named arrays. */
+/** The format is chosen by file extension, and defaults to CSV. `key` chooses among named arrays. */
 export async function loadFeed(
   tensor: GraphTensor,
   file: string | File,

@@ -90,7 +90,8 @@ static bool multiply_batches(const OpCall *call, const Tensor *a, const Tensor *
     count = 1;
   }
   if (c->dtype == DT_FLOAT32 && count == 1 && b == call->inputs[1] && !reuse_packed_b(call, &g)) return false;
-  // Along the last batch axis each operand moves by a fixed step, which spares tiny matrices the divisions.
+  // Along the last batch axis each operand moves by a fixed step, which avoids index divisions for tiny
+  // matrices.
   ProductBatch run = {count > 1 ? (size_t)shape_dim(shape, -3) : 1, step_of(a), step_of(b), step_of(c)};
   for (size_t first = 0; first < count; first += run.count) {
     g.a.data = matrix_at(a, shape, first);

@@ -144,7 +144,7 @@ static bool infer_multinomial(OpCall *call) {
   return true;
 }
 
-// Turns logits into running totals of their weights. Those that are not finite weigh nothing.
+// Turns logits into cumulative weights. Those that are not finite have zero weight.
 static void accumulate_weights(double *logits, size_t count) {
   double largest = -INFINITY;
   for (size_t i = 0; i < count; i++) {

@@ -17,7 +17,7 @@ typedef struct {
 
 static void kept_destroy(void *kept) { release(((Kept *)kept)->floats); }
 
-// Lasting room for the weights in this form. NULL with an error, or if they are not worth keeping: with
+// Cached storage for the weights in this form. NULL with an error, or if they are not worth keeping: with
 // `waits`, until they are asked for twice in a row.
 static float *kept_room(const OpCall *call, int form, uint64_t count, bool waits, bool *is_ready) {
   const Tensor *source = call->inputs[1];

@@ -12,5 +12,6 @@ enum { FORM_WINOGRAD = -1, FORM_PRODUCT = -2, FORM_TRANSPOSED_PRODUCT = -3 };
 // Room for `count` floats, or NULL with an error. Unless `*is_ready`, the caller must fill it.
 float *prepared_weights(const OpCall *call, int form, uint64_t count, bool *is_ready);
 
-// Sets `packed_b` if that saves time. It waits for a second run with the same B, since many never come back.
+// Sets `packed_b` if that saves time. It waits for a second run with the same B, since many are used only
+// once.
 bool reuse_packed_b(const OpCall *call, Gemm *g);

@@ -12,7 +12,7 @@ export function recall(key: Key): string | null {
   }
 }
 
-/** Null forgets. Gives false if the browser refuses, as it does when storage is full or switched off. */
+/** Null deletes the entry. Gives false if the browser refuses, as it does when storage is full or switched off. */
 export function remember(key: Key, value: string | null): boolean {
   try {
     if (value === null) localStorage.removeItem(PREFIX + key);

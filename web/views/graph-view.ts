@@ -72,7 +72,7 @@ export class GraphView extends View<GraphPanel> {
     this.changed();
   }
 
-  /** What `sess.profile` gave. Nodes and folded scopes are then tinted by their share. */
+  /** The result of `sess.profile`. Nodes and folded scopes are then coloured by their share of the cost. */
   get costs(): Costs | null {
     return this.#costs;
   }

@@ -65,7 +65,7 @@ export class ConsoleView {
     return html('div', { class: `line ${level}` }, ...pieces);
   }
 
-  /** Follows the end unless the reader has scrolled away from it. Measures once a frame. */
+  /** Follows the end unless the user has scrolled away from it. Measures once a frame. */
   #keepEndInView(): void {
     if (this.#isScrollDue) return;
     const { host } = this;

@@ -1,4 +1,4 @@
-// Turns a scene, or the part of it that is in view, into SVG. drawing.css gives the looks.
+// Turns a scene, or the part of it that is in view, into SVG. drawing.css has the styles.
 import { svg } from '../../ui/dom.js';
 import { counted } from '../../ui/text.js';
 import { HEAT_CLASSES, type Heat } from './heat.js';

@@ -1,4 +1,4 @@
-// A drawing as a file. Its looks become plain attributes, which every SVG editor understands.
+// A drawing as a file. Its styles become plain attributes, which every SVG editor understands.
 import { svg } from '../../ui/dom.js';
 import type { Size } from './layout-types.js';
 
@@ -24,7 +24,7 @@ const plain = (value: string): string =>
         .join(', ')})`,
   );
 
-/** The drawing is put in `root` for a moment, since only there does it have looks. */
+/** The drawing is put in `root` for a moment, since its styles apply only there. */
 export function exportDrawing(drawing: SVGElement, { width, height }: Size, root: ShadowRoot): string {
   const paper = svg('rect', { class: 'paper', width, height });
   const file = svg('svg', { width, height, viewBox: `0 0 ${width} ${height}`, hidden: '' }, paper, drawing);

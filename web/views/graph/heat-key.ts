@@ -36,7 +36,7 @@ export class HeatKey {
       : null;
     this.element.hidden = heat.isEmpty;
     this.#menu.value = heat.measure;
-    fill(this.#facts, `${heat.full() ?? ''} in all`, link && ', most in ', link);
+    fill(this.#facts, `${heat.full() ?? ''} in total`, link && ', most in ', link);
     if (hadFocus) link?.focus();
   }
 }

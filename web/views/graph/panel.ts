@@ -44,7 +44,7 @@ export class GraphPanel {
   };
   #hierarchy = new Hierarchy(NO_NODES);
   #firstUnfolded = new Set<string>();
-  /** The reader's choices, by id. They outlast a graph that is replaced by a similar one. */
+  /** The user's choices, by id. They outlast a graph that is replaced by a similar one. */
   readonly #folds = new Map<string, boolean>();
   #scene: Scene = { boxes: new Map(), edges: [], width: 0, height: 0 };
   #marks: Marks = { selected: undefined, heat: new Heat(this.#hierarchy) };

@@ -1,6 +1,6 @@
 import type { NodeDescription } from '../../model/graph.js';
 
-/** The `detail` of a `nodeselect` event. Both are null when the reader clears the selection. */
+/** The `detail` of a `nodeselect` event. Both are null when the user clears the selection. */
 export interface NodeSelection {
   node: NodeDescription | null;
   /** The chosen output's name. It is null for a node that has none. */

@@ -18,7 +18,7 @@ export class Viewport {
   y = 0;
   scale = 1;
   content: Size = { width: 0, height: 0 };
-  /** Until the reader moves it, it follows the drawing and the room that there is. */
+  /** Until the user moves it, it refits when the drawing or the available space changes. */
   isMoved = false;
   /** Whether the last press became a drag, and so was no click. */
   wasDragged = false;
@@ -124,7 +124,7 @@ export class Viewport {
   }
 
   #wheel(event: WheelEvent): void {
-    // A reader who is scrolling down an article must not get caught. A touchpad's pinch comes with ctrlKey.
+    // Scrolling down an article must not get trapped in the drawing. A touchpad's pinch comes with ctrlKey.
     const pageScrolls = document.documentElement.scrollHeight > innerHeight + 1;
     if (pageScrolls && !event.ctrlKey && !this.stage.matches(':focus')) return;
     event.preventDefault();

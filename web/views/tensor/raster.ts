@@ -41,7 +41,7 @@ export class Raster {
   readonly #standIns = new Map<number, readonly [number, number]>();
   #pointed: [x: number, y: number] | null = null;
 
-  /** `onOpen` is given the cell that the reader double-clicks, or presses Enter on. */
+  /** `onOpen` is given the cell that the user double-clicks, or presses Enter on. */
   constructor(onOpen: (row: number, column: number) => void) {
     const canvas = this.#canvas;
     const open = (): void => void (this.#pointed && onOpen(...this.#cellAt(...this.#pointed)));
