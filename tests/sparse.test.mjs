@@ -46,7 +46,7 @@ test('refusals name the fault', () => {
       [1, 0],
       [0, 1],
     ]),
-    /out of order: sort with tf.sparse.reorder/,
+    /out of order. Sort with tf.sparse.reorder/,
   );
   assert.throws(() => sparse.toDense([[1]]), /is not a SparseTensor/);
   assert.throws(() => sparse.transpose(tf.SparseTensor(...PARTS), [1, 1]), /each axis from 0 to 1 once/);

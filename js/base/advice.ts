@@ -14,7 +14,9 @@ export interface Facts {
 // The core's reasons are named in src/base/error.c. An empty entry is a reason whose message needs no more.
 const ADVICE = {
   'bad-call': '',
+  'being-traced': 'Return it, show it with tf.print, or branch on it with tf.cond',
   'declared-shape': 'Check the calls of setShape',
+  'eager-value': 'Read it with .numpy(), or call tf.compat.v1.disableV2Behavior() before making it',
   'eager-variable': 'Make it in the graph, or use tf.function',
   'escaped-tensor': 'Return it from the function, or assign it to a variable',
   fraction: `Use tf.cast to drop the fraction. ${NUMBER_RULE}`,
@@ -23,8 +25,11 @@ const ADVICE = {
   'integer-arithmetic': 'Convert to a float with tf.cast',
   'missing-ops': '',
   'needs-cast': CAST,
+  'needs-session': 'Use sess.run(tensor) or tensor.eval()',
   'no-gradient': "To treat the op's result as a constant, wrap it in tf.stopGradient",
+  'no-session': 'Pass { session }, or call this inside sess.asDefault(...)',
   'not-a-variable': 'Make one with tf.Variable',
+  'other-graph': 'For a session, use new Session({ graph: tensor.graph })',
   'out-of-memory': 'Use smaller tensors, or dispose of what is no longer needed',
   'scalar-concat': 'Use tf.stack',
   'text-cast': 'Text is read with tf.strings.toNumber and written with tf.strings.asString',

@@ -1,4 +1,4 @@
-import { describe, didYouMean, nearest } from './describe.js';
+import { describe, nearest } from './describe.js';
 import { InvalidArgumentError } from './errors.js';
 
 // For each dtype: its number in TensorFlow and in the core, its size in bytes, and the array that JavaScript sees.
@@ -21,6 +21,11 @@ const DTYPES = {
 
 /** An element type. A dtype is its name: `tf.float32 === 'float32'`. */
 export type DType = keyof typeof DTYPES;
+
+const ALIASES = { half: 'float16', float: 'float32', double: 'float64' } as const;
+
+/** TensorFlow's other names for dtypes. They are accepted wherever a dtype is. */
+export type DTypeAlias = keyof typeof ALIASES;
 
 export type TypedArray =
   | Float32Array
@@ -51,14 +56,36 @@ export const isFloat = (dtype: DType): boolean => dtype.includes('float');
 export const isInteger = (dtype: DType): boolean => dtype.includes('int');
 export const isHalf = (dtype: DType): boolean => dtype === 'float16' || dtype === 'bfloat16';
 
-/** Checks that a user's value names a dtype. */
-export function asDType(value: unknown): DType {
+// TensorFlow numbers the reference type of each dtype this much higher.
+const REF_OFFSET = 100;
+
+/** The dtype that a name, an alias or TensorFlow's number stands for. A reference type gives its base. */
+export function findDType(value: unknown): DType | undefined {
   if (isDType(value)) return value;
+  let name: unknown;
+  if (typeof value === 'number') name = BY_CODE[value > REF_OFFSET ? value - REF_OFFSET : value];
+  if (typeof value === 'string') {
+    const base = value.replace(/_ref$/, '');
+    name = Object.hasOwn(ALIASES, base) ? ALIASES[base as DTypeAlias] : base;
+  }
+  return isDType(name) ? name : undefined;
+}
+
+/**
+ * The dtype that a value stands for: its name, an alias (`'half'`, `'float'`, `'double'`) or TensorFlow's number.
+ * @example
+ * tf.asDtype('float'); // 'float32'
+ */
+export function asDType(value: unknown): DType {
+  const dtype = findDType(value);
+  if (dtype) return dtype;
   const names = Object.keys(DTYPES);
-  const hint = didYouMean(typeof value === 'string' ? nearest(value, names) : []);
-  throw new InvalidArgumentError(
-    `${describe(value)} is not a dtype.${hint || ` Use one of ${names.join(', ')}.`}`,
-  );
+  const suggestions = typeof value === 'string' ? nearest(value, names) : [];
+  const choices = suggestions.length ? '' : ` Use one of ${names.join(', ')}.`;
+  throw new InvalidArgumentError(`${describe(value)} is not a dtype.${choices}`, {
+    reason: 'wrong-type',
+    suggestions,
+  });
 }
 
 /** The dtype that a typed array keeps, or undefined for anything else. */

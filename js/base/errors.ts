@@ -2,9 +2,8 @@
 import { JAVASCRIPT, type Reason, type Wording } from './advice.js';
 import { didYouMean } from './describe.js';
 
-/** The classes that Python has built in, and TensorFlow raises from its Python layer. */
-type BuiltIn =
-  `${'Value' | 'Type' | 'Key' | 'Index' | 'Lookup' | 'Attribute' | 'Runtime' | 'NotImplemented'}Error`;
+/** One that Python has built in, such as `ValueError`, or one of `tf.errors`. */
+type PythonClass = `${string}Error`;
 
 export interface OpErrorOptions extends ErrorOptions {
   reason?: Reason | undefined;
@@ -12,23 +11,32 @@ export interface OpErrorOptions extends ErrorOptions {
   opType?: string | undefined;
   suggestions?: readonly string[];
   /** Needed only where neither the class nor the reason gives the right one. */
-  pythonClass?: BuiltIn | 'InvalidArgumentError' | 'NotFoundError' | undefined;
+  pythonClass?: PythonClass | undefined;
   /** Advice for this one failure. It names parameters through `spell`, and uses no language's syntax. */
   advice?: (spell: Wording['parameter']) => string;
 }
 
-const PYTHON_CLASSES: Partial<Record<Reason, BuiltIn>> = {
+const PYTHON_CLASSES: Partial<Record<Reason, PythonClass>> = {
+  'being-traced': 'AttributeError',
   'bad-call': 'TypeError',
+  'eager-value': 'TypeError',
   'eager-variable': 'RuntimeError',
   'escaped-tensor': 'TypeError',
   fraction: 'TypeError',
   'graph-only': 'RuntimeError',
   'int-for-float': 'TypeError',
   'needs-cast': 'TypeError',
+  'needs-session': 'AttributeError',
   'no-gradient': 'LookupError',
   'not-a-variable': 'TypeError',
   'wrong-type': 'TypeError',
 };
+
+/** What TensorFlow checks in Python, before any op runs, it refuses with Python's own classes. */
+function usualPythonClass(name: string): string {
+  if (name === 'InvalidArgumentError') return 'ValueError';
+  return name === 'FailedPreconditionError' ? 'RuntimeError' : name;
+}
 
 const joinSentences = (text: string, next: string): string =>
   `${text}${/[.?]$/.test(text) ? '' : '.'} ${next}`;
@@ -67,9 +75,7 @@ export class OpError extends Error {
     this.opType = options.opType;
     this.suggestions = options.suggestions ?? [];
     this.pythonClass =
-      options.pythonClass ??
-      (reason && PYTHON_CLASSES[reason]) ??
-      (this instanceof InvalidArgumentError ? 'ValueError' : this.name);
+      options.pythonClass ?? (reason && PYTHON_CLASSES[reason]) ?? usualPythonClass(this.name);
     this.#problem = problem;
     this.#advice = options.advice;
     this.message = this.explain();

@@ -1,7 +1,14 @@
 import { asDType, type DType } from '../base/dtypes.js';
-import { constructible, keywords } from '../tensor/keywords.js';
+import { CallSignature, constructible, keywords } from '../tensor/keywords.js';
 import { INSPECT } from '../tensor/ndarray.js';
 import { areCompatible, asPartialShape, shapeText, type PartialShape } from '../base/shape.js';
+
+interface Typed {
+  dtype: DType;
+  shape: PartialShape;
+}
+
+const IS_COMPATIBLE = new CallSignature('isCompatibleWith(specOrTensor*)');
 
 export class Spec {
   /** @internal */
@@ -12,7 +19,8 @@ export class Spec {
   ) {}
 
   /** Whether a tensor, or another spec, has a dtype and shape that are compatible with this one. */
-  isCompatibleWith(other: { dtype: DType; shape: PartialShape }): boolean {
+  isCompatibleWith(specOrTensor: Typed | { specOrTensor: Typed }): boolean {
+    const [other] = IS_COMPATIBLE.bind([specOrTensor]) as [Typed];
     return this.dtype === other.dtype && areCompatible(this.shape, other.shape);
   }
 

@@ -8,10 +8,15 @@ import { named, opNode } from '../runtime/dispatch.js';
 import { FailedPreconditionError, InvalidArgumentError } from '../base/errors.js';
 import type { Graph } from '../runtime/graph.js';
 import { jacobians } from '../autodiff/jacobian.js';
-import { keywords } from '../tensor/keywords.js';
+import { CallSignature, keywords } from '../tensor/keywords.js';
 import { flattenNest, isPlainObject, type Nest } from '../base/nest.js';
 import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
 import type { Operation } from '../runtime/operation.js';
+
+type ControlInputs = Parameters<Graph['enterControlDependencies']>[0];
+
+const NAME_SCOPE = new CallSignature('nameScope(name, body)');
+const CONTROL_DEPENDENCIES = new CallSignature('controlDependencies(controlInputs, body)');
 
 /**
  * Runs `body` with `name/` in front of the names of new ops. A name that is taken gets a suffix; one that ends in
@@ -19,7 +24,9 @@ import type { Operation } from '../runtime/operation.js';
  * @example
  * new tf.Graph().asDefault(() => tf.nameScope('outer', () => tf.constant(1, { name: 'c' }))).name; // 'outer/c:0'
  */
-export function nameScope<R>(name: string | null, body: (scope: string) => R): R {
+export function nameScope<R>(name: string | null | { name: string | null }, body: (scope: string) => R): R;
+export function nameScope<R>(...args: unknown[]): R {
+  const [name, body] = NAME_SCOPE.bindKeywords(args) as [string | null, (scope: string) => R];
   return runInside('nameScope', enterNameScope(name), body);
 }
 
@@ -60,7 +67,12 @@ export function getCurrentNameScope(): string {
  * sess.run(count.initializer);
  * sess.run(counted);
  */
-export function controlDependencies<R>(inputs: readonly (Operation | Operand)[] | null, body: () => R): R {
+export function controlDependencies<R>(
+  controlInputs: ControlInputs | { controlInputs: ControlInputs },
+  body: () => R,
+): R;
+export function controlDependencies<R>(...args: unknown[]): R {
+  const [inputs, body] = CONTROL_DEPENDENCIES.bindKeywords(args) as [ControlInputs, () => R];
   return runInside('controlDependencies', enterControlDependencies(inputs), body);
 }
 
@@ -120,6 +132,7 @@ export const gradients = api(
     if (!graph)
       throw new FailedPreconditionError(
         'gradients: this works only in graphs. In eager mode, use tf.GradientTape',
+        { pythonClass: 'RuntimeError' },
       );
     if (!graph.buildingFunction)
       for (const item of flattenNest([targets, sources])) graph.asGraphElement(item);

@@ -65,13 +65,13 @@ export const matmul = api(
 declare module '../tensor/operand.js' {
   interface Operand {
     /** Python's `a @ b`. */
-    matmul(other: TensorLike): Tensor;
+    matmul(other: TensorLike | { other: TensorLike }): Tensor;
   }
 }
 
 defineOperator(
   'matmul',
-  api('matmul(x, y)', (x: Operand, y: TensorLike) =>
+  api('matmul(self, other)', (x: Operand, y: TensorLike) =>
     named(undefined, 'matmul', (scope) =>
       product(convertAlike([x, y], ['x', 'y']), false, false, undefined, scope),
     ),

@@ -3,6 +3,7 @@ import { describe } from '../base/describe.js';
 import { opNode } from '../runtime/dispatch.js';
 import type { DType } from '../base/dtypes.js';
 import { InvalidArgumentError } from '../base/errors.js';
+import { keywordMethods } from '../tensor/keywords.js';
 import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
 import type { Operation } from '../runtime/operation.js';
 import { callUser, libraryFunction, withTemporaries } from '../tensor/ownership.js';
@@ -23,6 +24,8 @@ import {
 
 /** A number, or a function from the count of steps taken to the rate. */
 export type LearningRate = TensorLike | ((step: Variable) => TensorLike);
+
+type Gradients = readonly (TensorLike | null)[];
 
 export type CommonArguments = [
   weightDecay?: number,
@@ -124,8 +127,12 @@ export class Optimizer {
   }
 
   /** Makes the slots for these variables now, rather than at their first step. */
-  build(variables: readonly Variable[]): void {
-    for (const variable of variables) this.#slotsOf(variable);
+  build(
+    variables: readonly Variable[] | { variables: readonly Variable[] } | { varList: readonly Variable[] },
+  ): void;
+  build(variables: unknown, varList?: unknown): void {
+    // Keras names this parameter one way in some optimizers, and the other way in the rest.
+    for (const variable of (variables ?? varList) as Variable[]) this.#slotsOf(variable);
   }
 
   #clip(gradients: Tensor[]): Tensor[] {
@@ -160,6 +167,7 @@ export class Optimizer {
    * Takes one step, given pairs of a gradient and its variable. A null gradient leaves its variable alone, with
    * a warning. It gives the step count: in a graph, run that to take the step.
    */
+  applyGradients(gradsAndVars: GradientPairs | { gradsAndVars: GradientPairs }): Operand;
   applyGradients(gradsAndVars: GradientPairs): Operand {
     return withTemporaries(() => {
       const [pairs, missing] = checkPairs(gradsAndVars);
@@ -174,7 +182,12 @@ export class Optimizer {
   }
 
   /** As `applyGradients`, with the gradients and the variables in an array each. */
-  apply(grads: readonly (TensorLike | null)[], trainableVariables: readonly Variable[]): Operand {
+  apply(
+    grads: Gradients,
+    trainableVariables: readonly Variable[] | { trainableVariables: readonly Variable[] },
+  ): Operand;
+  apply(keywords: { grads: Gradients; trainableVariables: readonly Variable[] }): Operand;
+  apply(grads: unknown, trainableVariables?: unknown): Operand {
     if (
       !Array.isArray(grads) ||
       !Array.isArray(trainableVariables) ||
@@ -184,3 +197,10 @@ export class Optimizer {
     return this.applyGradients(trainableVariables.map((variable, i) => [grads[i], variable] as never));
   }
 }
+
+keywordMethods(
+  Optimizer,
+  'build(variables?, varList?)',
+  'applyGradients(gradsAndVars)',
+  'apply(grads, trainableVariables)',
+);

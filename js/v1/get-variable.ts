@@ -1,6 +1,6 @@
 import { initScope, lifted } from '../control/body.js';
 import { context } from '../runtime/context.js';
-import { describe, didYouMean, nearest } from '../base/describe.js';
+import { describe, nearest } from '../base/describe.js';
 import { asDType, isFloat, type DType } from '../base/dtypes.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import { keywords } from '../tensor/keywords.js';
@@ -20,8 +20,8 @@ import { zerosInitializer } from '../initializers/basic.js';
 import { isInitializerFactory } from '../initializers/initializer.js';
 import { variableStore, type InitializerLike, type Regularizer, type Reuse } from './variable-scope.js';
 
-function refuse(name: string, complaint: string): never {
-  throw new InvalidArgumentError(`getVariable: the variable '${name}' ${complaint}`);
+function refuse(name: string, complaint: string, suggestions: string[] = []): never {
+  throw new InvalidArgumentError(`getVariable: the variable '${name}' ${complaint}`, { suggestions });
 }
 
 function shared(found: Variable, name: string, reuse: Reuse, shape: PartialShape, dtype: DType): Variable {
@@ -72,10 +72,10 @@ export const getVariable = keywords(
     const found = variables.get(fullName);
     if (found) return shared(found, fullName, scope.reuse, wantedShape, wantedDType);
     if (graph && scope.reuse === true) {
-      const hint = didYouMean(nearest(fullName, variables.keys()));
       refuse(
         fullName,
-        `does not exist, or was not made by getVariable. To make it if need be, use { reuse: AUTO_REUSE }.${hint}`,
+        'does not exist, or was not made by getVariable. To make it if need be, set reuse to AUTO_REUSE.',
+        nearest(fullName, variables.keys()),
       );
     }
     const initial = initialValue(fullName, initializer ?? scope.initializer, wantedShape, wantedDType);

@@ -4,7 +4,7 @@ import { opNode } from '../runtime/dispatch.js';
 import type { DType } from '../base/dtypes.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import type { Graph } from '../runtime/graph.js';
-import { CallSignature } from '../tensor/keywords.js';
+import { CallSignature, keywordMethods } from '../tensor/keywords.js';
 import { flattenNest, type Nest } from '../base/nest.js';
 import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
 import type { GraphTensor, Operation } from '../runtime/operation.js';
@@ -91,8 +91,12 @@ export class Optimizer {
   }
 
   /** The state that it keeps for a variable, such as Adam's `m`; null if there is none. */
-  getSlot(variable: Variable, name: string): Variable | null {
-    return this.#slots.get(variable)?.[Object.keys(this.#rule.slots).indexOf(name)] ?? null;
+  getSlot(variable: Variable, name: string | { name: string }): Variable | null;
+  getSlot(keywords: { var: Variable; name: string }): Variable | null;
+  getSlot(variable: unknown, name?: unknown): Variable | null {
+    return (
+      this.#slots.get(variable as Variable)?.[Object.keys(this.#rule.slots).indexOf(name as string)] ?? null
+    );
   }
 
   /** Its own variables in the current graph, sorted by name. */
@@ -233,3 +237,5 @@ export class Optimizer {
     );
   }
 }
+
+keywordMethods(Optimizer, 'getSlot(var, name)');

@@ -76,6 +76,7 @@ function entriesOf(subscript: Subscript): Entry | Entry[] {
     : describe(subscript);
   throw new InvalidArgumentError(
     `at: an index is a whole number or a scalar tensor of integers, not ${given}. To pick several, use tf.gather`,
+    { reason: 'wrong-type' },
   );
 }
 

@@ -6,7 +6,7 @@ import { describe } from '../../base/describe.js';
 import { named } from '../../runtime/dispatch.js';
 import type { DType } from '../../base/dtypes.js';
 import { InvalidArgumentError } from '../../base/errors.js';
-import { constructible, keywords } from '../../tensor/keywords.js';
+import { constructible, keywordMethods, keywords } from '../../tensor/keywords.js';
 import { INSPECT, NDArray } from '../../tensor/ndarray.js';
 import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { runFetch, type RunArguments } from '../../runtime/operation.js';
@@ -88,6 +88,7 @@ export class Sparse extends Composite {
   }
 
   /** One with other values at the same indices. */
+  withValues(newValues: TensorLike | { newValues: TensorLike }): Sparse;
   withValues(values: TensorLike): Sparse {
     return SparseTensor(this.indices, values, this.denseShape);
   }
@@ -183,3 +184,5 @@ export const SparseTensorValue = constructible(
   ),
   SparseValue,
 );
+
+keywordMethods(Sparse, 'withValues(newValues)');

@@ -1,20 +1,21 @@
 // Python's arithmetic operators, as methods. Their nodes are named after the operator, not the op.
-import { defineOperator, type Tensor, type TensorLike } from '../../tensor/operand.js';
+import { keywordMethods } from '../../tensor/keywords.js';
+import { defineOperator, Operand, type Tensor, type TensorLike } from '../../tensor/operand.js';
 import { add, divide, multiply, pow, subtract } from './arithmetic.js';
 import { negative } from './unary.js';
 
 declare module '../../tensor/operand.js' {
   interface Operand {
     /** Python's `a + b`. */
-    add(other: TensorLike): Tensor;
+    add(other: TensorLike | { other: TensorLike }): Tensor;
     /** Python's `a - b`. */
-    sub(other: TensorLike): Tensor;
+    sub(other: TensorLike | { other: TensorLike }): Tensor;
     /** Python's `a * b`. */
-    mul(other: TensorLike): Tensor;
+    mul(other: TensorLike | { other: TensorLike }): Tensor;
     /** Python's `a / b`. */
-    div(other: TensorLike): Tensor;
+    div(other: TensorLike | { other: TensorLike }): Tensor;
     /** Python's `a ** b`. */
-    pow(other: TensorLike): Tensor;
+    pow(other: TensorLike | { other: TensorLike }): Tensor;
     /** Python's `-a`. */
     neg(): Tensor;
   }
@@ -26,3 +27,5 @@ defineOperator('mul', (self, other: TensorLike) => multiply(self, other, 'mul'))
 defineOperator('div', (self, other: TensorLike) => divide(self, other));
 defineOperator('pow', (self, other: TensorLike) => pow(self, other, 'pow'));
 defineOperator('neg', (self) => negative(self));
+
+keywordMethods(Operand, 'add(other)', 'sub(other)', 'mul(other)', 'div(other)', 'pow(other)');
