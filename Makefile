@@ -1,5 +1,5 @@
 # make              the package, in dist/. With DEV=1 it builds in seconds: not minified, no declarations,
-#                   and no engine for relaxed SIMD unless RELAXED=1
+#                   no engine for relaxed SIMD unless RELAXED=1, and no `tensorscope/core` unless CORE=1
 # make site         the playground as static files, in build/site/
 # make run          serves it on localhost. PORT=8080 chooses the port
 # make test         test-native, -node, -browser and -package. ONLY=word keeps the files with that in their path
@@ -72,10 +72,15 @@ clean:
 
 WASM_FLAGS := -msimd128 -mnontrapping-fptoint -mbulk-memory
 WASM_OBJECTS := $(patsubst %,build/wasm/%.o,$(C_SOURCES) $(CXX_SOURCES))
-# The second engine differs only in its kernels.
-ENGINES := plain $(if $(filter release,$(FLAVOUR))$(filter 1,$(RELAXED)),relaxed)
+# The relaxed engine differs only in its kernels.
 plain_OBJECTS := $(WASM_OBJECTS)
 relaxed_OBJECTS := $(patsubst build/wasm/src/kernels/%,build/relaxed/src/kernels/%,$(WASM_OBJECTS))
+# The engines of `tensorscope/core` leave out every folder that is named `extra`.
+without_extra = $(foreach file,$1,$(if $(findstring /extra/,$(file)),,$(file)))
+ENGINES := plain $(if $(filter release,$(FLAVOUR))$(filter 1,$(RELAXED)),relaxed)
+ENTRIES := tensorscope $(if $(filter release,$(FLAVOUR))$(filter 1,$(CORE)),tensorscope-core)
+# A glue has the name of its .wasm file in dist/, because it holds that address and users' bundlers follow it.
+GLUES := $(foreach engine,$(ENGINES),$(ENTRIES:%=build/$(FLAVOUR)/$(engine)/%.mjs))
 CXX_FLAGS := -std=c++20 $(COMMON_FLAGS) -fno-rtti -fno-exceptions -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0
 FOR_SPEED := -O2
 FOR_SIZE := -Oz -DNDEBUG
@@ -87,7 +92,6 @@ LINK_FLAGS := $(WASM_FLAGS) --no-entry -lembind -fno-rtti -fno-exceptions -sDYNA
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sINCOMING_MODULE_JS_API=instantiateWasm \
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sSTACK_SIZE=960KB -Wl,--stack-first \
   -sMALLOC=dlmalloc --js-library src/base/host_math.js --js-library src/session/plan/loop_code.js \
-  --js-library src/bindings/numbers_only.js \
   -sEXPORTED_FUNCTIONS=_apply_op,_release -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAP32,HEAPU32,HEAPF64
 WASM_FEATURES := $(addprefix --enable-,simd relaxed-simd threads bulk-memory nontrapping-float-to-int)
 LINK_FLAGS_dev := -O1 --profiling-funcs
@@ -114,11 +118,13 @@ build/wasm/flags: FORCE
 build/$(FLAVOUR)/inputs: FORCE
 	$(call remember,$(LINK_FLAGS) $(LINK_FLAGS_$(FLAVOUR)) $(WASM_OBJECTS))
 
-build/$(FLAVOUR)/plain/engine.mjs: $(plain_OBJECTS)
-build/$(FLAVOUR)/relaxed/engine.mjs: $(relaxed_OBJECTS)
-build/$(FLAVOUR)/%/engine.mjs: build/$(FLAVOUR)/inputs $(call find,src,*.js)
+build/$(FLAVOUR)/plain/tensorscope.mjs: $(plain_OBJECTS)
+build/$(FLAVOUR)/relaxed/tensorscope.mjs: $(relaxed_OBJECTS)
+build/$(FLAVOUR)/plain/tensorscope-core.mjs: $(call without_extra,$(plain_OBJECTS))
+build/$(FLAVOUR)/relaxed/tensorscope-core.mjs: $(call without_extra,$(relaxed_OBJECTS))
+$(GLUES): build/$(FLAVOUR)/inputs $(call find,src,*.js)
 	@mkdir -p $(@D); echo "link $@"
-	@$(EMCC) $(LINK_FLAGS) $(LINK_FLAGS_$(FLAVOUR)) $($*_OBJECTS) -o $@
+	@$(EMCC) $(LINK_FLAGS) $(LINK_FLAGS_$(FLAVOUR)) $(filter %.o,$^) -o $@
 ifeq ($(FLAVOUR),release)
 	@node scripts/order-functions.mjs $(@:.mjs=.wasm)
 	@build/wasm-opt $(WASM_FEATURES) --reorder-functions-by-name $(@:.mjs=.wasm) -o $(@:.mjs=.wasm)
@@ -127,11 +133,11 @@ endif
 # ---- The package
 
 build/bundle.inputs: FORCE
-	$(call remember,$(FLAVOUR) $(ENGINES) $(TS_SOURCES) $(WEB_SOURCES))
+	$(call remember,$(GLUES) $(TS_SOURCES) $(WEB_SOURCES))
 
-build/bundle.stamp: $(ENGINES:%=build/$(FLAVOUR)/%/engine.mjs) $(TS_SOURCES) $(WEB_SOURCES) build/bundle.inputs \
+build/bundle.stamp: $(GLUES) $(TS_SOURCES) $(WEB_SOURCES) build/bundle.inputs \
     $(wildcard scripts/*.mjs) $(NODE_MODULES) $(if $(wildcard dist/node.js),,FORCE)
-	node scripts/bundle.mjs $(if $(filter dev,$(FLAVOUR)),--dev) $(ENGINES:%=build/$(FLAVOUR)/%)
+	node scripts/bundle.mjs $(if $(filter dev,$(FLAVOUR)),--dev) $(GLUES)
 	@touch $@
 
 dist/types/js/index.d.ts: $(TS_SOURCES) tsconfig.json scripts/tsconfig.types.json $(NODE_MODULES)

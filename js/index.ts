@@ -1,2 +1,4 @@
-export * from './namespaces/common.js';
-export * as compat from './namespaces/compat.js';
+// `tensorscope`: the core entry and everything else. A namespace that is named here hides the core's.
+export * from './core.js';
+export * as compat from './namespaces/full/compat.js';
+export * as keras from './namespaces/full/keras.js';

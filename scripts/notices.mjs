@@ -1,14 +1,16 @@
 // Gathers the licences of all that the bundles and the engine took from elsewhere.
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 
 const read = (path) => readFileSync(path, 'utf8').trim();
 const manifestOf = (folder) => JSON.parse(read(join(folder, 'package.json')));
 
 /** A package's dependencies count too, since some come bundled inside it already. */
-function packageFolders(metafiles) {
-  const paths = metafiles.flatMap(({ inputs }) => Object.keys(inputs));
-  const folders = new Set(paths.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+function packageFolders(modules) {
+  const paths = modules.map((path) => relative('.', path));
+  const folders = new Set(
+    paths.flatMap((path) => /^node_modules\/(?:.*\/node_modules\/)?(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+  );
   for (const folder of folders) {
     for (const name of Object.keys(manifestOf(folder).dependencies ?? {})) {
       const nested = join(folder, 'node_modules', name);
@@ -38,8 +40,9 @@ function toolchainNotices() {
   ];
 }
 
-export function noticesOf(metafiles) {
-  const notices = [...toolchainNotices(), ...packageFolders(metafiles).map(packageNotice)];
+/** `modules` are the paths of the bundled source files. */
+export function noticesOf(modules) {
+  const notices = [...toolchainNotices(), ...packageFolders(modules).map(packageNotice)];
   const sections = notices.map(([title, text]) => `${'='.repeat(80)}\n${title}\n\n${text}\n`);
   return [
     "tensorscope's files hold code from these projects, or from ones that depend on them.\n",

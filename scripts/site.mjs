@@ -27,10 +27,19 @@ const lessons = {
   },
 };
 
-/** None of this holds an engine, so the elements work on the tensors of whichever `tensorscope` a page imported. */
+/**
+ * None of this holds an engine, so the elements work on the tensors of whichever `tensorscope` a page imported.
+ * Gives the paths of the modules that went in.
+ */
 export async function bundleSite(outdir, { dev }) {
   await mkdir(outdir, { recursive: true });
-  const common = { outdir, bundle: true, minify: !dev, logLevel: 'warning' };
+  const common = {
+    outdir,
+    bundle: true,
+    minify: !dev,
+    define: { IS_CORE_ENTRY: 'false' },
+    logLevel: 'warning',
+  };
   const [{ metafile }] = await Promise.all([
     build({
       ...common,
@@ -62,5 +71,5 @@ export async function bundleSite(outdir, { dev }) {
     .map((path) => `<link rel="modulepreload" href="${basename(path)}" />`);
   const page = await readFile('web/playground/index.html', 'utf8');
   await writeFile(join(outdir, 'index.html'), page.replace('</head>', `${preloads.join('')}</head>`));
-  return metafile;
+  return Object.keys(metafile.inputs);
 }

@@ -1,27 +1,36 @@
-// Prints what a page downloads for `import 'tensorscope'`, and fails when that is over the budget.
-import { readFileSync, readdirSync } from 'node:fs';
+// Prints what a page downloads when it imports each entry, and fails when that is over the entry's budget.
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { parse } from 'acorn';
 
-const BUDGET_BYTES = 200_000;
+const BUDGET_BYTES = { 'tensorscope-core': 215_000, tensorscope: 330_000 };
 
-const gzippedSize = (name) => gzipSync(readFileSync(`dist/${name}`), { level: 9 }).length;
-// A page takes one of the engines.
-const engines = readdirSync('dist').filter((name) => name.endsWith('.wasm'));
-const [largest] = engines.sort((a, b) => gzippedSize(b) - gzippedSize(a));
-
-// A set's iterator also visits what is added on the way, so this follows static imports to any depth.
-const files = new Set(['tensorscope.js', largest]);
+const read = (name) => readFileSync(`dist/${name}`);
+const gzippedSize = (name) => gzipSync(read(name), { level: 9 }).length;
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} KB`.padStart(10);
-let total = 0;
-for (const name of files) {
-  const bytes = readFileSync(`dist/${name}`);
-  for (const [, chunk] of bytes.toString().matchAll(/(?:from|import) ?"\.\/([^"]+)"/g)) files.add(chunk);
-  const gzipped = gzippedSize(name);
-  total += gzipped;
-  console.log(`${name.padEnd(32)}${kilobytes(bytes.length)}${kilobytes(gzipped)} gzipped`);
+
+/** The entry's script with all that it imports statically, and the larger engine, since a page takes only one. */
+function downloadsOf(entry) {
+  // A set's iterator also visits what is added on the way.
+  const scripts = new Set([`${entry}.js`]);
+  for (const name of scripts) {
+    const { body } = parse(read(name).toString(), { ecmaVersion: 'latest', sourceType: 'module' });
+    for (const { source } of body) if (source) scripts.add(basename(source.value));
+  }
+  const engines = [`${entry}.wasm`, `${entry}-relaxed.wasm`];
+  return [...scripts, engines.sort((a, b) => gzippedSize(b) - gzippedSize(a))[0]];
 }
-console.log(`${'total'.padEnd(42)}${kilobytes(total)} gzipped, of a budget of ${BUDGET_BYTES / 1000} KB`);
-if (total > BUDGET_BYTES) {
-  console.error('That is over the budget.');
-  process.exitCode = 1;
+
+for (const [entry, budget] of Object.entries(BUDGET_BYTES)) {
+  let total = 0;
+  for (const name of downloadsOf(entry)) {
+    total += gzippedSize(name);
+    console.log(`${name.padEnd(48)}${kilobytes(read(name).length)}${kilobytes(gzippedSize(name))} gzipped`);
+  }
+  console.log(`${'total'.padEnd(58)}${kilobytes(total)} gzipped, of a budget of ${budget / 1000} KB\n`);
+  if (total > budget) {
+    console.error(`${entry} is over its budget.`);
+    process.exitCode = 1;
+  }
 }

@@ -1,10 +1,13 @@
 // Wording that error messages share.
+import { isFromAnotherCopy } from './copies.js';
 
 /** A short rendering of any value that a user may have passed. */
 export function describe(value: unknown): string {
   if (typeof value === 'string') return `'${value.length > 60 ? `${value.slice(0, 57)}...` : value}'`;
   if (typeof value === 'function') return 'a function';
   if (typeof value !== 'object' || !value) return String(value);
+  if (isFromAnotherCopy(value))
+    return "an object from another copy of the library (import either 'tensorscope' or 'tensorscope/core' throughout)";
   if (!Array.isArray(value)) {
     return `an object of class ${(value as { constructor?: { name: string } }).constructor?.name ?? 'Object'}`;
   }

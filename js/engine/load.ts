@@ -1,6 +1,6 @@
 // Picks the best engine that this host takes, and starts it.
 import createEngine from '#engine';
-import { canShareMemory, compileEngine, startHelper } from '#platform';
+import { canShareMemory, compileEngine, mayBeBundled, startHelper } from '#platform';
 import { engineUrl } from '../platform/engine-url.js';
 import { loopRunner, type LoopRunner } from '../platform/loop-runner.js';
 
@@ -31,7 +31,8 @@ export const isShared = Boolean(sharedMemory);
 /** One bit of the import that scripts/share-memory.mjs adds is all that an engine for threads differs in. */
 function markShared(bytes: Uint8Array): void {
   const found = String.fromCharCode(...bytes.subarray(0, 4096)).indexOf('memory\x02\x01');
-  if (found >= 0) bytes[found + 7] = 3;
+  if (found < 0) throw new Error('it is some other file, which imports no memory');
+  bytes[found + 7] = 3;
 }
 
 function prepareMemory(module: WebAssembly.Module): WebAssembly.Memory {
@@ -61,15 +62,13 @@ async function compileEmbedded(): Promise<WebAssembly.Module> {
   return WebAssembly.compile(bytes);
 }
 
-const OWN_SCRIPT = /\/(tensorscope|node|(browser|node)-(core|chunk)-[\w-]+)\.js/;
-
 async function compile(): Promise<WebAssembly.Module> {
   if (ENGINE_SOURCE === 'embedded') return compileEmbedded();
   try {
     return await compileEngine(engineUrl(isRelaxed), sharedMemory && markShared);
   } catch (error) {
     // Some bundlers, esbuild among them, move the script and leave the .wasm behind.
-    if (ENGINE_SOURCE === 'either' && !OWN_SCRIPT.test(import.meta.url)) return compileEmbedded();
+    if (ENGINE_SOURCE === 'either' && mayBeBundled) return compileEmbedded();
     throw error;
   }
 }

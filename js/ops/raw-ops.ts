@@ -55,3 +55,10 @@ for (const type of opTypes()) {
   let made: RawOp | undefined;
   Object.defineProperty(rawOps, type, { enumerable: true, get: () => (made ??= rawOp(type)) });
 }
+
+// In the core entry, calling an op that is left out says where to find it. `in` still tells which ops there are.
+if (IS_CORE_ENTRY) {
+  const get = (base: object, key: string | symbol): unknown =>
+    typeof key === 'string' && /^[A-Z]/.test(key) ? () => opSpec(key) : Reflect.get(base, key);
+  Object.setPrototypeOf(rawOps, new Proxy({}, { get }));
+}

@@ -5,6 +5,7 @@ const WASM_TYPE = 'application/wasm';
 export const cores = navigator.hardwareConcurrency;
 export const mayBlock = typeof document === 'undefined';
 export const canShareMemory = globalThis.crossOriginIsolated && typeof Worker !== 'undefined';
+export const mayBeBundled = !/\/tensorscope(-[\w-]+)?\.js(\?|$)/.test(import.meta.url);
 
 export const compileEngine: typeof NodePlatform.compileEngine = async (url, edit) => {
   const response = await fetch(url);

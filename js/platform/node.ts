@@ -1,15 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import type { HelperStart } from './helper.js';
 
 export const cores = availableParallelism();
 export const mayBlock: boolean = true;
 export const canShareMemory = typeof SharedArrayBuffer !== 'undefined';
+/** Whether a bundler may have parted this script from its .wasm files. Next.js does, and keeps `import.meta.url`. */
+export const mayBeBundled: boolean = true;
 
 /** `edit` may change the file's bytes first. */
 export function compileEngine(url: URL, edit?: (bytes: Uint8Array) => void): Promise<WebAssembly.Module> {
-  const bytes = readFileSync(url);
+  const bytes = readFileSync(fileURLToPath(url.href)); // jsdom has a URL class of its own.
   edit?.(bytes);
   return WebAssembly.compile(bytes);
 }

@@ -1,4 +1,4 @@
-// The entry of the single-file build. scripts/standalone.mjs defines `receive` around it.
+// The entry of the single-file build. scripts/library.mjs defines `receive` around it.
 import * as tf from '../index.js';
 
 declare function receive(library: typeof tf): void;

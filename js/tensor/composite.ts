@@ -1,3 +1,4 @@
+import { markAsOwn } from '../base/copies.js';
 import { EagerTensor } from './eager-tensor.js';
 import type { NDArray } from './ndarray.js';
 import type { Tensor } from './operand.js';
@@ -23,3 +24,4 @@ export abstract class Composite {
     for (const component of this.components()) component.dispose();
   }
 }
+markAsOwn(Composite);

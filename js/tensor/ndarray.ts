@@ -1,3 +1,4 @@
+import { markAsOwn } from '../base/copies.js';
 import { arrayTypeOf, asDType, dtypeOfArray, type DType } from '../base/dtypes.js';
 import type { Pointer } from '../engine/engine.js';
 import { InvalidArgumentError } from '../base/errors.js';
@@ -95,3 +96,4 @@ export class NDArray {
     return this.toString();
   }
 }
+markAsOwn(NDArray);

@@ -1,3 +1,4 @@
+import { markAsOwn } from '../base/copies.js';
 import type { DType, TypedArray } from '../base/dtypes.js';
 import type { Pointer } from '../engine/engine.js';
 import { FailedPreconditionError, InvalidArgumentError } from '../base/errors.js';
@@ -53,6 +54,7 @@ export abstract class Operand {
     }
   }
 }
+markAsOwn(Operand);
 
 /** An immutable value: an EagerTensor, which has elements, or a GraphTensor, which a session computes. */
 export abstract class Tensor extends Operand {

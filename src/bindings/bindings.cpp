@@ -50,22 +50,6 @@ void bind(const char *name) {
 
 }  // namespace
 
-// Embind registers all its built-in types through these. Only numbers cross, which numbers_only.js passes
-// as they are, and empty functions leave no code.
-namespace emscripten::internal {
-extern "C" {
-void _embind_register_void(TYPEID, const char *) {}
-void _embind_register_integer(TYPEID, const char *, size_t, int32_t, uint32_t) {}
-void _embind_register_float(TYPEID, const char *, size_t) {}
-void _embind_register_bool(TYPEID, const char *, bool, bool) {}
-void _embind_register_bigint(TYPEID, const char *, size_t, int64_t, uint64_t) {}
-void _embind_register_std_string(TYPEID, const char *) {}
-void _embind_register_std_wstring(TYPEID, size_t, const char *) {}
-void _embind_register_emval(TYPEID) {}
-void _embind_register_memory_view(TYPEID, unsigned, const char *) {}
-}
-}  // namespace emscripten::internal
-
 EMSCRIPTEN_BINDINGS(tensorscope) {
   bind<allocate_bytes>("allocate");
   bind<free>("free");

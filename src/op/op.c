@@ -26,7 +26,7 @@ const OpDef *op_find(const char *name) {
   if (entry) return entry->pointer;
   OpDef *op = search_table(name);
   if (!op) {
-    fail(ERROR_UNIMPLEMENTED, "there is no op '%s'", name);
+    fail_for(ERROR_UNIMPLEMENTED, REASON_MISSING_OPS, "there is no op '%s'", name);
     return NULL;
   }
   if (!op->parsed) op->parsed = signature_parse(op->signature);

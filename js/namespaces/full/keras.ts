@@ -1,0 +1,2 @@
+// `tf.keras` in the full entry.
+export * from '../keras.js';

@@ -1,0 +1,79 @@
+// Bundles the library: one set of options for both entries, for Node and browsers, and for the playground's worker.
+import { resolve } from 'node:path';
+import { build } from 'rolldown';
+
+/** An entry's files in dist/ are named after its engine, except for Node's. */
+export const ENTRIES = {
+  tensorscope: { source: 'js/index.ts', nodeName: 'node' },
+  'tensorscope-core': { source: 'js/core.ts', nodeName: 'node-core' },
+};
+
+// Errors and printed objects show their class's name, so the minifier leaves those alone. Restoring them afterwards,
+// as esbuild does, would slow every op: V8 11 cannot optimise a constructor whose base class had its name redefined.
+const MINIFY = { mangle: { keepNames: { class: true, function: false } } };
+
+// All that the import needs goes in one chunk, because each is compressed apart and costs a request.
+const ONE_CHUNK = { codeSplitting: { groups: [{ name: 'library', tags: ['$initial'] }] } };
+
+const CLASSIC_SCRIPT = {
+  codeSplitting: false,
+  // The library awaits its engine, which a classic script can do only inside a function.
+  banner: 'globalThis.tensorscope = (async () => { let library; const receive = (tf) => (library = tf);',
+  footer: 'return library; })();',
+};
+
+/** Every bundle of an entry shares one copy of the embedded engine, unless it must hold its own. */
+const linkEmbeddedEngine = (file, isInlined) => ({
+  name: 'link-embedded-engine',
+  resolveId: {
+    filter: { id: /embedded-engine\.js$/ },
+    handler: () => (isInlined ? resolve('dist', file) : { id: `./${file}`, external: true }),
+  },
+});
+
+/**
+ * Writes `input`, an object of names and source files, to dist/, and gives the paths of the modules that went in.
+ * `engine` is `{ name, glue, hasRelaxed }`. An `engineSource` of 'embedded' makes one classic script, for a page
+ * opened from disk and for a worker that users' bundlers copy alone.
+ */
+export async function bundleLibrary(input, options) {
+  const { platform, engine, helperSource, minify, sourcemap = true, engineSource = 'either' } = options;
+  const isClassic = engineSource === 'embedded';
+  const [prefix, ...otherInputs] = Object.keys(input);
+  const { output } = await build({
+    input,
+    platform,
+    resolve: {
+      alias: {
+        '#engine': resolve(engine.glue),
+        '#platform': resolve(`js/platform/${platform}.ts`),
+        '#disk': resolve(`js/platform/${platform}-disk.ts`),
+      },
+    },
+    tsconfig: false, // Its `paths` are for type checking, and would win over the aliases.
+    transform: {
+      target: 'es2022',
+      define: {
+        HELPER_SOURCE: JSON.stringify(helperSource),
+        ENGINE_SOURCE: JSON.stringify(engineSource),
+        HAS_RELAXED_ENGINE: String(engine.hasRelaxed),
+        IS_CORE_ENTRY: String(engine.name === 'tensorscope-core'),
+        ...(isClassic && { 'import.meta.url': 'location.href' }),
+      },
+    },
+    plugins: [linkEmbeddedEngine(`${engine.name}-embedded.js`, isClassic)],
+    makeAbsoluteExternalsRelative: false,
+    checks: { pluginTimings: false },
+    output: {
+      dir: 'dist',
+      chunkFileNames: `${prefix}-[name]-[hash].js`,
+      minify: minify && MINIFY,
+      keepNames: true, // Restores only the names that two modules share, which the bundler has to change.
+      comments: false,
+      sourcemap,
+      ...(!otherInputs.length && ONE_CHUNK),
+      ...(isClassic && CLASSIC_SCRIPT),
+    },
+  });
+  return output.flatMap(({ moduleIds = [] }) => moduleIds);
+}
