@@ -155,8 +155,8 @@ dist/site/reference.html: build/reference/reference.html build/bundle.stamp
 site: dist/site/reference.html
 	@rm -rf build/site && cp -R dist/site build/site
 
-run: site
-	@node scripts/serve-site.mjs
+run: package dist/site/reference.html
+	@node dist/cli.js serve $(if $(PORT),--port $(PORT))
 
 size: package
 	@node scripts/size.mjs
