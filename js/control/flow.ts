@@ -15,8 +15,6 @@ import { asResult, mapParts, partsLike, partsOf, withParts } from './structure.j
 import { Spec } from './tensor-spec.js';
 
 const identities = (tensors: Tensor[]): Tensor[] => tensors.map((tensor) => op('Identity', [tensor]));
-const unwrapped = (result: unknown): unknown =>
-  Array.isArray(result) && result.length === 1 ? result[0] : result;
 
 function asCondition(owner: string, value: unknown): Tensor {
   const tensor = asResult(`${owner}: the condition`, value);
@@ -105,7 +103,12 @@ function buildIf(pred: Tensor, trueFn: () => unknown, falseFn: () => unknown, sc
   });
 }
 
-function choose(pred: TensorLike, trueFn: () => unknown, falseFn: () => unknown, name?: string): unknown {
+export function choose(
+  pred: TensorLike,
+  trueFn: () => unknown,
+  falseFn: () => unknown,
+  name?: string,
+): unknown {
   requireFunctions('cond', { trueFn, falseFn });
   if (!context.graph) return runBody('cond', holds('cond', pred) ? trueFn : falseFn);
   return named(name, 'cond', (scope) => buildIf(asCondition('cond', pred), trueFn, falseFn, scope));
@@ -128,16 +131,7 @@ export const cond = keywords('cond(pred, trueFn, falseFn, name?)', choose) as Co
   string | { name?: string }
 >;
 
-/** As `tf.cond`, but unless `strict` is set a one-element array of results is unwrapped. */
-export const condV1 = keywords(
-  'cond(pred, trueFn, falseFn, strict?, name?)',
-  (pred: TensorLike, trueFn: () => unknown, falseFn: () => unknown, strict?: boolean, name?: string) => {
-    const result = choose(pred, trueFn, falseFn, name);
-    return strict ? result : unwrapped(result);
-  },
-) as Cond<{ strict?: boolean; name?: string }>;
-
-type Step = (...values: unknown[]) => unknown;
+export type Step = (...values: unknown[]) => unknown;
 
 /** The next value of each part of `values`. With one loop variable, the body may return it bare. */
 function advance(body: Step, values: unknown[]): Tensor[] {
@@ -286,7 +280,8 @@ export type WhileLoop<Options> = <const V extends readonly unknown[]>(
   options?: Options,
 ) => Traced<V>;
 
-const LOOP = 'whileLoop(cond, body, loopVars*, shapeInvariants?, parallelIterations?, backProp?, swapMemory?';
+export const LOOP =
+  'whileLoop(cond, body, loopVars*, shapeInvariants?, parallelIterations?, backProp?, swapMemory?';
 
 /**
  * Repeats `body` while `cond` is true, passing its results on as the next `loopVars`. Returns their final values.
@@ -310,28 +305,3 @@ export const whileLoop = keywords(
     return backProp ? results : mapParts(results, (part) => op('StopGradient', [part as Tensor]));
   },
 ) as WhileLoop<LoopOptions>;
-
-/** As `tf.whileLoop`, but unless `returnSameStructure` is set a single loop variable is returned without its array. */
-export const whileLoopV1 = keywords(
-  `${LOOP}, name?, maximumIterations?, returnSameStructure?)`,
-  (
-    test: Step,
-    body: Step,
-    loopVars: unknown,
-    shapeInvariants?: unknown[],
-    _parallel?: number,
-    backProp?: boolean,
-    _swap?: boolean,
-    name?: string,
-    maximumIterations?: TensorLike,
-    keepsStructure?: boolean,
-  ) => {
-    const results: unknown = Reflect.apply(whileLoop, null, [
-      test,
-      body,
-      loopVars,
-      { shapeInvariants, backProp, name, maximumIterations },
-    ]);
-    return keepsStructure ? results : unwrapped(results);
-  },
-) as WhileLoop<LoopOptions & { returnSameStructure?: boolean }>;

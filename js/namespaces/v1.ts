@@ -10,7 +10,12 @@ export {
   resetDefaultGraph,
 } from '../runtime/default-graph.js';
 export { getDefaultSession, InteractiveSession, Session } from '../runtime/session.js';
-export { gradientsV1 as gradients, nameScopeV1 as nameScope } from '../v1/control.js';
+export {
+  gradientsV1 as gradients,
+  nameScopeV1 as nameScope,
+  condV1 as cond,
+  whileLoopV1 as whileLoop,
+} from '../v1/control.js';
 export { placeholder, placeholderWithDefault } from '../ops/array/source.js';
 export {
   constantV1 as constant,
@@ -181,6 +186,5 @@ export {
 } from '../ops/array/scatter.js';
 export * as train from '../v1/train.js';
 export * as image from './v1-image.js';
-export { condV1 as cond, whileLoopV1 as whileLoop } from '../control/flow.js';
 export * as summary from '../v1/summary.js';
 export * as graphUtil from '../io/graph/freeze.js';

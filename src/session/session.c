@@ -1,9 +1,9 @@
 #include "session/session.h"
 
 #include "base/text.h"
-#include "session/frames.h"
+#include "schedule/frames.h"
+#include "schedule/step.h"
 #include "session/plan/plan.h"
-#include "session/step.h"
 
 // A program that asks for something new in each run must not keep a schedule or a plan for each.
 enum { MAX_SCHEDULES = 64, MAX_PLANS = 16 };

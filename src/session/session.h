@@ -1,25 +1,7 @@
 // Runs parts of a graph, and holds the values of its variables.
 #pragma once
 
-#include "session/schedule.h"
-
-// Doubles, which the facade reads as they are.
-typedef struct {
-  double milliseconds;
-  double bytes;
-  double runs;
-} NodeCost;
-
-typedef struct Session {
-  Object header;
-  Graph *graph;
-  LIST(void *) states;  // by node id: what a node keeps between runs
-  Map schedules;        // by request
-  Map plans;            // by request and the shapes fed; NULL where none could be made
-  bool shapes_drift;    // an op has changed a variable's shape, so nothing is planned
-  NodeCost *costs;      // by node id, while runs are profiled
-  double charged_at;
-} Session;
+#include "schedule/session_state.h"
 
 Session *session_new(Graph *graph);
 // Gives `states` an entry for each node that the graph has by now.

@@ -3,7 +3,7 @@
 // here.
 #pragma once
 
-#include "session/session.h"
+#include "schedule/session_state.h"
 
 enum { NONE = -1, FUSED_INPUTS = 5 };
 

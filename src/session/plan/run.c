@@ -1,6 +1,6 @@
 #include "op/execute.h"
+#include "schedule/step.h"
 #include "session/plan/plan.h"
-#include "session/step.h"
 
 typedef struct {
   Session *session;

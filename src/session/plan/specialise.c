@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "op/execute.h"
 #include "op/signature.h"
+#include "schedule/step.h"
 #include "session/plan/plan.h"
-#include "session/step.h"
 
 // A folded value is kept for as long as the plan, so it may not be much larger than what it was made from.
 enum { FOLD_GROWTH = 4, FOLD_ALLOWANCE = 4096, SMALL_CONSTANT_BYTES = 64 };

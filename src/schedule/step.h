@@ -1,7 +1,7 @@
 // What running a schedule and running a plan share.
 #pragma once
 
-#include "session/session.h"
+#include "schedule/session_state.h"
 
 // A variable's slot holds the variable itself, so each op reads it as it is when that op runs. The identity
 // that follows a variable (`w/read`) hands it on likewise, as it shares the variable's memory in TensorFlow.

@@ -1,4 +1,4 @@
-#include "session/step.h"
+#include "schedule/step.h"
 
 #include "base/host.h"
 #include "op/execute.h"

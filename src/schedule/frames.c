@@ -1,12 +1,12 @@
 // Steps run in order, and an empty slot is a dead tensor: one from a branch that was not taken. The importer
 // keeps the nodes of each loop (a frame) together, so a loop is a jump back from its last step to its first.
-#include "session/frames.h"
+#include "schedule/frames.h"
 
 #include <string.h>
 
 #include "op/execute.h"
 #include "op/infer.h"
-#include "session/step.h"
+#include "schedule/step.h"
 
 typedef struct Frame {
   struct Frame *outer;

@@ -1,6 +1,6 @@
 // Nodes run in the order they were made. That order respects every edge, and makes a run that both reads and
 // assigns a variable do what the program says.
-#include "session/schedule.h"
+#include "schedule/schedule.h"
 
 #include <limits.h>
 #include <string.h>
