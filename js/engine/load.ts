@@ -14,7 +14,7 @@ const MAX_PAGES = 65536;
 
 export let isRelaxed = HAS_RELAXED_ENGINE && WebAssembly.validate(Uint8Array.from(RELAXED_PROBE));
 
-/** Some devices will not set aside the addresses that a shared memory needs. */
+/** Some devices cannot reserve the address space that a shared memory needs. */
 function makeSharedMemory(): WebAssembly.Memory | undefined {
   try {
     return canShareMemory

@@ -17,7 +17,7 @@ export function compileEngine(url: URL, edit?: (bytes: Uint8Array) => void): Pro
   return WebAssembly.compile(bytes);
 }
 
-/** May throw, or start nothing. The helper needs no turn of the caller's event loop. */
+/** May throw, or start nothing. The helper starts without the caller yielding to the event loop. */
 export function startHelper(start: HelperStart): void {
   const source = `${HELPER_SOURCE};onmessage({ data: require('node:worker_threads').workerData })`;
   // The helper takes none of the program's options, such as modules to preload, and joins none of its streams.
