@@ -131,7 +131,7 @@ test('a long eager loop is abridged, and what follows it is still shown', async 
     'let x = tf.constant(0);\nfor (let i = 0; i < 30000; i++) { const old = x; x = x.add(1); old.dispose(); }\nconst last = x.mul(2);\nconsole.log(tf.memory().numTensors);',
   );
   assert.equal(await printed(), '2');
-  await shows('.graph .message', 'first 5 passes');
+  await shows('.graph .message', 'first 5 iterations');
   assert.deepEqual(await valueOf('last:0'), [60000]);
 });
 

@@ -85,7 +85,7 @@ export class Reporter implements Questions {
       feeds: [],
       highlight: last && nameOf(last),
       caveat: eager.isAbridged
-        ? `This drawing is abridged: it has the first ${MAX_PASSES} passes of each loop.`
+        ? `This drawing is abridged: it has the first ${MAX_PASSES} iterations of each loop.`
         : '',
     };
   }
