@@ -4,6 +4,7 @@
 #include "eager/eager.h"
 #include "eager/tape.h"
 #include "op/execute.h"
+#include "op/watch.h"
 
 static void function_destroy(void *object) {
   Function *function = object;
@@ -74,11 +75,16 @@ Function *function_new(Graph *body, const char *name, Tensor *const *tensors, in
 
 // For the next op only.
 static void **lent_state;
+static const Node *lent_node;
 
 static bool apply_with_state(Builder *self, OpCall *call, const char *name) {
+  (void)self;
+  (void)name;
+  const Node *node = lent_node;
   call->state = lent_state;
   lent_state = NULL;
-  return eager_builder().apply(self, call, name);
+  lent_node = NULL;
+  return eager_apply(call, node);
 }
 
 Builder call_builder(void) { return (Builder){apply_with_state}; }
@@ -91,8 +97,10 @@ static Outputs replay_step(const Node *node, Session *session, Tensor **inputs) 
     if (failed()) return (Outputs){0};
     if (is_flow(call.op)) return flow_perform(&call);
     lent_state = call.state;
+    lent_node = node;
   }
   Outputs outputs = builder_apply(call.op, call.name, call.attrs, inputs, call.input_count);
+  lent_node = NULL;
   // Keeps what setShape told the body.
   for (int i = 0; i < outputs.count && current_builder->graph; i++)
     shape_merge(&output_at(outputs, i)->shape, &call.outputs[i]->shape);
@@ -106,6 +114,8 @@ static Tensor *value_of(const Outputs *values, const Tensor *inside) {
 static Outputs replay(const Function *function, Session *session, Tensor *const *arguments) {
   Outputs *values = allocate_zeroed(function->graph->nodes.count, sizeof(Outputs));
   if (!values) return (Outputs){0};
+  if (run_watcher && !current_builder->graph)
+    run_watcher(function->graph, function->parameters, arguments, function->parameter_count);
   for (int i = 0; i < function->parameter_count; i++)
     values[function->parameters[i]->producer->id] = own_each(&arguments[i], 1);
   LIST(Tensor *) inputs = {0};

@@ -2,6 +2,7 @@
 
 #include "graph/graph.h"
 #include "op/execute.h"
+#include "op/watch.h"
 
 static bool can_run_now(const OpCall *call) {
   // A placeholder with a default is a view, and gives that default.
@@ -14,12 +15,16 @@ static bool can_run_now(const OpCall *call) {
   return true;
 }
 
+bool eager_apply(OpCall *call, const Node *node) {
+  if (can_run_now(call)) return op_watcher ? op_watcher(call, node) : op_execute(call);
+  call->output_count = 0;
+  return op_refuse(call);
+}
+
 static bool apply_now(Builder *self, OpCall *call, const char *name) {
   (void)self;
   (void)name;
-  if (can_run_now(call)) return op_execute(call);
-  call->output_count = 0;
-  return op_refuse(call);
+  return eager_apply(call, NULL);
 }
 
 Builder eager_builder(void) { return (Builder){apply_now}; }

@@ -2,6 +2,7 @@
 
 #include "base/host.h"
 #include "op/execute.h"
+#include "op/watch.h"
 
 bool hands_on_variable(const Node *node) {
   return node->call.op->flags & OP_IDENTITY && !node->control_count &&
@@ -48,7 +49,7 @@ bool run_node(Session *session, const Node *node, Tensor **inputs, Tensor **outp
   call.outputs = room;
   call.output_count = COUNT_OF(room);
   call.state = &session->states.at[node->id];
-  bool ok = op_execute(&call);
+  bool ok = op_watcher ? op_watcher(&call, node) : op_execute(&call);
   // A slot that is already full was fed.
   for (int i = 0; ok && i < call.output_count; i++) {
     if (!outputs[i]) outputs[i] = retain(call.outputs[i]);

@@ -1,6 +1,7 @@
 #include "session/session.h"
 
 #include "base/text.h"
+#include "op/watch.h"
 #include "schedule/frames.h"
 #include "schedule/step.h"
 #include "session/plan/plan.h"
@@ -31,6 +32,17 @@ Session *session_new(Graph *graph) {
 bool session_grow(Session *session) {
   if (!LIST_RESERVE(session->states, session->graph->nodes.count - session->states.count)) return false;
   while (session->states.count < session->graph->nodes.count) LIST_APPEND(session->states, NULL);
+  return true;
+}
+
+bool session_copy_variables(Session *session, const Session *source) {
+  if (!session_grow(session)) return false;
+  for (int id = 0; id < source->states.count; id++) {
+    if (!source->states.at[id] || !(source->graph->nodes.at[id]->call.op->flags & OP_VARIABLE)) continue;
+    Tensor *variable = session->states.at[id] = tensor_view(source->states.at[id]);
+    if (!variable) return false;
+    variable->is_variable = true;
+  }
   return true;
 }
 
@@ -65,7 +77,7 @@ static Plan *compile(Session *session, const Schedule *schedule, const RunReques
 // A new reference, or NULL if the schedule is to be run as it is.
 static Plan *plan_for(Session *session, const Schedule *schedule, const RunRequest *request,
                       Tensor *const *values, Text *key) {
-  if (!plans_enabled || schedule->has_routes || session->shapes_drift) return NULL;
+  if (!plans_enabled || op_watcher || schedule->has_routes || session->shapes_drift) return NULL;
   for (int i = 0; i < request->feed_count; i++) {
     const int kind[] = {values[i]->dtype, (int)values[i]->is_variable};
     text_append(key, (const char *)kind, sizeof kind);
@@ -142,6 +154,11 @@ bool session_run(Session *session, const RunRequest *request, Tensor *const *val
     if (!check_feed(request->tensors[request->fetch_count + i], values[i])) return false;
   }
   if (!session_grow(session)) return false;
+  if (run_watcher)
+    run_watcher(session->graph, request->tensors + request->fetch_count, values, request->feed_count);
+  // A profile measures the plan, and not the watcher.
+  OpWatcher watcher = op_watcher;
+  if (session->costs) op_watcher = NULL;
   Text key = {0};
   Schedule *schedule = schedule_for(session, request, &key);
   Plan *plan = schedule ? plan_for(session, schedule, request, values, &key) : NULL;
@@ -152,5 +169,6 @@ bool session_run(Session *session, const RunRequest *request, Tensor *const *val
                   : run_schedule(session, schedule, request, values, results));
   release(plan);
   release(schedule);
+  if (session->costs) op_watcher = watcher;
   return ok && snapshot(request, results);
 }

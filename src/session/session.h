@@ -11,6 +11,9 @@ bool session_grow(Session *session);
 // failure.
 bool session_run(Session *session, const RunRequest *request, Tensor *const *values, Tensor **results);
 
+// Gives a new session the values of the variables of `source`, which is one for the same graph.
+bool session_copy_variables(Session *session, const Session *source);
+
 // Adds the cost of later runs to `costs`, which has an entry for each node, until it is called with NULL.
 void session_profile(Session *session, NodeCost *costs);
 
