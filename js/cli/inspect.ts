@@ -1,4 +1,4 @@
-import { didYouMean, nearest } from '../base/describe.js';
+import { nearest } from '../base/describe.js';
 import { NotFoundError } from '../base/errors.js';
 import type { GraphTensor, Operation } from '../runtime/operation.js';
 import { elementCount, isFullyKnown, typeText } from '../base/shape.js';
@@ -91,7 +91,7 @@ function opsUnder(ops: Operation[], prefix: string): Operation[] {
   if (inside.length || !prefix) return inside;
   const scopes = new Set(ops.map((op) => op.name.replace(/\/[^/]*$/, '')));
   const name = prefix.slice(0, -1);
-  throw new NotFoundError(`the model has no scope '${name}'.${didYouMean(nearest(name, scopes))}`);
+  throw new NotFoundError(`the model has no scope '${name}'.`, { suggestions: nearest(name, scopes) });
 }
 
 const described = ({ name, dtype, shape }: GraphTensor) => ({ name, dtype, shape });

@@ -1,12 +1,15 @@
 import { markAsOwn } from '../base/copies.js';
-import { arrayTypeOf, asDType, dtypeOfArray, type DType } from '../base/dtypes.js';
+import { arrayTypeOf, asDType, dtypeOfArray, type DType, type DTypeAlias } from '../base/dtypes.js';
 import type { Pointer } from '../engine/engine.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import { asShape, elementCount, shapeText, type Shape } from '../base/shape.js';
+import { CallSignature } from './keywords.js';
 import { borrow, download, dtypeAt, shapeAt, textAt, upload, type Elements } from '../engine/transfer.js';
 
 export type Scalar = number | bigint | boolean | string;
 export type NestedList = Scalar | NestedList[];
+
+const CONSTRUCTOR = new CallSignature('NDArray(dtype, shape, data)');
 
 export const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 
@@ -21,8 +24,12 @@ export class NDArray {
   /** Flat and row-major. The 16-bit floats come as a Float32Array, and bool as a Uint8Array. */
   readonly data: Elements;
 
-  constructor(dtype: DType, shape: Shape, data: Elements) {
-    this.dtype = asDType(dtype);
+  constructor(dtype: DType | DTypeAlias, shape: Shape, data: Elements | { data: Elements });
+  constructor(dtype: DType | DTypeAlias, keywords: { shape: Shape; data: Elements });
+  constructor(keywords: { dtype: DType | DTypeAlias; shape: Shape; data: Elements });
+  constructor(...args: unknown[]) {
+    const [given, shape, data] = CONSTRUCTOR.bindKeywords(args) as [unknown, Shape, Elements];
+    const dtype = (this.dtype = asDType(given));
     this.shape = asShape(shape);
     this.data = data;
     const wanted = dtype === 'string' ? Array : arrayTypeOf(dtype);

@@ -1,5 +1,5 @@
 // `tf.compat.v1.graphUtil`: cutting a GraphDef down to what some outputs need, and freezing its variables.
-import { describe, didYouMean, nearest } from '../../base/describe.js';
+import { describe, nearest } from '../../base/describe.js';
 import { InvalidArgumentError } from '../../base/errors.js';
 import { keywords } from '../../tensor/keywords.js';
 import type { Session } from '../../runtime/session.js';
@@ -17,8 +17,11 @@ function neededNodes(graphDef: GraphDef, names: readonly string[]): NodeDef[] {
   for (const name of needed) {
     const def = byName.get(name);
     if (!def) {
-      const hint = didYouMean(nearest(producerName(name), byName.keys()));
-      throw new InvalidArgumentError(`the GraphDef has no node named ${describe(name)}.${hint}`);
+      const suggestions = nearest(producerName(name), byName.keys());
+      throw new InvalidArgumentError(`the GraphDef has no node named ${describe(name)}.`, {
+        reason: 'unknown-name',
+        suggestions,
+      });
     }
     for (const input of def.input ?? []) needed.add(producerName(input));
   }
