@@ -92,7 +92,7 @@ LINK_FLAGS := $(WASM_FLAGS) --no-entry -lembind -fno-rtti -fno-exceptions -sDYNA
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sINCOMING_MODULE_JS_API=instantiateWasm \
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sSTACK_SIZE=960KB -Wl,--stack-first \
   -sMALLOC=dlmalloc --js-library src/base/host_math.js --js-library src/session/plan/loop_code.js \
-  -sEXPORTED_FUNCTIONS=_apply_op,_release -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAP32,HEAPU32,HEAPF64
+  -sEXPORTED_FUNCTIONS=_apply_op,_release,_tensor_hold,_tensor_drop -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAP32,HEAPU32,HEAPF64
 WASM_FEATURES := $(addprefix --enable-,simd relaxed-simd threads bulk-memory nontrapping-float-to-int)
 LINK_FLAGS_dev := -O1 --profiling-funcs
 # Left alone, Binaryen merges each microkernel into its only caller, where V8 then spills its registers.

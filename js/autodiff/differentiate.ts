@@ -10,7 +10,7 @@ import { InvalidArgumentError } from '../base/errors.js';
 import { flattenNest } from '../base/nest.js';
 import { watching } from '../runtime/observer.js';
 import { Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
-import { staged, stagePointers } from '../engine/stage.js';
+import { withAllPinned } from '../memory/pin.js';
 
 /** What a source gets when no target depends on it. */
 export type Unconnected = 'none' | 'zero';
@@ -71,8 +71,8 @@ export function differentiate(tape: Pointer, request: GradientRequest): (Tensor 
   const seeds = seedsFor(owner, targets, request.seeds, request.targets instanceof Operand);
   warnOfIntegers(owner, 'source', sources);
   if (sources.every(({ dtype }) => isFloat(dtype))) warnOfIntegers(owner, 'target', targets);
-  staged(() => {
-    const list = stagePointers([...targets, ...seeds, ...sources, ...stops]);
+  context.graph?.noteUse?.([...sources, ...stops]);
+  withAllPinned([...targets, ...seeds.map((seed) => seed ?? 0), ...sources, ...stops], (list) => {
     engine.differentiate(
       tape,
       context.graph?.writablePointer ?? 0,

@@ -15,6 +15,8 @@ import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
 import { withTemporaries } from '../tensor/ownership.js';
 import { onVariableRead } from '../runtime/variable-reads.js';
 import type { Variable } from '../runtime/variable.js';
+import { isRetainedByCore } from '../memory/parked.js';
+import { withPinned } from '../memory/pin.js';
 
 const recording = new Set<GradientTape>();
 
@@ -27,7 +29,9 @@ export function keepWithTapes(id: number, callback: Callback): void {
   for (const tape of recording) tape.callbacks.set(id, callback);
 }
 
-const keptTensors = (tape: Pointer): Pointer[] => readList(tape + TAPE.kept, 4, u32);
+/** Leaves out what a function has captured, which happens when `gradient` is called while tracing. */
+const keptTensors = (tape: Pointer): Pointer[] =>
+  readList(tape + TAPE.kept, 4, u32).filter((tensor) => !isRetainedByCore(tensor));
 
 const CONSTRUCTOR = new CallSignature('GradientTape(persistent?, watchAccessedVariables?)');
 const GRADIENT = new CallSignature('gradient(target*, sources*, outputGradients*?, unconnectedGradients?)');
@@ -82,18 +86,20 @@ export class GradientTape {
   }
 
   #start(): void {
-    engine.startTape(this.#handle.pin(), this.#graph?.pointer ?? 0);
+    const graph = this.#graph?.pointer ?? 0;
+    engine.startTape(this.#handle.pin(), graph);
     recording.add(this);
   }
 
   #stop(): void {
     if (!recording.delete(this)) return;
     engine.stopTape(this.#handle.pointer);
+    this.#handle.unpin();
   }
 
   /** Lets a tape that is not recording be parked. */
   #rest(): void {
-    if (!recording.has(this) && !this.#handle.isReleased) this.#handle.unpin();
+    if (!recording.has(this) && !this.#handle.isReleased) this.#handle.admit();
   }
 
   /** Records the ops that `body` runs, and gives its result. It replaces Python's `with tape:`. */
@@ -139,7 +145,7 @@ export class GradientTape {
   /** Follows these tensors from now on. */
   watch(tensors: Nest<Operand>): void {
     for (const tensor of operandsOf('watch', 'the things to watch', tensors)) {
-      checked(engine.watch(this.#handle.pointer, tensor.pointer));
+      withPinned(tensor, (pointer) => checked(engine.watch(this.#handle.pointer, pointer)));
       if ('trainable' in tensor) this.#variables.add(tensor as Variable);
     }
   }
@@ -156,7 +162,7 @@ export class GradientTape {
 
   /** Forgets what was recorded and watched. */
   reset(): void {
-    engine.resetTape(this.#handle.pin());
+    withPinned(this.#handle, engine.resetTape);
     this.#variables.clear();
     this.callbacks.clear();
   }
@@ -216,6 +222,7 @@ export class GradientTape {
       return packNest(request.sources, gradients);
     } finally {
       engine.release(tape);
+      this.#handle.unpin();
       tapeCallbacks.current = outer;
       this.#rest();
     }

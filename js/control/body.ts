@@ -22,8 +22,9 @@ import { FUNCTION, GRAPH } from '../engine/layout.js';
 import type { Operand, Tensor } from '../tensor/operand.js';
 import type { GraphTensor, Operation } from '../runtime/operation.js';
 import { isFullyKnown, type PartialShape } from '../base/shape.js';
-import { staged, stageDoubles, stagePointers, stageText } from '../engine/stage.js';
-import type { Variable } from '../runtime/variable.js';
+import { staged, stageDoubles, stageText } from '../engine/stage.js';
+import { Variable } from '../runtime/variable.js';
+import { withAllPinned, withPinned } from '../memory/pin.js';
 
 const MAX_DEPTH = 64;
 export class Body extends Graph {
@@ -64,19 +65,20 @@ export class Body extends Graph {
     return this.outer ? this.outer.getCollectionRef(name) : super.getCollectionRef(name);
   }
 
-  override noteUse(variable: Variable): void {
+  override noteUse(inputs: readonly Operand[]): void {
+    for (const input of inputs) if (input instanceof Variable) this.#addVariable(input);
+  }
+
+  #addVariable(variable: Variable): void {
     if (this.variables.has(variable)) return;
     this.variables.add(variable);
-    this.outer?.noteUse?.(variable);
+    this.outer?.noteUse?.([variable]);
     if (isFullyKnown(variable.shape)) return;
     const sizes = variable.shape?.map((size) => size ?? -1);
-    staged(() => {
-      engine.captureVariable(
-        this.pointer,
-        variable.pointer,
-        stageDoubles(sizes ?? []),
-        (sizes?.length ?? -1) >>> 0,
-      );
+    withPinned(variable, (pointer) => {
+      staged(() => {
+        engine.captureVariable(this.pointer, pointer, stageDoubles(sizes ?? []), (sizes?.length ?? -1) >>> 0);
+      });
     });
     checked(0);
   }
@@ -108,7 +110,7 @@ export class Body extends Graph {
     const parameters = [...this.parameters.slice(0, givens.length), ...captures];
     const part = makeFunction(this, 'initial_value', parameters, [tensor], false);
     try {
-      return within(this.outer, () => callFunction(part, 0, [...givens, ...captures])[0] as Tensor);
+      return within(this.outer, () => callFunction(part, 0, [...givens, ...captures], this)[0] as Tensor);
     } finally {
       part.release();
     }
@@ -128,11 +130,11 @@ export function makeFunction(
   results: readonly Operand[],
   runsEffects = true,
 ): Handle {
-  const pointer = staged(() =>
+  const pointer = withAllPinned([...results, ...parameters], (list) =>
     engine.makeFunction(
       body.pointer,
       stageText(`${name}_${++functionCount}`),
-      stagePointers([...results, ...parameters]),
+      list,
       results.length,
       parameters.length,
       Number(runsEffects),
@@ -163,10 +165,18 @@ export function readFunction({ pointer }: { pointer: Pointer }): FunctionParts {
   };
 }
 
-/** Runs a function now, or copies its ops into the graph that is being built. */
-export function callFunction(callee: Handle, session: Pointer, inputs: readonly Operand[]): Tensor[] {
-  staged(() => {
-    engine.callFunction(callee.pointer, session, context.graph?.writablePointer ?? 0, stagePointers(inputs));
+/**
+ * Runs a function made of `body` now, or copies its ops into the graph that is being built. Its variables stay pinned
+ * throughout, since a callback may make tensors between two of its writes.
+ */
+export function callFunction(
+  callee: Handle,
+  session: Pointer,
+  inputs: readonly Operand[],
+  body: Body,
+): Tensor[] {
+  withAllPinned(body.variables.size ? [...inputs, ...body.variables] : inputs, (list) => {
+    engine.callFunction(callee.pointer, session, context.graph?.writablePointer ?? 0, list);
   });
   return takeResults().map(wrapResult);
 }

@@ -16,6 +16,7 @@ import type { Variable } from '../runtime/variable.js';
 import { Body, makeFunction } from './body.js';
 import { asResult, isAbsent, partsOf, withParts } from './structure.js';
 import { isData } from './trace.js';
+import { withPinned } from '../memory/pin.js';
 
 /** From a gradient for each result, one for each source. */
 type Backward = (dy: Tensor[]) => (Tensor | null)[];
@@ -56,7 +57,7 @@ function attachNow(results: Tensor[], sources: Operand[], backward: Backward): T
   keepWithTapes(callback, (dy, address) => {
     withTemporaries(() => {
       backward(dy.map(({ pointer }) => new EagerTensor(engine.retain(pointer)))).forEach((gradient, i) => {
-        const pointer = gradient ? engine.retain(gradient.pointer) : 0;
+        const pointer = gradient ? withPinned(gradient, engine.retain) : 0;
         engine.HEAPU32[(address >>> 2) + i] = pointer;
       });
     });

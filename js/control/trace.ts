@@ -103,15 +103,14 @@ export class Trace {
     const { graph } = context;
     const callee = this.#function;
     const inputs = callee.pointer ? [...tensors, ...this.#captures] : [];
-    for (const variable of this.body.variables) {
-      // Asking for the pointer brings a parked variable back.
-      if (variable.pointer) noteVariableRead(variable);
-    }
-    if (!graph) return withParts(this.outputs, callFunction(callee, this.#currentSession().pointer, inputs));
+    graph?.noteUse?.([...this.body.variables]);
+    for (const variable of this.body.variables) noteVariableRead(variable);
+    if (!graph)
+      return withParts(this.outputs, callFunction(callee, this.#currentSession().pointer, inputs, this.body));
     keepWithGraph(this);
     // A plain graph runs only what a fetch needs, so there the body stays in one piece with its effects.
     const results = graph.buildingFunction
-      ? named(undefined, this.name, () => callFunction(callee, 0, inputs))
+      ? named(undefined, this.name, () => callFunction(callee, 0, inputs, this.body))
       : flowOp(
           ['PartitionedCall', 'StatefulPartitionedCall'],
           [inputs],

@@ -10,7 +10,7 @@ export interface Engine {
 
   allocate(bytes: number): Pointer;
   free(block: Pointer): void;
-  retain(object: Pointer): Pointer;
+  retain: (object: Pointer) => Pointer;
   release(object: Pointer): void;
   errorAddress(): Pointer;
   errorProblem(): Pointer;
@@ -21,9 +21,17 @@ export interface Engine {
   errorWasRunning(): number;
   resultsAddress(): Pointer;
   bufferBytes(): number;
+  heldBytesAddress(): Pointer;
+  /** The bytes of the tensor's elements, as a signed number. */
+  hold(tensor: Pointer): number;
+  drop(tensor: Pointer): void;
+  /** Set by the facade, and called by the core. */
+  makeRoom: () => boolean;
 
   makeTensor(dtype: number, sizes: Pointer, rank: number): Pointer;
-  makeVariable(value: Pointer): Pointer;
+  declareTensor(dtype: number, sizes: Pointer, rank: number): Pointer;
+  viewTensor(source: Pointer): Pointer;
+  makeVariable: (value: Pointer) => Pointer;
   makeString(tensor: Pointer, index: number, length: number): Pointer;
   sealTensor(tensor: Pointer): void;
   castTensor(tensor: Pointer, dtype: number): Pointer;
@@ -59,7 +67,7 @@ export interface Engine {
   watch(tape: Pointer, tensor: Pointer): number;
   startTape(tape: Pointer, graph: Pointer): void;
   stopTape(tape: Pointer): void;
-  resetTape(tape: Pointer): void;
+  resetTape: (tape: Pointer) => void;
   differentiate(
     tape: Pointer,
     graph: Pointer,
@@ -99,4 +107,11 @@ export default function createEngine(options: {
     imports: WebAssembly.Imports,
     receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,
   ): void;
-}): Promise<Engine & { _apply_op: Engine['applyOp']; _release: Engine['release'] }>;
+}): Promise<
+  Engine & {
+    _apply_op: Engine['applyOp'];
+    _release: Engine['release'];
+    _tensor_hold: Engine['hold'];
+    _tensor_drop: Engine['drop'];
+  }
+>;

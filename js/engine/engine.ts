@@ -12,7 +12,12 @@ export type Pointer = number;
 const loaded = await loadEngine();
 
 /** @internal */
-export const engine: Engine = Object.assign(loaded, { applyOp: loaded._apply_op, release: loaded._release });
+export const engine: Engine = Object.assign(loaded, {
+  applyOp: loaded._apply_op,
+  release: loaded._release,
+  hold: loaded._tensor_hold,
+  drop: loaded._tensor_drop,
+});
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 export const decodeText = (bytes: Uint8Array): string => decoder.decode(bytes);

@@ -8,6 +8,8 @@ export const TENSOR = {
   isVariable: 24,
   rank: 28,
   dims: 32,
+  buffer: 96,
+  holders: 112,
 } as const;
 export const STRING = { length: 8, bytes: 12 } as const;
 export const OP = { name: 0, signature: 4, gradient: 16, flags: 22 } as const;

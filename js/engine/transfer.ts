@@ -13,7 +13,7 @@ import { checked, decodeText, engine, i32, readArray, readText, u32, type Pointe
 import { ResourceExhaustedError, UnimplementedError } from '../base/errors.js';
 import { STRING, TENSOR } from './layout.js';
 import { elementCount, type PartialShape, type Shape } from '../base/shape.js';
-import { encodeText, stageDoubles, stageMark, unstage } from './stage.js';
+import { encodeText, staged, stageDoubles, stageMark, unstage } from './stage.js';
 
 /** Flat, row-major elements. */
 export type Elements = TypedArray | string[];
@@ -40,8 +40,8 @@ function stringsAt(tensor: Pointer): Pointer[] {
 }
 
 /** How much memory the elements take. */
-export function bytesAt(tensor: Pointer, dtype = dtypeAt(tensor)): number {
-  if (dtype === 'float32') return countAt(tensor) * 4; // spares every tiny op a look-up by name
+export function bytesAt(tensor: Pointer): number {
+  const dtype = dtypeAt(tensor);
   return dtype === 'string' ? stringBytesAt(tensor) : countAt(tensor) * dtypeSize(dtype);
 }
 
@@ -102,6 +102,10 @@ export function allocateTensor(dtype: DType, shape: Shape): Pointer {
     unstage(mark);
   }
 }
+
+/** A tensor with no elements yet. */
+export const declareTensor = (dtype: DType, shape: Shape): Pointer =>
+  staged(() => checked(engine.declareTensor(dtypeCode(dtype), stageDoubles(shape), shape.length)));
 
 export function uploadRaw(dtype: DType, shape: Shape, raw: RawElements): Pointer {
   return borrow(allocateTensor(dtype, shape), (tensor) => {

@@ -3,7 +3,7 @@ import type { DType } from '../base/dtypes.js';
 import { constructible, keywords, type Api } from '../tensor/keywords.js';
 import type { Tensor } from '../tensor/operand.js';
 import { asShape, type Shape } from '../base/shape.js';
-import { tidy } from '../tensor/tidy.js';
+import { libraryFunction, withTemporaries } from '../tensor/ownership.js';
 
 /** Makes a first value of the given shape. */
 export type Initializer = (shape: Shape, dtype?: DType) => Tensor;
@@ -27,6 +27,8 @@ export const initializer = (
   usualDType: DType | undefined,
   make: (shape: Shape, dtype: DType) => Tensor,
 ): Initializer =>
-  keywords('initializer(shape, dtype?)', (shape: Shape, dtype: DType = usualDType ?? 'float32') =>
-    tidy(() => make(asShape(shape), dtype)),
+  libraryFunction(
+    keywords('initializer(shape, dtype?)', (shape: Shape, dtype: DType = usualDType ?? 'float32') =>
+      withTemporaries(() => make(asShape(shape), dtype)),
+    ),
   );

@@ -2,8 +2,10 @@
 import { checked, engine, u32, type Pointer } from '../engine/engine.js';
 import { FailedPreconditionError } from '../base/errors.js';
 import { TENSOR } from '../engine/layout.js';
+import { Parked } from './parked.js';
+import type { Pinnable } from './pin.js';
 import { admit, endLease, isLeased, Lease, readmit, touch, type Resident } from './residency.js';
-import { bytesAt, readRaw, writeRaw, type RawElements } from '../engine/transfer.js';
+import { bytesAt } from '../engine/transfer.js';
 
 const abandoned = new FinalizationRegistry<Pointer>((pointer) => {
   engine.release(pointer);
@@ -60,11 +62,15 @@ export class Handle {
   }
 }
 
-/** A handle on an object whose tensors stay in place while their elements are parked. */
-export class ParkingHandle extends Handle implements Resident {
+/**
+ * A handle on an object whose tensors stay in place while their elements are parked. Its `pointer` is always good,
+ * but the elements are there only while it is pinned.
+ */
+export class ParkingHandle extends Handle implements Resident, Pinnable {
   readonly #lease: Lease = new Lease(this);
-  #parked: [Pointer, RawElements][] = [];
+  readonly #parked: [tensor: Pointer, elements: Parked][] = [];
 
+  /** `tensorsOf` lists those of the object's held tensors that may be parked. */
   constructor(
     pointer: Pointer,
     whenGone: string,
@@ -73,47 +79,50 @@ export class ParkingHandle extends Handle implements Resident {
     super(pointer, whenGone);
   }
 
-  /** With all elements in place. */
-  override get pointer(): Pointer {
-    if (this.#parked.length) this.#restore();
-    else if (isLeased(this.#lease)) touch(this.#lease);
-    return super.pointer;
-  }
-
-  #restore(): void {
-    for (let last; (last = this.#parked.at(-1)); this.#parked.pop()) {
-      checked(engine.allocateElements(last[0]));
-      writeRaw(...last);
-    }
-    readmit(this.#lease);
-  }
-
-  /** Lets the elements be parked from now on. Call it again when their size may have changed. */
-  unpin(): void {
-    const tensors = this.tensorsOf(this.pin());
-    if (tensors.length)
-      admit(
-        this.#lease,
-        tensors.reduce((sum, tensor) => sum + bytesAt(tensor), 0),
-      );
-  }
-
-  /** Keeps the elements in place until `unpin`. */
   pin(): Pointer {
     const { pointer } = this;
-    endLease(this.#lease);
+    if (this.#parked.length) this.#restore();
+    else if (isLeased(this.#lease)) touch(this.#lease);
+    this.#lease.pins++;
     return pointer;
   }
 
+  unpin(): void {
+    this.#lease.pins--;
+  }
+
+  #restore(): void {
+    // Off the list, so that making room for one tensor cannot park another again.
+    endLease(this.#lease);
+    let copied = 0;
+    for (let last; (last = this.#parked.at(-1)); this.#parked.pop()) copied += last[1].restore(last[0]);
+    readmit(this.#lease, copied);
+  }
+
+  /** Lets the elements be parked from now on. Call it again when the object has gained tensors. */
+  admit(): void {
+    if (this.#parked.length) return;
+    const tensors = this.tensorsOf(this.pointer);
+    const oneForEachBuffer = new Map(tensors.map((tensor) => [u32(tensor + TENSOR.buffer), tensor]));
+    let bytes = 0;
+    for (const tensor of oneForEachBuffer.values()) bytes += bytesAt(tensor);
+    if (tensors.length) admit(this.#lease, bytes);
+  }
+
   park(): void {
-    const filled = this.tensorsOf(super.pointer).filter((tensor) => u32(tensor + TENSOR.data));
-    this.#parked = filled.map((tensor) => [tensor, readRaw(tensor)]);
-    for (const tensor of filled) engine.shareElements(tensor, 0);
+    for (const tensor of this.tensorsOf(this.pointer)) {
+      if (!u32(tensor + TENSOR.data)) continue;
+      const elements = Parked.claim(tensor);
+      this.#parked.push([tensor, elements]);
+      engine.shareElements(tensor, 0);
+      elements.park();
+    }
+    if (this.#parked.length) endLease(this.#lease);
   }
 
   override release(): void {
     endLease(this.#lease);
-    this.#parked = [];
+    for (const [, elements] of this.#parked.splice(0)) elements.abandon();
     super.release();
   }
 }

@@ -1,12 +1,10 @@
 // Keeps the engine's memory bounded when nothing is disposed. Finalizers cannot, because none runs during a
-// synchronous loop. So everything that holds elements sits in one list, in order of use. Past a budget the least
-// recently used is parked: its elements move into arrays that only its JavaScript object refers to, where the
-// garbage collector frees the unreachable ones. The others are copied back when next used.
-import { engine } from '../engine/engine.js';
-import { ResourceExhaustedError } from '../base/errors.js';
+// synchronous loop. So everything that holds elements sits in one list, in order of use. Past a budget, or when an
+// allocation fails, the least recently used is parked (see parked.ts). The living come back when next pinned.
+import { engine, f64 } from '../engine/engine.js';
 
 export interface Resident {
-  /** @internal Moves its elements out of the engine's memory. It has left the list by then. */
+  /** @internal Gives up its elements and ends its lease, unless that could free nothing. */
   park(): void;
 }
 
@@ -14,8 +12,9 @@ export interface Resident {
 export class Lease {
   older: Lease = this;
   newer: Lease = this;
-  bytes = 0;
   usedAt = 0;
+  /** While there are any, the resident is not parked. */
+  pins = 0;
   constructor(readonly resident: Resident | null) {}
 }
 
@@ -26,15 +25,21 @@ const OVERHEAD = 2048;
 
 /** The list is a ring through this: its `older` is the newest lease. */
 const ring = new Lease(null);
+const heldBytesAddress = engine.heldBytesAddress();
 let budget = MIN_BUDGET;
+let isBudgetFixed = false;
+let isParking = false;
 let count = 0;
-let bytes = 0;
 let time = 0;
 
 /** Goes up with each resident that is made or used. */
 export const now = (): number => time;
 export const newestLease = (): Lease => ring.older;
 export const isLeased = (lease: Lease): boolean => lease.newer !== lease;
+export const leaseCount = (): number => count;
+/** The core keeps this sum, since only it sees which buffers are shared, and when a variable takes another. */
+export const heldBytes = (): number => f64(heldBytesAddress);
+const charged = (): number => heldBytes() + count * OVERHEAD;
 
 function link(lease: Lease): void {
   lease.older = ring.older;
@@ -53,11 +58,11 @@ export function touch(lease: Lease): void {
   link(lease);
 }
 
-function begin(lease: Lease, size: number): void {
+/** Puts a lease at the new end, and parks nothing. */
+export function beginLease(lease: Lease): void {
+  if (isLeased(lease)) unlink(lease);
+  else count++;
   link(lease);
-  lease.bytes = size;
-  count++;
-  bytes += size;
 }
 
 export function endLease(lease: Lease): void {
@@ -65,67 +70,64 @@ export function endLease(lease: Lease): void {
   unlink(lease);
   lease.older = lease.newer = lease;
   count--;
-  bytes -= lease.bytes;
 }
 
-function parkOldest(): void {
-  const lease = ring.newer;
-  endLease(lease);
-  // Parking that nobody regrets shrinks the budget again.
-  budget = Math.max(MIN_BUDGET, budget - (lease.bytes + OVERHEAD) / 16);
+/** Parks residents that were last used before `cutoff`, oldest first, until no more than `limit` is charged. */
+function parkDownTo(limit: number, cutoff: number): void {
+  isParking = true;
   try {
-    lease.resident?.park();
-  } catch (error) {
-    begin(lease, lease.bytes);
-    throw error;
-  }
-}
-
-/** Adds a new resident. Others may be parked, so pointers read before this call are stale after it. */
-export function admit(lease: Lease, size: number): void {
-  begin(lease, size);
-  if (size * 4 > budget) budget = Math.min(size * 4, MAX_BUDGET);
-  while (bytes + count * OVERHEAD > budget && ring.newer !== lease) parkOldest();
-}
-
-/** Takes back a resident that was parked too soon, and grows the budget. Parks nothing. */
-export function readmit(lease: Lease): void {
-  budget = Math.min(budget + lease.bytes + OVERHEAD, MAX_BUDGET);
-  begin(lease, lease.bytes);
-}
-
-let isRetrying = false;
-
-/**
- * If `error` is that memory ran out, parks everything and tries `action` once more; else throws it. Only for actions
- * that change nothing when they fail.
- */
-export function retryWithRoom<R>(error: unknown, action: () => R): R {
-  const isFull = error instanceof ResourceExhaustedError && error.reason === 'out-of-memory';
-  if (!isFull || isRetrying || !count) throw error;
-  while (count) parkOldest();
-  isRetrying = true;
-  try {
-    return action();
+    while (count && ring.newer.usedAt < cutoff && charged() > limit) {
+      const lease = ring.newer;
+      if (!lease.pins) lease.resident?.park();
+      if (isLeased(lease)) touch(lease);
+    }
   } finally {
-    isRetrying = false;
+    isParking = false;
   }
 }
 
-export interface MemoryInfo {
-  /** Eager tensors, variables and filled tapes that hold elements in the engine's memory. */
-  numTensors: number;
-  /** The bytes of those elements. */
-  numBytes: number;
-  /** The size of the WebAssembly memory, which never shrinks. */
-  heapBytes: number;
+function growBudget(bytes: number): void {
+  if (!isBudgetFixed) budget = Math.max(budget, Math.min(bytes, MAX_BUDGET));
 }
 
-/**
- * What the engine holds now.
- * @example
- * Object.keys(tf.memory());
- */
-export function memory(): MemoryInfo {
-  return { numTensors: count, numBytes: bytes, heapBytes: engine.HEAPU8.length };
+function keepToBudget(newcomer: Lease): void {
+  const before = charged();
+  parkDownTo(budget, newcomer.usedAt);
+  if (isBudgetFixed) return;
+  const after = charged();
+  // What is left over cannot be parked, so make room beside it. Parking that nobody regrets shrinks the budget again.
+  budget = after > budget ? after * 1.25 + MIN_BUDGET : Math.max(MIN_BUDGET, budget - (before - after) / 16);
 }
+
+/** Adds a resident whose elements take `bytes`. Others may be parked, unless they are pinned. */
+export function admit(lease: Lease, bytes: number): void {
+  beginLease(lease);
+  if (bytes * 4 > budget) growBudget(bytes * 4);
+  if (charged() > budget) keepToBudget(lease);
+}
+
+/** Takes back a resident that was parked too soon, and grows the budget by the `bytes` that had to be copied. */
+export function readmit(lease: Lease, bytes: number): void {
+  growBudget(budget + bytes + OVERHEAD);
+  admit(lease, 0);
+}
+
+/** Null lets the budget follow the program again. */
+export function fixBudget(bytes: number | null): void {
+  if (bytes === null && !isBudgetFixed) return;
+  isBudgetFixed = bytes !== null;
+  budget = bytes ?? MIN_BUDGET;
+  if (isBudgetFixed) parkDownTo(budget, time + 1);
+}
+
+// The core's allocator calls this before it gives up, in the middle of any op or run. No exception may reach C.
+engine.makeRoom = () => {
+  if (isParking) return false;
+  const before = charged();
+  try {
+    parkDownTo(0, time + 1);
+  } catch {
+    // JavaScript has no room either. The allocator reports its own failure.
+  }
+  return charged() < before;
+};

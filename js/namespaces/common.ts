@@ -14,7 +14,7 @@ export { Graph } from '../runtime/graph.js';
 export { NDArray } from '../tensor/ndarray.js';
 export { Tensor, type Operand, type TensorLike } from '../tensor/operand.js';
 export { GraphTensor, Operation } from '../runtime/operation.js';
-export { memory } from '../memory/residency.js';
+export { memory } from '../memory/usage.js';
 export type { PartialShape, Shape } from '../base/shape.js';
 export { GradientTape } from '../autodiff/tape.js';
 export { dispose, keep, tidy } from '../tensor/tidy.js';

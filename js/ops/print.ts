@@ -5,6 +5,7 @@ import { watching } from '../runtime/observer.js';
 import { Operand } from '../tensor/operand.js';
 import type { Operation } from '../runtime/operation.js';
 import { textAt } from '../engine/transfer.js';
+import { withPinned } from '../memory/pin.js';
 
 export interface PrintOptions {
   /** How many elements to show at each end of an axis, or -1 for all. */
@@ -13,7 +14,7 @@ export interface PrintOptions {
 }
 
 function textOf(value: unknown, summarize: number, isNested: boolean): string {
-  if (value instanceof Operand) return textAt(value.pointer, 'tf.print', summarize);
+  if (value instanceof Operand) return withPinned(value, (tensor) => textAt(tensor, 'tf.print', summarize));
   if (Array.isArray(value)) return `[${value.map((item) => textOf(item, summarize, true)).join(', ')}]`;
   if (isPlainObject(value)) {
     return `{${Object.entries(value)

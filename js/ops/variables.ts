@@ -8,7 +8,7 @@ import type { Graph } from '../runtime/graph.js';
 import { constructible, keywords } from '../tensor/keywords.js';
 import type { Tensor, TensorLike } from '../tensor/operand.js';
 import { areCompatible, asPartialShape, isFullyKnown, shapeText, type PartialShape } from '../base/shape.js';
-import { tidy } from '../tensor/tidy.js';
+import { callUser, withTemporaries } from '../tensor/ownership.js';
 import { EagerVariable, GraphVariable, Variable as VariableClass } from '../runtime/variable.js';
 
 /** The names of the standard collections. */
@@ -56,7 +56,7 @@ function makeGraphVariable(
     graph.nameScope(options.name ?? 'Variable', (scope) => {
       const value =
         typeof initial === 'function'
-          ? graph.nameScope('Initializer', () => convert(initial(), conversion))
+          ? graph.nameScope('Initializer', () => convert(callUser(initial), conversion))
           : convert(initial, conversion);
       return new GraphVariable(value, scope, trainable, declaredShape(value, options));
     }),
@@ -71,8 +71,10 @@ export function makeVariable(initial: InitialValue, options: VariableOptions): V
   if (context.graph?.buildingFunction) return lifted(initial, (outside) => makeVariable(outside, options));
   const trainable = Boolean(options.trainable ?? true);
   if (context.graph) return makeGraphVariable(context.graph, initial, trainable, options);
-  return tidy(() => {
-    const value = convert(typeof initial === 'function' ? initial() : initial, { dtype: options.dtype });
+  return withTemporaries(() => {
+    const value = convert(typeof initial === 'function' ? callUser(initial) : initial, {
+      dtype: options.dtype,
+    });
     const name = `${context.eagerScope}${options.name ?? 'Variable'}:0`;
     return new EagerVariable(value, name, trainable, declaredShape(value, options));
   });

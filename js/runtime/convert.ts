@@ -9,7 +9,7 @@ import { InvalidArgumentError } from '../base/errors.js';
 import { TENSOR } from '../engine/layout.js';
 import { NDArray } from '../tensor/ndarray.js';
 import { Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
-import { retryWithRoom } from '../memory/residency.js';
+import { withPinned } from '../memory/pin.js';
 import { MAX_RANK } from '../base/shape.js';
 import { borrow, dtypeAt } from '../engine/transfer.js';
 import {
@@ -51,14 +51,6 @@ export function firstOperand(value: unknown, depth = 0): Operand | undefined {
   return undefined;
 }
 
-function uploadWithRoom(literal: Literal, dtype: DType): Pointer {
-  try {
-    return uploadLiteral(literal, dtype);
-  } catch (error) {
-    return retryWithRoom(error, uploadLiteral.bind(null, literal, dtype));
-  }
-}
-
 function convertRead(
   value: TensorLike,
   literal: Literal | undefined,
@@ -66,7 +58,7 @@ function convertRead(
 ): Tensor {
   if (literal) {
     const chosen = dtype ?? (literal.isTyped ? undefined : hint) ?? literal.dtype ?? 'float32';
-    return adopt(uploadWithRoom(literal, asDType(chosen)), name);
+    return adopt(uploadLiteral(literal, asDType(chosen)), name);
   }
   if (Array.isArray(value)) {
     const each = { dtype: dtype ?? firstOperand(value)?.dtype };
@@ -120,7 +112,8 @@ export function convertAlike(
 
 /** The elements, if they are known without a session: those of any eager value, or a graph's small constants. */
 export function staticValue(value: TensorLike): NDArray | null {
-  if (value instanceof Operand) return u32(value.pointer + TENSOR.data) ? NDArray.from(value.pointer) : null;
+  if (value instanceof Operand)
+    return withPinned(value, (tensor) => (u32(tensor + TENSOR.data) ? NDArray.from(tensor) : null));
   const literal = literalOf(value);
   return literal
     ? borrow(uploadLiteral(literal, literal.dtype ?? 'int32'), (tensor) => NDArray.from(tensor))

@@ -12,7 +12,6 @@ import { watching } from './observer.js';
 import { opSpec, type InputGroup, type OpSpec, type Parameter } from '../engine/op-table.js';
 import { Operand, Tensor, type TensorLike } from '../tensor/operand.js';
 import type { Operation } from './operation.js';
-import { retryWithRoom } from '../memory/residency.js';
 import { stageBytes, stageMark, stageText, unstage } from '../engine/stage.js';
 
 /** Runs a composite's ops under its name scope. Naming the last one `scope` gives it the composite's own name. */
@@ -87,7 +86,8 @@ function convertInputsOf(spec: OpSpec, inputs: readonly TensorLike[]): Operand[]
   }
 }
 
-function applyOnce(
+/** Leaves the op's outputs in the engine. */
+export function apply(
   spec: OpSpec,
   inputs: readonly Operand[],
   attrs: Attrs | undefined,
@@ -99,10 +99,13 @@ function applyOnce(
       reason: 'wrong-type',
     });
   }
+  graph?.noteUse?.(inputs);
+  // As withAllPinned, with no closure for each op.
   const mark = stageMark();
+  let pinned = 0;
   try {
     const list = stageBytes(inputs.length * 4);
-    for (let i = 0; i < inputs.length; i++) setWord(list + 4 * i, (inputs[i] as Operand).pointer);
+    for (; pinned < inputs.length; pinned++) setWord(list + 4 * pinned, (inputs[pinned] as Operand).pin());
     const staged = attrs && stageAttrs(spec, attrs);
     const nameAddress = graph && name !== undefined ? stageText(name) : 0;
     engine.applyOp(
@@ -116,29 +119,8 @@ function applyOnce(
     );
     checked(0);
   } finally {
+    while (pinned--) (inputs[pinned] as Operand).unpin();
     unstage(mark);
-  }
-}
-
-/** An eager op that fails has changed nothing, so one that ran out of memory can be tried again. */
-function recover(error: unknown, spec: OpSpec, inputs: readonly Operand[], attrs?: Attrs): void {
-  if (context.graph) throw error;
-  retryWithRoom(error, () => {
-    applyOnce(spec, inputs, attrs, undefined);
-  });
-}
-
-/** Leaves the op's outputs in the engine. */
-export function apply(
-  spec: OpSpec,
-  inputs: readonly Operand[],
-  attrs: Attrs | undefined,
-  name: string | undefined,
-): void {
-  try {
-    applyOnce(spec, inputs, attrs, name);
-  } catch (error) {
-    recover(error, spec, inputs, attrs);
   }
 }
 
@@ -189,13 +171,13 @@ export function withShortcut<F extends (x: never, y: never) => Tensor>(type: str
       // eslint-disable-next-line prefer-rest-params -- a rest array would be allocated on the fast path too
       return Reflect.apply(general, undefined, arguments) as Tensor;
     }
-    setWord(pair, x.pointer);
-    setWord(pair + 4, y.pointer);
-    engine.applyOp((spec ??= opSpec(type)).pointer, 0, 0, 0, 0, pair, 2);
+    setWord(pair, x.pin());
     try {
-      checked(0);
-    } catch (error) {
-      recover(error, spec, [x, y]);
+      setWord(pair + 4, y.pin());
+      engine.applyOp((spec ??= opSpec(type)).pointer, 0, 0, 0, 0, pair, 2);
+      y.unpin();
+    } finally {
+      x.unpin();
     }
     return new EagerTensor(takeResult());
   }

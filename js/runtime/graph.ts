@@ -11,7 +11,6 @@ import { watching } from './observer.js';
 import { Operand } from '../tensor/operand.js';
 import { GraphTensor, Operation } from './operation.js';
 import { staged, stagePointers, stageText } from '../engine/stage.js';
-import type { Variable } from './variable.js';
 
 /**
  * Ops and the tensors between them. It holds no values: a Session computes those.
@@ -53,8 +52,8 @@ export class Graph {
     return this;
   }
 
-  /** @internal Told of each variable that an op is about to use. */
-  noteUse?(variable: Variable): void;
+  /** @internal Told of the inputs of an op that is about to be added. */
+  noteUse?(inputs: readonly Operand[]): void;
 
   /** @internal */
   get pointer(): Pointer {

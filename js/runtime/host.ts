@@ -20,6 +20,10 @@ export class Borrowed extends Tensor {
     this.dtype = dtypeAt(pointer);
   }
 
+  pin(): Pointer {
+    return this.pointer;
+  }
+
   get shape(): PartialShape {
     return shapeAt(this.pointer);
   }

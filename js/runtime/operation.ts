@@ -172,6 +172,11 @@ export class GraphTensor extends Tensor {
     return this.op.graph.pointer && this.#tensor;
   }
 
+  /** @internal */
+  pin(): Pointer {
+    return this.pointer;
+  }
+
   get name(): string {
     return `${this.op.name}:${this.valueIndex}`;
   }

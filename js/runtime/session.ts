@@ -17,8 +17,9 @@ import { flattenNest, isPlainObject, packNest, type Nest } from '../base/nest.js
 import { watching } from './observer.js';
 import { Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
 import { GraphTensor, Operation } from './operation.js';
-import { staged, stageDoubles, stagePointers } from '../engine/stage.js';
+import { staged, stageDoubles } from '../engine/stage.js';
 import { withTemporaries } from '../tensor/ownership.js';
+import { withAllPinned } from '../memory/pin.js';
 
 export type Fetch = Operand | Operation | Composite | string;
 /** Values for tensors of the graph: a Map, an array of pairs, or an object keyed by tensor name. */
@@ -151,20 +152,14 @@ export class Session {
     const targets = elements.filter((element) => element instanceof Operation);
     const results = withTemporaries(() => {
       const feeds = within(null, () => feedEntries(feedDict).flatMap((entry) => this.#feeds(entry)));
-      staged(() => {
-        const items = [
-          ...fetches,
-          ...feeds.map(([tensor]) => tensor),
-          ...feeds.map(([, value]) => value),
-          ...targets,
-        ];
-        engine.runSession(
-          this.#handle.pointer,
-          stagePointers(items),
-          fetches.length,
-          feeds.length,
-          targets.length,
-        );
+      const items = [
+        ...fetches,
+        ...feeds.map(([tensor]) => tensor),
+        ...feeds.map(([, value]) => value),
+        ...targets.map(({ pointer }) => pointer),
+      ];
+      withAllPinned(items, (list) => {
+        engine.runSession(this.#handle.pointer, list, fetches.length, feeds.length, targets.length);
       });
       const computed = takeResults();
       watching.observer?.ran(this, fetches, feeds);

@@ -16,6 +16,7 @@ import { areCompatible, isFullyKnown, shapeText, type PartialShape } from '../ba
 import { noteVariableRead } from './variable-reads.js';
 import { withTemporaries } from '../tensor/ownership.js';
 import { textAt } from '../engine/transfer.js';
+import { withPinned } from '../memory/pin.js';
 
 export type Update = 'Assign' | 'AssignAdd' | 'AssignSub';
 type UpdateArguments = [value: TensorLike, useLocking?: boolean | null | { name?: string }, name?: string];
@@ -82,14 +83,18 @@ export class EagerVariable extends Variable {
     this.dtype = value.dtype;
     this.shape = shape;
     const whenGone = `the variable '${name}' was disposed. Dispose of it later, or not at all`;
-    this.#handle = new ParkingHandle(engine.makeVariable(value.pointer), whenGone, itself);
-    this.#handle.unpin();
+    this.#handle = new ParkingHandle(withPinned(value, engine.makeVariable), whenGone, itself);
+    this.#handle.admit();
   }
 
   /** @internal */
-  get pointer(): Pointer {
-    context.graph?.noteUse?.(this);
-    return this.#handle.pointer;
+  pin(): Pointer {
+    return this.#handle.pin();
+  }
+
+  /** @internal */
+  override unpin(): void {
+    this.#handle.unpin();
   }
 
   /** @internal */
@@ -110,12 +115,12 @@ export class EagerVariable extends Variable {
       const attrs = type === 'Assign' ? { validate_shape: isFullyKnown(this.shape) } : undefined;
       opNode(`${type}VariableOp`, [this, tensor], attrs, name);
     });
-    if (!isFullyKnown(this.shape) || this.dtype === 'string') this.#handle.unpin();
+    if (!isFullyKnown(this.shape) || this.dtype === 'string') this.#handle.admit();
     return this;
   }
 
   numpy(): NDArray {
-    return NDArray.from(this.pointer);
+    return withPinned(this, (tensor) => NDArray.from(tensor));
   }
 
   dispose(): void {
@@ -123,7 +128,7 @@ export class EagerVariable extends Variable {
   }
 
   toString(): string {
-    const value = onOwnLine(textAt(this.pointer, 'repr'));
+    const value = onOwnLine(withPinned(this, (tensor) => textAt(tensor, 'repr')));
     return `<tf.Variable '${this.name}' shape=${shapeText(this.shape).replaceAll('?', 'None')} dtype=${this.dtype}, numpy=${value}>`;
   }
 }
@@ -172,8 +177,7 @@ export class GraphVariable extends Variable {
   }
 
   /** @internal */
-  get pointer(): Pointer {
-    context.graph?.noteUse?.(this);
+  pin(): Pointer {
     return this.ref.pointer;
   }
 

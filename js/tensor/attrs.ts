@@ -9,8 +9,13 @@ import { NDArray } from './ndarray.js';
 import { ATTR_KINDS, type AttrKind, type AttrSpec, type OpSpec } from '../engine/op-table.js';
 import { asPartialShape, type PartialShape } from '../base/shape.js';
 import { encodeText, intern, stageBytes, stageCopy, stageDoubles } from '../engine/stage.js';
+import { Operand } from './operand.js';
+import { withPinned } from '../memory/pin.js';
 
-/** By TensorFlow's names. One that is null or undefined takes its default. A tensor or function is `{ pointer }`. */
+/**
+ * By TensorFlow's names. One that is null or undefined takes its default. A tensor or function is `{ pointer }`, or
+ * else a tensor that the caller keeps pinned.
+ */
 export type Attrs = Readonly<Record<string, unknown>>;
 
 function writeInt64(address: Pointer, value: number | bigint): void {
@@ -61,6 +66,7 @@ function stagePayload(kind: AttrKind, value: unknown): [count: number, address: 
   if (kind === 'shapes' && Array.isArray(value)) {
     return ints(value.map(asPartialShape).flatMap((shape) => [shape?.length ?? -1, ...sizesOf(shape)]));
   }
+  if (kind === 'tensor' && value instanceof Operand) return [0, withPinned(value, (pointer) => pointer)];
   const pointer = kind === 'tensor' || kind === 'func' ? (value as { pointer?: unknown }).pointer : undefined;
   return isNumber(pointer) ? [0, pointer] : undefined;
 }

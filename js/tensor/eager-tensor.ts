@@ -5,15 +5,9 @@ import { NDArray } from './ndarray.js';
 import { Tensor } from './operand.js';
 import { admit, endLease, Lease, now, readmit, touch, type Resident } from '../memory/residency.js';
 import { shapeText, type Shape } from '../base/shape.js';
-import {
-  bytesAt,
-  dtypeAt,
-  readRaw,
-  shapeAt,
-  textAt,
-  uploadRaw,
-  type RawElements,
-} from '../engine/transfer.js';
+import { isRetainedByCore, Parked } from '../memory/parked.js';
+import { withPinned } from '../memory/pin.js';
+import { borrow, declareTensor, dtypeAt, shapeAt, textAt } from '../engine/transfer.js';
 
 /** TensorFlow starts a value of several lines on a line of its own. */
 export const onOwnLine = (text: string): string => (text.includes('\n') ? `\n${text}` : text);
@@ -39,7 +33,7 @@ export class EagerTensor extends Tensor implements Resident {
   /** @internal */
   declare private knownShape: Shape | null;
   /** @internal */
-  declare private parked: { id: number; raw: RawElements } | null;
+  declare private parked: { id: number; elements: Parked } | null;
 
   /** @internal Takes over the reference. */
   constructor(pointer: Pointer) {
@@ -51,18 +45,24 @@ export class EagerTensor extends Tensor implements Resident {
     this.address = pointer;
     this.knownShape = null;
     this.parked = null;
-    admit(this.lease, bytesAt(pointer, this.dtype));
+    admit(this.lease, engine.hold(pointer) >>> 0);
   }
 
   /** @internal */
-  get pointer(): Pointer {
+  pin(): Pointer {
     if (this.address) touch(this.lease);
     else this.restore();
+    this.lease.pins++;
     return this.address;
   }
 
+  /** @internal */
+  override unpin(): void {
+    this.lease.pins--;
+  }
+
   get shape(): Shape {
-    return (this.knownShape ??= shapeAt(this.pointer) as Shape);
+    return (this.knownShape ??= withPinned(this, shapeAt) as Shape);
   }
 
   get isDisposed(): boolean {
@@ -71,10 +71,16 @@ export class EagerTensor extends Tensor implements Resident {
 
   /** @internal */
   park(): void {
-    this.knownShape ??= shapeAt(this.address) as Shape;
-    this.parked = { id: engine.tensorIdentity(this.address), raw: readRaw(this.address) };
-    engine.release(this.address);
+    const { address } = this;
+    // Nothing would be freed, and a graph knows what it captured by the address.
+    if (isRetainedByCore(address)) return;
+    this.knownShape ??= shapeAt(address) as Shape;
+    const elements = Parked.claim(address);
+    this.parked = { id: engine.tensorIdentity(address), elements };
     this.address = 0;
+    endLease(this.lease);
+    engine.drop(address);
+    elements.park();
   }
 
   /** @internal */
@@ -84,30 +90,36 @@ export class EagerTensor extends Tensor implements Resident {
         `this ${this.dtype} tensor was disposed, by dispose(), using or tf.tidy. Dispose of it later or not at all, or return it from the tidy`,
       );
     }
-    this.address = uploadRaw(this.dtype, this.shape, this.parked.raw);
-    engine.setTensorIdentity(this.address, this.parked.id);
-    this.parked = null;
-    readmit(this.lease);
+    const { id, elements } = this.parked;
+    borrow(declareTensor(this.dtype, this.shape), (tensor) => {
+      const copied = elements.restore(tensor);
+      engine.setTensorIdentity(tensor, id);
+      engine.hold(engine.retain(tensor));
+      this.address = tensor;
+      this.parked = null;
+      readmit(this.lease, copied);
+    });
   }
 
   /** @internal The same value, to tapes as well, but disposed of separately. */
   alias(): EagerTensor {
-    return new EagerTensor(engine.retain(this.pointer));
+    return new EagerTensor(withPinned(this, engine.retain));
   }
 
   numpy(): NDArray {
-    return NDArray.from(this.pointer);
+    return withPinned(this, (tensor) => NDArray.from(tensor));
   }
 
   dispose(): void {
     endLease(this.lease);
-    engine.release(this.address);
+    engine.drop(this.address);
     this.address = 0;
+    this.parked?.elements.abandon();
     this.parked = null;
   }
 
   toString(): string {
-    return `tf.Tensor(${onOwnLine(textAt(this.pointer, 'str'))}, shape=${shapeText(this.shape)}, dtype=${this.dtype})`;
+    return `tf.Tensor(${onOwnLine(withPinned(this, (tensor) => textAt(tensor, 'str')))}, shape=${shapeText(this.shape)}, dtype=${this.dtype})`;
   }
 
   toJSON(): unknown {

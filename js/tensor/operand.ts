@@ -14,8 +14,8 @@ export abstract class Operand {
   abstract readonly dtype: DType;
   /** In a graph an unknown size is null, and so is a shape of unknown rank. */
   abstract readonly shape: PartialShape;
-  /** @internal The core's Tensor. Read it last before a call: making a tensor may move an eager one. */
-  abstract readonly pointer: Pointer;
+  /** @internal The core's Tensor, which stays in place until `unpin`. Use it through js/memory/pin.ts. */
+  abstract pin(): Pointer;
   /** @internal Its value, as the next op should see it. */
   abstract asTensor(): Tensor;
   /** A copy of the elements. Only eager values have any. */
@@ -23,6 +23,11 @@ export abstract class Operand {
   /** Frees an eager value's memory now. This is never required. */
   abstract dispose(): void;
   abstract toString(): string;
+
+  /** @internal */
+  unpin(): void {
+    // Only eager values are ever parked.
+  }
 
   /** The number of axes, or null if it is unknown. */
   get ndim(): number | null {

@@ -131,7 +131,12 @@ export const getOrCreateGlobalStep = keywords('getOrCreateGlobalStep(graph?)', (
   let step = getGlobalStep(graph);
   if (step) return step;
   step = within(given ?? context.graph, () =>
-    nameScope(null, () => makeVariable(() => zeros([], 'int64'), { name: 'global_step', trainable: false })),
+    nameScope(null, () =>
+      makeVariable(
+        libraryFunction(() => zeros([], 'int64')),
+        { name: 'global_step', trainable: false },
+      ),
+    ),
   );
   graph.addToCollection(GraphKeys.GLOBAL_STEP, step);
   return step;
@@ -170,3 +175,4 @@ export const exponentialDecay = api(
     }),
 );
 export { Saver } from './saver.js';
+import { libraryFunction } from '../tensor/ownership.js';

@@ -3,12 +3,15 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/host.h"
 
 // Leaves room below 4 GB for the allocator's own rounding.
 static const uint64_t MAX_BLOCK = 0xFFFF0000U;
 
 void *allocate(uint64_t bytes) {
   void *result = bytes > MAX_BLOCK ? NULL : malloc(bytes ? (size_t)bytes : 1);
+  if (!result && bytes <= MAX_BLOCK && !failed() && host_make_room())
+    result = malloc(bytes ? (size_t)bytes : 1);
   if (!result) {
     fail_for(ERROR_RESOURCE_EXHAUSTED, REASON_OUT_OF_MEMORY,
              "out of memory when asking for %llu bytes. WebAssembly holds 4 GB in all",

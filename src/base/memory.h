@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 // Sizes are 64-bit so that a product of counts cannot wrap on its way here. Each gives NULL, with a
-// ResourceExhausted error, on failure. Release with free().
+// ResourceExhausted error, on failure. Release with free(). Before it fails, it has the facade park what is
+// not pinned, which may end any buffer that the caller has no reference to.
 void *allocate(uint64_t bytes);
 void *allocate_zeroed(uint64_t count, size_t size);
 char *copy_string(const char *text);

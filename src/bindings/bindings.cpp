@@ -1,5 +1,5 @@
-// The only C++: it hands C functions to embind. It names no op. Only apply_op and release, which every
-// eager op calls, are exported directly (see the Makefile): embind's invokers would add a third to a tiny
+// The only C++: it hands C functions to embind. It names no op. Only the functions that every
+// eager op calls are exported directly (see the Makefile): embind's invokers would add a third to a tiny
 // op's time.
 #include <emscripten/bind.h>
 
@@ -17,6 +17,7 @@ static_assert(offsetof(Tensor, dtype) == 8 && offsetof(Tensor, data) == 12 &&
 static_assert(offsetof(Tensor, output_index) == 20 && offsetof(Tensor, is_variable) == 24);
 static_assert(offsetof(Tensor, shape) == 28 && offsetof(String, length) == 8 &&
               offsetof(String, bytes) == 12);
+static_assert(offsetof(Tensor, buffer) == 96 && offsetof(Tensor, holders) == 112);
 static_assert(offsetof(OpDef, signature) == 4 && offsetof(OpDef, gradient) == 16 &&
               offsetof(OpDef, flags) == 22);
 static_assert(offsetof(OpCall, attrs) == 4 && offsetof(OpCall, inputs) == 12 && offsetof(OpCall, name) == 28);
@@ -63,11 +64,14 @@ EMSCRIPTEN_BINDINGS(tensorscope) {
   bind<error_was_running>("errorWasRunning");
   bind<results_address>("resultsAddress");
   bind<buffer_total_bytes>("bufferBytes");
+  bind<buffer_held_bytes>("heldBytesAddress");
 
   bind<parallel_configure>("configureThreads");
   bind<parallel_ready_workers>("readyThreads");
 
   bind<make_tensor>("makeTensor");
+  bind<declare_tensor>("declareTensor");
+  bind<tensor_view>("viewTensor");
   bind<make_variable>("makeVariable");
   bind<make_string>("makeString");
   bind<seal_tensor>("sealTensor");

@@ -25,6 +25,7 @@ void call_function(const Function *function, Session *session, Graph *graph, Ten
 
 // `sizes` are doubles, so that the facade's numbers arrive whole and are refused by name.
 Tensor *make_tensor(DType dtype, const double *sizes, int rank);
+Tensor *declare_tensor(DType dtype, const double *sizes, int rank);
 Tensor *make_variable(const Tensor *value);
 void refine_shape(Tensor *output, const double *sizes, int rank);
 // Captures a variable under its declared shape, which may say less than its present one.

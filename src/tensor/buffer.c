@@ -8,9 +8,9 @@ static uint32_t total_bytes;
 
 uint32_t buffer_total_bytes(void) { return total_bytes; }
 
-static uint64_t held_bytes;
+static double held_bytes;
 
-double buffer_held_bytes(void) { return (double)held_bytes; }
+const double *buffer_held_bytes(void) { return &held_bytes; }
 
 static uint32_t bytes_with_strings(const Buffer *buffer) {
   uint64_t bytes = buffer->bytes;
@@ -73,11 +73,14 @@ void buffer_seal(Buffer *buffer) {
   for (uint32_t i = 0; i < buffer->boxed_count; i++) retain(((void **)buffer->data)[i]);
 }
 
+static void string_destroy(void *string) { total_bytes -= sizeof(String) + ((String *)string)->length; }
+
 String *string_new(const char *bytes, uint64_t length) {
-  String *string = object_new(sizeof *string + length + 1, NULL);
+  String *string = object_new(sizeof *string + length + 1, string_destroy);
   if (!string) return NULL;
   string->header.refs = 0;
   string->length = (uint32_t)length;
+  total_bytes += sizeof *string + string->length;
   if (bytes) memcpy(string->bytes, bytes, (size_t)length);
   return string;
 }

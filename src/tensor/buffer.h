@@ -20,11 +20,11 @@ typedef struct {
 Buffer *buffer_new(DType dtype, size_t count);
 Buffer *buffer_for_bytes(uint64_t bytes);
 
-// Of all the buffers that there are.
+// Of all the buffers and strings that there are.
 uint32_t buffer_total_bytes(void);
 
-// Of those that held tensors have, each counted once.
-double buffer_held_bytes(void);
+// Of those that held tensors have, each counted once. The facade reads it in place.
+const double *buffer_held_bytes(void);
 // A held tensor of this dtype takes the buffer, or gives it up. Both accept NULL.
 void buffer_hold(Buffer *buffer, DType dtype);
 void buffer_unhold(Buffer *buffer);

@@ -98,9 +98,9 @@ bool tensor_make_writable(Tensor *variable) {
   return true;
 }
 
-double tensor_hold(Tensor *tensor) {
+uint32_t tensor_hold(Tensor *tensor) {
   if (!tensor->holders++) buffer_hold(tensor->buffer, tensor->dtype);
-  return buffer_held_bytes();
+  return tensor->buffer ? tensor->buffer->held_bytes : 0;
 }
 
 void tensor_drop(Tensor *tensor) {

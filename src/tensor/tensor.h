@@ -44,9 +44,9 @@ void tensor_share(Tensor *tensor, const Tensor *source);
 bool tensor_make_writable(Tensor *variable);
 
 // Marks a reference as held by an eager tensor, a variable or a tape: one that the facade can park. Until it
-// is dropped or the tensor ends, whichever buffer the tensor has counts in buffer_held_bytes, which this
-// gives.
-double tensor_hold(Tensor *tensor);
+// is dropped or the tensor ends, whichever buffer the tensor has counts in buffer_held_bytes. Gives that
+// buffer's bytes.
+uint32_t tensor_hold(Tensor *tensor);
 // Releases a held reference. Accepts NULL.
 void tensor_drop(Tensor *tensor);
 

@@ -5,13 +5,19 @@ import * as tf from 'tensorscope';
 import { refuses } from '../support/expect.mjs';
 import { isSoak, MB, occupy } from './support.mjs';
 
+function addressOf(tensor) {
+  const address = tensor.pin();
+  tensor.unpin();
+  return address;
+}
+
 const sessions = [occupy(2048 * MB)];
 // Small things would otherwise go in the gaps that were left below.
-while (tf.constant(1).pointer < 2 ** 31) tf.Variable(1);
+while (addressOf(tf.constant(1)) < 2 ** 31) tf.Variable(1);
 after(() => sessions[0].close());
 
 test('new tensors lie above 2 GB', () => {
-  assert.ok(tf.zeros([1000]).pointer > 2 ** 31);
+  assert.ok(addressOf(tf.zeros([1000])) > 2 ** 31);
 });
 
 test('a block that would end past 4 GB is refused', () => {

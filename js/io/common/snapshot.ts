@@ -6,6 +6,7 @@ import { Operand, type TensorLike } from '../../tensor/operand.js';
 import type { Shape } from '../../base/shape.js';
 import { withTemporaries } from '../../tensor/ownership.js';
 import { readRaw, type RawElements } from '../../engine/transfer.js';
+import { withPinned } from '../../memory/pin.js';
 
 /** A tensor as files hold it: row-major, little-endian, and exact to the bit. */
 export interface Stored {
@@ -30,6 +31,6 @@ export function snapshot(value: TensorLike): Stored {
   if (value instanceof Operand && 'graph' in value) value.numpy();
   return eagerly(() => {
     const tensor = convert(value);
-    return { dtype: tensor.dtype, shape: tensor.shape as Shape, raw: readRaw(tensor.pointer) };
+    return { dtype: tensor.dtype, shape: tensor.shape as Shape, raw: withPinned(tensor, readRaw) };
   });
 }

@@ -13,6 +13,7 @@ import { asGraphDef } from './check.js';
 import type { AttrValue, AttrValues, FunctionDef, GraphDef, NodeDef } from './graph-def.js';
 import { slotsOf, sources, type Library } from './import-nodes.js';
 import { writeBinary } from './write-binary.js';
+import { withAllPinned } from '../../memory/pin.js';
 
 /** TensorFlow 1.14's, so that it and every later one accept the file. */
 const PRODUCER = 38;
@@ -158,13 +159,13 @@ function exportGraph(graph: Graph): GraphDef {
     .getOperations()
     .map((op) => exporter.node(op, (tensor) => tensor.name.replace(/:0$/, '')));
   // What a traced function took from eager code is frozen at its present value.
-  // Reading a variable's pointer brings back elements that were parked.
-  if (graph instanceof Body) Array.from(graph.variables, (variable) => variable.pointer);
-  readList(graph.pointer + GRAPH.captures, 8, (at) => {
-    const [outside, { name }] = [u32(at), graph.tensorAt(u32(at + 4)).op];
-    if (u32(outside + TENSOR.data))
-      node[node.findIndex((def) => def.name === name)] = constantDef(name, outside);
-  });
+  withAllPinned(graph instanceof Body ? [...graph.variables] : [], () =>
+    readList(graph.pointer + GRAPH.captures, 8, (at) => {
+      const [outside, { name }] = [u32(at), graph.tensorAt(u32(at + 4)).op];
+      if (u32(outside + TENSOR.data))
+        node[node.findIndex((def) => def.name === name)] = constantDef(name, outside);
+    }),
+  );
   return { node, library: { function: exporter.functions }, versions: { producer: PRODUCER } };
 }
 

@@ -8,6 +8,7 @@ import type { Operand } from '../../tensor/operand.js';
 import type { Operation } from '../../runtime/operation.js';
 import { RESOURCE, type FunctionDef, type GraphDef, type NodeDef } from './graph-def.js';
 import { MissingOps, NodeImporter, type Library } from './import-nodes.js';
+import { withPinned } from '../../memory/pin.js';
 
 export class FunctionLibrary implements Library {
   readonly defs: Map<string | undefined, FunctionDef>;
@@ -23,10 +24,13 @@ export class FunctionLibrary implements Library {
     if (!def) throw new NotFoundError(`its function '${name}' is not in the graph's library`);
     const args = inputs.slice(caller.op.endsWith('If') ? 1 : 0);
     // A loop's values may change their shapes, and a branch may be meant for other ones.
-    const kinds = args.map(({ dtype, shape, pointer }, i) => ({
-      dtype,
-      shape: caller.op.endsWith('Call') ? shape : null,
-      isVariable: def.signature?.inputArg?.[i]?.type === RESOURCE ? u32(pointer + TENSOR.isVariable) : 0,
+    const kinds = args.map((arg, i) => ({
+      dtype: arg.dtype,
+      shape: caller.op.endsWith('Call') ? arg.shape : null,
+      isVariable:
+        def.signature?.inputArg?.[i]?.type === RESOURCE
+          ? withPinned(arg, (pointer) => u32(pointer + TENSOR.isVariable))
+          : 0,
     }));
     const key = JSON.stringify([name, kinds]);
     if (!this.#built.has(key)) {

@@ -11,7 +11,7 @@ import { keywords } from '../../tensor/keywords.js';
 import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import type { GraphTensor } from '../../runtime/operation.js';
 import { asShape, elementCount, shapeText, type PartialShape, type Shape } from '../../base/shape.js';
-import { tidy } from '../../tensor/tidy.js';
+import { withTemporaries } from '../../tensor/ownership.js';
 import { readLiteral, uploadLiteral, type Literal } from '../../tensor/values.js';
 
 function literalOfValue(value: TensorLike): Literal {
@@ -86,7 +86,7 @@ export function paddedConstant(
 export const convertToTensor = keywords(
   'convertToTensor(value, dtype?, dtypeHint?, name?)',
   (value: TensorLike, dtype?: DType, dtypeHint?: DType, name?: string): Tensor =>
-    tidy(() => {
+    withTemporaries(() => {
       try {
         return convert(value, { dtype, hint: dtypeHint && asDType(dtypeHint), name });
       } catch (error) {

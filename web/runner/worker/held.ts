@@ -2,15 +2,16 @@ import { engine, type Pointer } from '../../../js/engine/engine.js';
 import { NDArray } from '../../../js/tensor/ndarray.js';
 import type { Operand } from '../../../js/tensor/operand.js';
 import { bytesAt } from '../../../js/engine/transfer.js';
+import { withPinned } from '../../../js/memory/pin.js';
 
 /** A reference to an eager value that copies nothing, outlives `dispose`, and does not count in `tf.memory()`. */
 export class Held {
   readonly bytes: number;
   readonly #pointer: Pointer;
 
-  constructor({ pointer }: Operand) {
-    this.#pointer = engine.retain(pointer);
-    this.bytes = bytesAt(pointer);
+  constructor(value: Operand) {
+    this.#pointer = withPinned(value, engine.retain);
+    this.bytes = withPinned(value, bytesAt);
   }
 
   numpy(): NDArray {

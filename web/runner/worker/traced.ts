@@ -11,6 +11,7 @@ import { NDArray } from '../../../js/tensor/ndarray.js';
 import type { GraphTensor } from '../../../js/runtime/operation.js';
 import { tidy } from '../../../js/tensor/tidy.js';
 import { EagerVariable } from '../../../js/runtime/variable.js';
+import { withPinned } from '../../../js/memory/pin.js';
 
 export type Feeds = Map<GraphTensor, NDArray | Borrowed>;
 
@@ -36,8 +37,8 @@ export function capturesOf(graph: Graph): Map<GraphTensor, Capture> {
   if (!(graph instanceof Body)) return captures;
   for (const variable of graph.variables) {
     try {
-      // Asking for the pointer brings a parked variable's elements back.
-      if (!variable.pointer) continue;
+      // Brings a parked variable's elements back.
+      withPinned(variable, () => null);
     } catch {
       // It was disposed of.
     }
@@ -64,7 +65,7 @@ export function withVariables<R>(given: Map<GraphTensor, NDArray>, use: (feeds: 
       if (!tensor.graph.buildingFunction || !holdsVariable(tensor)) continue;
       within(null, () => {
         tidy(() => void copies.push(new EagerVariable(convert(value), tensor.name, false)));
-        feeds.set(tensor, new Borrowed((copies.at(-1) as EagerVariable).pointer));
+        feeds.set(tensor, new Borrowed((copies.at(-1) as EagerVariable).pin()));
       });
     }
     return use(feeds);
