@@ -9,6 +9,8 @@ import type { TensorLike } from '../tensor/operand.js';
 import { EagerVariable, type Variable } from '../runtime/variable.js';
 import { snapshot, type Stored } from './common/snapshot.js';
 import type { FileBytes, FileSource } from './common/file-types.js';
+import type { EmptyValue } from './tensors/csv-cells.js';
+import type { ByColumn } from './tensors/csv-options.js';
 
 export type { FileBytes, FileSource };
 type Path = string | URL;
@@ -96,7 +98,7 @@ export const saveSafetensors = keywords(
  * await tf.io.loadCsv(new Blob(['a;b\n1,5;2'])); // [[1.5 2. ]]
  */
 export const loadCsv = keywords(
-  'loadCsv(source, dtype?, columns?, skipRows?, delimiter?, decimal?)',
+  'loadCsv(source, dtype?, columns?, skipRows?, delimiter?, decimal?, empty?, header?)',
   async (
     source: FileSource,
     dtype: DType = 'float32',
@@ -104,7 +106,31 @@ export const loadCsv = keywords(
     skipRows?: number,
     delimiter?: string,
     decimal?: '.' | ',',
-  ): Promise<NDArray> => (await formats()).loadCsv(source, { dtype, columns, skipRows, delimiter, decimal }),
+    empty?: ByColumn<EmptyValue>,
+    header?: boolean,
+  ): Promise<NDArray> =>
+    (await formats()).loadCsv(source, { dtype, columns, skipRows, delimiter, decimal, empty, header }),
+);
+
+/**
+ * Reads a table's columns as vectors, by the header's names. Each is float32 or string, unless `dtype` says otherwise.
+ * @example
+ * const file = new Blob(['name,age\nAda,36\nBo,']);
+ * const { name, age } = await tf.io.loadCsvColumns(file, { dtype: { age: tf.int32 }, empty: -1 });
+ */
+export const loadCsvColumns = keywords(
+  'loadCsvColumns(source, dtype?, columns?, skipRows?, delimiter?, decimal?, empty?, header?)',
+  async (
+    source: FileSource,
+    dtype?: ByColumn<DType>,
+    columns?: readonly (string | number)[],
+    skipRows?: number,
+    delimiter?: string,
+    decimal?: '.' | ',',
+    empty?: ByColumn<EmptyValue>,
+    header?: boolean,
+  ): Promise<Record<string, NDArray>> =>
+    (await formats()).loadCsvColumns(source, { dtype, columns, skipRows, delimiter, decimal, empty, header }),
 );
 
 /**

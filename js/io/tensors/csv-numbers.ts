@@ -39,10 +39,14 @@ export function spell(cell: string, decimal: DecimalMark): string | undefined {
 
 export const isNumber = (cell: string): boolean => (spell(cell, '.') ?? spell(cell, ',')) !== undefined;
 
+/** What R, pandas, spreadsheets and people write for no value. */
+export const isMissing = (cell: string): boolean => /^(#?n\/?a|null|none|[-?])?$/i.test(cell);
+
 /** A number, or what stands in a number's place: a slip such as 1.2.3, a price, a date, a missing value. */
 export const isDatum = (cell: string): boolean =>
   isNumber(cell) ||
-  /^(?:[-+($€£ ]*\d[^a-z]*[a-z]?[^a-z]*|n\/?a|null|none|[-?]|#[a-z/0]+[!?]|#n\/a)$/i.test(cell);
+  (cell !== '' && isMissing(cell)) ||
+  /^(?:[-+($€£ ]*\d[^a-z]*(?:[a-z][^a-z]*)?|#[a-z/0]+[!?])$/i.test(cell);
 
 /** The element for a spelled number, or undefined if the dtype cannot hold it. */
 export function elementOf(spelled: string, dtype: DType): number | bigint | undefined {

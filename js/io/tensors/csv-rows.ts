@@ -1,7 +1,17 @@
-// Cuts a file's text into rows and cells, and finds the separator.
+// Cuts text into rows and cells. It keeps no state, so a large file can be given a run of whole rows at a time.
 import Papa from 'papaparse';
-import { isDatum } from './csv-numbers.js';
 import { refuse } from './stored.js';
+
+/** How a file is written. */
+export interface Dialect {
+  delimiter: string;
+  /** Whether spaces follow each delimiter, and so are no part of the cells. */
+  isPadded: boolean;
+  /** Is shown each line at which a row could start. */
+  isComment: (line: string) => boolean;
+  /** Whether a comment may follow a row of numbers, as in NumPy. */
+  hasTrailingComments: boolean;
+}
 
 export interface Row {
   /** Counted from 1, as an editor does. */
@@ -9,38 +19,72 @@ export interface Row {
   cells: string[];
 }
 
-/** The comma comes late because it is also a decimal mark, and the space last because it follows other separators. */
-const DELIMITERS = ['\t', ';', '|', ',', ' '];
-const SAMPLE_ROWS = 200;
-
-/** The rows that are not blank. */
-export function parseRows(text: string, delimiter: string, firstLine: number, preview = 0): Row[] {
-  const rows: Row[] = [];
-  let [line, cursor] = [firstLine, 0];
-  Papa.parse<string[]>(text, {
-    delimiter,
-    newline: '\n',
-    step({ data, errors, meta }, parser) {
-      if (errors.length && !preview)
-        refuse(`line ${line}: a quote is not closed, or text follows it. Within quotes, write a quote twice`);
-      const cells = delimiter === ' ' ? data.filter(Boolean) : data;
-      if (cells.some((cell) => cell.trim())) rows.push({ line, cells });
-      for (; cursor < meta.cursor; cursor++) if (text[cursor] === '\n') line++;
-      if (preview && rows.length >= preview) parser.abort();
-    },
-  });
-  return rows;
+/** A row before it is cut into cells. It has several lines if a quoted cell does. */
+export interface RowText {
+  line: number;
+  text: string;
 }
 
-/** The first separator that splits most rows of data. Undefined if none does, as in a single column. */
-export function findDelimiter(text: string, ofText: boolean): string | undefined {
-  return DELIMITERS.find((delimiter) => {
-    if (ofText && delimiter === ' ') return false;
-    const rows = parseRows(text, delimiter, 1, SAMPLE_ROWS);
-    const data = ofText ? rows : rows.filter(({ cells }) => cells.some((cell) => isDatum(cell.trim())));
-    // A lone 1,5 among single cells may be a ragged row, so it must not pass as one number unasked.
-    const isSplit = ({ cells }: Row) => cells.length > 1 && cells.every(isDatum);
-    if (delimiter === ',' && data.some(isSplit)) return true;
-    return 2 * data.filter(({ cells }) => cells.length > 1).length > data.length;
+export const LINE_END = /\r\n?|\n/g;
+const QUOTED = '"[^"]*"(?:"[^"]*")*';
+const WORD = new RegExp(`${QUOTED}|[^ ]+`, 'g');
+
+export const cellAt = (row: Row, column: number): string => row.cells[column]?.trim() ?? '';
+export const placeOf = (row: Row, column: number): string => `line ${row.line}, column ${column + 1}`;
+
+/** Finds quoted cells. A quote opens one only at the start of a line or after one of the delimiters. */
+export function quotedCells(delimiters: string, isPadded = false): RegExp {
+  const delimiter = `[${delimiters.replace(/[\\\]^-]/g, '\\$&')}]${isPadded ? ' *' : ''}`;
+  return new RegExp(`(?=")(?<=^|[\\r\\n]|${delimiter})${QUOTED}`, 'g');
+}
+
+/** Leaves out empty lines and comments. Line ends may be mixed, and those within quotes stay as they are. */
+export function* rowTexts(
+  text: string,
+  quoted: RegExp,
+  isComment: Dialect['isComment'],
+  firstLine = 1,
+): Generator<RowText> {
+  const oneLine = /[^\r\n]*/y;
+  const wholeRow = new RegExp(`(?:[^"\\r\\n]+|${quoted.source}|")*`, 'y');
+  for (let at = 0, line = firstLine; at < text.length; line++) {
+    oneLine.lastIndex = wholeRow.lastIndex = at;
+    let taken = oneLine.exec(text)?.[0] ?? '';
+    if (taken && !isComment(taken)) {
+      if (taken.includes('"')) taken = wholeRow.exec(text)?.[0] ?? '';
+      yield { line, text: taken };
+      line += taken.match(LINE_END)?.length ?? 0;
+    }
+    at += taken.length;
+    at += text.startsWith('\r\n', at) ? 2 : 1;
+  }
+}
+
+/** After anything but numbers, a # may be part of the text. */
+const withoutComment = (text: string): string => /^([-+.,;|\s\deE]*\d) +#(?: |$)/.exec(text)?.[1] ?? text;
+
+/** The rows that are not blank. A quoted empty cell is there on purpose, so its row is not blank. */
+export function parseRows(text: string, dialect: Dialect, firstLine = 1): Row[] {
+  const { delimiter, isPadded, isComment, hasTrailingComments } = dialect;
+  const quoted = quotedCells(delimiter, isPadded);
+  const texts = [...rowTexts(text, quoted, isComment, firstLine)];
+  const quotedOrSpaces = new RegExp(`${quoted.source}| +`, 'g');
+  const tidied = texts.map((row) => {
+    const kept = hasTrailingComments && row.text.includes('#') ? withoutComment(row.text) : row.text;
+    if (delimiter === ' ') return (kept.match(WORD) ?? []).join(' ');
+    if (!isPadded) return kept;
+    return kept.replace(quotedOrSpaces, (found, at: number) =>
+      found.startsWith(' ') && kept[at - 1] === delimiter ? '' : found,
+    );
+  });
+  const { data, errors } = Papa.parse<string[]>(tidied.join('\n'), { delimiter, newline: '\n' });
+  if (errors[0]) {
+    refuse(
+      `line ${texts[errors[0].row ?? 0]?.line}: a quote is not closed, or text follows it. Within quotes, write a quote twice`,
+    );
+  }
+  return texts.flatMap((row, i) => {
+    const cells = data[i] ?? [];
+    return row.text.includes('"') || cells.some((cell) => cell.trim()) ? { line: row.line, cells } : [];
   });
 }

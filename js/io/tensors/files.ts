@@ -7,7 +7,7 @@ import type { Tensor } from '../../tensor/operand.js';
 import { blame, fileError, isLocation, nameOf, readSource } from '../common/sources.js';
 import type { FileBytes, FileSource } from '../common/file-types.js';
 import { assignAll, match, nameEagerVariables, nameVariables } from './checkpoint.js';
-import type { CsvOptions } from './csv.js';
+import type { CsvOptions } from './csv-options.js';
 import { decodeNpy, encodeNpy } from './npy.js';
 import { decodeSafetensors, encodeSafetensors } from './safetensors.js';
 import { refuse, toArray, withTensors, type Entry, type Stored } from './stored.js';
@@ -32,7 +32,7 @@ async function save(owner: string, path: unknown, encode: () => FileBytes): Prom
     refuse(`${owner}: the value comes first and the path second, but the path is ${describe(path)}`);
   const bytes = prefixErrors(owner, encode);
   if (path === undefined) return bytes;
-  const write = lastWrite.then(() => replaceFile(path, bytes));
+  const write = lastWrite.then(() => replaceFile(String(path), bytes));
   lastWrite = write.catch(() => undefined);
   await write.catch((cause: unknown) => blame(labelOf(owner, path))(fileError('write', cause)));
   return bytes;
@@ -64,8 +64,13 @@ export async function loadCsv(source: FileSource, options: CsvOptions) {
   return load('loadCsv', source, (bytes) => decodeCsv(bytes, options));
 }
 
+export async function loadCsvColumns(source: FileSource, options: CsvOptions) {
+  const { decodeCsvColumns } = await import('./csv.js');
+  return load('loadCsvColumns', source, (bytes) => decodeCsvColumns(bytes, options));
+}
+
 export async function saveCsv(stored: Stored, path: Path) {
-  const { encodeCsv } = await import('./csv.js');
+  const { encodeCsv } = await import('./csv-write.js');
   return save('saveCsv', path, () => encodeCsv(toArray(stored)));
 }
 
