@@ -3,6 +3,7 @@
 import { describe } from './describe.js';
 import { DISPOSE } from './dispose.js';
 import { FailedPreconditionError, InvalidArgumentError } from './errors.js';
+import { isPromise } from './realms.js';
 
 export interface Entered<T = undefined> {
   /** What Python's `as` would bind. */
@@ -68,7 +69,7 @@ export function runBody<A extends unknown[], R>(owner: string, body: (...args: A
     const openBefore = (openOutsideCallback = open.length);
     try {
       const result = body(...args);
-      if (!(result instanceof Promise)) return result;
+      if (!isPromise(result)) return result;
     } finally {
       leaveAllBut(openBefore);
       openOutsideCallback = outer;

@@ -11,7 +11,7 @@ export function loopRunner(memory: WebAssembly.Memory): LoopRunner {
   function compile(address: number, length: number): Loop | null {
     try {
       const bytes = new Uint8Array(memory.buffer, address, length).slice();
-      if (!(memory.buffer instanceof ArrayBuffer)) bytes[MEMORY_FLAGS_AT] = 3;
+      if (memory.buffer[Symbol.toStringTag] !== 'ArrayBuffer') bytes[MEMORY_FLAGS_AT] = 3;
       return new WebAssembly.Instance(new WebAssembly.Module(bytes), { m: { m: memory } }).exports.f as Loop;
     } catch {
       return null; // The host is out of room for code, and the ops' own loops do the work.

@@ -1,5 +1,6 @@
 // The library frees only the tensors that it made for itself. It calls every function of a user's through
 // `callUser`, and frees its own temporaries through `withTemporaries`.
+import { isMap, isSet } from '../base/realms.js';
 import { EagerTensor, userCode } from './eager-tensor.js';
 import { Operand } from './operand.js';
 import { newestLease, now } from '../memory/residency.js';
@@ -12,8 +13,7 @@ export function operandsIn(value: unknown): Set<unknown> {
   const seen = new Set([value]);
   for (const item of seen) {
     if (typeof item !== 'object' || !item || item instanceof Operand || ArrayBuffer.isView(item)) continue;
-    const children: Iterable<unknown> =
-      item instanceof Map || item instanceof Set ? item : Object.values(item);
+    const children: Iterable<unknown> = isMap(item) || isSet(item) ? item : Object.values(item);
     for (const child of children) if (typeof child === 'object') seen.add(child);
   }
   return seen;

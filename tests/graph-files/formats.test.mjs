@@ -6,6 +6,7 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import * as tf from 'tensorscope';
@@ -55,6 +56,29 @@ test('a TF.js model loads from a URL, and reports its progress', async (t) => {
   await rejects(tf.io.loadGraph(url), /edges\.bin.*404/, 'NotFoundError');
 });
 
+test("a shard's path may have a query or percent escapes", async (t) => {
+  let [files, target] = [];
+  const server = createServer(({ url }, response) => {
+    const file = files[url === target ? 'shard' : decodeURIComponent(/^\/m\/(.*)\?key=1$/.exec(url)?.[1])];
+    response.writeHead(file ? 200 : 404).end(file);
+  }).listen(0, '127.0.0.1');
+  t.after(() => server.close().closeAllConnections());
+  await once(server, 'listening');
+  for (const [path, name, request] of [
+    ['e.bin?until=12:00&to=/../x', 'e.bin', 'e.bin?until=12:00&to=/../x'],
+    ['more%2Fe%20%C3%A9.bin', 'more/e é.bin', 'more%2Fe%20%C3%A9.bin?key=1'],
+    ['100% #1.bin', '100% #1.bin', '100%25%20%231.bin?key=1'],
+    ['e%20.bin', 'e%20.bin', 'e%2520.bin?key=1'],
+  ]) {
+    const { 'edges.bin': shard, ...others } = tfjsFiles((model) => (model.weightsManifest[1].paths = [path]));
+    [files, target] = [{ ...others, shard }, `/m/${request}`];
+    const named = { ...others, [name]: shard };
+    const url = `http://127.0.0.1:${server.address().port}/m/model.json?key=1`;
+    for (const source of [url, saved(named), pathToFileURL(saved(named)), dropped(named)])
+      assertWeights(await tf.io.loadGraph(source));
+  }
+});
+
 test("a shard's path cannot leave the model's folder", async () => {
   const paths = [
     '../a.bin',
@@ -64,6 +88,13 @@ test("a shard's path cannot leave the model's folder", async () => {
     '\\\\a',
     '%2e%2E/a.bin',
     '.\t./a.bin',
+    'more%2F..%2F..%2Fa.bin',
+    '%252e%252e/a.bin',
+    '..?a',
+    '?a',
+    '%2Fa',
+    'C%3Aa',
+    'a%00',
     'file:a.bin',
     'C:a',
     ' /a',
@@ -193,6 +224,49 @@ test("the text format's other spellings give the same graph", async () => {
   for (const spelled of [text, text.replaceAll('\n', '')])
     assert.deepEqual(run(await loadText(spelled), 'c1:0'), ['é#é', "it's"]);
   await rejects(loadText('node {\n name: "a"\n op: NoOp }'), /line 3: expected a quoted string for 'op'/);
+});
+
+async function attrOf(value) {
+  return (await tf.io.readGraphDef(bytesOf(node('a', 'NoOp', [], { value })))).node[0].attr.value;
+}
+
+test('an escape in the text format ends with its string, and a wrong one is refused', async () => {
+  for (const [literal, text] of [
+    [String.raw`"\1" "1" '\x4' "1"`, '\x011\x041'],
+    [String.raw`"\303" "\251\n\?\\"`, 'é\n?\\'],
+    [String.raw`"\U0010FFFF\U0001f600\ud83d\ude00\u00e9"`, '\u{10ffff}😀😀é'],
+  ])
+    assert.deepEqual((await attrOf(`s: ${literal}`)).s, bytesOf(text));
+  for (const escape of ['U00110000', 'U1F600', 'ud83d', 'u12', 'x', '777', 'q'])
+    await rejects(attrOf(`s: "\\${escape}"`), /line 1: .* is not a valid escape/);
+});
+
+test('a float in the text format may be hexadecimal', async () => {
+  const values = {
+    '0x1f': 31,
+    '-0x1.8p1': -3,
+    '0X.8P-1f': 0.25,
+    '0x1p-149': 2 ** -149,
+    '1.5f': 1.5,
+    '-inf': -Infinity,
+  };
+  for (const [word, value] of Object.entries(values))
+    assert.equal((await attrOf(`f: ${word}`)).f, value, word);
+  for (const word of ['0x', '0x1p', '0b1', 'f']) await rejects(attrOf(`f: ${word}`), /not a valid float/);
+});
+
+test('strings are read from tensor_content', async () => {
+  const load = (content) =>
+    loadText(
+      node('c', 'Const', [], {
+        dtype: 'type: DT_STRING',
+        value: `tensor { dtype: DT_STRING tensor_shape { dim { size: 3 } } tensor_content: "${content}" }`,
+      }),
+    );
+  const long = 'x'.repeat(200);
+  assert.deepEqual(run(await load(String.raw`\002\000\310\001é${long}`), 'c:0'), ['é', '', long]);
+  for (const content of [String.raw`\001\001`, String.raw`\001\001\001ab`, String.raw`\000\000\000a`])
+    await rejects(load(content), /do not hold 3 strings/);
 });
 
 test('a damaged file loads or gets an OpError, and so does a run of what loads', async () => {

@@ -9,6 +9,7 @@ import {
   OpError,
   ResourceExhaustedError,
 } from '../../base/errors.js';
+import { isBlob, isBuffer, isPromise, isUrl } from '../../base/realms.js';
 
 const MAX_FILE_BYTES = 2 ** 31 - 1;
 
@@ -16,7 +17,7 @@ const MAX_FILE_BYTES = 2 ** 31 - 1;
 export type Arrived = (bytes: number, size?: number) => void;
 
 export const isLocation = (value: unknown): value is string | URL =>
-  (typeof value === 'string' && value !== '') || value instanceof URL;
+  (typeof value === 'string' && value !== '') || isUrl(value);
 
 /** What to call a source in a message, if it has a name. */
 export function nameOf(source: unknown): string | undefined {
@@ -29,8 +30,18 @@ export function checkFileSize(bytes: number): number {
   throw new ResourceExhaustedError(`${bytes} bytes are over the limit of 2 GiB. Use several files`);
 }
 
+export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const joined = new Uint8Array(checkFileSize(parts.reduce((sum, part) => sum + part.length, 0)));
+  let at = 0;
+  for (const part of parts) {
+    joined.set(part, at);
+    at += part.length;
+  }
+  return joined;
+}
+
 export function refuseSource(source: unknown, wanted: string): never {
-  const advice = source instanceof Promise ? '. Is an await missing?' : '';
+  const advice = isPromise(source) ? '. Is an await missing?' : '';
   throw new InvalidArgumentError(`pass ${wanted}, not ${describe(source)}${advice}`);
 }
 
@@ -48,7 +59,7 @@ export function fileError(verb: 'read' | 'write', cause: unknown): OpError {
   });
 }
 
-async function download(url: string | URL, arrived?: Arrived): Promise<Uint8Array> {
+async function download(url: string, arrived?: Arrived): Promise<Uint8Array> {
   const response = await fetch(url);
   const answer = `the server answered with status ${response.status}`;
   if (response.status === 404) throw new NotFoundError(`there is no such file: ${answer}`);
@@ -59,12 +70,20 @@ async function download(url: string | URL, arrived?: Arrived): Promise<Uint8Arra
     chunks.push(chunk);
     arrived?.(chunk.length, size);
   }
-  return readBlob(new Blob(chunks));
+  return joinBytes(chunks);
 }
 
 async function readBlob(blob: Blob): Promise<Uint8Array> {
   checkFileSize(blob.size);
-  return new Uint8Array(await blob.arrayBuffer());
+  if ((blob as Partial<Blob>).arrayBuffer) return new Uint8Array(await blob.arrayBuffer());
+  // The Blobs of jsdom can be read only in the old way.
+  const reader = new FileReader();
+  await new Promise((resolve) => {
+    reader.onloadend = resolve;
+    reader.readAsArrayBuffer(blob);
+  });
+  if (reader.error) throw reader.error;
+  return new Uint8Array(reader.result as ArrayBuffer);
 }
 
 const unreadable = (cause: unknown): never => {
@@ -73,9 +92,9 @@ const unreadable = (cause: unknown): never => {
 
 async function readWhole(source: unknown): Promise<Uint8Array> {
   if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
-  if (source instanceof ArrayBuffer) return new Uint8Array(source);
-  if (source instanceof Blob) return readBlob(source).catch(unreadable);
-  if (isLocation(source)) return readLocal(source).catch(unreadable);
+  if (isBuffer(source)) return new Uint8Array(source);
+  if (isBlob(source)) return readBlob(source).catch(unreadable);
+  if (isLocation(source)) return readLocal(String(source)).catch(unreadable);
   refuseSource(source, 'a path, a URL, bytes or a Blob');
 }
 
@@ -85,7 +104,7 @@ export async function readSource(source: unknown, arrived?: Arrived): Promise<Ui
     throw new InvalidArgumentError(
       'a string is a path or a URL. For the content itself, pass new Blob([text])',
     );
-  if (isLocation(source) && !isLocal(source)) return download(source, arrived).catch(unreadable);
+  if (isLocation(source) && !isLocal(source)) return download(String(source), arrived).catch(unreadable);
   const bytes = await readWhole(source);
   arrived?.(bytes.length, bytes.length);
   return bytes;

@@ -44,14 +44,34 @@ function listedElements(proto: TensorProto, dtype: DType, count: number): RawEle
   return new Uint8Array(new ArrayType(items as number[]).buffer);
 }
 
+/** Strings as TensorFlow packs them in `tensor_content`: every length as a varint, and then all the bytes. */
+function packedStrings(content: Uint8Array, count: number): Uint8Array[] {
+  const lengths: number[] = [];
+  let at = 0;
+  for (let length = 0, scale = 1; lengths.length < count && at < content.length;) {
+    const byte = content[at++] as number;
+    length += (byte & 127) * scale;
+    scale *= 128;
+    if (byte > 127) continue;
+    lengths.push(length);
+    [length, scale] = [0, 1];
+  }
+  if (lengths.length < count || lengths.reduce((end, length) => end + length, at) !== content.length)
+    throw new InvalidArgumentError(
+      `${content.length} bytes do not hold ${count} strings: the file is damaged`,
+    );
+  return lengths.map((length) => content.subarray(at, (at += length)));
+}
+
 /** A new reference, or undefined for a dtype that has no values here. */
 export function uploadProto(proto: TensorProto): Pointer | undefined {
   const dtype = dtypeOf(proto.dtype);
   const content = proto.tensorContent;
-  if (!isDType(dtype) || (dtype === 'string' && content?.length)) return undefined;
+  if (!isDType(dtype)) return undefined;
   const shape = asShape(shapeOf(proto.tensorShape));
   const count = elementCount(shape);
   if (!content?.length) return uploadRaw(dtype, shape, listedElements(proto, dtype, count));
+  if (dtype === 'string') return uploadRaw(dtype, shape, packedStrings(content, count));
   if (content.length !== count * dtypeSize(dtype)) {
     throw new InvalidArgumentError(
       `a ${dtype} value of shape ${shapeText(shape)} has ${content.length} bytes: the file is damaged`,

@@ -2,6 +2,7 @@
 import { describe } from '../../base/describe.js';
 import { InvalidArgumentError } from '../../base/errors.js';
 import { isPlainObject } from '../../base/nest.js';
+import { isBytes } from '../../base/realms.js';
 import { GRAPH_DEF, MAX_NESTING, type Field, type GraphDef, type Schema } from './graph-def.js';
 
 function check(name: string, value: unknown, [, type, plural]: Field, depth = 0): void {
@@ -12,7 +13,7 @@ function check(name: string, value: unknown, [, type, plural]: Field, depth = 0)
       : kind === 'object'
         ? isPlainObject(value) && depth < MAX_NESTING
         : kind === 'bytes'
-          ? value instanceof Uint8Array
+          ? isBytes(value)
           : kind === 'float' || kind === 'double'
             ? typeof value === 'number'
             : kind === 'int' || kind === 'dtype'

@@ -2,6 +2,7 @@ import { convert } from '../../runtime/convert.js';
 import { getDefaultGraph } from '../../runtime/default-graph.js';
 import { describe } from '../../base/describe.js';
 import { InvalidArgumentError } from '../../base/errors.js';
+import { isMap } from '../../base/realms.js';
 import type { Graph } from '../../runtime/graph.js';
 import { keywords } from '../../tensor/keywords.js';
 import { Operand, type TensorLike } from '../../tensor/operand.js';
@@ -52,7 +53,7 @@ export const importGraphDef = keywords(
   ): (GraphTensor | Operation)[] | null => {
     const graph = getDefaultGraph();
     const names = new Set(asGraphDef(graphDef).node?.map((node) => node.name));
-    const entries = inputMap instanceof Map ? [...inputMap] : Object.entries(inputMap);
+    const entries = isMap(inputMap) ? [...inputMap] : Object.entries(inputMap);
     checkNames('returnElements', returnElements ?? []);
     for (const wanted of [...entries.map(([key]) => key), ...(returnElements ?? [])]) {
       if (typeof wanted !== 'string' || !names.has(producerName(wanted)))

@@ -33,9 +33,23 @@ function parseInteger(word: string): Int64 | undefined {
   return digits ? narrowed(BigInt(digits.replace(/^0(?=\d)/, '0o')) * (sign ? -1n : 1n)) : undefined;
 }
 
+/** As C spells them: 0x1f, or 0x1.8p3. */
+function parseHexadecimalFloat(word: string): number | undefined {
+  const [, sign, whole, fraction = '', exponent = '0'] =
+    /^([+-]?)0x(?=\.?[\da-f])([\da-f]{0,100})(?:\.([\da-f]{0,100}))?(?:p([+-]?\d{1,4})f?)?$/i.exec(word) ??
+    [];
+  if (whole === undefined) return undefined;
+  const digits = Number(`0x${whole}${fraction}`);
+  const power = Number(exponent) - 4 * fraction.length;
+  // In two steps, since the power alone may be out of range when the product is not.
+  const half = Math.trunc(power / 2);
+  return (sign === '-' ? -1 : 1) * (digits && digits * 2 ** half * 2 ** (power - half));
+}
+
 function parseFloating(word: string): number | undefined {
-  const value = Number(word.replace(/inf(inity)?$/i, 'Infinity').replace(/f$/i, ''));
-  return Number.isNaN(value) && !/^-?nanf?$/i.test(word) ? undefined : value;
+  if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?f?$/i.test(word)) return parseFloat(word);
+  if (/^[+-]?inf(inity)?f?$/i.test(word)) return word.startsWith('-') ? -Infinity : Infinity;
+  return /^-?nanf?$/i.test(word) ? NaN : parseHexadecimalFloat(word);
 }
 
 function parseDType(word: string): Int64 | undefined {

@@ -2,7 +2,9 @@
 import { isLocal } from '#disk';
 import { describe } from '../../base/describe.js';
 import { InvalidArgumentError, NotFoundError } from '../../base/errors.js';
+import { isBlob, isBuffer } from '../../base/realms.js';
 import { isLocation, refuseSource } from '../common/sources.js';
+import { shardNames, shardUrls } from './shard-paths.js';
 
 /** A path, a URL, the bytes of a file, or dropped files among which are a model and its shards. */
 export type GraphSource =
@@ -10,8 +12,8 @@ export type GraphSource =
 
 export interface ModelFile {
   source: unknown;
-  /** The source of the file at a path that is relative to this one's folder. */
-  beside: (path: string) => unknown;
+  /** The sources to try, in order, for the shard at a path that is relative to this file's folder. */
+  beside: (path: string) => unknown[];
 }
 
 const leafOf = (path: string): string => path.replace(/^.*[/\\]/s, '');
@@ -23,20 +25,24 @@ function missingShard(path: string): never {
   );
 }
 
-function besideLocation(location: string, path: string): string | URL {
+function besideLocation(location: string, path: string): (string | URL)[] {
   if (/^(blob|data):/i.test(location)) missingShard(path);
-  const isFileUrl = /^file:/i.test(location);
-  if (isLocal(location) && !isFileUrl) return (/^.*[/\\]/.exec(location)?.[0] ?? '') + path;
   // A request resolves a relative address as a page or a worker would.
-  const url = new URL(isFileUrl ? location : new Request(location).url);
-  // The query may hold the permission to read the folder.
-  return new URL(path.replace(/[%?#]/g, encodeURIComponent) + url.search, url);
+  if (!isLocal(location)) return shardUrls(path, new URL(new Request(location).url));
+  return shardNames(path).map((name) =>
+    /^file:/i.test(location)
+      ? new URL(name.replace(/[%?#]/g, encodeURIComponent), location)
+      : (/^.*[/\\]/.exec(location)?.[0] ?? '') + name,
+  );
 }
 
 function shardAmong(files: Blob[], path: string): Blob {
-  const [shard, twin] = files.filter((file) => leafOf(fileName(file)) === leafOf(path));
-  if (twin) throw new InvalidArgumentError(`several of the files are named '${leafOf(path)}'`);
-  return shard ?? missingShard(path);
+  for (const name of shardNames(path).map(leafOf)) {
+    const [shard, twin] = files.filter((file) => leafOf(fileName(file)) === name);
+    if (twin) throw new InvalidArgumentError(`several of the files are named '${name}'`);
+    if (shard) return shard;
+  }
+  missingShard(path);
 }
 
 function modelAmong(files: Blob[]): Blob {
@@ -51,9 +57,9 @@ function modelAmong(files: Blob[]): Blob {
 
 export function findModel(source: GraphSource): ModelFile {
   if (isLocation(source)) return { source, beside: (path) => besideLocation(String(source), path) };
-  if (ArrayBuffer.isView(source) || source instanceof ArrayBuffer) return { source, beside: missingShard };
-  const files = source instanceof Blob ? [source] : Array.from<unknown>(Object(source) as unknown[]);
-  if (files.length && files.every((file) => file instanceof Blob))
-    return { source: modelAmong(files), beside: (path) => shardAmong(files, path) };
+  if (ArrayBuffer.isView(source) || isBuffer(source)) return { source, beside: missingShard };
+  const files = isBlob(source) ? [source] : Array.from<unknown>(Object(source) as unknown[]);
+  if (files.length && files.every(isBlob))
+    return { source: modelAmong(files), beside: (path) => [shardAmong(files, path)] };
   refuseSource(source, 'a path, a URL, bytes or files');
 }

@@ -5,7 +5,7 @@ import { watching } from '../../runtime/observer.js';
 import { ANY_FORMAT, kindOf, STAND_INS, type Advice } from '../common/file-kinds.js';
 import type { GraphDef } from '../graph/graph-def.js';
 import { importInto } from '../graph/import-graph.js';
-import { blame, nameOf, readSource } from '../common/sources.js';
+import { blame, nameOf, readSource, type Arrived } from '../common/sources.js';
 import { readBinary } from './binary.js';
 import { readJson } from './json.js';
 import { findModel, type GraphSource, type ModelFile } from './model-files.js';
@@ -53,6 +53,16 @@ function parseJson(text: string): ModelJson & Record<string, unknown> {
   }
 }
 
+/** Reads the first of the sources that is there. If none is, the error is the first one's. */
+async function readShard([source, ...others]: unknown[], arrived: Arrived): Promise<Uint8Array> {
+  try {
+    return refuseKinds(await readSource(source, arrived), STAND_INS);
+  } catch (error) {
+    const refuse = (): never => blame(`cannot read the shard '${nameOf(source) ?? ''}'`)(error);
+    return others.length ? readShard(others, arrived).catch(refuse) : refuse();
+  }
+}
+
 async function readModel(file: ModelFile, onProgress?: Progress): Promise<GraphDef> {
   let [loaded, total] = [0, 0];
   const report = (bytes: number): void => onProgress?.((loaded += bytes), Math.max(loaded, total));
@@ -80,11 +90,7 @@ async function readModel(file: ModelFile, onProgress?: Progress): Promise<GraphD
   if (!model.modelTopology) return readJson(model);
   return readTfjs(model, (paths, expected) => {
     total = loaded + expected;
-    const readShard = (shard: unknown): Promise<Uint8Array> =>
-      readSource(shard, report)
-        .then((content) => refuseKinds(content, STAND_INS))
-        .catch(blame(`cannot read the shard '${nameOf(shard) ?? ''}'`));
-    return Promise.all(paths.map(file.beside).map(readShard));
+    return Promise.all(paths.map(file.beside).map((sources) => readShard(sources, report)));
   });
 }
 

@@ -2,7 +2,6 @@
 import { blamed } from '../../base/blame.js';
 import { decodeText } from '../../engine/engine.js';
 import { InvalidArgumentError } from '../../base/errors.js';
-import { encodeText } from '../../engine/stage.js';
 import {
   GRAPH_DEF,
   MAX_NESTING,
@@ -12,45 +11,11 @@ import {
   type Schema,
 } from '../graph/graph-def.js';
 import { fieldNamed, parseScalar, store } from './fields.js';
+import { unescapeStrings } from './text-strings.js';
 
-const ESCAPES: Record<string, number> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 };
 const CLOSERS: Record<string, string> = { '{': '}', '<': '>' };
 /** What a GraphDef may hold at its top that says nothing about the computation. */
 const SKIPPED_AT_TOP = ['version', 'debug_info'];
-const BACKSLASH = 92;
-
-function unescape(literal: string): Uint8Array {
-  // Each escape is ASCII and at least as long as what it stands for, so the bytes are rewritten in place.
-  const bytes = encodeText(literal);
-  let length = 0;
-  for (let at = 0; at < bytes.length;) {
-    const byte = bytes[at++] as number;
-    if (byte !== BACKSLASH) {
-      bytes[length++] = byte;
-      continue;
-    }
-    let [octal, digits] = [0, 0];
-    for (; digits < 3 && (bytes[at] ?? 0) >> 3 === 6; digits++)
-      octal = octal * 8 + ((bytes[at++] as number) & 7);
-    const letter = String.fromCharCode(bytes[at] ?? 0);
-    const hex =
-      !digits && 'xuU'.includes(letter)
-        ? /^(x[\da-fA-F]{1,2}|u[\da-fA-F]{4}|U000[\da-fA-F]{5})/.exec(
-            decodeText(bytes.subarray(at, at + 9)),
-          )?.[0]
-        : undefined;
-    const code = hex
-      ? parseInt(hex.slice(1), 16)
-      : digits
-        ? octal
-        : (ESCAPES[letter] ?? letter.charCodeAt(0));
-    at += hex?.length ?? Number(!digits);
-    if (hex && letter !== 'x')
-      for (const part of encodeText(String.fromCodePoint(code))) bytes[length++] = part;
-    else bytes[length++] = code;
-  }
-  return bytes.subarray(0, length);
-}
 
 const isQuoted = (token: string): boolean => token.startsWith('"') || token.startsWith("'");
 
@@ -107,14 +72,15 @@ class TextReader {
       return typeof type === 'object' ? message : undefined;
     }
     if (typeof type === 'object') this.#refuse(`'{' after '${name}'`);
-    let literal: string | undefined;
-    while (isQuoted(this.#token)) literal = (literal ?? '') + this.#take().slice(1);
+    const literals: string[] = [];
+    while (isQuoted(this.#token)) literals.push(this.#take().slice(1));
     if (type === 'string' || type === 'bytes') {
-      if (literal === undefined) this.#refuse(`a quoted string for '${name}'`);
-      return type === 'bytes' ? unescape(literal) : decodeText(unescape(literal));
+      if (!literals.length) this.#refuse(`a quoted string for '${name}'`);
+      const bytes = unescapeStrings(literals);
+      return type === 'bytes' ? bytes : decodeText(bytes);
     }
-    if (literal === undefined && !/^[\w.+-]/.test(this.#token)) this.#refuse(`a value for '${name}'`);
-    const word = literal ?? this.#take();
+    if (!literals.length && !/^[\w.+-]/.test(this.#token)) this.#refuse(`a value for '${name}'`);
+    const word = literals.length ? literals.join('') : this.#take();
     return type && parseScalar(type, name, word);
   }
 

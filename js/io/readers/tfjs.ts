@@ -5,9 +5,11 @@ import { checked, engine } from '../../engine/engine.js';
 import { InvalidArgumentError, ResourceExhaustedError } from '../../base/errors.js';
 import { asShape, elementCount, shapeText } from '../../base/shape.js';
 import { borrow, readRaw, uploadRaw } from '../../engine/transfer.js';
+import { joinBytes } from '../common/sources.js';
 import { dtypeOf, shapeProto } from '../graph/attr-values.js';
 import type { GraphDef, TensorProto } from '../graph/graph-def.js';
 import { readJson } from './json.js';
+import { checkShardPath } from './shard-paths.js';
 
 interface Weight {
   name: string;
@@ -52,14 +54,6 @@ function storedBytes({ name, shape, dtype, quantization }: Weight): number {
   throw new ResourceExhaustedError(`the weight '${name}' has shape ${shapeText(shape)}, which is too large`);
 }
 
-/** A shard is named by a path inside the model's folder. */
-function checkShardPath(path: unknown): string {
-  const plain = (typeof path === 'string' ? path : '').replace(/%2e/gi, '.').replace(/%2f|%5c|\\/gi, '/');
-  // eslint-disable-next-line no-control-regex -- addresses drop these characters, which would hide a `..`
-  if (typeof path === 'string' && !/^$|^[/ ]|:|[\0-\x1f]|(^|\/)\.\. *([/?#]|$)/.test(plain)) return path;
-  throw new InvalidArgumentError(`the shard ${describe(path)} is not a path inside the model's folder`);
-}
-
 function converted(bytes: Uint8Array, from: DType, to: DType, count: number): Uint8Array {
   if (from === to) return bytes;
   return borrow(uploadRaw(from, [count], bytes), (tensor) =>
@@ -84,12 +78,8 @@ function numbersOf(weight: Weight, bytes: Uint8Array, wanted: DType): Uint8Array
   return converted(new Uint8Array(values.buffer), isWhole ? 'int32' : 'float32', wanted, count);
 }
 
-function joined(shards: Uint8Array[]): Uint8Array {
-  if (shards.length === 1) return shards[0] as Uint8Array;
-  const bytes = new Uint8Array(shards.reduce((sum, shard) => sum + shard.length, 0));
-  shards.reduce((at, shard) => (bytes.set(shard, at), at + shard.length), 0);
-  return bytes;
-}
+const joined = (shards: Uint8Array[]): Uint8Array =>
+  shards.length === 1 ? (shards[0] as Uint8Array) : joinBytes(shards);
 
 /** Gives the constants their values from one group of shards. */
 function fillConstants(

@@ -7,10 +7,11 @@ import { elementCount, shapeText } from '../../base/shape.js';
 import { encodeText } from '../../engine/stage.js';
 import { snapshot } from '../common/snapshot.js';
 import { checkFileSize } from '../common/sources.js';
+import { isBytes } from '../../base/realms.js';
+import { joinBytes } from '../common/sources.js';
 import {
   asBools,
   checkShape,
-  joinBytes,
   refuse,
   refuseKind,
   toArray,
@@ -77,7 +78,7 @@ function readStrings(data: Uint8Array, count: number, isUnicode: boolean): Uint8
     let end = (i + 1) * width;
     while (end > i * width && !units[end - 1]) end--;
     const own = units.subarray(i * width, end);
-    if (own instanceof Uint8Array) return own;
+    if (isBytes(own)) return own;
     if (own.some((code) => code > 0x10ffff)) refuse(`string ${i} is not Unicode: the file is damaged`);
     return encodeText(Array.from(own, (code) => String.fromCodePoint(code)).join(''));
   });

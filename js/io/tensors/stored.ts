@@ -7,7 +7,6 @@ import { elementCount, MAX_RANK, shapeText, type Shape } from '../../base/shape.
 import { borrow, uploadRaw } from '../../engine/transfer.js';
 import { ANY_FORMAT, kindOf, type Advice } from '../common/file-kinds.js';
 import { eagerly, type Stored } from '../common/snapshot.js';
-import { checkFileSize } from '../common/sources.js';
 
 export type { Stored };
 export type Entry = readonly [name: string, tensor: Stored];
@@ -32,16 +31,6 @@ export function checkShape(shape: unknown, ofStrings = false): Shape {
 
 export const viewOf = (bytes: Uint8Array): DataView =>
   new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-
-export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const joined = new Uint8Array(checkFileSize(parts.reduce((sum, part) => sum + part.length, 0)));
-  let at = 0;
-  for (const part of parts) {
-    joined.set(part, at);
-    at += part.length;
-  }
-  return joined;
-}
 
 /** Files may hold any byte for true; the engine wants 1. */
 export const asBools = (bytes: Uint8Array): Uint8Array => bytes.map((byte) => Math.min(byte, 1));

@@ -6,7 +6,7 @@ const MAX_BINS = 40;
 
 /** Of all the finite elements, whatever the slice. Whole numbers get bins of a whole width. */
 export function histogram(data: Numbers, { min, max, finite }: Statistics): HTMLElement {
-  const isWhole = !(data instanceof Float32Array || data instanceof Float64Array);
+  const isWhole = !data[Symbol.toStringTag].startsWith('Float');
   const wanted = Math.min(MAX_BINS, Math.max(8, Math.ceil(Math.sqrt(finite))));
   const step = isWhole ? Math.ceil((max - min + 1) / MAX_BINS) : max / wanted - min / wanted;
   const bins = isWhole ? Math.floor((max - min) / step) + 1 : step ? wanted : 1;
