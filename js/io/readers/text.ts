@@ -62,7 +62,7 @@ class TextReader {
     );
   }
 
-  /** Without a type, the value is only passed over. */
+  /** Without a type, the value is skipped. */
   #value(name: string, type: Field[1] | undefined, depth: number): unknown {
     const closer = this.#token.length === 1 && CLOSERS[this.#token];
     if (closer) {

@@ -73,7 +73,7 @@ export function checkLength(row: Row, columns: Column[]): void {
   const absent = columns.find(({ position }) => position >= row.cells.length);
   if (absent) {
     refuse(
-      `${placeOf(row, absent.position)}: the cell is empty or missing, as the row ends before it. Make all rows equally long, or pass over a title with skipRows`,
+      `${placeOf(row, absent.position)}: the cell is empty or missing, as the row ends before it. Make all rows equally long, or skip a title with skipRows`,
     );
   }
 }
