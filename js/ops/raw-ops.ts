@@ -7,8 +7,9 @@ import { FailedPreconditionError } from '../base/errors.js';
 import { OP } from '../engine/layout.js';
 import { withFields } from '../base/nest.js';
 import { opSpec, opTypes } from '../engine/op-table.js';
-import type { Tensor, TensorLike } from '../tensor/operand.js';
+import { Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
 import type { Operation } from '../runtime/operation.js';
+import { withAllPinned } from '../memory/pin.js';
 
 /** Gives the op's one output, an array of its outputs or, if it has none, its node. */
 export type RawOp = (parameters?: Record<string, unknown>) => Tensor | Tensor[] | Operation | null;
@@ -29,7 +30,8 @@ function rawOp(type: string): RawOp {
     const values = Object.fromEntries(settable.map(([name], i) => [name, args[inputs.length + i]]));
     // A node's name cannot start with an underscore, as some types do.
     const name = (args[words.length] as string | undefined) ?? type.replace(/^_/, '');
-    const results = opAll(type, args as TensorLike[], values, name);
+    const tensorAttrs = Object.values(values).filter((value) => value instanceof Operand);
+    const results = withAllPinned(tensorAttrs, () => opAll(type, args as TensorLike[], values, name));
     if (!outputs.length) return context.graph?.lastOperation ?? null;
     if (outputs.some(({ isList }) => isList)) return results;
     return outputs.length > 1

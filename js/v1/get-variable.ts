@@ -19,6 +19,7 @@ import { glorotUniformInitializer } from './initializers.js';
 import { zerosInitializer } from '../initializers/basic.js';
 import { isInitializerFactory } from '../initializers/initializer.js';
 import { variableStore, type InitializerLike, type Regularizer, type Reuse } from './variable-scope.js';
+import { callUser, libraryFunction } from '../tensor/ownership.js';
 
 function refuse(name: string, complaint: string, suggestions: string[] = []): never {
   throw new InvalidArgumentError(`getVariable: the variable '${name}' ${complaint}`, { suggestions });
@@ -42,7 +43,7 @@ function initialValue(
     return shape ? refuse(name, 'takes its shape from its initial value: leave the shape out') : chosen;
   if (!isFullyKnown(shape)) refuse(name, `is new, so it needs a fully known shape, not ${shapeText(shape)}`);
   const initializer = isInitializerFactory(chosen) ? chosen() : chosen;
-  return () => initializer(shape, dtype);
+  return libraryFunction(() => callUser(initializer, shape, dtype));
 }
 
 /**
@@ -91,7 +92,8 @@ export const getVariable = keywords(
     if (!graph) return variable;
     variables.set(fullName, variable);
     const penalty = regularizer ?? scope.regularizer;
-    const loss = penalty && initScope(() => nameScope(`${fullName}/Regularizer/`, () => penalty(variable)));
+    const loss =
+      penalty && initScope(() => nameScope(`${fullName}/Regularizer/`, () => callUser(penalty, variable)));
     if (loss) graph.addToCollection(GraphKeys.REGULARIZATION_LOSSES, loss);
     return variable;
   },

@@ -9,7 +9,7 @@ import { flattenNest, type Nest } from '../base/nest.js';
 import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
 import type { GraphTensor, Operation } from '../runtime/operation.js';
 import { GradientTape } from '../autodiff/tape.js';
-import { tidy } from '../tensor/tidy.js';
+import { callUser, withTemporaries } from '../tensor/ownership.js';
 import { GraphVariable, type Variable } from '../runtime/variable.js';
 import { multiply } from '../ops/elementwise/arithmetic.js';
 import { controlDependencies, gradients, group, nameScope } from '../ops/graph-control.js';
@@ -52,7 +52,8 @@ const COMPUTE = new CallSignature(`computeGradients(loss, varList?, ${TUNING}, g
 const APPLY = new CallSignature('applyGradients(gradsAndVars, globalStep?, name?)');
 const MINIMIZE = new CallSignature(`minimize(loss, globalStep?, varList?, ${TUNING}, name?, gradLoss?)`);
 
-const valueOf = (setting: Setting): TensorLike => (typeof setting === 'function' ? setting() : setting);
+const valueOf = (setting: Setting): TensorLike =>
+  typeof setting === 'function' ? callUser(setting) : setting;
 const graphOf = (variable: Variable): Graph | null =>
   variable instanceof GraphVariable ? variable.graph : null;
 
@@ -131,10 +132,10 @@ export class Optimizer {
       ]);
     };
     if (typeof loss === 'function') {
-      return tidy(() => {
+      return withTemporaries(() => {
         const tape = new GradientTape();
         tape.watch(varList ?? []);
-        const value = tape.record(loss);
+        const value = callUser(() => tape.record(loss));
         return paired(tape.watchedVariables(), (sources) => tape.gradient(value, sources, seed));
       });
     }
@@ -195,7 +196,7 @@ export class Optimizer {
   ): Operation;
   applyGradients(...args: unknown[]): Operation | null {
     const [given, globalStep, name = this.#name] = APPLY.bind(args) as [GradientPairs, Variable?, string?];
-    return tidy(() => {
+    return withTemporaries(() => {
       const [pairs] = checkPairs(given);
       const variables = pairs.map(([, variable]) => variable);
       return within(
@@ -232,9 +233,13 @@ export class Optimizer {
       string?,
       number?,
     ];
-    return tidy(() =>
-      this.applyGradients(this.computeGradients(loss, { varList, gradLoss }), globalStep, name),
+    const step = () =>
+      this.applyGradients(this.computeGradients(loss, { varList, gradLoss }), globalStep, name);
+    // A program that replaces either method sees the gradients, and may keep them.
+    const isReplaced = (['computeGradients', 'applyGradients'] as const).some(
+      (method) => this[method] !== Optimizer.prototype[method],
     );
+    return isReplaced ? step() : withTemporaries(step);
   }
 }
 
