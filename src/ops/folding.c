@@ -26,12 +26,6 @@ void *elements_as(const Tensor *tensor, DType dtype) {
 
 double fold_identity(Fold fold) { return (const double[]){0, 1, -INFINITY, INFINITY}[fold]; }
 
-void fill_number(Tensor *tensor, double value) {
-  uint64_t element;
-  cast_elements(1, &element, tensor->dtype, &value, DT_FLOAT64);
-  tensor_fill(tensor, &element);
-}
-
 void divide_elements(DType wide_dtype, void *elements, size_t count, int64_t divisor) {
   if (wide_dtype == DT_FLOAT32) {
     VECTORISED_FOR (size_t i = 0; i < count; i++) ((float *)elements)[i] /= (float)divisor;

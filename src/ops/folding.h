@@ -20,8 +20,5 @@ void *elements_as(const Tensor *tensor, DType dtype);
 // The result of folding no elements. Cast to an integer, an infinity becomes its most extreme value.
 double fold_identity(Fold fold);
 
-// Sets every element, which need not be of a wide dtype.
-void fill_number(Tensor *tensor, double value);
-
 // Integers are cut towards zero.
 void divide_elements(DType wide_dtype, void *elements, size_t count, int64_t divisor);

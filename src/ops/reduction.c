@@ -4,7 +4,9 @@
 #include "kernels/cast.h"
 #include "op/gradient.h"
 #include "op/infer.h"
+#include "ops/array/support.h"
 #include "ops/folding.h"
+#include "ops/other_factors.h"
 
 // A bit for each axis that input 1 names. Its values and the rank of input 0 must be known.
 static bool read_axes(const OpCall *call, uint32_t *axes) {
@@ -123,19 +125,15 @@ static Tensor *exclusive_product(Tensor *x, Tensor *axis, bool reverse) {
   return BUILD("Cumprod", ATTRS(int_attr("exclusive", true), int_attr("reverse", reverse)), x, axis);
 }
 
-// For axes known only at run time: zeros are left out of the product, and counted.
-static Tensor *product_of_others(Tensor *x, Tensor *axes) {
-  Tensor *is_zero = ones_where_equal(x, scalar_like(x, 0));
-  Tensor *nonzero = add(x, is_zero);
-  Tensor *no_other_zero = ones_where_equal(reduce_keeping_axes("Sum", is_zero, axes), is_zero);
-  return multiply(divide(reduce_keeping_axes("Prod", nonzero, axes), nonzero), no_other_zero);
+static Tensor *fold_along_axes(const Gradient *g, Fold fold, Tensor *value) {
+  return reduce_keeping_axes(fold == FOLD_SUM ? "Sum" : "Prod", value, g->x[1]);
 }
 
 // Each element's gradient is the product of all the others, found without dividing by what may be zero.
 static void product_gradient(Gradient *g) {
   Tensor *dx = restore_axes(g, g->dy[0]), *x = g->x[0];
   if (!g->x[1]->data) {
-    g->dx[0] = multiply(dx, product_of_others(x, g->x[1]));
+    g->dx[0] = multiply(dx, other_factors(g, fold_along_axes));
     return;
   }
   for (size_t i = tensor_count(g->x[1]); i--;) {

@@ -2,6 +2,7 @@
 #include "kernels/cast.h"
 #include "op/gradient.h"
 #include "op/infer.h"
+#include "ops/elementwise.h"
 #include "ops/folding.h"
 
 static bool infer_scan(OpCall *call) {
@@ -29,9 +30,22 @@ static Tensor *sum_the_other_way(const Gradient *g, Tensor *value) {
 
 static void cumsum_gradient(Gradient *g) { g->dx[0] = sum_the_other_way(g, g->dy[0]); }
 
-// As in TensorFlow, an element that is zero gets a gradient of zero.
+// An element's gradient is the sum of the products that it is in, divided by it. A zero cannot be divided
+// out, so the products are made again with 1 in its place. That is done for the first two zeros along the
+// axis: each product that a later zero is in holds both, so that zero's gradient and its derivatives are 0.
 static void cumprod_gradient(Gradient *g) {
-  g->dx[0] = op2("DivNoNan", sum_the_other_way(g, multiply(g->y[0], g->dy[0])), g->x[0]);
+  enum { ZEROS_THAT_MATTER = 2 };
+  Tensor *x = g->x[0], *axis = g->x[1], *dy = g->dy[0];
+  Tensor *dx = op2("DivNoNan", sum_the_other_way(g, multiply(g->y[0], dy)), x);
+  Tensor *is_zero = cast(compare("Equal", x, 0), DT_INT32);
+  Tensor *zeros_so_far = BUILD("Cumsum", ATTRS(*attr_of(g->call, "reverse")), is_zero, axis);
+  Tensor *zero_number = multiply(is_zero, zeros_so_far);
+  for (int number = 1; number <= ZEROS_THAT_MATTER; number++) {
+    Tensor *chosen = compare("Equal", zero_number, number);
+    Tensor *products = BUILD("Cumprod", g->call->attrs, op3("SelectV2", chosen, scalar_like(x, 1), x), axis);
+    dx = op3("SelectV2", chosen, sum_the_other_way(g, multiply(products, dy)), dx);
+  }
+  g->dx[0] = dx;
 }
 
 #define SCAN "x:T axis:Tidx -> out:T; exclusive:bool=false reverse:bool=false T:number Tidx:index"

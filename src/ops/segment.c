@@ -4,6 +4,7 @@
 #include "kernels/cast.h"
 #include "ops/array/support.h"
 #include "ops/folding.h"
+#include "ops/other_factors.h"
 
 static bool is_sorted(const OpCall *call) { return call->input_count == 2; }
 
@@ -131,13 +132,14 @@ static void extreme_gradient(Gradient *g) {
   g->dx[0] = multiply(chosen, share_among(g, chosen));
 }
 
-// Zeros are left out of the product, and counted.
+static Tensor *fold_own_segment(const Gradient *g, Fold fold, Tensor *value) {
+  if (fold == FOLD_SUM) return hand_back(g, sum_segments(g, value));
+  return hand_back(g, is_sorted(g->call) ? op2("SegmentProd", value, g->x[1])
+                                         : op3("UnsortedSegmentProd", value, g->x[1], g->x[2]));
+}
+
 static void product_gradient(Gradient *g) {
-  Tensor *x = g->x[0], *is_zero = ones_where_equal(x, scalar_like(x, 0)), *nonzero = add(x, is_zero);
-  Tensor *inputs[] = {nonzero, g->x[1], g->x[g->call->input_count - 1]};
-  Tensor *product = build(g->call->op->name, NO_ATTRS, inputs, g->call->input_count);
-  Tensor *no_other_zero = ones_where_equal(hand_back(g, sum_segments(g, is_zero)), is_zero);
-  g->dx[0] = multiply(divide(hand_back(g, multiply(g->dy[0], product)), nonzero), no_other_zero);
+  g->dx[0] = multiply(hand_back(g, g->dy[0]), other_factors(g, fold_own_segment));
 }
 
 // DenseBincount counts each row of a matrix apart, and Bincount counts everything together.

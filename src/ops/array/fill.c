@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "ops/array/support.h"
-#include "ops/folding.h"
 
 static bool run_zeros_like(OpCall *call) {
   tensor_clear(call->outputs[0]);

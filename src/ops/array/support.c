@@ -1,5 +1,7 @@
 #include "ops/array/support.h"
 
+#include "kernels/cast.h"
+
 bool read_int(const Tensor *tensor, size_t index, int64_t *value) {
   *value = known_int(tensor, index);
   return tensor->data || *value != UNKNOWN_INT;
@@ -77,3 +79,9 @@ void sum_into_origins(Gradient *g, Tensor *origins) {
 
 // Applied to the elements' positions, the op tells where each element of its output came from.
 void copied_elements_gradient(Gradient *g) { sum_into_origins(g, reapply(g, element_positions(g->x[0]))); }
+
+void fill_number(Tensor *tensor, double value) {
+  uint64_t element;
+  cast_elements(1, &element, tensor->dtype, &value, DT_FLOAT64);
+  tensor_fill(tensor, &element);
+}

@@ -20,6 +20,9 @@ bool require_leading(const OpCall *call, int data, int labels);
 // For messages: the leading elements of an integer tensor, as `[2, -1, ?]`, in a message_piece.
 const char *ints_text(const Tensor *tensor, size_t first, size_t count);
 
+// Sets every element, which need not be of a wide dtype.
+void fill_number(Tensor *tensor, double value);
+
 // Element `index` (from the end if negative) of a vector.
 Tensor *element_of(Tensor *vector, Tensor *index);
 // 0, 1, 2 and so on, in the shape of `x`.

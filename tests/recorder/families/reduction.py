@@ -61,7 +61,8 @@ def scans(r):
         r.op(name, r.floats([3, 9]), reverse=True)
         r.op(name, r.floats([2, 1]), -1, True)
         r.op(name, r.floats([0, 2]))
-        r.op(name, r.array([2, 0, 3]))
+        # TensorFlow's gradient of cumprod is wrong at a zero: see tests/product-gradients.test.mjs.
+        r.using(gradients=name == "cumsum").op(name, r.array([2, 0, 3]))
         r.refused(name, r.floats([]))
 
 
