@@ -41,3 +41,21 @@ for (const file of files) {
     }
   });
 }
+
+test('a refusal passes for its values, and never for a mistake in the call', () => {
+  const vector = (size) => ({ dtype: 'float32', shape: [size], noise: [1, -1, 1] });
+  const refusal = { call: 'add', args: [vector(2), vector(3)], error: 'InvalidArgumentError' };
+  assert.deepEqual(failuresOf(refusal), []);
+  for (const mistake of [
+    { kwargs: { nmae: 'sum' } },
+    { call: 'ad' },
+    { call: '.ad' },
+    { call: '.add', args: [vector(2)], kwargs: { ohter: 1 } },
+    { args: [vector(2)] },
+    { args: [vector(2), vector(2), 'sum', 'extra'] },
+    { error: 'InvalidArgumetError' },
+  ]) {
+    const mistaken = { ...refusal, ...mistake };
+    assert.equal(failuresOf(mistaken).length, checksOf(mistaken).length, JSON.stringify(mistake));
+  }
+});

@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import inspect
 import itertools
 import operator
 
@@ -33,6 +34,10 @@ def constant_here(tensor):
     return tf.constant(tensor.numpy(), tensor.dtype)
 
 
+def function_named(name):
+    return METHODS.get(name) or functools.reduce(getattr, name.split("."), tf)
+
+
 def call(name, args, kwargs, make_input):
     """Calls tf.<name>, with make_input(array) in place of each array."""
 
@@ -45,7 +50,7 @@ def call(name, args, kwargs, make_input):
             return tf.SparseTensor(*map(constant_here, (value.indices, value.values, value.dense_shape)))
         return constant_here(value.tensor) if isinstance(value, Fixed) else value
 
-    function = METHODS.get(name) or functools.reduce(getattr, name.split("."), tf)
+    function = function_named(name)
     return function(*convert(args), **{key: convert(value) for key, value in kwargs.items()})
 
 
@@ -141,6 +146,8 @@ class Recorder:
 
     def refused(self, name, /, *args, **kwargs):
         """Records that TensorFlow refuses the call, and stops the recording if it does not."""
+        # A misspelt keyword raises TypeError too, and must not be taken for the refusal.
+        inspect.signature(function_named(name)).bind(*args, **kwargs)
         case = self._start(name, args, kwargs)
         try:
             call(name, args, kwargs, to_tensor)

@@ -10,21 +10,27 @@ const GRADIENT_SLACK = 10;
 
 const camelCase = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 
+/** A refusal proves nothing unless `target` is a function that takes the keywords. */
+function assertCallable(target, name, keywords) {
+  assert.equal(typeof target, 'function', `${name} is missing`);
+  const parameters = target.signature?.match(/\w+(?=[?,)])/g) ?? [];
+  for (const keyword of keywords)
+    assert.ok(parameters.includes(keyword), `${name} has no keyword ${keyword}`);
+}
+
 /** Decodes the arguments, and returns the call ready to be made. */
-function prepare({ call, args, kwargs }, makeInput) {
+function prepare({ call, args, kwargs, error }, makeInput) {
   const given = decodeArgument(args, makeInput);
-  if (kwargs) {
-    const entries = Object.entries(kwargs).map(([key, value]) => [
-      camelCase(key),
-      decodeArgument(value, makeInput),
-    ]);
-    given.push(Object.fromEntries(entries));
-  }
-  if (call.startsWith('.')) return () => given[0][call.slice(1)](...given.slice(1));
-  const path = call.split('.').map(camelCase);
-  const target = path.reduce((owner, key) => owner?.[key], tf);
-  assert.equal(typeof target, 'function', `tf.${path.join('.')} is missing`);
-  return () => target(...given);
+  const entries = Object.entries(kwargs ?? {}).map(([key, value]) => [
+    camelCase(key),
+    decodeArgument(value, makeInput),
+  ]);
+  if (kwargs) given.push(Object.fromEntries(entries));
+  const owner = call.startsWith('.') ? given.shift() : undefined;
+  const path = call.split('.').filter(Boolean).map(camelCase);
+  const target = path.reduce((parent, key) => parent?.[key], owner ?? tf);
+  assertCallable(target, call, error ? entries.map(([key]) => key) : []);
+  return () => target.apply(owner, given);
 }
 
 /** Each result beside its recorded value. */
@@ -114,12 +120,16 @@ function gradientChecks(testCase) {
 }
 
 function refusalChecks(testCase) {
-  const error = tf.errors[testCase.error];
+  const isTheRefusal = (error) => {
+    if (!(error instanceof tf.errors[testCase.error])) throw error;
+    assert.notEqual(error.reason, 'bad-call', `refused for the form of the call: ${error.message}`);
+    return true;
+  };
   return {
-    'refused eagerly': () => assert.throws(prepare(testCase, decodeTensor), error),
-    'refused in a graph': () => assert.throws(() => runInGraph(testCase, { sizesKnown: true }), error),
+    'refused eagerly': () => assert.throws(prepare(testCase, decodeTensor), isTheRefusal),
+    'refused in a graph': () => assert.throws(() => runInGraph(testCase, { sizesKnown: true }), isTheRefusal),
     'refused in a graph of unknown sizes': () =>
-      assert.throws(() => runInGraph(testCase, { sizesKnown: false }), error),
+      assert.throws(() => runInGraph(testCase, { sizesKnown: false }), isTheRefusal),
   };
 }
 
