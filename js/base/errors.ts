@@ -9,11 +9,11 @@ export interface OpErrorOptions extends ErrorOptions {
   reason?: Reason | undefined;
   node?: string | undefined;
   opType?: string | undefined;
-  suggestions?: readonly string[];
+  suggestions?: readonly string[] | undefined;
   /** Needed only where neither the class nor the reason gives the right one. */
   pythonClass?: PythonClass | undefined;
   /** Advice for this one failure. It names parameters through `spell`, and uses no language's syntax. */
-  advice?: (spell: Wording['parameter']) => string;
+  advice?: ((spell: Wording['parameter']) => string) | undefined;
 }
 
 const PYTHON_CLASSES: Partial<Record<Reason, PythonClass>> = {

@@ -1,11 +1,13 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
 import { didYouMean, nearest } from '../base/describe.js';
+import { messageOf } from '../base/blame.js';
 import { OpError } from '../base/errors.js';
 import { printable, UsageError, type Command } from './command.js';
 import { inspect } from './inspect.js';
 import { run } from './run.js';
 import { serve } from './serve.js';
+import { COMMAND_LINE } from './wording.js';
 
 const COMMANDS = new Map<string, Command>(Object.entries({ inspect, run, serve }));
 
@@ -53,7 +55,8 @@ try {
 } catch (error) {
   // Anything else is a fault of the program's, and keeps its stack.
   if (!(error instanceof OpError || error instanceof UsageError)) throw error;
-  console.error(`tensorscope: ${printable(error.message)}`);
+  const message = error instanceof OpError ? messageOf(error, COMMAND_LINE) : error.message;
+  console.error(`tensorscope: ${printable(message)}`);
   const topic = COMMANDS.has(args[0] ?? '') ? `${args[0]} ` : '';
   if (error instanceof UsageError) console.error(`See 'tensorscope ${topic}--help'.`);
   process.exitCode = error instanceof UsageError ? 2 : 1;

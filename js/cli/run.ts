@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import { convert } from '../runtime/convert.js';
+import { blamed } from '../base/blame.js';
 import { InvalidArgumentError, OpError } from '../base/errors.js';
 import type { Graph } from '../runtime/graph.js';
 import type { NDArray } from '../tensor/ndarray.js';
@@ -31,6 +32,8 @@ For CSV feeds that could be read in two ways:
   --delimiter CHAR    what separates cells; 'tab' for a tab
   --skip-rows N       lines to skip at the top
   --columns A,B       the columns to read, by name or by position from 0
+  --empty VALUE       what an empty cell means, such as 0 or NaN
+  --header BOOL       whether there is a line of column names: true or false
 
 Example:
   tensorscope run model.pb --feed x:0=in.npy --fetch y:0 --output out.npy`;
@@ -44,6 +47,8 @@ const OPTIONS = {
   delimiter: { type: 'string' },
   'skip-rows': { type: 'string' },
   columns: { type: 'string' },
+  empty: { type: 'string' },
+  header: { type: 'string' },
 } as const;
 
 type Feed = [GraphTensor, NDArray];
@@ -101,9 +106,7 @@ async function readAllFeeds(
   const feeds = new Map<GraphTensor, NDArray>();
   for (const text of texts) {
     const read = await readFeeds(graph, text, table).catch((error: unknown) => {
-      if (error instanceof OpError)
-        error.message = `--feed ${text.slice(0, 200)}: ${inCommandTerms(error.message)}`;
-      throw error;
+      throw blamed(`--feed ${text.slice(0, 200)}`, error);
     });
     for (const [tensor, array] of read) {
       if (feeds.has(tensor)) throw new UsageError(`'${tensor.name}' is fed twice`);
@@ -112,13 +115,6 @@ async function readAllFeeds(
   }
   return feeds;
 }
-
-/** The library's advice names its parameters, which are options here. */
-const inCommandTerms = (message: string): string =>
-  message
-    .replace(/^load\w+: /, '')
-    .replaceAll('skipRows', '--skip-rows')
-    .replace(/\b(decimal|delimiter)(?= to | is )|\bcolumns(?= option)/g, '--$&');
 
 /** Checked before the run, which may be long. */
 function writerFor(path: string, count: number): (results: Results) => Promise<unknown> {
@@ -143,26 +139,29 @@ function compute(graph: Graph, fetches: GraphTensor[], feeds: Map<GraphTensor, N
     const arrays = new Session({ graph }).run(fetches, feeds);
     return Object.fromEntries(fetches.map(({ name }, i) => [name, arrays[i] as NDArray]));
   } catch (error) {
-    const unfed = inputsOf(graph).find(
-      (input) =>
-        !feeds.has(input) &&
-        error instanceof InvalidArgumentError &&
-        error.message.includes('feedDict') &&
-        error.message.includes(`'${input.op.name}`),
-    );
+    const node = error instanceof OpError && error.reason === 'unfed' ? error.node : undefined;
+    const unfed = inputsOf(graph).find((input) => input.op.name === node);
     if (!unfed) throw error;
-    throw new InvalidArgumentError(
-      `'${unfed.name}' needs a value, of ${typeText(unfed)}. Add --feed ${unfed.name}=FILE`,
-    );
+    throw new InvalidArgumentError(`'${unfed.name}' needs a value, of ${typeText(unfed)}`, {
+      reason: 'unfed',
+      node,
+    });
   }
 }
 
+const numberOrText = (text: string): number | string =>
+  /^nan$/i.test(text) || (text.trim() && !Number.isNaN(Number(text))) ? Number(text) : text;
+
 async function runModel(args: string[]): Promise<void> {
   const { values, model } = parse(args, OPTIONS);
-  const { decimal, delimiter, columns, 'skip-rows': skipRows, output } = values;
+  const { decimal, delimiter, columns, 'skip-rows': skipRows, empty, header, output } = values;
+  if (header !== undefined && header !== 'true' && header !== 'false')
+    throw new UsageError(`--header takes true or false, and not '${header}'`);
   if (decimal !== undefined && decimal !== '.' && decimal !== ',')
     throw new UsageError(`--decimal takes . or , and not '${decimal}'`);
   const table: TableOptions = {
+    empty: empty === undefined ? undefined : numberOrText(empty),
+    header: header === undefined ? undefined : header === 'true',
     decimal,
     delimiter: delimiter === 'tab' || delimiter === '\\t' ? '\t' : delimiter,
     skipRows: skipRows === undefined ? undefined : wholeNumber('skip-rows', skipRows),

@@ -61,7 +61,7 @@ export class Body extends Graph {
     return this.outer?.outermost ?? this;
   }
 
-  override getCollectionRef(name: string): unknown[] {
+  override getCollectionRef(name: string | { name: string }): unknown[] {
     return this.outer ? this.outer.getCollectionRef(name) : super.getCollectionRef(name);
   }
 

@@ -36,12 +36,14 @@ export function fitArguments(
       if (Object.is(wanted, given[i])) return [];
       throw new InvalidArgumentError(
         `${complaint}: it was traced for ${describe(wanted)}, not ${describe(given[i])}`,
+        { reason: 'bad-call' },
       );
     }
     const tensor = asResult(complaint, given[i], wanted.dtype);
     if (tensor.dtype === wanted.dtype && areCompatible(tensor.shape, wanted.shape)) return [tensor];
     throw new InvalidArgumentError(
       `${complaint}: one is ${typeText(tensor)} where ${typeText(wanted)} is wanted`,
+      { reason: 'bad-call' },
     );
   });
 }

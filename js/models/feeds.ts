@@ -1,7 +1,8 @@
 // Makes a file's array into a value for a placeholder, for the command and the playground.
 import { convert } from '../runtime/convert.js';
 import { isDType, isFloat } from '../base/dtypes.js';
-import { InvalidArgumentError } from '../base/errors.js';
+import { InvalidArgumentError, OpError } from '../base/errors.js';
+import { messageOf } from '../base/blame.js';
 import { NDArray } from '../tensor/ndarray.js';
 import type { GraphTensor } from '../runtime/operation.js';
 import { areCompatible, elementCount, shapeText, type PartialShape, type Shape } from '../base/shape.js';
@@ -13,13 +14,24 @@ export interface TableOptions {
   skipRows?: number | undefined;
   delimiter?: string | undefined;
   decimal?: '.' | ',' | undefined;
+  empty?: number | string | undefined;
+  header?: boolean | undefined;
 }
 
 export const holdsNamedArrays = (fileName: string): boolean => /\.(npz|safetensors)$/i.test(fileName);
 const nameOf = (file: string | File): string => (typeof file === 'string' ? file : file.name);
 
+/** Whoever feeds a file did not call the loader, so its name is left out of the error. */
+function withoutLoader(error: unknown): never {
+  if (error instanceof OpError) {
+    error.places.shift();
+    error.message = messageOf(error);
+  }
+  throw error;
+}
+
 export const loadNamedArrays = (file: string | File): Promise<Record<string, NDArray>> =>
-  /\.npz$/i.test(nameOf(file)) ? loadNpz(file) : loadSafetensors(file);
+  (/\.npz$/i.test(nameOf(file)) ? loadNpz(file) : loadSafetensors(file)).catch(withoutLoader);
 
 /** The shapes that a table may stand for, the plainest first. */
 function tableShapes([rows = 0, columns = 0]: Shape, wanted: PartialShape): Shape[] {
@@ -81,12 +93,15 @@ export async function loadFeed(
   key?: string,
 ): Promise<NDArray> {
   const name = nameOf(file);
-  if (/\.npy$/i.test(name)) return fitTo(tensor, await loadNpy(file));
+  if (/\.npy$/i.test(name)) return fitTo(tensor, await loadNpy(file).catch(withoutLoader));
   if (holdsNamedArrays(name))
     return fitTo(
       tensor,
       pick(await loadNamedArrays(file), key ? [key] : [tensor.name, tensor.op.name], !key, name),
     );
-  const array = await loadCsv(file, { ...table, dtype: isDType(tensor.dtype) ? tensor.dtype : 'float32' });
+  const array = await loadCsv(file, {
+    ...table,
+    dtype: isDType(tensor.dtype) ? tensor.dtype : 'float32',
+  }).catch(withoutLoader);
   return fitTo(tensor, array, tableShapes(array.shape, tensor.shape));
 }

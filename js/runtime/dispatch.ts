@@ -1,6 +1,6 @@
 // Applies one of the core's ops: at once, or by adding a node to the graph that is being built.
 import { stageAttrs, type Attrs } from '../tensor/attrs.js';
-import { blamed } from '../base/blame.js';
+import { blamed, reclassified } from '../base/blame.js';
 import { context } from './context.js';
 import { convert, convertAlike } from './convert.js';
 import { describe } from '../base/describe.js';
@@ -80,8 +80,7 @@ function convertInputsOf(spec: OpSpec, inputs: readonly TensorLike[]): Operand[]
     return convertInputs(spec, inputs);
   } catch (error) {
     // Eagerly, TensorFlow converts the operand to a dtype of its own, and leaves the refusal to the kernel.
-    if (!context.graph && error instanceof InvalidArgumentError && error.pythonClass === 'TypeError')
-      error.pythonClass = 'InvalidArgumentError';
+    if (!context.graph) reclassified(error, 'TypeError', 'InvalidArgumentError');
     throw blamed(spec.type, error);
   }
 }

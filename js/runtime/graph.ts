@@ -1,16 +1,19 @@
 import { runInside, type Entered } from '../base/contexts.js';
 import { enterGraph } from './context.js';
-import { describe, didYouMean, nearest } from '../base/describe.js';
+import { describe, nearest } from '../base/describe.js';
 import { checked, engine, readList, readText, u32, type Pointer } from '../engine/engine.js';
 import { FailedPreconditionError, InvalidArgumentError, NotFoundError } from '../base/errors.js';
 import { DISPOSE } from '../base/dispose.js';
 import { Handle } from '../memory/handle.js';
 import { GRAPH, NODE, TENSOR } from '../engine/layout.js';
+import { keywordMethods } from '../tensor/keywords.js';
 import { INSPECT } from '../tensor/ndarray.js';
 import { watching } from './observer.js';
 import { Operand } from '../tensor/operand.js';
 import { GraphTensor, Operation } from './operation.js';
 import { staged, stagePointers, stageText } from '../engine/stage.js';
+
+export type ControlInputs = readonly (Operation | Operand)[] | null;
 
 /**
  * Ops and the tensors between them. It holds no values: a Session computes those.
@@ -102,38 +105,44 @@ export class Graph {
 
   #notFound(kind: string, name: string, opName: string, suffix: string): NotFoundError {
     const operations = this.getOperations().filter((op) => !suffix || op.outputs.length);
-    const hint = didYouMean(
-      nearest(
-        opName,
-        operations.map((op) => op.name),
-      ).map((found) => found + suffix),
-    );
-    const fallback = this.version
-      ? ' graph.getOperations() lists what it has.'
-      : ' The graph is empty: were the ops made in another?';
-    return new NotFoundError(`the graph has no ${kind} named ${describe(name)}.${hint || fallback}`);
+    const names = operations.map((op) => op.name);
+    const suggestions = nearest(opName, names).map((found) => found + suffix);
+    const isEmpty = !this.version;
+    const advice = (spell: (name: string) => string): string => {
+      if (isEmpty) return 'The graph is empty: were the ops made in another?';
+      return suggestions.length ? '' : `graph.${spell('getOperations')}() lists what it has.`;
+    };
+    return new NotFoundError(`the graph has no ${kind} named ${describe(name)}.`, {
+      reason: 'unknown-name',
+      pythonClass: 'KeyError',
+      suggestions,
+      advice,
+    });
   }
 
   /** The op with a name such as `outer/add`. */
+  getOperationByName(name: string | { name: string }): Operation;
   getOperationByName(name: string): Operation {
     const [opName, index] = splitName(name);
     if (index !== undefined)
-      throw new InvalidArgumentError(`'${name}' names a tensor, not an op. Its op is '${opName}'`);
+      throw new InvalidArgumentError(`'${name}' names a tensor, not an op. Its op is '${opName}'`, {
+        node: opName,
+      });
     const op = this.#find(name);
     if (op) return op;
     throw this.#notFound('op', name, name, '');
   }
 
   /** The tensor with a name such as `outer/add:0`: an op's name, and the number of one of its outputs. */
+  getTensorByName(name: string | { name: string }): GraphTensor;
   getTensorByName(name: string): GraphTensor {
     const [opName, index] = splitName(name);
     const op = this.#find(opName);
     if (index === undefined) {
-      const hint = op
-        ? didYouMean([`${name}:0`])
-        : ` Also, ${this.#notFound('op', name, name, ':0').message}`;
+      const missing = op ? undefined : this.#notFound('op', name, name, ':0');
       throw new InvalidArgumentError(
-        `${describe(name)} names an op, not a tensor: a tensor's name is '<op name>:<output number>'.${hint}`,
+        `${describe(name)} names an op, not a tensor: a tensor's name is '<op name>:<output number>'.${missing ? ` Also, ${missing.problem}` : ''}`,
+        { reason: 'unknown-name', suggestions: missing?.suggestions ?? [`${name}:0`] },
       );
     }
     if (!op) throw this.#notFound('tensor', name, opName, ':0');
@@ -141,7 +150,8 @@ export class Graph {
     if (tensor) return tensor;
     const names = op.outputs.slice(0, 3).map((output) => output.name);
     throw new NotFoundError(
-      `there is no tensor '${name}': the op '${opName}' has ${op.outputs.length} output(s).${didYouMean(names)}`,
+      `there is no tensor '${name}': the op '${opName}' has ${op.outputs.length} output(s).`,
+      { reason: 'unknown-name', pythonClass: 'KeyError', node: opName, suggestions: names },
     );
   }
 
@@ -151,18 +161,14 @@ export class Graph {
       return item.includes(':') ? this.getTensorByName(item) : this.getOperationByName(item);
     const element = item instanceof Operand && 'ref' in item ? item.ref : item;
     if (!(element instanceof GraphTensor || element instanceof Operation)) {
-      const advice =
-        item instanceof Operand
-          ? '. It was made in eager mode: read it with .numpy(), or call tf.compat.v1.disableV2Behavior() before making it'
-          : '';
+      const isEager = item instanceof Operand;
       throw new InvalidArgumentError(
-        `${describe(item)} is not a tensor, variable or op of a graph, nor the name of one${advice}`,
+        `${describe(item)} is not a tensor, variable or op of a graph, nor the name of one${isEager ? '. It was made in eager mode' : ''}`,
+        { reason: isEager ? 'eager-value' : 'wrong-type' },
       );
     }
     if (element.graph === this) return element;
-    throw new InvalidArgumentError(
-      `'${element.name}' belongs to another graph. For a session, use new Session({ graph: tensor.graph })`,
-    );
+    throw new InvalidArgumentError(`'${element.name}' belongs to another graph`, { reason: 'other-graph' });
   }
 
   /** Runs `body` with new ops going to this graph. */
@@ -171,6 +177,7 @@ export class Graph {
   }
 
   /** Runs `body` with `name/` in front of new names. It is given the scope, which re-enters it when used as a name. */
+  nameScope<R>(name: string | null | { name: string | null }, body: (scope: string) => R): R;
   nameScope<R>(name: string | null, body: (scope: string) => R): R {
     return runInside('nameScope', this.enterNameScope(name), body);
   }
@@ -201,7 +208,8 @@ export class Graph {
   }
 
   /** Ops made in `body` run only after these have. Null clears the enclosing control dependencies. */
-  controlDependencies<R>(inputs: readonly (Operation | Operand)[] | null, body: () => R): R {
+  controlDependencies<R>(controlInputs: ControlInputs | { controlInputs: ControlInputs }, body: () => R): R;
+  controlDependencies<R>(inputs: ControlInputs, body: () => R): R {
     return runInside('controlDependencies', this.enterControlDependencies(inputs), body);
   }
 
@@ -226,11 +234,14 @@ export class Graph {
   }
 
   /** Adds a value to the list that the graph keeps under a name. */
-  addToCollection(name: string, value: unknown): void {
-    this.getCollectionRef(name).push(value);
+  addToCollection(name: string, value: unknown): void;
+  addToCollection(keywords: { name: string; value: unknown }): void;
+  addToCollection(name: unknown, value?: unknown): void {
+    this.getCollectionRef(name as string).push(value);
   }
 
   /** The collection itself, which may be changed. */
+  getCollectionRef(name: string | { name: string }): unknown[];
   getCollectionRef(name: string): unknown[] {
     let collection = this.#collections.get(name);
     if (!collection) this.#collections.set(name, (collection = []));
@@ -238,6 +249,10 @@ export class Graph {
   }
 
   /** A copy of a collection. With `scope`, only the items whose names start with that pattern. */
+  getCollection(
+    name: string | { name: string; scope?: string | null },
+    scope?: string | null | { scope?: string | null },
+  ): unknown[];
   getCollection(name: string, scope?: string | null): unknown[] {
     const items = this.getCollectionRef(name);
     try {
@@ -275,9 +290,23 @@ export class Graph {
   }
 }
 
+keywordMethods(
+  Graph,
+  'getOperationByName(name)',
+  'getTensorByName(name)',
+  'asGraphElement(obj)',
+  'nameScope(name, body)',
+  'controlDependencies(controlInputs, body)',
+  'addToCollection(name, value*)',
+  'getCollectionRef(name)',
+  'getCollection(name, scope?)',
+);
+
 function splitName(name: unknown): [op: string, index?: number] {
   if (typeof name !== 'string')
-    throw new InvalidArgumentError(`a name must be a string, but is ${describe(name)}`);
+    throw new InvalidArgumentError(`a name must be a string, but is ${describe(name)}`, {
+      reason: 'wrong-type',
+    });
   const [, op, index] = /^([^:]*)(?::(\d+))?$/.exec(name) ?? [];
   if (op !== undefined) return index === undefined ? [op] : [op, Number(index)];
   throw new InvalidArgumentError(

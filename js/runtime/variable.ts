@@ -110,6 +110,7 @@ export class EagerVariable extends Variable {
       if (!areCompatible(this.shape, tensor.shape)) {
         throw new InvalidArgumentError(
           `${type}: the variable '${this.name}' has shape ${shapeText(this.shape)} but the value has shape ${shapeText(tensor.shape)}; they must be equal`,
+          { pythonClass: type === 'Assign' || context.graph ? 'ValueError' : 'InvalidArgumentError' },
         );
       }
       const attrs = type === 'Assign' ? { validate_shape: isFullyKnown(this.shape) } : undefined;

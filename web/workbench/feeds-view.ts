@@ -62,7 +62,7 @@ function field({ name, takes, text, fallback }: Feed, id: string, feeding: Feedi
       input.placeholder = `${source.file?.name ?? 'random values'}, as ${shape}`;
       complain('');
     } catch (error) {
-      complain((error as Error).message.replace(/^load\w+: /, ''));
+      complain((error as Error).message);
     }
   }
 

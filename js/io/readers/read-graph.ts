@@ -1,5 +1,5 @@
 // Reads a graph file of any of the three formats, which is known by its content and not by its name.
-import { InvalidArgumentError, OpError } from '../../base/errors.js';
+import { InvalidArgumentError, NotFoundError, OpError } from '../../base/errors.js';
 import { Graph } from '../../runtime/graph.js';
 import { watching } from '../../runtime/observer.js';
 import { ANY_FORMAT, kindOf, STAND_INS, type Advice } from '../common/file-kinds.js';
@@ -35,7 +35,9 @@ function refuseKinds(bytes: Uint8Array, advice: Advice): Uint8Array {
 
 function adviseOnFolders(error: unknown): never {
   if (error instanceof OpError && (error.cause as { code?: unknown } | undefined)?.code === 'EISDIR')
-    error.message += `. A SavedModel cannot be loaded as it is. ${FREEZE}`;
+    throw new NotFoundError(`${error.problem}. A SavedModel cannot be loaded as it is. ${FREEZE}`, {
+      cause: error.cause,
+    });
   throw error;
 }
 

@@ -27,10 +27,12 @@ export function findDecimal(data: Row[], columns: Column[], delimiter: string): 
       if (byPoint === byComma) continue;
       if (!byPoint || !byComma) return byPoint ? '.' : ',';
       if (cell.includes(',') || delimiter === ';' || delimiter === '\t')
-        doubt ??= `${placeOf(row, position)}: '${cell}' may be ${byPoint} or ${byComma}. Set decimal to '.' for the first, or to ',' for the second`;
+        doubt ??= `${placeOf(row, position)}: '${cell}' may be ${byPoint} or ${byComma}`;
     }
   }
-  return doubt ? refuse(doubt) : '.';
+  return doubt
+    ? refuse(doubt, (option) => `Set ${option('decimal')} to '.' for the first, or to ',' for the second`)
+    : '.';
 }
 
 /** A column holds numbers if most of its values are numbers, so that a slip among them is reported. */
@@ -40,13 +42,19 @@ export function findDType(data: Row[], position: number): DType {
 }
 
 function complaintAbout(cell: string, decimal: DecimalMark): string {
-  const sayWhatItMeans = 'say what it means with the empty option, as in { empty: NaN }';
-  if (!cell) return `the cell is empty. Fill it in, remove the row, or ${sayWhatItMeans}`;
-  if (isMissing(cell))
-    return `${describe(cell)} is not a number. If it stands for no value, ${sayWhatItMeans}`;
+  if (!cell) return 'the cell is empty';
+  return isNumber(cell) && !isMissing(cell)
+    ? `'${cell}' does not have the decimal mark '${decimal}' that the file has elsewhere`
+    : `${describe(cell)} is not a number`;
+}
+
+function adviceAbout(cell: string, option: (name: string) => string): string {
+  const sayWhatItMeans = `say what it means with the ${option('empty')} option, such as NaN`;
+  if (!cell) return `Fill it in, remove the row, or ${sayWhatItMeans}`;
+  if (isMissing(cell)) return `If it stands for no value, ${sayWhatItMeans}`;
   return isNumber(cell)
-    ? `'${cell}' does not have the decimal mark '${decimal}' that the file has elsewhere. Write all numbers alike`
-    : `${describe(cell)} is not a number. Correct it, remove the row, leave the column out with the columns option, or read it as strings`;
+    ? 'Write all numbers alike'
+    : `Correct it, remove the row, leave the column out with the ${option('columns')} option, or read it as strings`;
 }
 
 /** `firstRow` is the one that may be a header after all. */
@@ -56,8 +64,10 @@ export function readNumber(row: Row, column: Column, decimal: DecimalMark, first
   let spelled = spell(cell, decimal);
   if (spelled === undefined && empty !== undefined && isMissing(cell)) spelled = spell(String(empty), '.');
   if (spelled === undefined) {
-    const orHeader = row === firstRow ? `. If the line is a header, set skipRows to ${row.line}` : '';
-    refuse(`${placeOf(row, position)}: ${complaintAbout(cell, decimal)}${orHeader}`);
+    refuse(`${placeOf(row, position)}: ${complaintAbout(cell, decimal)}`, (option) => {
+      const orHeader = `. If the line is a header, set ${option('skipRows')} to ${row.line}`;
+      return adviceAbout(cell, option) + (row === firstRow ? orHeader : '');
+    });
   }
   const element = elementOf(spelled, dtype);
   if (element !== undefined) return element;
@@ -73,7 +83,8 @@ export function checkLength(row: Row, columns: Column[]): void {
   const absent = columns.find(({ position }) => position >= row.cells.length);
   if (absent) {
     refuse(
-      `${placeOf(row, absent.position)}: the cell is empty or missing, as the row ends before it. Make all rows equally long, or skip a title with skipRows`,
+      `${placeOf(row, absent.position)}: the cell is empty or missing, as the row ends before it`,
+      (option) => `Make all rows equally long, or skip a title with ${option('skipRows')}`,
     );
   }
 }

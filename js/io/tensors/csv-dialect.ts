@@ -96,7 +96,10 @@ function findDelimiter(sample: string[], isText: boolean): string {
   const best = left.filter((_, i) => scores[i] === Math.max(...scores)).map((cut) => cut.delimiter);
   if (best.length === 1) return best[0] as string;
   const names = best.map((delimiter) => (delimiter === '\t' ? 'a tab' : `'${delimiter}'`));
-  refuse(`the cells may be separated by ${names.join(' or by ')}. Set delimiter to the one that is meant`);
+  refuse(
+    `the cells may be separated by ${names.join(' or by ')}`,
+    (option) => `Set ${option('delimiter')} to the one that is meant`,
+  );
 }
 
 /** `text` is the file, or its start. If `isText` every cell is a string, so nothing is a comment. */

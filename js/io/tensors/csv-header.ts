@@ -1,5 +1,5 @@
 // Tells a table's header from its titles and its data, and finds columns by name.
-import { describe, didYouMean, nearest } from '../../base/describe.js';
+import { describe, nearest } from '../../base/describe.js';
 import { isDatum, isNumber } from './csv-numbers.js';
 import { cellAt, placeOf, type Row } from './csv-rows.js';
 import { refuse } from './stored.js';
@@ -31,7 +31,8 @@ export function splitMixed(rows: Row[]): Table {
   const position = header?.cells.findIndex((cell) => isNumber(cell.trim())) ?? -1;
   if (!header || position < 0) return { header, data };
   refuse(
-    `${placeOf(header, position)}: a header is expected, but ${describe(cellAt(header, position))} is a number. Set header to true if the line is the header, or to false if the file has none`,
+    `${placeOf(header, position)}: a header is expected, but ${describe(cellAt(header, position))} is a number`,
+    (option) => `Set ${option('header')} to true if the line is the header, or to false if the file has none`,
   );
 }
 
@@ -67,7 +68,9 @@ export function positionOf(column: string | number, header: Row | undefined): nu
   if (twin !== undefined) refuse(`two columns are named ${describe(column)}. Give its position instead`);
   if (position !== undefined) return position;
   refuse(
-    `no column is named ${describe(column)}.${header ? didYouMean(nearest(name, names)) : ' The file has no header.'}`,
+    `no column is named ${describe(column)}.${header ? '' : ' The file has no header.'}`,
+    undefined,
+    nearest(name, names),
   );
 }
 
@@ -86,7 +89,8 @@ export function checkWidth(header: Row, data: Row[]): void {
   const long = data.find(({ cells }) => cells.length > length && cells.slice(length).join('').trim());
   if (!long) return;
   refuse(
-    `line ${header.line} names ${length} columns, but a row has ${long.cells.length}, on line ${long.line}. Is a comma both separator and decimal mark? If the line is a title, set skipRows to ${header.line}`,
+    `line ${header.line} names ${length} columns, but a row has ${long.cells.length}, on line ${long.line}. Is a comma both separator and decimal mark?`,
+    (option) => `If the line is a title, set ${option('skipRows')} to ${header.line}`,
   );
 }
 
@@ -94,6 +98,7 @@ export function checkWidth(header: Row, data: Row[]): void {
 export function checkRowNumbers(header: Row, [first = 0, second = 0]: number[]): void {
   if (cellAt(header, first) || !cellAt(header, second)) return;
   refuse(
-    `${placeOf(header, first)}: the header gives this column no name, so it may only number the rows. Name it, or choose the others with the columns option`,
+    `${placeOf(header, first)}: the header gives this column no name, so it may only number the rows`,
+    (option) => `Name it, or choose the others with the ${option('columns')} option`,
   );
 }

@@ -109,7 +109,8 @@ function checkCommas({ header, data }: Table, { dialect }: Sheet, options: CsvOp
   const hasSign = header?.cells.length === 1 || data.some(({ cells }) => /^(0\d|$)/.test(cells[1] ?? ''));
   if (split && hasSign) {
     refuse(
-      `line ${split.line}: '${split.cells.join(',')}' may be one number or two. Set decimal to ',' for one, or delimiter to ',' for two`,
+      `line ${split.line}: '${split.cells.join(',')}' may be one number or two`,
+      (option) => `Set ${option('decimal')} to ',' for one, or ${option('delimiter')} to ',' for two`,
     );
   }
 }
@@ -199,7 +200,8 @@ function namesOf(header: Row | undefined, positions: number[], chosen: CsvOption
     const name = typeof given === 'string' ? given : (header && cellAt(header, position)) || String(position);
     if (names.has(name)) {
       refuse(
-        `${header ? `${placeOf(header, position)}: ` : ''}two columns are named ${describe(name)}. Rename one, or choose among them with the columns option`,
+        `${header ? `${placeOf(header, position)}: ` : ''}two columns are named ${describe(name)}`,
+        (option) => `Rename one, or choose among them with the ${option('columns')} option`,
       );
     }
     names.add(name);

@@ -1,10 +1,10 @@
 // Joins the formats to where files are. The functions in ../tensor-files.ts and the Saver load this.
 import { replaceFile } from '#disk';
-import { prefixErrors } from '../../base/blame.js';
+import { blamed, prefixErrors } from '../../base/blame.js';
 import { describe } from '../../base/describe.js';
 import type { NDArray } from '../../tensor/ndarray.js';
 import type { Tensor } from '../../tensor/operand.js';
-import { blame, fileError, isLocation, nameOf, readSource } from '../common/sources.js';
+import { fileError, isLocation, nameOf, readSource } from '../common/sources.js';
 import type { FileBytes, FileSource } from '../common/file-types.js';
 import { assignAll, match, nameEagerVariables, nameVariables } from './checkpoint.js';
 import type { CsvOptions } from './csv-options.js';
@@ -14,15 +14,16 @@ import { refuse, toArray, withTensors, type Entry, type Stored } from './stored.
 
 type Path = string | URL | undefined;
 
-function labelOf(owner: string, file: unknown): string {
+/** Throws `error` again, with the function and the file as its places. */
+function blameFile(owner: string, file: unknown, error: unknown): never {
   const name = nameOf(file);
-  return name ? `${owner}: '${name}'` : owner;
+  throw blamed(owner, name ? blamed(`'${name}'`, error) : error);
 }
 
 const load = <R>(owner: string, source: FileSource, decode: (bytes: Uint8Array) => R): Promise<R> =>
   readSource(source)
     .then(decode)
-    .catch(blame(labelOf(owner, source)));
+    .catch((error: unknown) => blameFile(owner, source, error));
 
 /** Writes take turns, so that of two saves to one path the later one stays. */
 let lastWrite: Promise<unknown> = Promise.resolve();
@@ -34,7 +35,7 @@ async function save(owner: string, path: unknown, encode: () => FileBytes): Prom
   if (path === undefined) return bytes;
   const write = lastWrite.then(() => replaceFile(String(path), bytes));
   lastWrite = write.catch(() => undefined);
-  await write.catch((cause: unknown) => blame(labelOf(owner, path))(fileError('write', cause)));
+  await write.catch((cause: unknown) => blameFile(owner, path, fileError('write', cause)));
   return bytes;
 }
 

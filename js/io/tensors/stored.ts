@@ -1,7 +1,7 @@
 // What the formats share: limits, and the way from a file's bytes to an array.
 import { arrayTypeOf, isHalf } from '../../base/dtypes.js';
 import { EagerTensor } from '../../tensor/eager-tensor.js';
-import { InvalidArgumentError, ResourceExhaustedError } from '../../base/errors.js';
+import { type OpErrorOptions, InvalidArgumentError, ResourceExhaustedError } from '../../base/errors.js';
 import { NDArray } from '../../tensor/ndarray.js';
 import { elementCount, MAX_RANK, shapeText, type Shape } from '../../base/shape.js';
 import { borrow, uploadRaw } from '../../engine/transfer.js';
@@ -14,8 +14,9 @@ export type Entry = readonly [name: string, tensor: Stored];
 const MAX_ELEMENTS = 2 ** 31 - 1;
 const MAX_STRINGS = 2 ** 24;
 
-export function refuse(complaint: string): never {
-  throw new InvalidArgumentError(complaint);
+/** Advice that names an option spells it through its argument, so that the command can show its own flag. */
+export function refuse(complaint: string, advice?: OpErrorOptions['advice'], suggestions?: string[]): never {
+  throw new InvalidArgumentError(complaint, { advice, suggestions });
 }
 
 /** Checks a shape that a file states, before anything is allocated for it. */

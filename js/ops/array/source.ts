@@ -31,6 +31,7 @@ function fitted(literal: Literal, shape: Shape, repeatsLast: boolean): Literal {
   if (items.length !== 1 && !(repeatsLast && items.length && items.length < count)) {
     throw new InvalidArgumentError(
       `${items.length} values do not fill shape ${shapeText(shape)}: give ${count}, or one to repeat`,
+      { pythonClass: 'TypeError' },
     );
   }
   return { ...literal, shape, repeatsLast: true };
