@@ -8,10 +8,21 @@
 // Leaves room below 4 GB for the allocator's own rounding.
 static const uint64_t MAX_BLOCK = 0xFFFF0000U;
 
+enum { LARGE_BLOCK = 32 << 20, SMALL_BLOCKS_GAP = 2 << 20 };
+
+// Leaves a gap below a large block. Otherwise the next small objects, such as a graph's nodes, would go above
+// it and keep the memory in two pieces after it is freed.
+static void *try_allocate(size_t bytes) {
+  if (bytes < LARGE_BLOCK) return malloc(bytes ? bytes : 1);
+  void *volatile gap = malloc(SMALL_BLOCKS_GAP);  // volatile, or the compiler drops the pair of calls
+  void *block = malloc(bytes);
+  free(gap);
+  return block ? block : malloc(bytes);
+}
+
 void *allocate(uint64_t bytes) {
-  void *result = bytes > MAX_BLOCK ? NULL : malloc(bytes ? (size_t)bytes : 1);
-  if (!result && bytes <= MAX_BLOCK && !failed() && host_make_room())
-    result = malloc(bytes ? (size_t)bytes : 1);
+  void *result = bytes > MAX_BLOCK ? NULL : try_allocate((size_t)bytes);
+  if (!result && bytes <= MAX_BLOCK && !failed() && host_make_room()) result = try_allocate((size_t)bytes);
   if (!result) {
     fail_for(ERROR_RESOURCE_EXHAUSTED, REASON_OUT_OF_MEMORY,
              "out of memory when asking for %llu bytes. WebAssembly holds 4 GB in all",

@@ -28,6 +28,62 @@ function whenFull(room, body) {
   }
 }
 
+// These two come first, while the memory is still in one piece.
+test('small objects that are made after large tensors do not split the memory', () => {
+  const dead = [0, 1, 2].map(() => tf.zeros([12 * MB]));
+  const graph = new tf.Graph();
+  graph.asDefault(() => {
+    for (let i = 0; i < 1000; i++) tf.constant(i);
+  });
+  tf.dispose(dead);
+  const { heapBytes } = tf.memory();
+  tf.zeros([35 * MB]).dispose();
+  assert.equal(tf.memory().heapBytes, heapBytes);
+  graph.dispose();
+});
+
+test('a plan runs when its values fit only in separate blocks', () => {
+  const size = 8 * MB;
+  const f = tf.function((s) => {
+    const a = tf.fill([size], s);
+    const b = tf.reverse(a, [0]);
+    return tf.reduceMax(tf.maximum(a, tf.reverse(b.add(a), [0])));
+  });
+  const blocks = [];
+  exhausts(() => {
+    for (;;) blocks.push(occupy(4 * size + MB));
+  });
+  for (const block of blocks.filter((_, i) => i % 2 === 0)) block.close();
+  assert.equal(list(f(tf.constant(0.75))), 1.5);
+  for (const block of blocks) block.close();
+});
+
+test('dead tensors make way for a traced call, a session and a gradient, whose effects happen once', () => {
+  const count = tf.Variable(0);
+  const sum = (value) => tf.reduceMax(tf.reverse(tf.fill([3 * MB], value), [0]));
+  const traced = tf.function(
+    (value) => (count.assignAdd(1), tf.reduceMax(tf.fill(count.mul(0).add([6 * MB]), value))),
+  );
+  const graph = new tf.Graph();
+  const fetch = graph.asDefault(() => sum(tf.compat.v1.placeholder(tf.float32, [], { name: 'x' })));
+  const session = new tf.compat.v1.Session({ graph });
+  const v = tf.Variable(1.5);
+  const tape = new tf.GradientTape();
+  const y = tape.record(() => tf.tidy(() => tf.broadcastTo(v, [6 * MB]).at(0)));
+  whenFull(40 * MB, () => {
+    const calls = [
+      () => traced(tf.constant(1.5)),
+      () => session.run(fetch, { 'x:0': 1.5 }),
+      () => tape.gradient(y, v).mul(1.5),
+    ];
+    for (const call of calls) {
+      tf.zeros([8 * MB]);
+      assert.equal(list(call()), 1.5);
+    }
+  });
+  assert.equal(list(count), 1);
+});
+
 test('when memory runs out, eager tensors are parked and the op is tried again', () => {
   whenFull(40 * MB, () => {
     const column = tf.ones([2048, 1]);

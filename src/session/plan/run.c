@@ -7,7 +7,7 @@ typedef struct {
   const Plan *plan;
   Tensor **values;  // by slot; constants are borrowed
   Tensor **inputs;
-  Buffer *arena;
+  Buffer *arena;  // NULL if no free block was that large: each value then gets a buffer
 } Run;
 
 static bool refuse_shape(const Tensor *value, const Tensor *planned) {
@@ -30,7 +30,7 @@ static bool prepare(Run *run, const PlanStep *step) {
     if (slots[i].chain_register != NONE) continue;
     Tensor *output = run->values[i] = tensor_declare(slots[i].tensor->dtype, &slots[i].tensor->shape);
     if (!output) return false;
-    if (slots[i].offset != NONE) {
+    if (slots[i].offset != NONE && run->arena) {
       output->data = (char *)run->arena->data + slots[i].offset;
     } else if (!(step->op->flags & OP_VIEW) && !tensor_allocate(output)) {
       return false;
@@ -112,11 +112,12 @@ bool plan_run(const Plan *plan, Session *session, Tensor *const *feeds, int feed
   run.inputs = run.values + plan->slots.count;
   // The arena lasts only for the run, so that many plans cost no more memory than the largest.
   run.arena = buffer_for_bytes(plan->arena_bytes);
+  if (!run.arena) error_clear();
   for (int i = 0; i < plan->slots.count; i++) {
     if (plan->slots.at[i].is_constant) run.values[i] = plan->slots.at[i].tensor;
     if (i < feed_count) run.values[i] = retain(feeds[i]);
   }
-  bool ok = run.arena && run_steps(&run);
+  bool ok = run_steps(&run);
   for (int i = 0; ok && i < plan->fetches.count; i++) fetched[i] = retain(run.values[plan->fetches.at[i]]);
   for (int i = 0; i < plan->slots.count; i++) {
     if (!plan->slots.at[i].is_constant) release(run.values[i]);
