@@ -14,6 +14,7 @@ import { Handle } from '../memory/handle.js';
 import { CallSignature } from '../tensor/keywords.js';
 import { NDArray } from '../tensor/ndarray.js';
 import { flattenNest, isPlainObject, packNest, type Nest } from '../base/nest.js';
+import { isMap } from '../base/realms.js';
 import { watching } from './observer.js';
 import { Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
 import { GraphTensor, Operation } from './operation.js';
@@ -63,7 +64,7 @@ function feedEntries(feedDict: unknown): unknown[] {
       value,
     ]);
   }
-  return feedDict instanceof Map || Array.isArray(feedDict) ? [...(feedDict as unknown[])] : [feedDict];
+  return isMap(feedDict) || Array.isArray(feedDict) ? [...(feedDict as unknown[])] : [feedDict];
 }
 
 /**

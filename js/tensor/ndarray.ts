@@ -2,6 +2,7 @@ import { markAsOwn } from '../base/copies.js';
 import { arrayTypeOf, asDType, dtypeOfArray, type DType, type DTypeAlias } from '../base/dtypes.js';
 import type { Pointer } from '../engine/engine.js';
 import { InvalidArgumentError } from '../base/errors.js';
+import { isArrayOfType } from '../base/realms.js';
 import { asShape, elementCount, shapeText, type Shape } from '../base/shape.js';
 import { CallSignature } from './keywords.js';
 import { borrow, download, dtypeAt, shapeAt, textAt, upload, type Elements } from '../engine/transfer.js';
@@ -33,7 +34,8 @@ export class NDArray {
     this.shape = asShape(shape);
     this.data = data;
     const wanted = dtype === 'string' ? Array : arrayTypeOf(dtype);
-    const fits = data instanceof wanted || dtypeOfArray(data) === dtype;
+    const fits =
+      dtype === 'string' ? Array.isArray(data) : isArrayOfType(data, wanted) || dtypeOfArray(data) === dtype;
     if (!fits || data.length !== elementCount(shape)) {
       throw new InvalidArgumentError(
         `NDArray: ${dtype} data of shape ${shapeText(shape)} must be a ${wanted.name} of length ${elementCount(shape)}`,
