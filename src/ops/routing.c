@@ -1,5 +1,5 @@
 // Version 1's control flow, and the stand-in for an imported node that cannot run. None of these computes
-// anything: src/session/frames.c routes the values, and a schedule refuses a stand-in.
+// anything: src/session/frames.c routes the values, and a run that reaches a stand-in fails.
 #include "op/infer.h"
 
 static bool infer_passing(OpCall *call) {

@@ -105,6 +105,7 @@ static bool take_step(Run *run, const Step *step, Tensor **inputs) {
   if (route == ROUTE_TRIGGER) return true;
   if (route == ROUTE_MERGE) return run_merge(run, step, inputs);
   if (has_dead_input(run, node, inputs)) return false;
+  if (node->call.op->flags & OP_STAND_IN) return schedule_refuse(run->schedule, &node->call);
   if (route == ROUTE_NONE) return run_node(run->session, node, inputs, run->slots + slot);
   if (route == ROUTE_ENTER && frame->is_repeating && !attr_bool(&node->call, "is_constant")) return false;
   if (route == ROUTE_NEXT && frame) frame->goes_on = true;

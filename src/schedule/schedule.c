@@ -13,6 +13,7 @@ typedef struct {
   int fed_outputs;
   bool is_needed;
   bool is_followed;  // its inputs are marked
+  bool is_switched;  // it is a Switch, or comes after one
 } NodeMark;
 
 typedef struct {
@@ -28,6 +29,7 @@ static void schedule_destroy(void *object) {
   free(schedule->steps.at);
   free(schedule->input_slots.at);
   free(schedule->request_slots.at);
+  free(schedule->stand_ins.at);
   free(schedule->last_use);
 }
 
@@ -82,34 +84,59 @@ static bool refuse_unfed(const OpCall *call) {
 }
 
 // Names every missing op type at once, so that one run reports them all.
-static bool refuse_stand_ins(const Scheduler *s) {
-  const OpCall *first = NULL;
+static void refuse_missing_types(const Schedule *schedule, const OpCall *stand_in) {
   Text types = {0};
   Map listed = {0};
-  for (int id = 0; id < s->graph->nodes.count; id++) {
-    const OpCall *call = &s->graph->nodes.at[id]->call;
-    if (!s->marks[id].is_needed || !(call->op->flags & OP_STAND_IN)) continue;
-    const Attr *missing = attr_of(call, "missing");
-    if (!first || missing->count) first = call;
+  for (int i = 0; i < schedule->stand_ins.count; i++) {
+    const Attr *missing = attr_of(schedule->stand_ins.at[i], "missing");
     for (int at = 0, length; at < missing->count; at += length + 1) {
       MapValue *times = map_insert(&listed, missing->text + at, length = (int)strlen(missing->text + at));
       if (times && !times->number++) text_printf(&types, "%s%s", types.count ? ", " : "", missing->text + at);
     }
   }
-  if (types.count) {
-    fail_for(
-        ERROR_UNIMPLEMENTED, REASON_MISSING_OPS,
-        "this run needs op types that tensorscope lacks: %s. To go round them, feed a later tensor, such as "
-        "'%s:0'",
-        types.at, first->name);
-  } else if (first) {
-    fail(ERROR_UNIMPLEMENTED, "%s (node '%s') cannot run: %s", attr_string(first, "type"), first->name,
-         attr_string(first, "reason"));
-  }
-  if (first) error_blame(attr_string(first, "type"), first->name, true);
+  fail_for(
+      ERROR_UNIMPLEMENTED, REASON_MISSING_OPS,
+      "this run needs op types that tensorscope lacks: %s. To go round them, feed a later tensor, such as "
+      "'%s:0'",
+      types.count ? types.at : "", stand_in->name);
   free(types.at);
   map_clear(&listed, NULL);
-  return !failed();
+}
+
+bool schedule_refuse(const Schedule *schedule, const OpCall *stand_in) {
+  const char *type = attr_string(stand_in, "type");
+  if (attr_of(stand_in, "missing")->count) {
+    refuse_missing_types(schedule, stand_in);
+  } else {
+    fail(ERROR_UNIMPLEMENTED, "%s (node '%s') cannot run: %s", type, stand_in->name,
+         attr_string(stand_in, "reason"));
+  }
+  error_blame(type, stand_in->name, true);
+  return false;
+}
+
+static bool is_switched(const Scheduler *s, const Node *node) {
+  const OpCall *call = &node->call;
+  bool found = call->op->flags & OP_ROUTES && call->op->detail.route == ROUTE_SWITCH;
+  for (int i = 0; i < call->input_count; i++) found |= s->marks[call->inputs[i]->producer->id].is_switched;
+  for (int i = 0; i < node->control_count; i++) found |= s->marks[node->controls[i]->id].is_switched;
+  return found;
+}
+
+// Freezing leaves a batch norm's assignments in its training branch, where they harm no inference.
+static bool check_stand_ins(Scheduler *s) {
+  const OpCall *refused = NULL;
+  for (int id = 0; id < s->graph->nodes.count; id++) {
+    NodeMark *mark = &s->marks[id];
+    if (!mark->is_needed) continue;
+    const Node *node = s->graph->nodes.at[id];
+    const OpCall *call = &node->call;
+    mark->is_switched = is_switched(s, node);
+    if (!(call->op->flags & OP_STAND_IN)) continue;
+    if (!LIST_PUSH(s->schedule->stand_ins, call)) return false;
+    if (!mark->is_switched && (!refused || attr_of(call, "missing")->count)) refused = call;
+  }
+  return !refused || schedule_refuse(s->schedule, refused);
 }
 
 static bool add_step(Scheduler *s, const Node *node) {
@@ -161,7 +188,7 @@ Schedule *schedule_new(const Graph *graph, const RunRequest *request) {
   s.schedule = object_new(sizeof(Schedule), schedule_destroy);
   bool ok = s.marks && s.schedule && mark_feeds(&s);
   if (ok) mark_needed(&s);
-  ok = ok && refuse_stand_ins(&s) && lay_out_steps(&s) && find_last_uses(s.schedule);
+  ok = ok && check_stand_ins(&s) && lay_out_steps(&s) && find_last_uses(s.schedule);
   free(s.marks);
   map_clear(&s.fed, NULL);
   if (ok) return s.schedule;

@@ -121,6 +121,27 @@ test('an unknown op fails only the runs that need it, which list every missing t
   }
 });
 
+test('a node that cannot run does no harm in a branch that is not taken', async () => {
+  // What freezing leaves of a batch norm: an assignment to a constant, under the training flag.
+  const graph = await loadText(
+    node('training', 'Placeholder', [], { dtype: 'type: DT_BOOL' }) +
+      node('mean', 'Const', [], { dtype: T, value: 'tensor { dtype: DT_FLOAT float_val: 1.5 }' }) +
+      node('switch', 'RefSwitch', ['mean', 'training'], { T }) +
+      node('update', 'AssignSub', ['switch:1', 'mean'], { T }) +
+      node('y', 'Merge', ['switch', 'update'], { T, N: 'i: 2' }) +
+      node('taken', 'Identity', ['switch:1'], { T }) +
+      node('odd', 'Mystery', ['mean', '^taken']) +
+      node('z', 'Merge', ['switch', 'odd'], { T, N: 'i: 2' }),
+  );
+  for (const [fetch, reason] of [
+    ['y:0', /AssignSub \(node 'update'\) cannot run/],
+    ['z:0', /lacks: Mystery\./],
+  ]) {
+    refuses(() => run(graph, fetch, { 'training:0': true }), reason, 'UnimplementedError');
+    assert.equal(run(graph, fetch, { 'training:0': false }), 1.5);
+  }
+});
+
 test('a run lists the op types that a function lacks', async () => {
   const body = (name, op) => `function {
     signature { name: "${name}" input_arg { name: "a" ${T} } output_arg { name: "b" ${T} } }
