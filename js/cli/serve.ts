@@ -1,19 +1,26 @@
 import { once } from 'node:events';
-import { createReadStream } from 'node:fs';
-import { readFile, stat } from 'node:fs/promises';
-import { createServer, type ServerResponse } from 'node:http';
+import { existsSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { basename, dirname, join, posix } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { basename, dirname, join, posix, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import sirv from 'sirv';
 import { FailedPreconditionError } from '../base/errors.js';
+import { servedName, shardNames } from '../io/readers/shard-paths.js';
 import type { ModelJson } from '../io/readers/tfjs.js';
 import { loadModel, parse, UsageError, wholeNumber, type Command } from './command.js';
+import { mediaTypeOf, sendFile } from './send-file.js';
 
 const DEFAULT_PORT = 6116;
 const HOST = '127.0.0.1';
 const SITE = fileURLToPath(new URL('site', import.meta.url));
+const HEADERS = new Map([
+  ['Cache-Control', 'no-cache'],
+  ['X-Content-Type-Options', 'nosniff'],
+  // Only a cross-origin isolated page can share memory, which threads need.
+  ['Cross-Origin-Opener-Policy', 'same-origin'],
+  ['Cross-Origin-Embedder-Policy', 'require-corp'],
+]);
 
 const HELP = `Usage: tensorscope serve [MODEL] [--port N]
 
@@ -32,14 +39,24 @@ async function modelFiles(model: string): Promise<Map<string, string>> {
   const bytes = await readFile(model);
   const isJson = /^\s*\{/.test(bytes.toString('utf8', 0, 1000));
   const groups = isJson ? (JSON.parse(new TextDecoder().decode(bytes)) as ModelJson).weightsManifest : [];
-  const paths = [basename(model), ...(groups ?? []).flatMap((group) => group.paths)];
-  return new Map(paths.map((path) => [posix.join('/model', path), join(dirname(model), path)]));
+  const files = new Map([[posix.join('/model', basename(model)), model]]);
+  for (const path of (groups ?? []).flatMap((group) => group.paths)) {
+    const file = shardNames(path)
+      .map((name) => join(dirname(model), name))
+      .find((candidate) => existsSync(candidate));
+    if (file) files.set(posix.join('/model', servedName(path)), file);
+  }
+  return files;
 }
 
-async function send(path: string, response: ServerResponse): Promise<void> {
-  const { size } = await stat(path);
-  response.writeHead(200, { 'Content-Type': 'application/octet-stream', 'Content-Length': size });
-  await pipeline(createReadStream(path), response);
+/** A request is only compared with the folder's listing, so it never becomes a path. A build may change the listing. */
+async function siteFile(path: string): Promise<string | undefined> {
+  const names = await readdir(SITE, { recursive: true });
+  const wanted = [path, `${path}.html`, `${path}index.html`];
+  const name = names.find(
+    (listed) => mediaTypeOf(listed) && wanted.includes(`/${listed.replaceAll(sep, '/')}`),
+  );
+  return name && join(SITE, name);
 }
 
 function decodedPath(url = '/'): string {
@@ -50,20 +67,28 @@ function decodedPath(url = '/'): string {
   }
 }
 
+async function answer(request: IncomingMessage, response: ServerResponse, model: Map<string, string>) {
+  for (const [name, value] of HEADERS) response.setHeader(name, value);
+  // Another site can point a name of its own at this computer, and would then count as the same origin.
+  if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(request.headers.host ?? ''))
+    return response.writeHead(403).end();
+  if (request.method !== 'GET' && request.method !== 'HEAD') return response.writeHead(405).end();
+  const path = decodedPath(request.url);
+  const modelFile = model.get(path);
+  // Whatever a shard is named, it must not run as a page.
+  if (modelFile) return sendFile(request, response, modelFile);
+  const file = await siteFile(path);
+  return file ? sendFile(request, response, file, mediaTypeOf(file)) : response.writeHead(404).end();
+}
+
 async function run(args: string[]): Promise<void> {
   const { values, model } = parse(args, { port: { type: 'string' } });
   const chosenPort = values.port === undefined ? undefined : wholeNumber('port', values.port, 65_535);
   const files = model ? await modelFiles(model) : new Map<string, string>();
-  // Outside its dev mode sirv lists the folder once, so no request ever becomes a path.
-  const site = sirv(SITE);
   const server = createServer((request, response) => {
-    response.setHeader('Cache-Control', 'no-cache').setHeader('X-Content-Type-Options', 'nosniff');
-    const file = files.get(decodedPath(request.url));
-    // Another site can point a name of its own at this computer, and would then count as the same origin.
-    if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(request.headers.host ?? '')) response.writeHead(403).end();
-    else if (request.method !== 'GET' && request.method !== 'HEAD') response.writeHead(405).end();
-    else if (!file) site(request, response);
-    else send(file, response).catch(() => (response.headersSent ? response : response.writeHead(404)).end());
+    answer(request, response, files).catch(() =>
+      response.headersSent ? response.destroy() : response.writeHead(404).end(),
+    );
   });
   const listen = (port: number) => once(server.listen(port, HOST), 'listening');
   await listen(chosenPort ?? DEFAULT_PORT).catch((error: unknown) => {
