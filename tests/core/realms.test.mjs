@@ -31,11 +31,11 @@ test("a tensor's values and keywords", () => {
 
 test('bytes, buffers and Blobs', async () => {
   const bytes = tf.io.encodeGraph(squaring());
-  const blob = {
-    [Symbol.toStringTag]: 'Blob',
-    size: bytes.length,
-    arrayBuffer: async () => bytes.slice().buffer,
-  };
+  const blob = new (class {
+    [Symbol.toStringTag] = 'Blob';
+    size = bytes.length;
+    arrayBuffer = async () => bytes.slice().buffer;
+  })();
   const copies = foreign(
     'const copy = Uint8Array.from(bytes); [copy, copy.buffer, new DataView(copy.buffer)]',
     { bytes },
