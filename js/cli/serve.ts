@@ -69,7 +69,7 @@ function decodedPath(url = '/'): string {
 
 async function answer(request: IncomingMessage, response: ServerResponse, model: Map<string, string>) {
   for (const [name, value] of HEADERS) response.setHeader(name, value);
-  // Another site can point a name of its own at this computer, and would then count as the same origin.
+  // DNS rebinding: another site can point its own name at this computer, and then count as the same origin.
   if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(request.headers.host ?? ''))
     return response.writeHead(403).end();
   if (request.method !== 'GET' && request.method !== 'HEAD') return response.writeHead(405).end();
