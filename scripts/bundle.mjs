@@ -57,7 +57,7 @@ function bundleEntry(engine, helperSource) {
     bundles.push(bundleLibrary(input, { ...forBrowsers, sourcemap: false, engineSource }));
   if (isFull) add({ 'site/program-worker': WORKER }, 'file');
   if (isFull && !dev) {
-    add({ 'tensorscope.standalone': 'js/platform/standalone.ts' }, 'embedded');
+    add({ 'tensorscope.standalone': 'js/standalone.ts' }, 'embedded');
     add({ 'site/whole-worker': WORKER }, 'embedded');
   }
   return bundles;
