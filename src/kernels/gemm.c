@@ -10,9 +10,8 @@
 enum {
   MAX_DEPTH = 512,       // a panel of A, 8 KB, stays in the first cache
   B_BLOCK = 256 * 1024,  // floats of packed B: streaming them costs less than packing A more often
-  MOST_IN_PLACE_ROWS = 64,
-  LONGEST_SUM = 2048,  // past this depth, one running sum would round too much
-  A_BLOCK_ROWS = 32,   // of a transposed A
+  LONGEST_SUM = 2048,    // past this depth, one running sum would round too much
+  A_BLOCK_ROWS = 32,     // of a transposed A
 };
 
 _Static_assert(sizeof(float) * (A_BLOCK_ROWS * MAX_DEPTH + B_BLOCK) <= GEMM_WORKSPACE_BYTES,
@@ -39,13 +38,13 @@ static size_t in_place_depth(const Gemm *g) {
 // Up to how many rows of A it is faster not to pack B. Rows of B that are a multiple of 2 KB apart evict each
 // other.
 static size_t in_place_rows(const Gemm *g) {
-  return b_is_small(g) ? MOST_IN_PLACE_ROWS : g->b.row_stride % 512 ? 16 : 8;
+  return b_is_small(g) ? GEMM_FEW_ROWS : g->b.row_stride % 512 ? 16 : 8;
 }
 
 // Whether sums carry over from one block of depth to the next. Then B gives the same bits in place and
 // packed, whose blocks differ. Otherwise each block is summed separately, and waiting for C overlaps with the
 // next tile.
-static bool sums_run_on(const Gemm *g) { return g->m <= MOST_IN_PLACE_ROWS && g->k <= LONGEST_SUM; }
+static bool sums_run_on(const Gemm *g) { return g->m <= GEMM_FEW_ROWS && g->k <= LONGEST_SUM; }
 
 static bool is_tiny(const Gemm *g) {
   return g->k <= 8 && (g->n == 3 || g->n == 4 || (g->n <= 8 && g->m <= 8));
@@ -111,8 +110,7 @@ static void multiply_tiled(const Gemm *g, GemmRange range, size_t max_depth, boo
                        .c_stride = g->c_stride};
     for (size_t start = 0; start < g->k; start += depth) {
       strip.depth = gemm_min(depth, g->k - start);
-      strip.accumulate = start > 0 && !sums_run_on(g);
-      strip.resumes = start > 0 && sums_run_on(g);
+      strip.sums = start == 0 ? SUMS_OVERWRITE : sums_run_on(g) ? SUMS_RESUME : SUMS_ADD;
       strip.completes = start + strip.depth == g->k ? g : NULL;
       if (g->packed_b) {
         strip.b = g->packed_b + j * g->k + start * TILE_COLUMNS;

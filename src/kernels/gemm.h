@@ -41,6 +41,9 @@ typedef struct {
 
 enum { GEMM_COLUMN_GRAIN = 8 };
 
+// Up to this many rows, B may be read in place, and long sums are rounded in another order than with more.
+enum { GEMM_FEW_ROWS = 64 };
+
 void gemm_f32(const Gemm *g, void *workspace);
 
 // Writes only `range`. The method depends on the whole matmul, so any division of C gives the same bits.

@@ -100,7 +100,7 @@ ALWAYS_INLINE void tiles(const GemmStrip *s, bool resumes) {
     while (a != a_end)
       ;
     float *c = s->c + j;
-    if (!resumes && s->accumulate) add_rows(left, right, c, offsets);
+    if (!resumes && s->sums == SUMS_ADD) add_rows(left, right, c, offsets);
     if (epilogue) {
       if (epilogue->bias) add_rows(left, right, epilogue->bias + s->column + j, (size_t[TILE_ROWS]){0});
       if (epilogue->residual)
@@ -124,7 +124,7 @@ ALWAYS_INLINE void tiles(const GemmStrip *s, bool resumes) {
 // function, V8 moves every sum to another register on each turn, which costs a tenth of the speed.
 __attribute__((noinline)) static void fresh_tiles(const GemmStrip *s) { tiles(s, false); }
 __attribute__((noinline)) static void resumed_tiles(const GemmStrip *s) { tiles(s, true); }
-static void whole_tiles(const GemmStrip *s) { (s->resumes ? resumed_tiles : fresh_tiles)(s); }
+static void whole_tiles(const GemmStrip *s) { (s->sums == SUMS_RESUME ? resumed_tiles : fresh_tiles)(s); }
 
 __attribute__((noinline)) static void last_tile(const GemmStrip *strip) {
   size_t tiles = strip->columns / TILE_COLUMNS, rest = strip->columns % TILE_COLUMNS;
@@ -134,7 +134,7 @@ __attribute__((noinline)) static void last_tile(const GemmStrip *strip) {
   edge.b += tiles * strip->b_panel_stride;
   edge.c = sums[0];
   edge.completes = NULL;
-  COMPACT_FOR (size_t i = 0; (edge.accumulate || edge.resumes) && i < edge.rows; i++) {
+  COMPACT_FOR (size_t i = 0; edge.sums != SUMS_OVERWRITE && i < edge.rows; i++) {
     COMPACT_FOR (size_t j = 0; j < rest; j++) sums[i][j] = c[i * strip->c_stride + j];
   }
   whole_tiles(&edge);

@@ -16,6 +16,13 @@ void gemm_pack(float *panels, GemmMatrix x, size_t depth, size_t count, size_t w
 // The same for one panel of A, from TILE_ROWS contiguous rows that are `stride` apart.
 void gemm_pack_rows(float *panel, const float *first, size_t stride, size_t depth);
 
+// How a strip's sums meet what C holds.
+typedef enum {
+  SUMS_OVERWRITE,
+  SUMS_ADD,     // sum from zero, and add that to C
+  SUMS_RESUME,  // sum on from C, so that it makes no difference where the depth is cut
+} GemmSums;
+
 // A strip of C: one panel of A times a run of panels of B.
 typedef struct {
   size_t rows;     // 1 to TILE_ROWS
@@ -28,9 +35,7 @@ typedef struct {
   size_t b_row_stride, b_panel_stride;
   float *c;  // only rows×columns elements are touched
   size_t c_stride;
-  // With neither, C is overwritten.
-  bool accumulate;  // sum from zero, and add that to C
-  bool resumes;     // sum on from C, so that it makes no difference where the depth is cut
+  GemmSums sums;
   // When this completes the sums: the matmul whose epilogue to apply, and where in its C the strip starts.
   const Gemm *completes;
   size_t row, column;

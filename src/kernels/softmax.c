@@ -26,6 +26,27 @@ ALWAYS_INLINE f32x4 exp_of_gap_finish(Reduced x) {
   return f32x4_madd(r2, p, f32x4_line(r, 1, 0.693147F)) * f32x4_power_of_two(x.n);
 }
 
+// Up to four elements that lie `step` apart, as the lanes of a vector. Spare lanes repeat the last element.
+typedef struct {
+  size_t second, third, fourth;
+} Lanes;
+
+ALWAYS_INLINE Lanes lanes_of(size_t count, size_t step) {
+  size_t second = count > 1 ? step : 0, third = count > 2 ? 2 * step : second;
+  return (Lanes){second, third, count > 3 ? 3 * step : third};
+}
+
+ALWAYS_INLINE f32x4 gather(const float *from, Lanes at) {
+  return (f32x4){from[0], from[at.second], from[at.third], from[at.fourth]};
+}
+
+ALWAYS_INLINE void scatter(float *to, Lanes at, f32x4 v) {
+  to[0] = v[0];
+  to[at.second] = v[1];
+  to[at.third] = v[2];
+  to[at.fourth] = v[3];
+}
+
 // A NaN may be missed here. It still reaches the whole row, through the sum.
 static float row_max(size_t count, const float *x) {
   const float *end = x + count;
@@ -79,13 +100,9 @@ static double row_exp(size_t count, float *out, const float *x, float max, size_
   }
   COMPACT_FOR (size_t length; count; count -= length, out += length, x += length) {
     length = count < 4 ? count : 4;
-    // Spare lanes repeat an element.
-    size_t second = length > 1, third = length > 2 ? 2 : second, fourth = length - 1;
-    f32x4 y = exp_of_gap_finish(exp_of_gap_start((f32x4){x[0], x[second], x[third], x[fourth]} - max));
-    out[0] = y[0];
-    out[second] = y[1];
-    out[third] = y[2];
-    out[fourth] = y[3];
+    Lanes lanes = lanes_of(length, 1);
+    f32x4 y = exp_of_gap_finish(exp_of_gap_start(gather(x, lanes) - max));
+    scatter(out, lanes, y);
     total += (y[0] + (length > 1 ? y[1] : 0)) + ((length > 2 ? y[2] : 0) + (length > 3 ? y[3] : 0));
   }
   return total;
@@ -102,13 +119,12 @@ static void row_float32(size_t count, float *terms, float *logs, const float *x,
   VECTORISED_FOR (size_t i = 0; i < count; i++) logs[i] = x[i] - max - log_total;
 }
 
-// Probabilities for up to four short rows, one in each lane. Spare lanes repeat the last row.
+// Probabilities for up to four short rows, one in each lane.
 __attribute__((noinline)) static void four_rows(size_t rows, size_t count, float *out, const float *x) {
-  size_t second = rows > 1 ? count : 0, third = rows > 2 ? 2 * count : second;
-  size_t fourth = rows > 3 ? 3 * count : third;
+  Lanes lanes = lanes_of(rows, count);
   f32x4 terms[SHORT_ROW + 1], max = f32x4_splat(-INFINITY), total = {0};
   COMPACT_FOR (size_t i = 0; i < count; i++, x++) {
-    terms[i] = (f32x4){x[0], x[second], x[third], x[fourth]};
+    terms[i] = gather(x, lanes);
     max = f32x4_pmax(max, terms[i]);
   }
   COMPACT_FOR (size_t i = 0; i < count; i++) terms[i] -= max;
@@ -116,13 +132,7 @@ __attribute__((noinline)) static void four_rows(size_t rows, size_t count, float
   exp_of_run((count + 1) / 2, (float *)terms, (float *)terms, 0, (float *)terms);
   COMPACT_FOR (size_t i = 0; i < count; i++) total += terms[i];
   f32x4 scale = 1 / total;
-  COMPACT_FOR (size_t i = 0; i < count; i++, out++) {
-    f32x4 y = terms[i] * scale;
-    out[0] = y[0];
-    out[second] = y[1];
-    out[third] = y[2];
-    out[fourth] = y[3];
-  }
+  COMPACT_FOR (size_t i = 0; i < count; i++, out++) scatter(out, lanes, terms[i] * scale);
 }
 
 static void row_float64(size_t count, double *terms, double *logs, const double *x) {

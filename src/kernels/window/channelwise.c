@@ -24,7 +24,8 @@ ALWAYS_INLINE void filter_run(const Run *run, size_t width, size_t stride, bool 
   ptrdiff_t tap_step = run->tap_step;
   COMPACT_FOR (size_t next = 0; next < channels; next += 4) {
     size_t c = gemm_min(next, channels - 4);  // the last vector may overlap the one before
-    f32x4 bias = f32x4_load(run->bias + c), sums[4] = {bias, bias, bias, bias};
+    f32x4 start = takes_maxima ? f32x4_load_splat(&run->low) : (f32x4){0};
+    f32x4 sums[4] = {start, start, start, start};
     size_t at = run->shift + c * sizeof(float);
     KEEP_OFFSETS(at);
     uintptr_t weights = (uintptr_t)run->weights + c * sizeof(float);
@@ -32,7 +33,7 @@ ALWAYS_INLINE void filter_run(const Run *run, size_t width, size_t stride, bool 
     COMPACT_DO {
       KEEP_OFFSETS(taps);
       UNROLLED_FOR (size_t tap = 0; tap < width; tap++) {
-        f32x4 weight = takes_maxima ? bias : f32x4_load((const float *)weights);
+        f32x4 weight = takes_maxima ? start : f32x4_load((const float *)weights);
         weights += tap_step * sizeof(float);
         UNROLLED_FOR (size_t i = 0; i < 4; i++) {
           // Each column is read through the same entry whichever output wants it, so it is loaded once.
@@ -46,11 +47,13 @@ ALWAYS_INLINE void filter_run(const Run *run, size_t width, size_t stride, bool 
     while (taps != end)
       ;
     f32x4 low = f32x4_load_splat(&run->low), high = f32x4_load_splat(&run->high);
+    // The bias comes last, as it does unfused: terms that cancel would round it away.
+    f32x4 bias = f32x4_load(run->bias + c);
     float *y = run->y + c;
     size_t count = run->count;
     UNROLLED_FOR (size_t i = 0; i < 4; i++, y += channels) {
       if (i && i == count) break;
-      f32x4_store(y, takes_maxima ? f32x4_pmax(sums[i], low) : f32x4_pmin(f32x4_pmax(sums[i], low), high));
+      f32x4_store(y, takes_maxima ? sums[i] : f32x4_pmin(f32x4_pmax(sums[i] + bias, low), high));
     }
   }
 }
@@ -84,7 +87,7 @@ static void filter_rows(WindowJob *job, size_t first, size_t end, const Workspac
              .low = after.residual ? -INFINITY : after.low,
              .high = after.residual ? INFINITY : after.high};
   after.bias = NULL;
-  if (!job->at[W]) {
+  if (job->is_max_pool) {
     // As in TensorFlow, NaN is ignored and no maximum is below the lowest float.
     pad_below_all(job, space);
     run.low = -FLT_MAX;
@@ -98,7 +101,7 @@ static void filter_rows(WindowJob *job, size_t first, size_t end, const Workspac
     bool meets_image = (uint32_t)(top + from * rows.dilation) < (uint32_t)rows.size, was_inside = false;
     run.taps = space->taps + (size_t)from * columns.taps;
     run.taps_end = space->taps + (size_t)to * columns.taps;
-    if (job->at[W]) run.weights = job->at[W] + (ptrdiff_t)from * columns.taps * job->tap_step;
+    if (!job->is_max_pool) run.weights = job->at[W] + (ptrdiff_t)from * columns.taps * job->tap_step;
     COMPACT_FOR (size_t x = 0; x < width; x += 4) {
       // Away from the edges, the previous pointer table is reused with an offset.
       int32_t left = (int32_t)x * columns.stride - columns.padding;

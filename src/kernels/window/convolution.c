@@ -47,7 +47,7 @@ static void convolve(WindowJob *job, size_t first, size_t end, const Workspace *
     COMPACT_FOR (size_t start = 0; start < size; start += depth) {
       strip.depth = gemm_min(depth, size - start);
       strip.b = job->at[W] + start * TILE_COLUMNS;
-      strip.accumulate = start > 0;
+      strip.sums = start ? SUMS_ADD : SUMS_OVERWRITE;
       strip.completes = start + depth >= size ? &result : NULL;
       Quad *located = space->taps;
       COMPACT_FOR (size_t p = block; p < gemm_min(block + BLOCK, pixels); p += 4, located += taps) {
@@ -66,6 +66,9 @@ WindowTask convolution_task(const WindowJob *job) {
   return (WindowTask){convolve, (pixel_count(job) + BLOCK - 1) / BLOCK,
                       (uint64_t)window_taps(&job->window) * (BLOCK / 4), (uint64_t)MAX_DEPTH * TILE_ROWS};
 }
+
+_Static_assert((int)BLOCK <= (int)GEMM_FEW_ROWS,
+               "whole and partial blocks must sum in one order, or the bits would depend on the threads");
 
 // The gradient of each patch is a row of DY Wᵀ, and is added where the patch came from. Items are images.
 static void convolve_back(WindowJob *job, size_t first, size_t end, const Workspace *space) {
@@ -129,7 +132,7 @@ static void correlate(WindowJob *job, size_t first, size_t end, const Workspace 
   COMPACT_FOR (size_t block = 0; block < pixels; block += LONG_BLOCK) {
     strip.depth = gemm_min(LONG_BLOCK, pixels - block);
     strip.b_panel_stride = strip.depth * TILE_COLUMNS;
-    strip.accumulate = block > 0;
+    strip.sums = block ? SUMS_ADD : SUMS_OVERWRITE;
     size_t quads = (strip.depth + 3) / 4;
     const float *dy = job->at[DY] + block * job->y_step;
     if (job->y_step <= 32 && job->filters % TILE_COLUMNS == 0) {  // small enough to read where it lies

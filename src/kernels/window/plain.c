@@ -44,7 +44,7 @@ static void pool_pixel(const WindowJob *job, const Quad *taps, size_t pixel) {
 static void run(WindowJob *job, size_t first, size_t end, const Workspace *space) {
   COMPACT_FOR (size_t p = 0; first < end && p < job->batch * window_pixels(&job->window); p++) {
     window_locate(space->taps, &job->window, job->at[job->at[X] ? X : DX], 2 * job->x_step, NULL, p, p + 1);
-    (job->at[W] || job->at[DW] ? convolve_pixel : pool_pixel)(job, space->taps, p);
+    (job->is_max_pool ? pool_pixel : convolve_pixel)(job, space->taps, p);
   }
 }
 

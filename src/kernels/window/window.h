@@ -44,6 +44,7 @@ typedef struct {
   ptrdiff_t tap_step;        // the elements from one tap of a channelwise filter to the next
   float *at[ROLE_COUNT];     // NULL for the roles that the pass lacks
   Role result;
+  bool is_max_pool;       // and so has no filter
   GemmEpilogue epilogue;  // for Y
   bool has_epilogue;
   bool needs_care;  // set by a kernel that met numbers which it may have got wrong; see each
@@ -81,7 +82,7 @@ WindowTask winograd_task(const WindowJob *job);
 
 // channelwise.c: each channel by itself. `x_step` and `y_step` are equal, at least 4 and, for the gradients,
 // a multiple of 4.
-WindowTask channelwise_task(const WindowJob *job);       // without a filter, max pooling
+WindowTask channelwise_task(const WindowJob *job);       // depthwise convolution, or max pooling
 WindowTask depthwise_input_task(const WindowJob *job);   // adds to DX
 WindowTask depthwise_filter_task(const WindowJob *job);  // adds to DW
 
@@ -91,6 +92,5 @@ WindowTask max_pool_input_task(const WindowJob *job);
 void spread_channels(float *wide, size_t wide_step, float *narrow, size_t narrow_step, size_t copies,
                      size_t pixels, bool gather);
 
-// plain.c: any pass in plain loops, with every operand float64. Adds to the result. Without a filter, it is
-// max pooling.
+// plain.c: any pass in plain loops, with every operand float64. Adds to the result.
 WindowTask plain_task(const WindowJob *job);

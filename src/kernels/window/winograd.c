@@ -1,6 +1,7 @@
-// Winograd's F(2×2, 3×3) (Lavin and Gray, 2015): a 2×2 tile of outputs from 16 products in place of 36.
-// Larger tiles save more, but this one only adds and halves, and no output sees an input outside its own
-// window. So small whole numbers, zeros and ties come out exact, which ReLU and max pooling depend on.
+// Winograd's F(2×2, 3×3) (Lavin and Gray, 2015): a 2×2 tile of outputs from 16 multiplications in place
+// of 36. Larger tiles save more, but this one only adds and halves, and no output sees an input outside its
+// own window. So small whole numbers, zeros and ties come out exact, which ReLU and max pooling depend on.
+// docs/convolution.md gives the error bound.
 #include "kernels/gemm_tile.h"
 #include "kernels/vector.h"
 #include "kernels/window/window.h"

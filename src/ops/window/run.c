@@ -101,6 +101,7 @@ static bool run_as(OpCall *call, DType dtype) {
   Tensor *result = call->outputs[0];
   Staging s = {call, .dtype = dtype};
   WindowJob job = {.result = op->result, .epilogue = {.low = -INFINITY, .high = INFINITY}};
+  job.is_max_pool = op->family == MAX_POOL;
   if (!window_geometry(call, &job.window, s.shapes)) return false;
   if (!shape_count(&s.shapes[X]) || !shape_count(&s.shapes[Y])) {
     tensor_clear(result);
