@@ -1,54 +1,41 @@
 #include "ops/weights.h"
 
+#include "kernels/gemm_tile.h"
+#include "tensor/derived.h"
+
 enum {
-  LEAST_EAGER_FLOATS = 4096,  // fewer are rearranged in no time
+  LEAST_EAGER_FLOATS = 4096,  // fewer are packed in no time
   MOST_EAGER_ROWS = 128,      // of A. With more, packing B is too small a part of the work to spend memory on
 };
 
-typedef struct {
-  Object header;
-  uint64_t version, count;
-  const void *source;
-  const OpDef *op;
-  Shape shape;
-  int form;
-  Buffer *floats;
-} Kept;
-
-static void kept_destroy(void *kept) { release(((Kept *)kept)->floats); }
-
-// Cached storage for the weights in this form. NULL with an error, or if they are not worth keeping: with
-// `waits`, until they are asked for twice in a row.
-static float *kept_room(const OpCall *call, int form, uint64_t count, bool waits, bool *is_ready) {
-  const Tensor *source = call->inputs[1];
-  *is_ready = false;
-  if (failed()) return NULL;  // the caller would not fill the room, and it would pass for ready next time
-  if (!source->buffer || (!call->state && count < LEAST_EAGER_FLOATS)) return NULL;
-  void **state = call->state ? call->state : &source->buffer->derived;
-  if (!*state) *state = object_new(sizeof(Kept), kept_destroy);
-  Kept *kept = *state;
-  if (!kept) return NULL;
-  if (kept->version != source->buffer->version || kept->source != source->data || kept->op != call->op ||
-      kept->form != form || kept->count != count || !shape_equal(&kept->shape, &source->shape)) {
-    release(kept->floats);
-    *kept = (Kept){kept->header, source->buffer->version, count, source->data, call->op, source->shape, form};
-    if (waits) return NULL;
-  }
-  *is_ready = kept->floats;
-  if (!kept->floats) kept->floats = buffer_new(DT_FLOAT32, count > UINT32_MAX ? UINT32_MAX : (size_t)count);
-  return kept->floats ? kept->floats->data : NULL;
+static uint64_t float_count(Packing packing) {
+  return (uint64_t)packing.matrices * packing.k * gemm_round_up(packing.n, GEMM_COLUMN_GRAIN);
 }
 
-float *prepared_weights(const OpCall *call, int form, uint64_t count, bool *is_ready) {
-  float *room = kept_room(call, form, count, !call->state, is_ready);
-  return room || failed() ? room : scratch(count * sizeof(float));
+// Cached storage for the packed weights. NULL with an error, or if they are not worth keeping: with `waits`,
+// until they are asked for a second time.
+static float *cached_room(const OpCall *call, Packing packing, bool waits, bool *is_ready) {
+  Buffer *source = call->inputs[1]->buffer;
+  *is_ready = false;
+  if (failed()) return NULL;  // the caller would not fill the room, and it would pass for ready next time
+  if (!source || source->data != call->inputs[1]->data) return NULL;
+  if (!call->state && float_count(packing) < LEAST_EAGER_FLOATS) return NULL;
+  Derived *entry = derived_entry(source, DERIVED_PACKED, &packing, sizeof packing);
+  if (!entry || (waits && !entry->was_seen)) return NULL;
+  *is_ready = entry->floats;
+  return entry->floats ? entry->floats->data : derived_allocate(entry, float_count(packing));
+}
+
+float *packed_weights(const OpCall *call, Packing packing, bool *is_ready) {
+  float *room = cached_room(call, packing, !call->state, is_ready);
+  return room || failed() ? room : scratch(float_count(packing) * sizeof(float));
 }
 
 bool reuse_packed_b(const OpCall *call, Gemm *g) {
   if ((!call->state && g->m > MOST_EAGER_ROWS) || !gemm_f32_gains_from_packing(g)) return true;
   bool is_ready;
-  int form = g->b.column_stride == 1 ? FORM_PRODUCT : FORM_TRANSPOSED_PRODUCT;
-  float *packed = kept_room(call, form, gemm_f32_packed_count(g->k, g->n), true, &is_ready);
+  Packing packing = {g->b.column_stride == 1 ? PACK_PLAIN : PACK_TRANSPOSED, 1, g->k, g->n};
+  float *packed = cached_room(call, packing, true, &is_ready);
   if (packed && !is_ready) gemm_f32_pack_b(packed, g->b, g->k, g->n);
   g->packed_b = packed;
   return !failed();

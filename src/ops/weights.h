@@ -1,16 +1,17 @@
-// Input 1 of a matmul or a convolution, packed for its kernel. A session keeps that with the node, and
-// eager mode with the input's buffer. It is made again when the buffer's version changes. It holds no
-// reference, so a variable can still be updated in place.
+// Input 1 of a matmul or a convolution, packed for its kernel and cached with its buffer (tensor/derived.h).
 #pragma once
 
 #include "kernels/gemm.h"
 #include "op/op.h"
 
-// A positive form is that many groups, each packed by gemm_f32_pack_b.
-enum { FORM_WINOGRAD = -1, FORM_PRODUCT = -2, FORM_TRANSPOSED_PRODUCT = -3 };
+// `matrices` of k×n, each as gemm_f32_pack_b leaves it. Ops that ask for equal packings share one copy.
+typedef struct {
+  enum { PACK_PLAIN, PACK_TRANSPOSED, PACK_WINOGRAD, PACK_WINOGRAD_REVERSED } form;
+  uint32_t matrices, k, n;
+} Packing;
 
-// Room for `count` floats, or NULL with an error. Unless `*is_ready`, the caller must fill it.
-float *prepared_weights(const OpCall *call, int form, uint64_t count, bool *is_ready);
+// Room for the packed weights, or NULL with an error. Unless `*is_ready`, the caller must fill it.
+float *packed_weights(const OpCall *call, Packing packing, bool *is_ready);
 
 // Sets `packed_b` if that saves time. It waits for a second run with the same B, since many are used only
 // once.

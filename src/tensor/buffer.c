@@ -41,8 +41,8 @@ static void buffer_destroy(void *object) {
 }
 
 void buffer_renew(Buffer *buffer) {
-  static uint64_t last_version;
-  buffer->version = ++last_version;
+  release(buffer->derived);
+  buffer->derived = NULL;
 }
 
 Buffer *buffer_new(DType dtype, size_t count) {
@@ -54,7 +54,6 @@ Buffer *buffer_new(DType dtype, size_t count) {
   *buffer =
       (Buffer){{1, buffer_destroy}, start + (-(uintptr_t)start & (alignment - 1)), .bytes = (uint32_t)bytes};
   total_bytes += buffer->bytes;
-  buffer_renew(buffer);
   if (dtype_is(dtype, KIND_BOXED)) {
     buffer->boxed_count = (uint32_t)count;
     memset(buffer->data, 0, (size_t)bytes);

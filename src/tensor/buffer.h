@@ -6,9 +6,8 @@
 
 typedef struct {
   Object header;
-  void *data;        // aligned for vectors
-  void *derived;     // a counted object that an op made from the contents and may use again, or NULL
-  uint64_t version;  // no other contents, of this buffer or another, ever have the same
+  void *data;               // aligned for vectors
+  struct Derived *derived;  // what is cached about the contents: see derived.h
   uint32_t bytes;
   uint32_t boxed_count;  // how many elements point to objects
   uint32_t holders;      // how many held tensors have it: see tensor_hold
@@ -29,7 +28,7 @@ const double *buffer_held_bytes(void);
 void buffer_hold(Buffer *buffer, DType dtype);
 void buffer_unhold(Buffer *buffer);
 
-// Call it with each write in place or reuse, so that what was derived from the old contents is made again.
+// Call it with each write in place, to drop what was derived from the old contents.
 void buffer_renew(Buffer *buffer);
 
 // While a buffer is being filled, its boxed elements are plain pointers, so that kernels move strings as they

@@ -60,15 +60,14 @@ static void reverse(WindowJob *job) {
 }
 
 bool run_channelwise(WindowJob *job) {
-  bool has_filter = job->at[W] || job->at[DW];
-  if (job->result == DX && has_filter && has_no_strides(&job->window)) reverse(job);
+  if (job->result == DX && !job->is_max_pool && has_no_strides(&job->window)) reverse(job);
   if (job->result == Y) return run_task(job, channelwise_task(job));
   if (job->result == DW) {
     memset(job->at[DW], 0, window_taps(&job->window) * job->x_step * sizeof(float));
     return run_task(job, depthwise_filter_task(job));
   }
   clear_input_gradient(job);
-  return run_task(job, has_filter ? depthwise_input_task(job) : max_pool_input_task(job));
+  return run_task(job, job->is_max_pool ? max_pool_input_task(job) : depthwise_input_task(job));
 }
 
 static bool is_pointwise(const WindowAxis *a) {
@@ -88,18 +87,24 @@ static bool run_pointwise(const OpCall *call, const WindowJob *job) {
          multiply_matrices(&g, DT_FLOAT32, (ProductBatch){1});
 }
 
+static bool winograd_enabled = true;
+
+void use_winograd(bool enabled) { winograd_enabled = enabled; }
+
 // Whether it did the work, or failed.
 static bool try_winograd(const OpCall *call, WindowJob job) {
   GemmMatrix tap = {NULL, job.y_step, 1};
-  if (job.result == DX && has_no_strides(&job.window)) {
+  bool reverses = job.result == DX && has_no_strides(&job.window);
+  if (reverses) {
     reverse(&job);
     tap = gemm_transposed(tap);
   }
   if (job.result != Y || !winograd_pays(&job)) return false;
   tap.data = job.at[W];
   bool is_ready;
-  uint64_t count = (uint64_t)WINOGRAD_POINTS * gemm_f32_packed_count(job.channels, job.filters);
-  job.at[W] = prepared_weights(call, FORM_WINOGRAD, count, &is_ready);
+  Packing packing = {reverses ? PACK_WINOGRAD_REVERSED : PACK_WINOGRAD, WINOGRAD_POINTS, job.channels,
+                     job.filters};
+  job.at[W] = packed_weights(call, packing, &is_ready);
   if (!job.at[W]) return true;
   if (!is_ready) winograd_filter(job.at[W], &job, tap);
   return !run_task(&job, winograd_task(&job)) || !job.needs_care;
@@ -131,13 +136,13 @@ bool run_convolution(const OpCall *call, WindowJob *job) {
   if (groups == 1 && is_pointwise(&job->window.rows) && is_pointwise(&job->window.columns)) {
     return run_pointwise(call, job);
   }
-  if (try_winograd(call, *job)) return !failed();
+  if (winograd_enabled && try_winograd(call, *job)) return !failed();
   Role result = job->result;
   if (job->x_step < 16 && groups == 1 && result != DX && job->window.columns.dilation == 1) join_taps(job);
   size_t k = result == DX ? job->filters : patch, n = result == DX ? patch : job->filters;
-  uint64_t count = k * ((n + GEMM_COLUMN_GRAIN - 1ULL) / GEMM_COLUMN_GRAIN * GEMM_COLUMN_GRAIN);
+  Packing packing = {result == DX ? PACK_TRANSPOSED : PACK_PLAIN, groups, k, n};
   bool is_ready = result == DW;
-  float *packed = is_ready ? NULL : prepared_weights(call, (int)groups, groups * count, &is_ready);
+  float *packed = is_ready ? NULL : packed_weights(call, packing, &is_ready);
   if (failed()) return false;
   if (result == DX) clear_input_gradient(job);
   for (size_t group = 0; group < groups; group++) {
@@ -149,7 +154,7 @@ bool run_convolution(const OpCall *call, WindowJob *job) {
     if (part.epilogue.bias) part.epilogue.bias += first_filter;
     if (part.epilogue.residual) part.epilogue.residual += first_filter;
     GemmMatrix filter = {part.at[W], job->y_step, 1};
-    if (packed) part.at[W] = packed + group * (size_t)count;
+    if (packed) part.at[W] = packed + group * gemm_f32_packed_count(k, n);
     if (!is_ready) gemm_f32_pack_b(part.at[W], result == DX ? gemm_transposed(filter) : filter, k, n);
     run_task(&part, (result == Y    ? convolution_task
                      : result == DX ? convolution_input_task

@@ -28,3 +28,6 @@ bool run_task(WindowJob *job, WindowTask task);
 // For float32. Each overwrites the job's result, and may change the job.
 bool run_convolution(const OpCall *call, WindowJob *job);
 bool run_channelwise(WindowJob *job);
+
+// With Winograd's method off, every convolution sums its terms directly. Plans need not be made again.
+void use_winograd(bool enabled);
