@@ -16,6 +16,7 @@ typedef struct Session {
   LIST(void *) states;  // by node id: what a node keeps between runs
   Map schedules;        // by request
   Map plans;            // by request and the shapes fed; NULL where none could be made
+  uint64_t plan_bytes;  // of the constants that its plans, but for the first, have added
   bool shapes_drift;    // an op has changed a variable's shape, so nothing is planned
   NodeCost *costs;      // by node id, while runs are profiled
   double charged_at;

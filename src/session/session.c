@@ -7,7 +7,7 @@
 #include "session/plan/plan.h"
 
 // A program that asks for something new in each run must not keep a schedule or a plan for each.
-enum { MAX_SCHEDULES = 64, MAX_PLANS = 16 };
+enum { MAX_SCHEDULES = 64, MAX_PLANS = 16, MAX_PLAN_BYTES = 128 << 20 };
 
 static bool plans_enabled = true;
 
@@ -63,7 +63,7 @@ static Plan *compile(Session *session, const Schedule *schedule, const RunReques
                      Tensor *const *values) {
   Plan *plan = plan_specialise(schedule, request, values);
   session->shapes_drift = plan && plan->reshapes_variable;
-  if (!plan || session->shapes_drift || !plan_fuse(plan)) {
+  if (!plan || session->shapes_drift || !plan_share_constants(plan) || !plan_fuse(plan)) {
     error_clear();
     release(plan);
     return NULL;
@@ -72,6 +72,18 @@ static Plan *compile(Session *session, const Schedule *schedule, const RunReques
   plan_find_chains(plan);
   plan_lay_out(plan);
   return plan;
+}
+
+// Keeps a plan, or NULL for none, whose constants added `bytes`. It is compiled before the others are
+// dropped, so that what it shares with them stays packed.
+static void keep_plan(Session *session, const Text *key, Plan *plan, uint32_t bytes) {
+  if (session->plans.count) session->plan_bytes += bytes;
+  if (session->plans.count >= MAX_PLANS || session->plan_bytes > MAX_PLAN_BYTES) {
+    map_clear(&session->plans, release);
+    session->plan_bytes = 0;
+  }
+  MapValue *entry = map_insert(&session->plans, key->at, key->count);
+  if (entry) entry->pointer = retain(plan);
 }
 
 // A new reference, or NULL if the schedule is to be run as it is.
@@ -83,13 +95,13 @@ static Plan *plan_for(Session *session, const Schedule *schedule, const RunReque
     text_append(key, (const char *)kind, sizeof kind);
     text_append(key, (const char *)&values[i]->shape, (1 + values[i]->shape.rank) * sizeof(int32_t));
   }
-  MapValue *entry = failed() ? NULL : map_find(&session->plans, key->at, key->count);
-  if (!entry && !failed()) {
-    if (session->plans.count >= MAX_PLANS) map_clear(&session->plans, release);
-    entry = map_insert(&session->plans, key->at, key->count);
-    if (entry) entry->pointer = compile(session, schedule, request, values);
-  }
-  return entry ? retain(entry->pointer) : NULL;
+  if (failed()) return NULL;
+  const MapValue *entry = map_find(&session->plans, key->at, key->count);
+  if (entry) return retain(entry->pointer);
+  uint32_t before = buffer_total_bytes();
+  Plan *plan = compile(session, schedule, request, values);
+  keep_plan(session, key, plan, buffer_total_bytes() > before ? buffer_total_bytes() - before : 0);
+  return plan;
 }
 
 static bool check_feed(const Tensor *feed, const Tensor *value) {

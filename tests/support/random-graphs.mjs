@@ -4,7 +4,7 @@ import * as tf from 'tensorscope';
 
 const v1 = tf.compat.v1;
 
-function noise(shape, seed) {
+export function noise(shape, seed) {
   const count = shape.reduce((a, b) => a * b, 1);
   const values = Float32Array.from({ length: count }, (_, i) => Math.sin(i * 12.9898 + seed * 78.233));
   return new tf.NDArray('float32', shape, values);
@@ -63,6 +63,27 @@ export const programs = fc.record({
     { minLength: 2, maxLength: 14, size: 'max' },
   ),
 });
+
+/** The program as a function of its input. All its weights are variables, scaled by each of `sizes` in turn. */
+export function withVariables({ side, depth, moves }, sizes) {
+  const variables = [];
+  return (input) => {
+    let used = 0;
+    const weights = (shape, size = 1) => {
+      const at = used++;
+      const make = () => tf.Variable(tf.constant(noise(shape, at)).mul(size * sizes[at % sizes.length]));
+      return (variables[at] ??= tf.initScope(make));
+    };
+    const tensors = [input];
+    for (const { name, other } of moves) {
+      const x = tensors.at(-1);
+      tensors.push(
+        MOVES[name]({ x, other: tensors[other % tensors.length], weights, variables: [], side, depth }),
+      );
+    }
+    return tensors.at(-1);
+  };
+}
 
 /** What three runs of the program fetch, with two batch sizes. */
 export function runProgram({ side, depth, moves }) {

@@ -3,11 +3,12 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "kernels/move.h"
 #include "session/plan/loop_code.h"
 
 enum {
   BLOCK = 256,        // elements: few enough that reading memory overlaps with arithmetic
-  LONG_BLOCK = 2048,  // for a chain that is one written loop, which overlaps them by itself
+  LONG_BLOCK = 2048,  // for a chain that is one JIT loop, which overlaps them by itself
   MAX_PERIOD = 4096,  // the longest row that is broadcast inside a chain
 };
 
@@ -54,19 +55,22 @@ static void assign_registers(Plan *plan, int first, int end) {
   }
 }
 
-// Gives each run of two or more steps that a written loop can do such a loop.
-static void write_loops(Plan *plan, int first, int end) {
+// Compiles each run of two or more steps that the JIT covers. Returns whether one loop does the whole chain.
+static bool compile_loops(Plan *plan, int first, int end) {
   PlanStep *steps = plan->steps.at;
-  for (int stop; first < end; first = stop + 1) {
+  for (int start = first, stop; start < end; start = stop + 1) {
     int count = 0;
-    for (stop = first; stop < end && (steps[stop].kind == STEP_GONE || loop_code_covers(steps + stop));
+    for (stop = start; stop < end && (steps[stop].kind == STEP_GONE || loop_code_covers(steps + stop));
          stop++) {
-      if (steps[stop].kind != STEP_GONE && !count++) first = stop;
+      if (steps[stop].kind != STEP_GONE && !count++) start = stop;
     }
     if (count < 2) continue;
-    steps[first].code = loop_code_write(plan, first, stop);
-    steps[first].code_end = stop;
+    steps[start].code = loop_code_write(plan, start, stop);
+    if (!steps[start].code) continue;
+    steps[start].code_span = count;
+    if (start == first && stop == end) return true;
   }
+  return false;
 }
 
 void plan_find_chains(Plan *plan) {
@@ -83,8 +87,7 @@ void plan_find_chains(Plan *plan) {
     if (end < first + 2) continue;
     head->chain_end = end;
     assign_registers(plan, first, end);
-    write_loops(plan, first, end);
-    size_t block = head->code && head->code_end == end ? LONG_BLOCK : BLOCK;
+    size_t block = compile_loops(plan, first, end) ? LONG_BLOCK : BLOCK;
     size_t grain = row % 4 ? row * 4 : row;  // whole rows, and whole vectors
     head->chain_block = grain > block ? grain : block / grain * grain;
   }
@@ -92,11 +95,12 @@ void plan_find_chains(Plan *plan) {
 
 typedef struct {
   ElementLoop *loop;
-  const LoopCode *code;  // does this link and the next few, up to `code_end`; or NULL
-  int code_end;
+  const LoopCode *code;  // does `code_span` links, from this one on; or NULL
+  int code_span;
   float *operands[LINK_OPERANDS];  // the output comes first
   bool advances[LINK_OPERANDS];    // else each block uses the same memory
   bool is_register[LINK_OPERANDS];
+  uint8_t lone_scalars;  // a bit for each operand that is one float, where `loop` reads a whole block
 } Link;
 
 typedef struct {
@@ -105,6 +109,19 @@ typedef struct {
   size_t block;
   size_t register_floats;  // of each worker
 } Chain;
+
+// For a link that the JIT was to do, in a block that is not whole vectors or on a host that cannot compile.
+static void run_with_lone_scalars(const Link *link, size_t count, float *const *operands) {
+  float copies[LINK_OPERANDS][BLOCK], *at[LINK_OPERANDS];
+  for (int i = 0; i < LINK_OPERANDS; i++) {
+    if (link->lone_scalars >> i & 1) fill_elements(copies[i], BLOCK, operands[i], sizeof(float));
+  }
+  for (size_t done = 0; done < count; done += BLOCK) {
+    for (int i = 0; i < LINK_OPERANDS; i++)
+      at[i] = link->lone_scalars >> i & 1 ? copies[i] : operands[i] ? operands[i] + done : NULL;
+    link->loop(count - done < BLOCK ? count - done : BLOCK, at[0], at[1], at[2], at[3]);
+  }
+}
 
 static void run_blocks(const void *job, size_t first, size_t end, int worker) {
   const Chain *chain = job;
@@ -122,7 +139,9 @@ static void run_blocks(const void *job, size_t first, size_t end, int worker) {
     for (int n = 0; n < chain->length; n++) {
       const Link *link = chain->links + n;
       if (link->code && count % 4 == 0 && loop_code_run(link->code, count, at + n)) {
-        n = link->code_end - 1;
+        n += link->code_span - 1;
+      } else if (link->lone_scalars) {
+        run_with_lone_scalars(link, count, at[n]);
       } else {
         link->loop(count, at[n][0], at[n][1], at[n][2], at[n][3]);
       }
@@ -148,17 +167,12 @@ bool plan_run_chain(const Plan *plan, int first, Tensor *const *values) {
   int workers = parallel_workers((uint64_t)total * length / 8);
   float *registers = scratch((uint64_t)workers * length * block * sizeof(float));
   Link links[MAX_CHAIN_LENGTH];
-  Link *end = links, *written = NULL;
-  const PlanStep *written_end = head;
+  Link *end = links, *compiled_end = links;
   for (const PlanStep *step = head; registers && step < plan->steps.at + head->chain_end; step++) {
     if (step->kind == STEP_GONE) continue;
     const Loops *loops = step->op->detail.loops;
-    *end = (Link){loops->float32, step->code};
-    if (step->code) {
-      written = end;
-      written_end = plan->steps.at + step->code_end;
-    }
-    if (written && step < written_end) written->code_end = (int)(end + 1 - links);
+    *end = (Link){loops->float32, step->code, step->code_span};
+    if (step->code) compiled_end = end + step->code_span;
     for (int i = 0; i <= step->input_count; i++) {
       int slot = i ? step_inputs(plan, step)[i - 1] : step->first_output;
       int chain_register = plan->slots.at[slot].chain_register;
@@ -169,9 +183,15 @@ bool plan_run_chain(const Plan *plan, int first, Tensor *const *values) {
         continue;
       }
       end->advances[i] = tensor_count(value) == total;
-      bool is_scalar = i == 2 && loops->float32_by_scalar && tensor_count(value) == 1;
-      if (is_scalar) end->loop = loops->float32_by_scalar;
-      end->operands[i] = end->advances[i] || is_scalar ? value->data : repeated(value, block);
+      end->operands[i] = value->data;
+      if (end->advances[i]) continue;
+      if (tensor_count(value) == 1 && end < compiled_end) {
+        end->lone_scalars |= 1 << i;
+      } else if (tensor_count(value) == 1 && i == 2 && loops->float32_by_scalar) {
+        end->loop = loops->float32_by_scalar;
+      } else {
+        end->operands[i] = repeated(value, block);
+      }
     }
     end++;
   }

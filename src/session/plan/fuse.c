@@ -1,12 +1,11 @@
-// Rewrites a convolution or matrix product and the steps around it as one fused op (see ops/fusion.h). This
-// is the one pass that knows ops by name.
+// Rewrites a convolution or matmul and the steps around it as one fused op (see ops/fusion.h). This is the
+// one pass that knows ops by name.
 #include <math.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "op/execute.h"
 #include "op/signature.h"
-#include "session/plan/plan.h"
+#include "session/plan/affine.h"
 
 enum { MAX_FUSED_ATTRS = MAX_PARAMETERS };
 
@@ -38,9 +37,21 @@ static Slot *slot_at(const Fusion *f, int slot) { return &f->plan->slots.at[slot
 static const Shape *result_shape(const Fusion *f) { return &step_output(f->plan, f->head)->shape; }
 static int32_t channel_count(const Fusion *f) { return shape_dim(result_shape(f), -1); }
 
-static bool is_per_channel(const Fusion *f, int slot) {
-  const Shape *shape = &slot_at(f, slot)->tensor->shape;
-  return shape->rank && shape_dim(shape, -1) == channel_count(f) && shape_count(shape) == channel_count(f);
+static bool has_finite_weights(const Fusion *f) {
+  const Tensor *weights = slot_at(f, f->weights)->tensor;
+  if (!slot_at(f, f->weights)->is_constant) return false;
+  for (size_t i = 0, count = tensor_count(weights); i < count; i++) {
+    if (!isfinite(((const float *)weights->data)[i])) return false;
+  }
+  return true;
+}
+
+// The depthwise kernel skips rows of padding, where real zeros would turn an infinite weight into NaN.
+static bool treats_padding_as_zeros(const Fusion *f) {
+  bool is_depthwise =
+      !is_one_of(f->head, "Conv2D|_FusedConv2D") ||
+      (slot_at(f, f->weights)->tensor->shape.dims[2] == 1 && slot_at(f, f->input)->tensor->shape.dims[3] > 1);
+  return !is_depthwise || has_finite_weights(f);
 }
 
 // Zeros before a VALID convolution are its own padding.
@@ -50,7 +61,7 @@ static void absorb_padding(Fusion *f) {
   PlanStep *pad = &f->plan->steps.at[input->producer];
   if (pad->kind != STEP_STATIC || !is_one_of(pad, "Pad") || pad->epoch != f->head->epoch) return;
   const Tensor *amounts = step_input(f->plan, pad, 1);
-  if (!amounts->data) return;
+  if (!amounts->data || !treats_padding_as_zeros(f)) return;
   for (int i = 0; i < 8; i++) {
     f->paddings[i] = tensor_int(amounts, i);
     if (f->paddings[i] && (i < 2 || i >= 6)) return;
@@ -60,70 +71,57 @@ static void absorb_padding(Fusion *f) {
   pad->kind = STEP_GONE;
 }
 
-// Whether `step` takes each channel x to a x + b, with constant a and b.
-static bool is_constant_affine(const Fusion *f, const PlanStep *step, int position) {
-  if (is_one_of(step, "FusedBatchNorm|FusedBatchNormV2|FusedBatchNormV3")) {
-    if (position || !attrs_find(step->attrs, "is_training") || is_set(step, "is_training")) return false;
-  } else if (!is_one_of(step, position ? "Add|AddV2|Sub|Mul" : "Add|AddV2|Sub|Mul|BiasAdd|RealDiv")) {
-    return false;
+// The one step that uses the result of step `at`, if nothing else can see that result and the step keeps its
+// shape; else NONE. `position` gets which of its inputs that is.
+static int sole_consumer(const Fusion *f, int at, int *position) {
+  const PlanStep *producer = &f->plan->steps.at[at];
+  const Slot *result = slot_at(f, producer->first_output);
+  if (result->uses != 1 || result->last_use >= f->plan->steps.count) return NONE;
+  const PlanStep *step = &f->plan->steps.at[result->last_use];
+  if (step->kind == STEP_GONE || !step->output_count || step->epoch != producer->epoch) return NONE;
+  if (has_text(step, "data_format", "NCHW")) return NONE;
+  if (!shape_equal(&step_output(f->plan, step)->shape, result_shape(f))) return NONE;
+  for (int i = 1; i < step->output_count; i++) {
+    if (slot_at(f, step->first_output + i)->uses) return NONE;
   }
-  for (int i = 0; i < step->input_count; i++) {
-    int slot = step_inputs(f->plan, step)[i];
-    if (i == position) continue;
-    if (!slot_at(f, slot)->is_constant ||
-        (tensor_count(slot_at(f, slot)->tensor) != 1 && !is_per_channel(f, slot)))
-      return false;
+  *position = step_inputs(f->plan, step)[0] != producer->first_output;
+  if (*position && (step->input_count != 2 || step_inputs(f->plan, step)[1] != producer->first_output))
+    return NONE;
+  return result->last_use;
+}
+
+// Takes in the consumers up to step `last`.
+static void advance_to(Fusion *f, int last) {
+  while (f->last != last) {
+    PlanStep *step = &f->plan->steps.at[f->last];
+    step->kind = STEP_GONE;
+    f->last = slot_at(f, step->first_output)->last_use;
   }
-  return f->bias == NONE || slot_at(f, f->bias)->is_constant;
 }
 
-// What `step` makes of one pixel whose channels hold `values`, or all hold `fill`. NULL after a failure.
-static Tensor *probe(const Fusion *f, const PlanStep *step, int position, const float *values, float fill) {
-  Shape shape = *result_shape(f);
-  for (int i = 0; i < shape.rank - 1; i++) shape.dims[i] = 1;
-  Tensor *inputs[MAX_PARAMETERS];
-  for (int i = 0; i < step->input_count; i++) inputs[i] = step_input(f->plan, step, i);
-  Tensor *pixel = inputs[position] = tensor_new(DT_FLOAT32, &shape);
-  if (!pixel) return NULL;
-  for (int c = 0; c < channel_count(f); c++) ((float *)pixel->data)[c] = values ? values[c] : fill;
-  OpCall call = {step->op, step->attrs, inputs, NULL, step->input_count};
-  Tensor *result = op_execute(&call) ? tensor_view(call.outputs[0]) : NULL;
-  if (result) result->shape = (Shape){1, {channel_count(f)}};
-  op_release_outputs(&call, NULL);
-  release(pixel);
-  return result;
-}
-
-// The factor is read from the op itself, far enough from zero that its shift cannot blur it.
-static bool scale_weights(Fusion *f, const PlanStep *step, int position) {
-  const float far = 0x1p40F;
-  const Tensor *weights = slot_at(f, f->weights)->tensor;
-  if (!slot_at(f, f->weights)->is_constant || is_set(f->head, "transpose_b")) return false;
-  Tensor *at_zero = probe(f, step, position, NULL, 0);
-  Tensor *at_far = probe(f, step, position, NULL, far);
-  Tensor *scaled = tensor_new(DT_FLOAT32, &weights->shape);
-  bool ok = !failed();
-  for (size_t i = 0, count = tensor_count(weights), channels = channel_count(f); ok && i < count; i++) {
-    float factor = (((float *)at_far->data)[i % channels] - ((float *)at_zero->data)[i % channels]) / far;
-    ok = isfinite(((float *)scaled->data)[i] = ((const float *)weights->data)[i] * factor);
+// Folds constant scales and shifts into the weights and the bias.
+static void absorb_affine(Fusion *f) {
+  if (f->bias != NONE && !slot_at(f, f->bias)->is_constant) return;
+  const Slot *weights = slot_at(f, f->weights);
+  bool can_scale = weights->is_constant && !is_set(f->head, "transpose_b");
+  Affine affine;
+  int first = f->last, position;
+  if (affine_begin(&affine, channel_count(f), can_scale ? weights->tensor : NULL,
+                   f->bias == NONE ? NULL : slot_at(f, f->bias)->tensor)) {
+    for (int at = sole_consumer(f, first, &position); at != NONE; at = sole_consumer(f, at, &position)) {
+      if (!affine_follow(&affine, f->plan, &f->plan->steps.at[at], position)) break;
+      if (affine_commit(&affine)) advance_to(f, at);
+    }
   }
-  if (ok) f->weights = plan_add_slot(f->plan, retain(scaled), true);
-  release_each((Tensor *[]){at_zero, at_far, scaled}, 3);
-  return ok && !failed();
+  if (f->last != first) {
+    if (affine_scales(&affine)) f->weights = plan_add_slot(f->plan, affine_weights(&affine), true);
+    f->bias = plan_add_slot(f->plan, affine_bias(&affine), true);
+  }
+  affine_end(&affine);
 }
 
-static bool absorb_affine(Fusion *f, const PlanStep *step, int position) {
-  if (!is_constant_affine(f, step, position)) return false;
-  bool only_shifts = is_one_of(step, position ? "Add|AddV2" : "Add|AddV2|BiasAdd|Sub");
-  if (!only_shifts && !scale_weights(f, step, position)) return false;
-  const float *bias = f->bias == NONE ? NULL : slot_at(f, f->bias)->tensor->data;
-  f->bias = plan_add_slot(f->plan, probe(f, step, position, bias, 0), true);
-  return !failed();
-}
-
+// A bias, a residual or an activation, which the fused op applies just as the step would.
 static bool absorb(Fusion *f, const PlanStep *step, int position) {
-  if (f->residual == NONE && absorb_affine(f, step, position)) return true;
-  if (failed()) return false;
   if (is_one_of(step, "Relu|Relu6|Elu|LeakyRelu|Sigmoid|Tanh|Prelu") && !position) {
     if (step->input_count == 2) f->slope = step_inputs(f->plan, step)[1];
     f->activation = step;
@@ -133,7 +131,7 @@ static bool absorb(Fusion *f, const PlanStep *step, int position) {
     return false;
   int other = step_inputs(f->plan, step)[!position];
   const Shape *shape = &slot_at(f, other)->tensor->shape;
-  if (f->bias == NONE && shape->rank == 1 && is_per_channel(f, other)) {
+  if (f->bias == NONE && shape->rank == 1 && is_per_channel(slot_at(f, other)->tensor, channel_count(f))) {
     f->bias = other;
   } else if (shape_equal(shape, result_shape(f))) {
     f->residual = other;
@@ -143,26 +141,13 @@ static bool absorb(Fusion *f, const PlanStep *step, int position) {
   return true;
 }
 
-// Takes in the one step that uses the result so far, if nothing else can see that result.
-static bool absorb_consumer(Fusion *f) {
-  PlanStep *last = &f->plan->steps.at[f->last];
-  const Slot *result = slot_at(f, last->first_output);
-  if (f->activation || result->uses != 1 || result->last_use >= f->plan->steps.count) return false;
-  int next = result->last_use;
-  const PlanStep *step = &f->plan->steps.at[next];
-  if (step->kind != STEP_STATIC || step->epoch != last->epoch || has_text(step, "data_format", "NCHW"))
-    return false;
-  if (!shape_equal(&step_output(f->plan, step)->shape, result_shape(f))) return false;
-  for (int i = 1; i < step->output_count; i++) {
-    if (slot_at(f, step->first_output + i)->uses) return false;
+static void absorb_epilogue(Fusion *f) {
+  while (!f->activation) {
+    int position, next = sole_consumer(f, f->last, &position);
+    if (next == NONE || f->plan->steps.at[next].kind != STEP_STATIC) return;
+    if (!absorb(f, &f->plan->steps.at[next], position)) return;
+    advance_to(f, next);
   }
-  int position = step_inputs(f->plan, step)[0] != last->first_output;
-  if (position && (step->input_count != 2 || step_inputs(f->plan, step)[1] != last->first_output))
-    return false;
-  if (!absorb(f, step, position)) return false;
-  last->kind = STEP_GONE;
-  f->last = next;
-  return true;
 }
 
 static void list_op(Text *names, const char *name) { text_append(names, name, strlen(name) + 1); }
@@ -214,9 +199,10 @@ static void fuse_at(Plan *plan, int at) {
   bool has_bias = has_text(head, "fused_ops", "BiasAdd");
   if (!has_bias && attrs_find(head->attrs, "fused_ops")) return;
   Fusion f = {plan, head, inputs[0], inputs[1], has_bias ? inputs[2] : NONE, NONE, NONE, .last = at};
-  if (has_bias && !is_per_channel(&f, f.bias)) return;
+  if (has_bias && !is_per_channel(slot_at(&f, f.bias)->tensor, channel_count(&f))) return;
   absorb_padding(&f);
-  while (absorb_consumer(&f)) continue;
+  absorb_affine(&f);
+  if (!failed()) absorb_epilogue(&f);
   if (!failed() && (f.last != at || f.is_padded)) replace(&f, type);
 }
 

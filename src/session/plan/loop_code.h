@@ -1,5 +1,5 @@
-// Neighbouring steps of a chain, written out as one WebAssembly loop that keeps their values in the
-// processor's registers. It gives the same bits as their own loops, in less than half the time.
+// The JIT: compiles neighbouring steps of a chain to one WebAssembly loop that keeps their values in the
+// processor's registers. It gives the same bits as their own loops.
 #pragma once
 
 #include "kernels/elementwise.h"
@@ -7,7 +7,7 @@
 
 enum { MAX_CHAIN_LENGTH = 24, LINK_OPERANDS = 1 + MAX_OPERANDS };
 
-// Whether the step, which belongs to a chain, is one that a written loop can do.
+// Whether the step, which belongs to a chain, is one that the JIT can do.
 bool loop_code_covers(const PlanStep *step);
 
 // For steps that are all covered or gone. It lasts for ever. NULL once there is no room for more loops.

@@ -7,6 +7,8 @@
 
 enum { NONE = -1, FUSED_INPUTS = 5 };
 
+typedef struct SharedConstant SharedConstant;
+
 typedef struct {
   Tensor *tensor;        // the dtype and shape; for a constant, the elements too
   const Tensor *origin;  // the graph's tensor that it stands for, if any
@@ -16,9 +18,10 @@ typedef struct {
   int last_use;          // a step; past the last one if it is fetched
   int owner;             // the slot whose elements it shows: itself, unless it is a view
   bool is_constant;
-  bool escapes;        // something may keep its buffer, so it needs one of its own
-  int chain_register;  // for a value that exists only block by block inside a chain; else NONE
-  int64_t offset;      // in the arena, or NONE
+  bool escapes;            // something may keep its buffer, so it needs one of its own
+  int chain_register;      // for a value that exists only block by block inside a chain; else NONE
+  int64_t offset;          // in the arena, or NONE
+  SharedConstant *shared;  // through which other plans find a large constant; or NULL
 } Slot;
 
 typedef struct LoopCode LoopCode;
@@ -39,9 +42,9 @@ typedef struct {
   int epoch;                       // how many steps before it may have changed a variable
   int chain_end;                   // one past the last step of the chain that starts here, or 0
   size_t chain_block;              // how many elements that chain does at a time
-  const LoopCode *code;            // does the steps of a chain from this one up to `code_end`; or NULL
-  int code_end;
-  bool owns_attrs;  // else they are the node's
+  const LoopCode *code;            // the JIT loop that starts at this step of a chain, or NULL
+  int code_span;                   // how many steps it does, not counting those that are gone
+  bool owns_attrs;                 // else they are the node's
 } PlanStep;
 
 typedef struct {
@@ -82,7 +85,9 @@ int plan_add_slot(Plan *plan, Tensor *tensor, bool is_constant);
 
 // Infers every shape, folds constants, drops identities and merges common subexpressions.
 Plan *plan_specialise(const Schedule *schedule, const RunRequest *request, Tensor *const *values);
-// Folds padding, batch norm, bias, residual and activation into convolutions and matrix products.
+// Gives large constants the buffers of equal ones in other plans.
+bool plan_share_constants(Plan *plan);
+// Folds padding, batch norm, bias, residual and activation into convolutions and matmuls.
 bool plan_fuse(Plan *plan);
 // Finds each slot's last use; then also what views keep alive, and which values escape.
 void plan_find_last_uses(Plan *plan);

@@ -19,7 +19,10 @@ typedef struct {
 
 static void plan_destroy(void *object) {
   Plan *plan = object;
-  for (int i = 0; i < plan->slots.count; i++) release(plan->slots.at[i].tensor);
+  for (int i = 0; i < plan->slots.count; i++) {
+    release(plan->slots.at[i].tensor);
+    release(plan->slots.at[i].shared);
+  }
   for (int i = 0; i < plan->steps.count; i++) {
     if (plan->steps.at[i].owns_attrs) attrs_free(plan->steps.at[i].attrs);
   }
@@ -128,7 +131,7 @@ static bool changes_nothing(const Node *node, const OpCall *call) {
 static void note_writes(Specialiser *s, const OpCall *call) {
   if (!has_effects(call->op)) return;
   // Any op with effects counts, since one that calls a function or the facade can write too.
-  s->epoch += call->input_count > 0;
+  s->epoch += !(call->op->flags & OP_VARIABLE);
   if (!(call->op->flags & OP_TAKES_UNSET) || call->input_count != 2 || !signature_input(call, 0)->is_variable)
     return;
   Shape shape = call->inputs[0]->shape;
