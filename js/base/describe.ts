@@ -33,8 +33,8 @@ function editDistance(a: string, b: string, limit: number): number {
 }
 
 /** Up to three candidates that look like `wanted`: misspelt, in another case, or in another scope. */
-export function nearest(wanted: string, candidates: Iterable<string>): string[] {
-  const target = wanted.slice(0, 500).toLowerCase();
+export function nearest(wanted: unknown, candidates: Iterable<string>): string[] {
+  const target = String(wanted).slice(0, 500).toLowerCase();
   const leaf = target.slice(target.lastIndexOf('/') + 1);
   const limit = Math.min(4, Math.ceil(target.length / 3));
   const found: [distance: number, name: string][] = [];

@@ -37,8 +37,11 @@ export const unstack = api(
           `unstack: shape ${shapeText(x.shape)} does not tell the size of axis ${axis}; pass it as num`,
         );
       }
-      // An axis out of range has no size, and the op says so.
-      return opAll('Unpack', [x], { num: count ?? 0, axis }, scope);
+      if (count === undefined)
+        throw new InvalidArgumentError(
+          `unstack: axis ${axis} is out of range for shape ${shapeText(x.shape)}`,
+        );
+      return opAll('Unpack', [x], { num: count, axis }, scope);
     }),
 );
 
