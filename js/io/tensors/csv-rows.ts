@@ -46,12 +46,19 @@ export function* rowTexts(
   firstLine = 1,
 ): Generator<RowText> {
   const oneLine = /[^\r\n]*/y;
-  const wholeRow = new RegExp(`(?:[^"\\r\\n]+|${quoted.source}|")*`, 'y');
+  const quotedOrEnd = new RegExp(`${quoted.source}|[\\r\\n]|$`, 'g');
+  const wholeRowAt = (start: number): string => {
+    quotedOrEnd.lastIndex = start;
+    let found;
+    do found = quotedOrEnd.exec(text);
+    while (found?.[0].startsWith('"'));
+    return text.slice(start, found?.index);
+  };
   for (let at = 0, line = firstLine; at < text.length; line++) {
-    oneLine.lastIndex = wholeRow.lastIndex = at;
+    oneLine.lastIndex = at;
     let taken = oneLine.exec(text)?.[0] ?? '';
     if (taken && !isComment(taken)) {
-      if (taken.includes('"')) taken = wholeRow.exec(text)?.[0] ?? '';
+      if (taken.includes('"')) taken = wholeRowAt(at);
       yield { line, text: taken };
       line += taken.match(LINE_END)?.length ?? 0;
     }
