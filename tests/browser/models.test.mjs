@@ -142,4 +142,5 @@ test('the command serves the playground with the model open, and its loading is 
   const bar = await bench.page.locator('progress').evaluate(({ value, max }) => [value, max]);
   const bytes = MODEL.reduce((sum, [, content]) => sum + content.length, 0);
   assert.deepEqual(bar, [bytes, bytes]);
+  assert.equal(await bench.page.evaluate(() => globalThis.crossOriginIsolated), true);
 });

@@ -39,7 +39,7 @@ export function checkOptions(options: CsvOptions): void {
 
 /** An option's values by position, if it gives them by name. Without a header, the names are the positions. */
 export function byPosition<T>(option: ByColumn<T> | undefined, header: Row | undefined): Map<number, T> {
-  const entries = isPlainObject(option) ? (Object.entries(option) as [string, T][]) : [];
+  const entries = isPlainObject(option) ? Object.entries<T>(option as Record<string, T>) : [];
   return new Map(
     entries.map(([name, value]) => [
       positionOf(!header && /^\d+$/.test(name) ? Number(name) : name, header),
