@@ -54,6 +54,8 @@ export const arrayTypeOf = (dtype: DType): (typeof DTYPES)[DType][2] => DTYPES[d
 
 export const isFloat = (dtype: DType): boolean => dtype.includes('float');
 export const isInteger = (dtype: DType): boolean => dtype.includes('int');
+export const isSignedInteger = (dtype: DType): boolean => dtype.startsWith('int');
+export const holdsBigInts = (dtype: DType): boolean => dtype === 'int64' || dtype === 'uint64';
 export const isHalf = (dtype: DType): boolean => dtype === 'float16' || dtype === 'bfloat16';
 
 // TensorFlow numbers the reference type of each dtype this much higher.

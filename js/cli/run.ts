@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import { convert } from '../runtime/convert.js';
 import { blamed } from '../base/blame.js';
+import { isFloat } from '../base/dtypes.js';
 import { InvalidArgumentError, OpError } from '../base/errors.js';
 import type { Graph } from '../runtime/graph.js';
 import type { NDArray } from '../tensor/ndarray.js';
@@ -69,7 +70,7 @@ async function readValue(tensor: GraphTensor, text: string, table: TableOptions)
   if (isFile(text)) return loadFeed(tensor, text, table);
   const value = parseValue(text);
   if (value !== undefined) {
-    const hint = tensor.dtype.includes('float') ? tensor.dtype : undefined;
+    const hint = isFloat(tensor.dtype) ? tensor.dtype : undefined;
     return fitTo(
       tensor,
       eagerly(() => convert(value, { hint }).numpy()),

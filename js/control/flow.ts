@@ -1,5 +1,6 @@
 // tf.cond and tf.whileLoop: JavaScript's own `if` and `while` in eager mode, and If and While in a graph.
 import { runBody } from '../base/contexts.js';
+import { isSignedInteger } from '../base/dtypes.js';
 import { context, within } from '../runtime/context.js';
 import { describe } from '../base/describe.js';
 import { named, op } from '../runtime/dispatch.js';
@@ -241,7 +242,7 @@ function loop(
   return named(name, 'while', (scope) => {
     const values = mapParts(loopVars, (part) => asResult('whileLoop: loopVars', part)) as unknown[];
     const limit = maximum === undefined ? maximum : asResult('whileLoop: maximumIterations', maximum);
-    if (limit && (limit.ndim || !limit.dtype.startsWith('int')))
+    if (limit && (limit.ndim || !isSignedInteger(limit.dtype)))
       throw new InvalidArgumentError(
         `whileLoop: maximumIterations must be one integer, but is ${typeText(limit)}`,
       );

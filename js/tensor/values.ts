@@ -1,6 +1,13 @@
 // Reads numbers, strings, nested arrays and typed arrays into tensors, by the rule for plain numbers in docs/values.md.
 import { describe } from '../base/describe.js';
-import { arrayTypeOf, dtypeOfArray, isFloat, type DType, type TypedArray } from '../base/dtypes.js';
+import {
+  arrayTypeOf,
+  dtypeOfArray,
+  holdsBigInts,
+  isFloat,
+  type DType,
+  type TypedArray,
+} from '../base/dtypes.js';
 import { engine, setWord, u32, type Pointer } from '../engine/engine.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import { TENSOR } from '../engine/layout.js';
@@ -144,12 +151,11 @@ function refuseElement(item: Scalar, dtype: DType): never {
 function convertElement(item: Scalar, dtype: DType): Scalar {
   if ((typeof item === 'string') !== (dtype === 'string')) refuseElement(item, dtype);
   if (typeof item === 'string') return item;
-  if (typeof item === 'boolean' || isFloat(dtype))
-    return dtype.endsWith('int64') ? BigInt(item) : Number(item);
+  if (typeof item === 'boolean' || isFloat(dtype)) return holdsBigInts(dtype) ? BigInt(item) : Number(item);
   if ((typeof item === 'number' && !Number.isInteger(item)) || item < -(2 ** 63) || item >= 2 ** 64)
     refuseElement(item, dtype);
   if (dtype === 'bool') return Boolean(item);
-  if (dtype.endsWith('int64')) return BigInt(item);
+  if (holdsBigInts(dtype)) return BigInt(item);
   return typeof item === 'bigint' ? Number(BigInt.asIntN(32, item)) : item;
 }
 

@@ -1,6 +1,6 @@
 // The initializers that only version 1 has, or that have other defaults there.
 import { describe } from '../base/describe.js';
-import type { DType } from '../base/dtypes.js';
+import { isFloat, type DType } from '../base/dtypes.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import type { TensorLike } from '../tensor/operand.js';
 import { elementCount, type Shape } from '../base/shape.js';
@@ -75,7 +75,7 @@ export const varianceScalingInitializer = factory(
       `one of ${DISTRIBUTIONS.join(', ')}`,
     );
     return initializer(dtype, (shape, type) => {
-      check(type.includes('float'), 'dtype', type, 'a float type; choose another initializer');
+      check(isFloat(type), 'dtype', type, 'a float type; choose another initializer');
       const variance = scale / Math.max(1, fan(shape, mode));
       const limit = Math.sqrt(3 * variance);
       if (distribution === 'uniform') return uniform(shape, -limit, limit, type, seed);

@@ -4,6 +4,7 @@ import {
   dtypeCode,
   dtypeOfCode,
   dtypeSize,
+  holdsBigInts,
   isDType,
   isHalf,
   type DType,
@@ -39,7 +40,7 @@ function listedElements(proto: TensorProto, dtype: DType, count: number): RawEle
   const listed = (proto[`${listName}Val` as 'int64Val'] ?? proto.intVal ?? []) as unknown[];
   const values = (listed.length ? listed : [dtype === 'string' ? new Uint8Array() : 0]).slice(0, count);
   if (dtype === 'string') return values as Uint8Array[];
-  const items = dtype.endsWith('int64') ? (values as Int64[]).map(BigInt) : values.map(Number);
+  const items = holdsBigInts(dtype) ? (values as Int64[]).map(BigInt) : values.map(Number);
   const ArrayType = (isHalf(dtype) ? Uint16Array : arrayTypeOf(dtype)) as Uint8ArrayConstructor;
   return new Uint8Array(new ArrayType(items as number[]).buffer);
 }
@@ -100,17 +101,21 @@ const CODECS: Record<string, Codec> = {
   shape: ['shape', shapeOf, shapeProto],
 };
 
+/** A list's kind is the plural of its items': `ints`, `shapes`. */
+const isListKind = (kind: string): boolean => kind.endsWith('s');
+const codecOf = (kind: string): Codec => CODECS[isListKind(kind) ? kind.slice(0, -1) : kind] as Codec;
+
 /** The facade's value for any kind of attribute but a tensor or a function; undefined if it holds another kind. */
 export function readAttrValue(value: AttrValue, kind: string): unknown {
-  const [field, read] = CODECS[kind.replace(/s$/, '')] as Codec;
-  const stored = (kind.endsWith('s') ? value.list : value) as Record<string, never> | undefined;
-  if (kind.endsWith('s')) return stored && ((stored[field] ?? []) as never[]).map((item) => read(item));
+  const [field, read] = codecOf(kind);
+  const stored = (isListKind(kind) ? value.list : value) as Record<string, never> | undefined;
+  if (isListKind(kind)) return stored && ((stored[field] ?? []) as never[]).map((item) => read(item));
   return stored?.[field] === undefined ? undefined : read(stored[field]);
 }
 
 export function writeAttrValue(value: unknown, kind: AttrKind): AttrValue {
-  const [field, , write] = CODECS[kind.replace(/s$/, '')] as Codec;
-  return kind.endsWith('s')
+  const [field, , write] = codecOf(kind);
+  return isListKind(kind)
     ? { list: { [field]: (value as never[]).map((item) => write(item)) } }
     : { [field]: write(value as never) };
 }

@@ -3,22 +3,30 @@ import { describe } from '../../base/describe.js';
 import { InvalidArgumentError } from '../../base/errors.js';
 import { isPlainObject } from '../../base/nest.js';
 import { isBytes } from '../../base/realms.js';
-import { GRAPH_DEF, MAX_NESTING, type Field, type GraphDef, type Schema } from './graph-def.js';
+import {
+  GRAPH_DEF,
+  MAX_NESTING,
+  type Field,
+  type GraphDef,
+  type ScalarType,
+  type Schema,
+} from './graph-def.js';
+
+const HAS_KIND: Record<ScalarType | 'array' | 'object', (value: unknown) => boolean> = {
+  array: Array.isArray,
+  object: isPlainObject,
+  bytes: isBytes,
+  string: (value) => typeof value === 'string',
+  bool: (value) => typeof value === 'boolean',
+  float: (value) => typeof value === 'number',
+  double: (value) => typeof value === 'number',
+  int: (value) => Number.isInteger(value) || typeof value === 'bigint',
+  dtype: Number.isInteger,
+};
 
 function check(name: string, value: unknown, [, type, plural]: Field, depth = 0): void {
   const kind = plural === 'list' ? 'array' : typeof type === 'object' ? 'object' : type;
-  const fits =
-    kind === 'array'
-      ? Array.isArray(value)
-      : kind === 'object'
-        ? isPlainObject(value) && depth < MAX_NESTING
-        : kind === 'bytes'
-          ? isBytes(value)
-          : kind === 'float' || kind === 'double'
-            ? typeof value === 'number'
-            : kind === 'int' || kind === 'dtype'
-              ? Number.isInteger(value) || (kind === 'int' && typeof value === 'bigint')
-              : (typeof value).startsWith(kind);
+  const fits = HAS_KIND[kind](value) && (kind !== 'object' || depth < MAX_NESTING);
   if (!fits) throw new InvalidArgumentError(`'${name}' must be of type ${kind}, not ${describe(value)}`);
   if (kind !== 'array' && kind !== 'object') return;
   for (const [key, item] of Object.entries(value as object)) {

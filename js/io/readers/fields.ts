@@ -7,7 +7,8 @@ export function store(message: Message, name: string, [, type, plural]: Field, v
   if (plural === 'list') ((message[name] ??= []) as unknown[]).push(value);
   else if (plural === 'map') {
     const entry = value as { key?: string; value?: unknown };
-    const empty = (type as Schema).value?.[1] === 'string' ? '' : {};
+    const [, valueType] = (type as Schema).value as Field;
+    const empty = valueType === 'string' ? '' : {};
     if (entry.key !== '__proto__')
       ((message[name] ??= {}) as Message)[entry.key ?? ''] = entry.value ?? empty;
   } else message[name] = value;

@@ -17,15 +17,17 @@ function readValue(name: string, type: Field[1], json: unknown, depth: number): 
   const message: Message = {};
   for (const [key, given] of Object.entries(json as Message)) {
     const [fieldName, field] = fieldNamed(type, key) ?? [key];
+    if (!field) continue;
+    const [, fieldType, plural] = field;
     // JSON.stringify writes null for a NaN or an infinity, which must not become the default.
-    if (!field || (given === null && field[1] !== 'float')) continue;
+    if (given === null && fieldType !== 'float') continue;
     const items =
-      field[2] === 'map'
+      plural === 'map'
         ? Object.entries(given as Message).map(([entryKey, value]) => ({ key: entryKey, value }))
-        : field[2] && Array.isArray(given)
+        : plural && Array.isArray(given)
           ? (given as unknown[])
           : [given];
-    for (const item of items) store(message, fieldName, field, readValue(key, field[1], item, depth + 1));
+    for (const item of items) store(message, fieldName, field, readValue(key, fieldType, item, depth + 1));
   }
   return message;
 }

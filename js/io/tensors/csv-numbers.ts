@@ -1,5 +1,5 @@
 // Numbers as spreadsheets spell them, with either decimal mark and with digits in groups.
-import type { DType } from '../../base/dtypes.js';
+import { isFloat, isSignedInteger, type DType } from '../../base/dtypes.js';
 
 export type DecimalMark = '.' | ',';
 
@@ -51,7 +51,7 @@ export const isDatum = (cell: string): boolean =>
 /** The element for a spelled number, or undefined if the dtype cannot hold it. */
 export function elementOf(spelled: string, dtype: DType): number | bigint | undefined {
   const value = Number(spelled);
-  if (dtype.includes('float')) {
+  if (isFloat(dtype)) {
     const overflow = dtype === 'float64' ? Infinity : dtype === 'float16' ? 65_520 : 3.4028235677973366e38;
     return Math.abs(value) >= overflow && !spelled.endsWith('Infinity') ? undefined : value;
   }
@@ -59,6 +59,6 @@ export function elementOf(spelled: string, dtype: DType): number | bigint | unde
   if (!digits && !Number.isSafeInteger(value)) return undefined;
   const whole = BigInt(digits ?? value);
   const bits = dtype === 'bool' ? 1 : Number(dtype.replace(/\D+/, ''));
-  const wrapped = dtype.startsWith('int') ? BigInt.asIntN(bits, whole) : BigInt.asUintN(bits, whole);
+  const wrapped = isSignedInteger(dtype) ? BigInt.asIntN(bits, whole) : BigInt.asUintN(bits, whole);
   return wrapped !== whole ? undefined : bits === 64 ? whole : Number(whole);
 }

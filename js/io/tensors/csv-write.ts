@@ -1,6 +1,6 @@
 // Writes a tensor as a table that a spreadsheet opens safely, and that reads back the same.
 import Papa from 'papaparse';
-import type { DType } from '../../base/dtypes.js';
+import { isFloat, type DType } from '../../base/dtypes.js';
 import { ResourceExhaustedError } from '../../base/errors.js';
 import { encodeText } from '../../engine/stage.js';
 import type { NDArray, Scalar } from '../../tensor/ndarray.js';
@@ -25,7 +25,7 @@ function cellText(element: Scalar, dtype: DType): string {
   if (dtype === 'bool') return element ? 'TRUE' : 'FALSE';
   if (!Number.isFinite(element)) return String(element).toLowerCase().replace('infinity', 'inf');
   if (Object.is(element, -0)) return '-0';
-  return String(dtype.includes('float') && dtype !== 'float64' ? shortestFloat32(element) : element);
+  return String(isFloat(dtype) && dtype !== 'float64' ? shortestFloat32(element) : element);
 }
 
 export function encodeCsv({ dtype, shape, data }: NDArray): Uint8Array<ArrayBuffer> {

@@ -2,7 +2,7 @@
 import { api } from '../../runtime/api.js';
 import { convert } from '../../runtime/convert.js';
 import { named, op } from '../../runtime/dispatch.js';
-import { asDType, dtypeSize, isInteger, type DType } from '../../base/dtypes.js';
+import { asDType, dtypeSize, isInteger, isSignedInteger, type DType } from '../../base/dtypes.js';
 import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { SparseTensor } from '../composite/sparse-tensor.js';
 
@@ -29,7 +29,7 @@ export const cast = api('cast(x, dtype, name?)', castValue);
 
 function integerRange(dtype: DType): [lowest: bigint, highest: bigint] {
   const count = 1n << BigInt(dtypeSize(dtype) * 8);
-  return dtype.startsWith('u') ? [0n, count - 1n] : [-count / 2n, count / 2n - 1n];
+  return isSignedInteger(dtype) ? [-count / 2n, count / 2n - 1n] : [0n, count - 1n];
 }
 
 const LARGEST_FLOAT: Partial<Record<DType, number>> = {

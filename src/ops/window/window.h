@@ -15,7 +15,7 @@ typedef struct WindowOp {
 
 static inline const WindowOp *window_op(const OpCall *call) { return call->op->detail.window; }
 // X, W or Y, for that operand or its gradient.
-static inline Role role_kind(Role role) { return role % DX; }
+static inline Role role_kind(Role role) { return role == DX ? X : role == DW ? W : role == DY ? Y : role; }
 
 bool is_channels_first(const OpCall *call);
 // Checks the call, and gives its window and the shapes of X, W and Y, channels last. Sizes may be UNKNOWN.
