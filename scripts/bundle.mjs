@@ -1,6 +1,6 @@
 // Writes dist/ from the sources and the linked engines. Usage: bundle.mjs [--dev] GLUE...
 // Each glue is a FOLDER/NAME.mjs beside its NAME.wasm: the folder is `plain` or `relaxed`, and the name an entry's.
-import { copyFile, mkdir, readFile, readdir, rm, writeFile } from 'node:fs/promises';
+import { chmod, copyFile, mkdir, readFile, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
@@ -77,6 +77,7 @@ const modules = await Promise.all([
   console.error(error.message); // A fault in the sources, which a stack of the bundler's would bury.
   process.exit(1);
 });
+await chmod('dist/cli.js', 0o755);
 await writeFile(`dist/${NOTICES}`, noticesOf(modules.flat()));
 // The site is whole by itself.
 const forSite = ['helper.js', NOTICES, 'tensorscope.wasm', 'tensorscope-relaxed.wasm'];
