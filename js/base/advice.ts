@@ -23,7 +23,9 @@ const ADVICE = {
   'graph-only': 'Call tf.compat.v1.disableV2Behavior() first, or build inside new tf.Graph().asDefault(...)',
   'int-for-float': `${CAST}. ${NUMBER_RULE}`,
   'integer-arithmetic': 'Convert to a float with tf.cast',
-  'missing-ops': '',
+  'missing-ops': IS_CORE_ENTRY
+    ? "'tensorscope/core' leaves out the rarer ops: import 'tensorscope' for all that there are"
+    : '',
   'needs-cast': CAST,
   'needs-session': 'Use sess.run(tensor) or tensor.eval()',
   'no-gradient': "To treat the op's result as a constant, wrap it in tf.stopGradient",

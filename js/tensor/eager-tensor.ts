@@ -14,7 +14,7 @@ export const onOwnLine = (text: string): string => (text.includes('\n') ? `\n${t
 
 /** Quicker than instanceof, which walks the prototypes. */
 export const isEager = (value: unknown): value is EagerTensor =>
-  (value as Partial<EagerTensor> | null | undefined)?.madeAt !== undefined;
+  (value as object | null | undefined)?.constructor === EagerTensor;
 
 /** How many calls of users' functions the library has under way. `callUser` counts them. */
 export const userCode = { depth: 0 };
