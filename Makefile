@@ -29,7 +29,8 @@ remember = @mkdir -p $(@D); echo '$1' | cmp -s - $@ || echo '$1' >$@
 C_SOURCES := $(call find,src,*.c)
 CXX_SOURCES := $(call find,src,*.cpp)
 C_FILES := $(call find,src tests,*.[ch]) $(CXX_SOURCES)
-TS_SOURCES := $(call find,js web,*.ts)
+BOUNDARY := build/generated/boundary.ts
+TS_SOURCES := $(call find,js web,*.ts) $(BOUNDARY)
 WEB_SOURCES := $(call find,web,*) scripts/site.mjs
 
 FLAVOUR := $(if $(filter 1,$(DEV)),dev,release)
@@ -64,6 +65,17 @@ $(NODE_MODULES): package-lock.json
 	$(NPM_INSTALL)
 	@touch $@
 
+# What the tests and linters run. The script installs those that are missing.
+export PATH := $(CURDIR)/build/tools:$(PATH)
+export NEWEST_NODE ?= $(shell test -x build/tools/newest-node && echo $(CURDIR)/build/tools/newest-node)
+tools-native: TOOLS := clang
+tools-node: TOOLS := newest-node
+tools-browser: TOOLS := chromium
+tools-package: TOOLS := chromium firefox webkit newest-node
+tools-lint: TOOLS := clang-format clang-tidy
+tools-%: FORCE
+	@CLANG='$(CLANG)' sh scripts/test-tools.sh $(TOOLS)
+
 clean:
 	rm -rf build dist
 
@@ -86,13 +98,15 @@ FOR_SPEED := -O2
 FOR_SIZE := -Oz -DNDEBUG
 OPTIMISE = $(if $(filter src/kernels/%,$<),$(FOR_SPEED),$(FOR_SIZE))
 
+DIRECT_EXPORTS := $(shell sed -n 's/^DIRECT.\([a-z_]*\),.*/_\1/p' src/bindings/exports.h | paste -s -d, -)
+
 # The data follows the stack, and an address below 1 MB takes a byte less in the code.
 # emmalloc is smaller, but hands out a block that does not fit when its end would lie past 4 GB.
 LINK_FLAGS := $(WASM_FLAGS) --no-entry -lembind -fno-rtti -fno-exceptions -sDYNAMIC_EXECUTION=0 \
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sINCOMING_MODULE_JS_API=instantiateWasm \
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sSTACK_SIZE=960KB -Wl,--stack-first \
   -sMALLOC=dlmalloc --js-library src/base/host_math.js --js-library src/session/plan/loop_code.js \
-  -sEXPORTED_FUNCTIONS=_apply_op,_release,_tensor_hold,_tensor_drop -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAP32,HEAPU32,HEAPF64
+  -sEXPORTED_FUNCTIONS=$(DIRECT_EXPORTS) -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAP32,HEAPU32,HEAPF64
 WASM_FEATURES := $(addprefix --enable-,simd relaxed-simd threads bulk-memory nontrapping-float-to-int)
 LINK_FLAGS_dev := -O1 --profiling-funcs
 # Left alone, Binaryen merges each microkernel into its only caller, where V8 then spills its registers.
@@ -131,6 +145,12 @@ ifeq ($(FLAVOUR),release)
 endif
 
 # ---- The package
+
+# TypeScript reads the core's offsets, constants and function types from this, so tsc and ESLint need it too.
+$(BOUNDARY): src/bindings/layout.h scripts/boundary.mjs $(EMCC)
+	@mkdir -p $(@D); echo "generate $@"
+	@$(EMCC) $(C_FLAGS) -Wno-unused -x c -fsyntax-only -MMD -MP -MT $@ -MF $@.d -Xclang -ast-dump=json $< >$@.json
+	@node scripts/boundary.mjs $@ <$@.json
 
 build/bundle.inputs: FORCE
 	$(call remember,$(GLUES) $(TS_SOURCES) $(WEB_SOURCES))
@@ -188,7 +208,7 @@ $(NATIVE)/%.c.o: %.c $(NATIVE)/flags
 	@mkdir -p $(@D); echo "clang $<"
 	@$(CCACHE) $(CLANG) $(C_FLAGS) $(NATIVE_FLAGS) -MMD -MP -c $< -o $@
 
-$(NATIVE)/flags: FORCE
+$(NATIVE)/flags: FORCE | tools-native
 	$(call remember,$(CLANG) $(C_FLAGS) $(NATIVE_FLAGS))
 
 $(NATIVE)/%_test: $(NATIVE)/%_test.c.o $(NATIVE_OBJECTS)
@@ -204,13 +224,13 @@ test: test-native test-node test-browser test-package
 
 test-native: $(NATIVE_TESTS:%=%.run)
 
-test-node: package
+test-node: package tools-node
 	@$(call node_test,$(filter-out tests/browser/% tests/package/%,$(JS_TESTS)))
 
-test-browser: package site
+test-browser: package site tools-browser
 	@$(call node_test,$(filter tests/browser/%,$(JS_TESTS)))
 
-test-package: package tests/package/$(NODE_MODULES) dist/types/js/index.d.ts
+test-package: package tests/package/$(NODE_MODULES) dist/types/js/index.d.ts tools-package
 	@$(call node_test,$(filter tests/package/%,$(JS_TESTS)))
 
 fuzz-parsers: package
@@ -258,23 +278,23 @@ soak: package $(NATIVE)/tests/native/random_programs_test
 
 PRETTIER := $(BIN)/prettier --cache --log-level warn
 
-build/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy
+build/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy | tools-lint
 	@mkdir -p $(@D); echo "clang-tidy $<"
 	@clang-tidy --quiet $< -- $(C_FLAGS) -fno-caret-diagnostics
 	@touch $@
 
 lint: lint-c lint-js
 
-lint-c: $(patsubst %,build/tidy/%.ok,$(call only,$(C_SOURCES)))
+lint-c: $(patsubst %,build/tidy/%.ok,$(call only,$(C_SOURCES))) tools-lint
 	@clang-format --dry-run --Werror $(C_FILES)
 
-lint-js: $(NODE_MODULES)
+lint-js: $(NODE_MODULES) $(BOUNDARY)
 	$(PRETTIER) --check .
 	$(BIN)/tsc
 	$(BIN)/eslint --max-warnings 0 --no-warn-ignored \
 	  $(if $(ONLY),--pass-on-no-patterns $(call only,$(call find,js web tests scripts,*[.m][jt]s)),.)
 
-build/format.stamp: $(C_FILES) .clang-format
+build/format.stamp: $(C_FILES) .clang-format | tools-lint
 	@clang-format -i $(if $(filter .clang-format,$?),$(C_FILES),$?)
 	@mkdir -p $(@D); touch $@
 

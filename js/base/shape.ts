@@ -1,3 +1,4 @@
+import { LIMIT } from '../../build/generated/boundary.js';
 import { describe } from './describe.js';
 import { InvalidArgumentError } from './errors.js';
 
@@ -6,7 +7,7 @@ export type Shape = readonly number[];
 /** In a graph a size may be unknown, and so may the rank. */
 export type PartialShape = readonly (number | null)[] | null;
 
-export const MAX_RANK = 16;
+export const MAX_RANK: number = LIMIT.rank;
 
 export const elementCount = (shape: Shape): number => shape.reduce((count, size) => count * size, 1);
 

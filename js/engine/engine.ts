@@ -4,20 +4,16 @@ import type { Engine } from '#engine';
 import type { Reason } from '../base/advice.js';
 import { blamed } from '../base/blame.js';
 import * as errors from '../base/errors.js';
+import { DIRECT_NAMES, ERROR_CODE, LIST } from './layout.js';
 import { loadEngine } from './load.js';
 
 /** An address in the engine's memory. */
 export type Pointer = number;
 
-const loaded = await loadEngine();
-
 /** @internal */
-export const engine: Engine = Object.assign(loaded, {
-  applyOp: loaded._apply_op,
-  release: loaded._release,
-  hold: loaded._tensor_hold,
-  drop: loaded._tensor_drop,
-});
+export const engine: Engine = await loadEngine();
+for (const [name, inGlue] of Object.entries(DIRECT_NAMES))
+  Reflect.set(engine, name, Reflect.get(engine, inGlue));
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 export const decodeText = (bytes: Uint8Array): string => decoder.decode(bytes);
@@ -27,6 +23,7 @@ let words = engine.HEAP32;
 
 export const i32 = (address: Pointer): number =>
   words[address >>> 2] ?? ((words = engine.HEAP32)[address >>> 2] as number);
+export const u8 = (address: Pointer): number => engine.HEAPU8[address]!;
 export const u32 = (address: Pointer): number => i32(address) >>> 0;
 
 export function setWord(address: Pointer, value: number): void {
@@ -42,23 +39,21 @@ export function readArray<T>(address: Pointer, count: number, stride: number, re
   return items;
 }
 
-/** The items of one of the core's lists, which is a pointer followed by a count. */
+/** The items of one of the core's lists. */
 export const readList = <T>(list: Pointer, stride: number, read: (at: Pointer) => T): T[] =>
-  readArray(u32(list), u32(list + 4), stride, read);
+  readArray(u32(list + LIST.at), u32(list + LIST.count), stride, read);
 
 export function readText(address: Pointer): string {
   return decodeText(engine.HEAPU8.slice(address, engine.HEAPU8.indexOf(0, address)));
 }
 
-// In the order of ErrorCode in src/base/error.h.
-const ERROR_CLASSES = [
-  errors.OpError,
-  errors.InvalidArgumentError,
-  errors.NotFoundError,
-  errors.FailedPreconditionError,
-  errors.UnimplementedError,
-  errors.ResourceExhaustedError,
-];
+const ERROR_CLASSES: Record<number, typeof errors.OpError> = {
+  [ERROR_CODE.invalidArgument]: errors.InvalidArgumentError,
+  [ERROR_CODE.notFound]: errors.NotFoundError,
+  [ERROR_CODE.failedPrecondition]: errors.FailedPreconditionError,
+  [ERROR_CODE.unimplemented]: errors.UnimplementedError,
+  [ERROR_CODE.resourceExhausted]: errors.ResourceExhaustedError,
+};
 const errorAddress = engine.errorAddress();
 
 /** What a callback threw, while the engine call that it interrupted winds up. */
@@ -97,5 +92,5 @@ export function takeResults(): Pointer[] {
 /** Like takeResults, for a call that is known to give exactly one. */
 export function takeResult(): Pointer {
   checked(0);
-  return u32(u32(resultsAddress));
+  return u32(u32(resultsAddress + LIST.at));
 }

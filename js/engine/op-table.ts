@@ -1,34 +1,24 @@
-// The core's op descriptors, as the facade needs them. src/op/op.h explains the signature text.
-import { isDType, type DType } from '../base/dtypes.js';
-import { checked, engine, readText, u32, type Pointer } from './engine.js';
-import { OP } from './layout.js';
+// The core's op descriptors, as the facade needs them. The core has parsed their signatures: see src/op/signature.h.
+import { dtypeOfCode, type DType } from '../base/dtypes.js';
+import { checked, engine, readArray, readText, u8, u32, type Pointer } from './engine.js';
+import { ATTR, ATTR_DEF, ATTR_KIND, OP, PARAMETER, SIGNATURE } from './layout.js';
 import { staged, stageText } from './stage.js';
 
-// In the order of AttrKind in src/op/attrs.h.
-export const ATTR_KINDS = [
-  'int',
-  'bool',
-  'type',
-  'float',
-  'ints',
-  'types',
-  'shape',
-  'shapes',
-  'floats',
-  'string',
-  'strings',
-  'tensor',
-  'func',
-] as const;
-export type AttrKind = (typeof ATTR_KINDS)[number];
+export type AttrKind = keyof typeof ATTR_KIND;
 
-const DTYPE_CLASSES = ['any', 'value', 'number', 'floating', 'integer', 'index'];
+const KINDS_BY_CODE = new Map(
+  Object.entries(ATTR_KIND).map(([kind, code]) => [code as number, kind as AttrKind]),
+);
+
+export const attrKindAt = (attr: Pointer): AttrKind => KINDS_BY_CODE.get(u32(attr + ATTR.kind))!;
+export const attrNameAt = (attr: Pointer): string => readText(u32(attr + ATTR.name));
 
 export interface AttrSpec {
   kind: AttrKind;
   /** As written: the kind, a class of dtypes, or choices. */
   allowed: string;
-  fallback: string | undefined;
+  /** The Attr that holds its default, if it has one. */
+  fallback: Pointer | undefined;
   /** The inputs determine it. */
   isDerived: boolean;
 }
@@ -58,6 +48,8 @@ export interface InputGroup {
 export interface OpSpec {
   type: string;
   pointer: Pointer;
+  /** Bits of OP_FLAG. */
+  flags: number;
   inputs: Parameter[];
   outputs: Parameter[];
   attrs: Map<string, AttrSpec>;
@@ -66,18 +58,30 @@ export interface OpSpec {
   isSimple: boolean;
 }
 
-const words = (text = ''): string[] => text.split(' ').filter(Boolean);
+function readAttrDef(address: Pointer): [name: string, AttrSpec] {
+  const attr = address + ATTR_DEF.fallback;
+  const kind = attrKindAt(attr);
+  const allowed = u32(address + ATTR_DEF.allowed);
+  const spec = {
+    kind,
+    allowed: allowed ? readText(allowed) : kind,
+    fallback: u8(address + ATTR_DEF.hasDefault) ? attr : undefined,
+    isDerived: !!u8(address + ATTR_DEF.isDerived),
+  };
+  return [attrNameAt(attr), spec];
+}
 
-function parseParameter(word: string): Parameter {
-  const [, name = '', variable, count, type = ''] = /(\w+):(&)?(?:(\w*)\*)?(\w+)/.exec(word) ?? [];
-  const dtype = isDType(type) || type === 'resource' || type === 'variant' ? (type as DType) : undefined;
+/** A parameter refers to attributes by their place in `attrNames`, and to none by a place outside it. */
+function readParameter(address: Pointer, attrNames: string[]): Parameter {
+  const code = u32(address + PARAMETER.dtype);
+  const dtype = code ? dtypeOfCode(code) : undefined;
   return {
-    name,
+    name: readText(u32(address + PARAMETER.name)),
     dtype,
-    typeAttr: type,
-    countAttr: count === '' ? undefined : count,
-    isList: count !== undefined,
-    isVariable: !!variable,
+    typeAttr: dtype ?? attrNames[u8(address + PARAMETER.typeAttr)]!,
+    countAttr: attrNames[u8(address + PARAMETER.countAttr)],
+    isList: !!u8(address + PARAMETER.isList),
+    isVariable: !!u8(address + PARAMETER.isVariable),
   };
 }
 
@@ -108,24 +112,21 @@ const byType = new Map<string, OpSpec>();
 export function opSpecAt(pointer: Pointer): OpSpec {
   let spec = byPointer.get(pointer);
   if (spec) return spec;
-  const [before, after, attrText] = readText(u32(pointer + OP.signature)).split(/->|;/);
-  const [inputs, outputs] = [words(before).map(parseParameter), words(after).map(parseParameter)];
-  const attrs = new Map<string, AttrSpec>();
-  for (const word of words(attrText)) {
-    const [name = '', allowed = '', fallback] = word.split(/[:=]/);
-    const kind =
-      ATTR_KINDS.find((known) => known === allowed) ?? (DTYPE_CLASSES.includes(allowed) ? 'type' : 'string');
-    attrs.set(name, {
-      kind,
-      allowed,
-      fallback,
-      isDerived: inputs.some((p) => p.typeAttr === name || p.countAttr === name),
-    });
-  }
+  const signature = u32(pointer + OP.signature);
+  const attrs = new Map(
+    readArray(signature + SIGNATURE.attrs, u32(signature + SIGNATURE.attrCount), ATTR_DEF.size, readAttrDef),
+  );
+  const parameters = (first: number, count: number): Parameter[] =>
+    readArray(signature + first, u32(signature + count), PARAMETER.size, (at) =>
+      readParameter(at, [...attrs.keys()]),
+    );
+  const inputs = parameters(SIGNATURE.inputs, SIGNATURE.inputCount);
+  const outputs = parameters(SIGNATURE.outputs, SIGNATURE.outputCount);
   const isSimple = outputs.length === 1 && ![...inputs, ...outputs].some((p) => p.isList || p.isVariable);
   spec = {
     type: readText(u32(pointer + OP.name)),
     pointer,
+    flags: u8(pointer + OP.flags) | (u8(pointer + OP.flags + 1) << 8),
     inputs,
     outputs,
     attrs,

@@ -11,7 +11,7 @@ import {
 } from '../base/dtypes.js';
 import { checked, decodeText, engine, i32, readArray, readText, u32, type Pointer } from './engine.js';
 import { ResourceExhaustedError, UnimplementedError } from '../base/errors.js';
-import { STRING, TENSOR } from './layout.js';
+import { PRINT_STYLE, STRING, TENSOR } from './layout.js';
 import { elementCount, type PartialShape, type Shape } from '../base/shape.js';
 import { encodeText, staged, stageDoubles, stageMark, unstage } from './stage.js';
 
@@ -138,8 +138,7 @@ export function download(tensor: Pointer): Elements {
   return Array.isArray(raw) ? raw.map(decodeText) : new (arrayTypeOf(dtype))(raw.buffer as ArrayBuffer);
 }
 
-// In the order of PrintStyle in src/tensor/print.h.
-const PRINT_STYLES = { str: 0, repr: 1, 'tf.print': 2 };
+const PRINT_STYLES = { str: PRINT_STYLE.str, repr: PRINT_STYLE.repr, 'tf.print': PRINT_STYLE.tf };
 
 export function textAt(tensor: Pointer, style: keyof typeof PRINT_STYLES, summarize = 3): string {
   return readText(checked(engine.printTensor(tensor, PRINT_STYLES[style], summarize >>> 0)));

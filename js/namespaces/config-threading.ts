@@ -4,10 +4,11 @@ import { describe } from '../base/describe.js';
 import { engine } from '../engine/engine.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import { keywords } from '../tensor/keywords.js';
+import { LIMIT } from '../engine/layout.js';
 import { isShared } from '../engine/load.js';
 
 const MOST_BY_DEFAULT = 4;
-const MOST = 32; // MAX_WORKERS in src/base/parallel.h
+const MOST = LIMIT.threads;
 
 let setting = 0;
 

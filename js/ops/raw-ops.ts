@@ -8,6 +8,7 @@ import { OP } from '../engine/layout.js';
 import { withFields } from '../base/nest.js';
 import { opSpec, opTypes } from '../engine/op-table.js';
 import { Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
+import { readAttr } from '../tensor/attrs.js';
 import type { Operation } from '../runtime/operation.js';
 import { withAllPinned } from '../memory/pin.js';
 
@@ -41,7 +42,17 @@ function rawOp(type: string): RawOp {
   // For the reference's table of ops and the test that walks it: no part of the public API.
   const gradient = u32(pointer + OP.gradient);
   const isNone = gradient === u32(opSpec('StopGradient').pointer + OP.gradient);
-  const descriptor = { inputs, outputs, attrs, gradient: isNone ? 'none' : gradient ? 'defined' : 'missing' };
+  const defaultOf = (name: string): unknown => {
+    const fallback = attrs.get(name)?.fallback;
+    return fallback && readAttr(fallback);
+  };
+  const descriptor = {
+    inputs,
+    outputs,
+    attrs,
+    defaultOf,
+    gradient: isNone ? 'none' : gradient ? 'defined' : 'missing',
+  };
   return Object.assign(run as RawOp, { descriptor });
 }
 

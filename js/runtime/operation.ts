@@ -1,5 +1,5 @@
 // A graph's nodes and their outputs. There is one object for each, so they can be compared and used as keys.
-import { attrNameAt, defaultOf, readAttr } from '../tensor/attrs.js';
+import { readAttr } from '../tensor/attrs.js';
 import { context } from './context.js';
 import { didYouMean, nearest } from '../base/describe.js';
 import type { DType } from '../base/dtypes.js';
@@ -9,7 +9,7 @@ import type { Graph } from './graph.js';
 import { keywords } from '../tensor/keywords.js';
 import { ATTR, NODE, TENSOR } from '../engine/layout.js';
 import { INSPECT, type NDArray } from '../tensor/ndarray.js';
-import { opSpecAt, type OpSpec } from '../engine/op-table.js';
+import { attrNameAt, opSpecAt, type OpSpec } from '../engine/op-table.js';
 import { Tensor } from '../tensor/operand.js';
 import type { FeedDict, Session } from './session.js';
 import { asPartialShape, shapeText, type PartialShape } from '../base/shape.js';
@@ -118,8 +118,7 @@ export class Operation {
     if (this.#standIn) return this.#standIn.attrs;
     const { attrs, inputs: parameters } = this.spec;
     const readers = new Map<string, () => unknown>();
-    for (const [name, attr] of attrs)
-      if (attr.fallback !== undefined) readers.set(name, () => defaultOf(attr));
+    for (const [name, { fallback }] of attrs) if (fallback) readers.set(name, () => readAttr(fallback));
     const dtypes = this.inputs.map((input) => input.dtype);
     const lists = parameters.filter((parameter) => parameter.isList).length;
     const listLength = (dtypes.length - parameters.length) / lists + 1;

@@ -1,12 +1,13 @@
 // Writes attributes into the core's Attr struct, and reads them back.
 import { blamed } from '../base/blame.js';
+import { isFromAnotherCopy } from '../base/copies.js';
 import { describe } from '../base/describe.js';
 import { dtypeCode, dtypeOfCode, type DType } from '../base/dtypes.js';
-import { decodeText, engine, f64, i32, readArray, readText, u32, type Pointer } from '../engine/engine.js';
+import { decodeText, engine, f64, i32, readArray, u32, type Pointer } from '../engine/engine.js';
 import { InvalidArgumentError } from '../base/errors.js';
-import { ATTR } from '../engine/layout.js';
+import { ATTR, ATTR_KIND } from '../engine/layout.js';
 import { NDArray } from './ndarray.js';
-import { ATTR_KINDS, type AttrKind, type AttrSpec, type OpSpec } from '../engine/op-table.js';
+import { attrKindAt, type AttrKind, type OpSpec } from '../engine/op-table.js';
 import { asPartialShape, type PartialShape } from '../base/shape.js';
 import { encodeText, intern, stageBytes, stageCopy, stageDoubles } from '../engine/stage.js';
 import { Operand } from './operand.js';
@@ -68,7 +69,7 @@ function stagePayload(kind: AttrKind, value: unknown): [count: number, address: 
   }
   if (kind === 'tensor' && value instanceof Operand) return [0, withPinned(value, (pointer) => pointer)];
   const pointer = kind === 'tensor' || kind === 'func' ? (value as { pointer?: unknown }).pointer : undefined;
-  return isNumber(pointer) ? [0, pointer] : undefined;
+  return isNumber(pointer) && !isFromAnotherCopy(value as object) ? [0, pointer] : undefined;
 }
 
 const EXPECTED: Partial<Record<AttrKind, string>> = {
@@ -100,7 +101,7 @@ function writeAttr(address: Pointer, name: string, kind: AttrKind, value: unknow
   const nameAddress = intern(name);
   const { HEAPU32 } = engine;
   HEAPU32[(address + ATTR.name) >>> 2] = nameAddress;
-  HEAPU32[(address + ATTR.kind) >>> 2] = ATTR_KINDS.indexOf(kind);
+  HEAPU32[(address + ATTR.kind) >>> 2] = ATTR_KIND[kind];
   HEAPU32[(address + ATTR.count) >>> 2] = count;
 }
 
@@ -127,7 +128,7 @@ export function stageAttrs(spec: OpSpec, attrs: Attrs): [address: Pointer, count
 
 /** The value of the Attr at `address`. `declared` settles what a number means, since C passes them all alike. */
 export function readAttr(address: Pointer, declared?: AttrKind): unknown {
-  const kind = declared ?? ATTR_KINDS[u32(address + ATTR.kind)];
+  const kind = declared ?? attrKindAt(address);
   const at = address + ATTR.value;
   const count = i32(address + ATTR.count);
   const ints = (): number[] => readArray(u32(at), count, 8, readInt64) as number[];
@@ -165,14 +166,4 @@ export function readAttr(address: Pointer, declared?: AttrKind): unknown {
     default:
       return { pointer: u32(at) };
   }
-}
-
-export const attrNameAt = (address: Pointer): string => readText(u32(address + ATTR.name));
-
-/** The default that a signature spells. */
-export function defaultOf({ kind, fallback }: AttrSpec): unknown {
-  if (fallback === undefined || kind === 'string' || kind === 'type') return fallback;
-  if (kind === 'bool') return fallback === 'true';
-  if (kind === 'int' || kind === 'float') return Number(fallback);
-  return kind === 'shape' ? null : fallback.split(',').filter(Boolean).map(Number);
 }

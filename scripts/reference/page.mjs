@@ -101,8 +101,10 @@ ${prose(text, name)}${each(examples, example)}${members(entry)}</article>`;
 
 function opRow([type, { descriptor }]) {
   const names = (list) => list.map(({ name, isList }) => name + (isList ? '…' : '')).join(', ');
-  const attribute = ([name, { allowed, fallback }]) =>
-    `${name}<i>: ${allowed}${fallback ? ` = ${fallback}` : ''}</i>`;
+  const attribute = ([name, { allowed }]) => {
+    const fallback = String(descriptor.defaultOf(name) ?? '');
+    return `${name}<i>: ${allowed}${fallback && ` = ${fallback}`}</i>`;
+  };
   const gradient = { defined: 'yes', none: 'none flows', missing: 'refused' }[descriptor.gradient];
   return `<tr id="tf.rawOps.${type}" data-names="tf.rawOps.${type}"><th scope="row">${type}</th>
 <td>${names(descriptor.inputs)} → ${names(descriptor.outputs)}</td>

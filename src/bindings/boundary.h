@@ -1,5 +1,5 @@
 // What the facade calls, where the core's own functions do not already suit it: everything is a number or a
-// pointer, and a failure is found in `error_code`. js/engine/engine-module.d.ts declares the same functions.
+// pointer, and a failure is found in `error_code`. exports.h lists what is exported.
 #pragma once
 
 #include "autodiff/backprop.h"

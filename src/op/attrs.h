@@ -3,7 +3,6 @@
 
 #include "tensor/tensor.h"
 
-// js/tensor/attrs.ts has the same list.
 typedef enum {
   ATTR_INT,
   ATTR_BOOL,

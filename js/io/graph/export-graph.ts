@@ -1,11 +1,12 @@
 // A graph as a GraphDef. An imported node is written as its file had it, so what the engine ignores is not lost.
 import { Body, readFunction } from '../../control/body.js';
 import { dtypeCode } from '../../base/dtypes.js';
-import { engine, readList, u32, type Pointer } from '../../engine/engine.js';
+import { readList, u32, type Pointer } from '../../engine/engine.js';
 import { UnimplementedError } from '../../base/errors.js';
 import { Graph } from '../../runtime/graph.js';
+import { readAttr } from '../../tensor/attrs.js';
 import { keywords } from '../../tensor/keywords.js';
-import { GRAPH, OP, TENSOR } from '../../engine/layout.js';
+import { CAPTURE, GRAPH, OP_FLAG, TENSOR } from '../../engine/layout.js';
 import { opSpec } from '../../engine/op-table.js';
 import type { GraphTensor, Operation } from '../../runtime/operation.js';
 import { tensorProto, writeAttrValue } from './attr-values.js';
@@ -22,8 +23,7 @@ const OWN_OPS = new Map([
   ['FlowGradient', 'is the gradient of a function, a branch or a loop'],
 ]);
 
-// OP_STATEFUL is the lowest flag.
-const isStateful = ({ spec }: Operation): boolean => !!((engine.HEAPU8[spec.pointer + OP.flags] ?? 0) & 1);
+const isStateful = ({ spec }: Operation): boolean => !!(spec.flags & OP_FLAG.stateful);
 
 export const constantDef = (name: string, value: Pointer): NodeDef => {
   const tensor = tensorProto(value);
@@ -131,8 +131,9 @@ class Exporter {
     for (const [key, { kind, fallback }] of spec.attrs) {
       const value = op.getAttr(key);
       // Leaving out switches that are off keeps the file readable by versions that lack them.
-      if (key.startsWith('_') || (/^(false|0|)$/.test(fallback ?? '-') && String(value) === fallback))
-        continue;
+      const isOff =
+        fallback && /^(false|0|)$/.test(String(value)) && String(readAttr(fallback)) === String(value);
+      if (key.startsWith('_') || isOff) continue;
       attr[key] =
         kind === 'func' ? this.#writeFunction(value as { pointer: Pointer }) : writeAttrValue(value, kind);
     }
@@ -160,8 +161,8 @@ function exportGraph(graph: Graph): GraphDef {
     .map((op) => exporter.node(op, (tensor) => tensor.name.replace(/:0$/, '')));
   // What a traced function took from eager code is frozen at its present value.
   withAllPinned(graph instanceof Body ? [...graph.variables] : [], () =>
-    readList(graph.pointer + GRAPH.captures, 8, (at) => {
-      const [outside, { name }] = [u32(at), graph.tensorAt(u32(at + 4)).op];
+    readList(graph.pointer + GRAPH.captures, CAPTURE.size, (at) => {
+      const [outside, { name }] = [u32(at + CAPTURE.outside), graph.tensorAt(u32(at + CAPTURE.inside)).op];
       if (u32(outside + TENSOR.data))
         node[node.findIndex((def) => def.name === name)] = constantDef(name, outside);
     }),
