@@ -1,5 +1,6 @@
 // `tensorscope/elements`. Importing it defines the elements; each loads the rest of its code when first used.
 import { TensorDemo } from './demo/tensor-demo.js';
+import { defineElement } from './ui/custom-element.js';
 import './views/define.js';
 
 declare global {
@@ -8,7 +9,7 @@ declare global {
   }
 }
 
-if (!customElements.get('tensor-demo')) customElements.define('tensor-demo', TensorDemo);
+defineElement('tensor-demo', TensorDemo);
 
 export { describeGraph, type GraphDescription, type NodeDescription } from './model/graph.js';
 export type { NoValue, Reading, TensorValue, ValueSource } from './model/value.js';

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
@@ -13,11 +13,15 @@ import { publint } from 'publint';
 import * as vite from 'vite';
 import webpack from 'webpack';
 import { serve } from '../../scripts/static-server.mjs';
-import { launchChromium } from '../support/browser.mjs';
+import { launchChromium, openPage } from '../support/browser.mjs';
 import { openInFirefox } from '../support/firefox.mjs';
-import { installTarball } from '../support/tarball.mjs';
+import { publicPaths } from '../support/public-paths.mjs';
+import { installTarball, writerIn } from '../support/tarball.mjs';
+import { hasWebKit, launchWebKit } from '../support/webkit.mjs';
+import { COMPUTE, EXPECTED } from './program.mjs';
 
 const folder = installTarball();
+const write = writerIn(folder);
 const browser = await launchChromium();
 const outcomes = new EventEmitter();
 const listener = createServer((request, response) => {
@@ -33,24 +37,14 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-// A product big enough for threads, a chain, which compiles a loop, and a file format, which loads on demand.
-const COMPUTE = `const product = tf.matmul(tf.ones([256, 512]), tf.ones([512, 256]));
-  const sum = tf.reduceSum(tf.function((x) => x.add(x).sub(x))(product));
-  const outcome = String(await tf.io.loadNpy(await tf.io.saveNpy(sum)).then((value) => tf.constant(value)));`;
-const EXPECTED = 'tf.Tensor(3.3554432e+07, shape=(), dtype=float32)';
 const LIBRARY = 'node_modules/tensorscope/dist/tensorscope.js';
+const CORE = 'node_modules/tensorscope/dist/tensorscope-core.js';
 const STRICT = { 'Content-Security-Policy': "script-src 'self' 'wasm-unsafe-eval'" };
 const ISOLATED = {
   'Cross-Origin-Opener-Policy': 'same-origin',
   'Cross-Origin-Embedder-Policy': 'require-corp',
 };
 const PATIENCE = { timeout: 120_000 };
-
-function write(path, text) {
-  mkdirSync(join(folder, path, '..'), { recursive: true });
-  writeFileSync(join(folder, path), text);
-  return join(folder, path);
-}
 
 async function host(path, headers) {
   servers.push(await serve(join(folder, path), { headers }));
@@ -87,6 +81,10 @@ const unbundled = (headers) => async (place) => {
 /** Each sets up a place and gives its address. */
 const PLACES = {
   'module-script': unbundled({}),
+  async 'core-entry'(place) {
+    writePage(place, `../${CORE}`);
+    return `${await host('.', { ...STRICT, ...ISOLATED })}${place}/index.html`;
+  },
   'strict-policy': unbundled(STRICT),
   'strict-policy-isolated': unbundled({ ...STRICT, ...ISOLATED }),
   async 'web-worker'(place) {
@@ -122,6 +120,12 @@ const withWebpack = (mode) => async (place) => {
   return hostBundle(place);
 };
 
+const withViteBuild = (specifier) => async (place) => {
+  writePage(place, specifier);
+  await vite.build({ root: join(folder, place), logLevel: 'error' });
+  return host(`${place}/dist`);
+};
+
 const BUNDLERS = {
   async 'vite-dev'(place) {
     writePage(place, 'tensorscope');
@@ -134,11 +138,8 @@ const BUNDLERS = {
     servers.push(await server.listen());
     return `${server.resolvedUrls.local[0]}${place}/index.html`;
   },
-  async 'vite-build'(place) {
-    writePage(place, 'tensorscope');
-    await vite.build({ root: join(folder, place), logLevel: 'error' });
-    return host(`${place}/dist`);
-  },
+  'vite-build': withViteBuild('tensorscope'),
+  'vite-build-core': withViteBuild('tensorscope/core'),
   'webpack-development': withWebpack('development'),
   'webpack-production': withWebpack('production'),
   async esbuild(place) {
@@ -187,6 +188,34 @@ test('Firefox: every place that needs no bundler', PATIENCE, async (t) => {
     (await all).flat(),
     places.map(() => EXPECTED),
   );
+});
+
+test('Chromium: each entry has the names that it has in Node, and the core loads only its own files', async (t) => {
+  write('empty.html', '<!doctype html>');
+  const { page, requests } = await openPage(browser, `${await host('.')}empty.html`);
+  t.after(() => page.close());
+  const pathsInPage = (file) => page.evaluate(`import('/${file}').then(${publicPaths})`);
+  const corePaths = await pathsInPage(CORE);
+  assert.deepEqual(
+    requests.filter((url) => url.includes('/dist/') && !url.includes('/tensorscope-core')),
+    [],
+  );
+  assert.deepEqual(corePaths, publicPaths(await import('../../dist/node-core.js')));
+  assert.deepEqual(await pathsInPage(LIBRARY), publicPaths(await import('../../dist/node.js')));
+});
+
+test('WebKit', { ...PATIENCE, skip: !hasWebKit && 'WebKitGTK runs on Linux only' }, async (t) => {
+  const webkit = await launchWebKit();
+  t.after(webkit.close);
+  async function outcomeOf(place, url) {
+    const outcome = once(outcomes, place);
+    await webkit.open(url);
+    return (await outcome)[0];
+  }
+  for (const name of ['module-script', 'web-worker', 'strict-policy-isolated']) {
+    const place = `webkit-${name}`;
+    await t.test(name, async () => assert.equal(await outcomeOf(place, await PLACES[name](place)), EXPECTED));
+  }
 });
 
 // NEWEST_NODE names a second Node to try.

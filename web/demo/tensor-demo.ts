@@ -1,4 +1,5 @@
 // <tensor-demo>: an editable snippet with its output. The editor and the engine load when it nears the screen.
+import { ElementBase } from '../ui/custom-element.js';
 
 /** Takes away the indentation that the page around the snippet gave it. */
 function dedent(text: string): string {
@@ -12,7 +13,7 @@ function dedent(text: string): string {
  * An editable program with its output. The code is the element's text, best put in a `<script type="text/plain">` so
  * that `<` and `&` need no escaping. The `graph` attribute adds the graph, its feeds and the lookup box.
  */
-export class TensorDemo extends HTMLElement {
+export class TensorDemo extends ElementBase {
   #workbench: { run(): void; close(): void } | undefined;
   readonly #nearness = new IntersectionObserver(
     (entries) => {

@@ -1,3 +1,4 @@
+import { defineElement } from '../ui/custom-element.js';
 import { GraphView } from './graph-view.js';
 import type { NodeSelection } from './graph/types.js';
 import { TensorView } from './tensor-view.js';
@@ -12,6 +13,5 @@ declare global {
   }
 }
 
-// A page may hold two copies of this script.
-if (!customElements.get('tensor-view')) customElements.define('tensor-view', TensorView);
-if (!customElements.get('graph-view')) customElements.define('graph-view', GraphView);
+defineElement('tensor-view', TensorView);
+defineElement('graph-view', GraphView);

@@ -1,12 +1,13 @@
 import { failure } from '../model/value.js';
 import theme from '../theme.css';
+import { ElementBase } from '../ui/custom-element.js';
 import { html, styleSheet } from '../ui/dom.js';
 import base from './view.css';
 
 let baseSheet: CSSStyleSheet | undefined;
 
 /** An element that only holds its properties until it is in a page, and then loads the panel that shows them. */
-export abstract class View<Panel> extends HTMLElement {
+export abstract class View<Panel> extends ElementBase {
   /** @internal */
   protected panel: Panel | undefined;
   readonly #root = this.attachShadow({ mode: 'open' });
