@@ -44,7 +44,9 @@ for (const page of ['README.md', ...pages.map((name) => `docs/${name}`)]) {
 
   test(page, async (t) => {
     t.mock.method(console, 'table', () => undefined);
-    t.after(() => tf.config.optimizer.setExperimentalOptions({ disableMetaOptimizer: false }));
+    t.after(() =>
+      tf.config.optimizer.setExperimentalOptions({ disableMetaOptimizer: false, disableWinograd: false }),
+    );
     // That page quotes fragments of the tests themselves.
     for (const [, code] of page === 'docs/testing.md' ? [] : text.matchAll(/^```js\n(.*?)^```/gms)) {
       const { output } = await runExample(`${givensOf(page, code)}\n{\n${code.replace(/^import .*/gm, '')}}`);

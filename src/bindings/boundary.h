@@ -4,6 +4,7 @@
 
 #include "autodiff/backprop.h"
 #include "control/function.h"
+#include "ops/window/window.h"
 
 // Calls that give several tensors leave them here, each a new reference or NULL.
 typedef LIST(Tensor *) Results;
