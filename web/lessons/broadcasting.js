@@ -1,6 +1,5 @@
 // Broadcasting
-// Two shapes are lined up from the right. Where one has a 1, or no
-// axis at all, its values are repeated to match the other.
+// Two shapes are lined up from the right. Where one has a 1, or no axis at all, its values are repeated to match the other.
 import * as tf from 'tensorscope';
 
 // (3, 1) with (4,) gives (3, 4): every pair meets.

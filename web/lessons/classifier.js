@@ -1,6 +1,5 @@
 // A classifier
-// No straight line parts two spirals, but a network with hidden layers
-// can bend its boundary. Watch it do so as the loss falls.
+// No straight line parts two spirals, but a network with hidden layers can bend its boundary. Watch it do so as the loss falls.
 import * as tf from 'tensorscope';
 
 tf.random.setSeed(1);

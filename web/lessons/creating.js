@@ -14,8 +14,7 @@ console.log(tf.linspace(0, 1, 5));
 tf.random.setSeed(1);
 console.log(tf.random.uniform([3]));
 
-// A column times a row makes a whole table. Try other functions in
-// place of sin and cos, and watch the heatmap.
+// A column times a row makes a whole table. Try other functions in place of sin and cos, and watch the heatmap.
 const steps = tf.linspace(-6, 6, 48);
 const column = tf.reshape(tf.sin(steps), [48, 1]);
 const waves = column.mul(tf.cos(steps));

@@ -1,6 +1,5 @@
 // Merging and splitting
-// concat joins tensors along an axis that they have, and stack along
-// a new one. split and unstack undo them.
+// concat joins tensors along an axis that they have, and stack along a new one. split and unstack undo them.
 import * as tf from 'tensorscope';
 
 const a = tf.reshape(tf.range(6), [2, 3]);

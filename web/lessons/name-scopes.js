@@ -1,6 +1,5 @@
 // Name scopes
-// In a graph every op has a name of its own. Scopes group the names
-// as folders group files, and the graph draws each scope as a box.
+// In a graph every op has a name of its own. Scopes group the names as folders group files, and the graph draws each scope as a box.
 import * as tf from 'tensorscope';
 
 const v1 = tf.compat.v1;

@@ -1,6 +1,5 @@
 // Linear regression
-// Training repeats three things: measure the loss, take its gradient,
-// and let an optimizer move the variables against it.
+// Training repeats three things: measure the loss, take its gradient, and let an optimizer move the variables against it.
 import * as tf from 'tensorscope';
 
 // Noisy points near the line y = 3x + 2.

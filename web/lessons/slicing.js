@@ -1,6 +1,5 @@
 // Slicing
-// at() takes what Python writes between square brackets: for each
-// axis an index, or start:stop:step. The stop is not included.
+// at() takes what Python writes between square brackets: for each axis an index, or start:stop:step. The stop is not included.
 import * as tf from 'tensorscope';
 
 const grid = tf.reshape(tf.range(12), [3, 4]);

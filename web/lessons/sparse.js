@@ -1,6 +1,5 @@
 // Sparse tensors
-// When nearly all elements are zero, list only those that are not:
-// where each one is, its value, and the shape of the whole.
+// When nearly all elements are zero, list only those that are not: where each one is, its value, and the shape of the whole.
 import * as tf from 'tensorscope';
 
 // Four readers have rated a few of six books.

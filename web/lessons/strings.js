@@ -1,6 +1,5 @@
 // Strings
-// Each element of a string tensor is a whole text of any length, so
-// the length is no part of the shape.
+// Each element of a string tensor is a whole text of any length, so the length is no part of the shape.
 import * as tf from 'tensorscope';
 
 const lines = tf.constant(['tensors hold text', 'café au lait', 'hi']);

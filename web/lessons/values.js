@@ -1,6 +1,5 @@
 // Values and dtypes
-// A tensor is a grid of values that all have one dtype. Its shape
-// says how long each axis is. Click a printed tensor to look inside.
+// A tensor is a grid of values that all have one dtype. Its shape says how long each axis is. Click a printed tensor to look inside.
 import * as tf from 'tensorscope';
 
 const scalar = tf.constant(7);
@@ -18,8 +17,7 @@ const positive = tf.greater(matrix, 0);
 console.log(positive);
 console.log(tf.constant('hello'));
 
-// JavaScript cannot tell 1.0 from 1, so whole numbers become int32
-// unless you ask for something else.
+// JavaScript cannot tell 1.0 from 1, so whole numbers become int32 unless you ask for something else.
 console.log(tf.constant([1, 2], { dtype: tf.float64 }));
 
 // Dtypes never mix silently. Remove the cast and read the error.

@@ -1,6 +1,5 @@
 // Constants and variables
-// A constant never changes: each op on it makes a new tensor.
-// A variable keeps its name, dtype and shape while its value changes.
+// A constant never changes: each op on it makes a new tensor. A variable keeps its name, dtype and shape while its value changes.
 import * as tf from 'tensorscope';
 
 const start = tf.constant([1, 2, 3]);
