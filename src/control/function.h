@@ -4,7 +4,6 @@
 
 #include "session/session.h"
 
-// js/engine/layout.ts reads the fields up to `effects` straight from memory.
 typedef struct {
   Object header;
   Graph *graph;

@@ -8,7 +8,6 @@
 typedef struct Graph Graph;
 typedef struct Node Node;
 
-// js/engine/layout.ts reads these fields straight from memory.
 struct Node {
   OpCall call;  // owns its name, attributes and outputs
   Graph *graph;

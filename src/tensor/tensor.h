@@ -7,7 +7,6 @@
 
 typedef struct Tensor Tensor;
 
-// js/engine/layout.ts reads the fields up to `shape` straight from memory.
 struct Tensor {
   Object header;
   DType dtype;

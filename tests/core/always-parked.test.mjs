@@ -13,6 +13,7 @@ test('only the newest tensor is in the engine', () => {
 });
 
 await import('./plan.test.mjs');
+await import('./plan-rounding.test.mjs');
 await import('./chain.test.mjs');
 await import('./tape.test.mjs');
 await import('../control/flow.test.mjs');

@@ -124,6 +124,12 @@ test('nothing is moved ahead of a large shift', () => {
   assertAsEager((x) => f32(1).sub(through(x)).add(1e-10), [[1, 0.5]]);
 });
 
+test('large weights do not excuse a large shift', () => {
+  const shiftAndScale = (weights, shift) => (x) => x.matmul(f32(weights)).sub(f32(shift)).div(pair(3));
+  assertAsEager(shiftAndScale([[1e7, 1e7 + 1]], 1e7), [[1]]);
+  assertAsEager(shiftAndScale([[1e6, 1]], [0, 1e7]), [[1e7], [1e7 + 1]]);
+});
+
 test('a scale survives beside a large shift', () => {
   assertAsEager((x) => f32(1e20).sub(through(x)), [[5e19, 1]]);
 });
@@ -133,6 +139,7 @@ test('weights are not scaled out of range', () => {
   assertAsEager((x) => x.matmul(f32([[1e-36]])).mul(1e-6), [[1e30]]);
   assertAsEager((x) => x.matmul(f32([[1e36]])).mul(1e6), [[1e-30]]);
   assertAsEager((x) => x.matmul(f32([[1e20]])).mul(1e-20), [[1e20], [1]]);
+  assertAsEager((x) => x.matmul(f32([[1e17], [1e17]])).mul(1e4), [[2 ** 66, -(2 ** 66)]]);
 });
 
 test('infinities, NaN and the signs of zeros are those of the eager ops', () => {
@@ -178,5 +185,21 @@ test(
       sess.run(y, feeds).data.forEach((value, i) => assert.ok(Math.abs(value - unfolded.data[i]) < 1e-5));
     }
     assert.equal(sess.profile(whole(conv(), f32([0.5, 1e7])), feeds).length, 2);
+  }),
+);
+
+test(
+  'a batch norm with dead channels is folded',
+  inGraph((sess) => {
+    const x = tf.compat.v1.placeholder(tf.float32, [1, 2]);
+    const feeds = [[x, [[2, 3]]]];
+    const weights = f32([
+      [1, 1e-38, 0.5],
+      [1e-40, 1e-36, 1],
+    ]);
+    const [scale, offset] = [f32([2, 1e-30, 0]), f32([0.5, -0.25, 0.125])];
+    const y = tf.nn.batchNormalization(x.matmul(weights), tf.zeros([3]), tf.ones([3]), offset, scale, 0);
+    assert.deepEqual(sess.run(y, feeds).tolist(), [[4.5, -0.25, 0.125]]);
+    assert.equal(sess.profile(y, feeds).length, 1);
   }),
 );

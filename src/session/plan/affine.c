@@ -10,7 +10,9 @@
 // A step that is moved ahead of a shift adds a rounding error of that shift's size, however small the result.
 // So the shift may be only this many times the size that results are expected to have.
 enum { MOST_SHIFT = 32 };
-// Further from 1, a scale would often decide whether a sum overflows or underflows.
+// Large weights do not show that results are large: a shift of their size may be there to cancel them.
+enum { MOST_GAIN = 4 };
+// Further from 1, a scale or a weight would often decide whether a sum overflows or underflows.
 static const double MOST_SCALE = 0x1p24;
 
 // What one step makes of x in one channel: (x + before) * factor + after.
@@ -103,21 +105,23 @@ static bool measure_weights(Affine *affine) {
   return true;
 }
 
-// The largest result that inputs of size 1 can give. It is the whole layer's, because trained layers have
-// dead channels, with a shift and next to no weights.
+// The largest result that inputs of size 1 can give, up to MOST_GAIN. It is the whole layer's, because
+// trained layers have dead channels, with a shift and next to no weights.
 static double gain(const Affine *affine) {
   double largest = 0;
   for (int c = 0; c < affine->channels; c++) {
     double size = affine->sizes[c].sum * fabs(affine->trial[c].scale);
     if (size > largest) largest = size;
   }
-  return largest;
+  return largest < MOST_GAIN ? largest : MOST_GAIN;
 }
 
-static bool can_scale(WeightSizes sizes, double scale) {
-  double size = fabs(scale);
-  return size >= 1 / MOST_SCALE && size <= MOST_SCALE && sizes.sum * size <= FLT_MAX &&
-         sizes.least * size >= FLT_MIN;
+static bool is_safe_from_overflow(WeightSizes sizes, double scale) {
+  return fabs(scale) <= MOST_SCALE && sizes.sum <= MOST_SCALE && sizes.sum * fabs(scale) <= MOST_SCALE;
+}
+
+static bool is_safe_from_underflow(WeightSizes sizes, double scale) {
+  return fabs(scale) >= 1 / MOST_SCALE && sizes.least * fabs(scale) >= FLT_MIN;
 }
 
 static bool is_minus_zero(double x) { return x == 0 && signbit(x); }
@@ -139,15 +143,18 @@ bool affine_follow(Affine *affine, const Plan *plan, const PlanStep *step, int p
     map->shift = (map->shift + terms.before) * terms.factor + terms.after;
     map->flips_zero = (map->flips_zero || terms.factor < 0) && is_minus_zero(terms.after);
     if (has_shift && !(fabs(map->shift) <= FLT_MAX)) return false;
-    if (terms.factor != 1 && !(measure_weights(affine) && can_scale(affine->sizes[c], map->scale)))
-      return false;
+    if (terms.factor == 1) continue;
+    if (!measure_weights(affine) || !is_safe_from_overflow(affine->sizes[c], map->scale)) return false;
+    map->may_underflow |= !is_safe_from_underflow(affine->sizes[c], map->scale);
   }
   return true;
 }
 
 bool affine_commit(Affine *affine) {
   for (int c = 0; c < affine->channels; c++) {
-    if (affine->trial[c].flips_zero) return false;
+    const ChannelMap *map = &affine->trial[c];
+    // Adding a shift rounds away all that underflow could lose, as in a dead channel of a batch norm.
+    if (map->flips_zero || (map->may_underflow && fabs(map->shift) < 1 / MOST_SCALE)) return false;
   }
   memcpy(affine->folded, affine->trial, affine->channels * sizeof(ChannelMap));
   return true;

@@ -7,7 +7,8 @@
 
 typedef struct {
   double scale, shift;
-  bool flips_zero;  // the steps give -0 where scaled weights would give 0
+  bool flips_zero;     // the steps give -0 where scaled weights would give 0
+  bool may_underflow;  // a scaled weight, or a result on the way
 } ChannelMap;
 
 // The magnitudes of one channel's weights.
@@ -35,7 +36,7 @@ void affine_end(Affine *affine);
 
 // Adds to the trial a step whose input `position` is the result so far. After false, the trial is spoilt.
 bool affine_follow(Affine *affine, const Plan *plan, const PlanStep *step, int position);
-// Accepts the trial, unless it needs a later shift to give zeros their right sign.
+// Accepts the trial, unless it needs a later shift to hide an underflow or give zeros their right sign.
 bool affine_commit(Affine *affine);
 
 // Whether the weights change.
