@@ -142,7 +142,7 @@ bool require_eager(const Tensor *tensor) {
   if (!node) return true;
   if (node->graph->is_function) {
     return invalid_for(REASON_ESCAPED_TENSOR,
-                       "'%s:%d' was made while tracing a function, and has no value outside it",
+                       "'%s:%d' was made while tracing a tf.function, and has no value outside it",
                        node->call.name, tensor->output_index);
   }
   return invalid_for(REASON_WRONG_TYPE,
