@@ -3,9 +3,11 @@ import { acceptDrops } from '../open/dropped.js';
 import { kindOfFeed } from '../model/feed-source.js';
 import { programForFiles } from './model-program.js';
 import { Workbench } from '../workbench/workbench.js';
+import { hasCrashed, markEnded, markRunning } from './crash-guard.js';
 import { packCode } from './link.js';
-import { editsKey, LESSONS, programAt, SCRATCH, usualProgram, type Program } from './programs.js';
-import { recall, remember } from './storage.js';
+import { editedSharedPrograms, LESSONS, programAt, SCRATCH, usualProgram, type Program } from './programs.js';
+import { SavedEdits } from './saved-edits.js';
+import { allTabs } from './storage.js';
 
 const part = <E extends HTMLElement = HTMLButtonElement>(selector: string): E =>
   document.querySelector(selector) as E;
@@ -13,37 +15,67 @@ const part = <E extends HTMLElement = HTMLButtonElement>(selector: string): E =>
 const menu = part<HTMLSelectElement>('#lessons');
 const notice = part('#notice');
 let current: Program = SCRATCH;
+let edits: SavedEdits | undefined;
+
+const NOTICES = {
+  foreign: 'This program came in a link, and has not been run. Read it, then press Run.',
+  foreignEdited:
+    'This is your edited copy of a program that came in a link. It has not been run: read it, then press Run.',
+  crashed:
+    'This program has not been run, because it was running when the page last crashed or was shut down. Check it, then press Run.',
+  otherTab: 'This program was changed in another tab. Nothing is lost: see “Other versions” above the code.',
+  unsaved:
+    'This browser is not saving your edits: its storage is full or switched off. Use Share to keep them.',
+};
 
 function tell(message: string): void {
   notice.hidden = !message;
   part('#notice p').textContent = message;
+  part('#original').hidden = message !== NOTICES.foreignEdited;
 }
 part('#dismiss').onclick = () => tell('');
+
+function withdraw(...messages: string[]): void {
+  if (messages.includes(part('#notice p').textContent)) tell('');
+}
 
 // ---- Programs
 
 const workbench = new Workbench(part('#workbench'), {
   layout: 'page',
   onEdit(code) {
-    if (!remember(editsKey(current), code === current.code ? null : code))
-      tell(
-        'This browser is not saving your edits: its storage is full or switched off. Use Share to keep them.',
-      );
+    edits?.save(code);
+    if (code === current.code && !part('#original').hidden) tell(NOTICES.foreign);
   },
-  onRunAsked: () => current.isForeign && tell(''),
+  onRunAsked: () => withdraw(NOTICES.foreign, NOTICES.foreignEdited, NOTICES.crashed),
+  onStart: () => edits && markRunning(edits.id),
+  onEnd: markEnded,
+});
+part('#original').onclick = () => workbench.versions.reset();
+
+addEventListener('storage', ({ key }) => {
+  if (!edits || !key?.endsWith(`.${edits.id}`)) return;
+  edits.protectOwnText();
+  workbench.versions.refresh();
+  if (key.endsWith(`.code.${edits.id}`) && edits.hasRival) tell(NOTICES.otherTab);
 });
 
 function fillMenu(): void {
-  const option = ({ title, fragment }: Program, number?: number): HTMLOptionElement =>
-    new Option(number === undefined ? title : `${number + 1}. ${title}`, fragment);
+  const others = [SCRATCH, ...editedSharedPrograms()];
+  if (![...LESSONS, ...others].some(({ fragment }) => fragment === current.fragment)) others.push(current);
   menu.replaceChildren(
-    ...LESSONS.map(option),
-    option(SCRATCH),
-    ...(current.isForeign || current.files ? [option(current)] : []),
+    ...LESSONS.map(({ title, fragment }, i) => new Option(`${i + 1}. ${title}`, fragment)),
+    ...others.map(({ title, fragment }) => new Option(title, fragment)),
   );
   menu.value = current.fragment;
   part('#previous').disabled = menu.selectedIndex === 0;
   part('#next').disabled = menu.selectedIndex === menu.length - 1;
+}
+
+/** Why the program waits for Run, if it does. */
+async function reasonToWait(program: Program, saved: SavedEdits): Promise<string | undefined> {
+  if (program.isForeign) return saved.text === program.code ? NOTICES.foreign : NOTICES.foreignEdited;
+  return (await hasCrashed(saved.id)) ? NOTICES.crashed : undefined;
 }
 
 async function openAddress(): Promise<void> {
@@ -53,18 +85,18 @@ async function openAddress(): Promise<void> {
     complaint = error.message;
     return usualProgram();
   });
+  const saved = new SavedEdits(program, () => tell(NOTICES.unsaved));
+  const reason = await reasonToWait(program, saved);
   if (location.hash !== hash) return;
-  current = program;
-  if (!program.isForeign && !program.files) remember('opened', program.fragment);
+  // An address with no fragment means what was open last, which Back would find to be the next lesson.
+  if (!hash) history.replaceState(null, '', `#${program.fragment}`);
+  [current, edits] = [program, saved];
+  if (!program.isForeign && !program.files) allTabs.set('opened', program.fragment);
   document.title = `${program.title} · tensorscope`;
   fillMenu();
-  tell(
-    program.isForeign
-      ? 'This program came in a link, and has not been run. Read it, then press Run.'
-      : complaint,
-  );
-  workbench.open(program.code, recall(editsKey(program)), program.files);
-  if (!program.isForeign) workbench.run();
+  tell([complaint, reason ?? (saved.hasRival && NOTICES.otherTab)].filter(Boolean).join(' '));
+  workbench.open(program.code, saved.text, program.files, saved);
+  if (!reason) workbench.run();
 }
 
 function step(by: number): void {
@@ -80,14 +112,14 @@ void openAddress();
 // ---- Files
 
 /** One picture, array or table is a feed. Anything else is taken for a model, whose loader says what is wrong. */
-function take(files: File[], targets: EventTarget[] = []): void {
+async function take(files: File[], targets: EventTarget[] = []): Promise<void> {
   const [first, second] = files;
   if (!first) return tell('There are no files in that.');
   if (!second && kindOfFeed(first)) {
     workbench.feedFile(first, targets);
     return tell('');
   }
-  const hash = `#${programForFiles(files).fragment}`;
+  const hash = `#${(await programForFiles(files)).fragment}`;
   if (location.hash !== hash) history.pushState(null, '', hash);
   void openAddress();
 }

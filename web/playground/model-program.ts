@@ -1,4 +1,5 @@
 // A model is opened by a short program, which the visitor can then add to. Errors are for the visitor.
+import { fingerprintOf } from './fingerprint.js';
 import type { Program } from './programs.js';
 
 function program(fragment: string, title: string, source: string, files: File[]): Program {
@@ -13,9 +14,12 @@ console.log(graph);
 /** The latest that came as files, for the browser's Back button. */
 let latest: Program | undefined;
 
-export function programForFiles(files: File[]): Program {
-  const { name = '' } = files.find((file) => /\.(pb|pbtxt|json)$/i.test(file.name)) ?? files[0] ?? {};
-  return (latest = program(`opened=${encodeURIComponent(name)}`, name, 'files', files));
+export async function programForFiles(files: File[]): Promise<Program> {
+  const graph = files.find((file) => /\.(pb|pbtxt|json)$/i.test(file.name)) ?? files[0];
+  const name = graph?.name ?? '';
+  const parts = files.filter((file) => file === graph || /\.bin$|shard/i.test(file.name));
+  const fingerprint = await fingerprintOf(parts.map((file) => file.stream()));
+  return (latest = { ...program(`opened=${encodeURIComponent(name)}`, name, 'files', files), fingerprint });
 }
 
 export function reopenedProgram(name: string): Program {
@@ -25,12 +29,18 @@ export function reopenedProgram(name: string): Program {
   );
 }
 
-export function programForAddress(address: string): Program {
+export async function programForAddress(address: string): Promise<Program> {
   const url = URL.canParse(address, location.href) ? new URL(address, location.href) : undefined;
   if (url?.origin !== location.origin || !address)
     throw new Error(
       'A link can open only a model on this site. Download the model, and drop it on the page.',
     );
   const title = address.slice(address.lastIndexOf('/') + 1);
-  return program(`model=${encodeURIComponent(address)}`, title, JSON.stringify(url.href), []);
+  // `tensorscope serve` gives every model.json the same address.
+  const response = await fetch(url).catch(() => undefined);
+  const fingerprint = await fingerprintOf([response?.ok ? response.body : null]);
+  return {
+    ...program(`model=${encodeURIComponent(address)}`, title, JSON.stringify(url.href), []),
+    fingerprint,
+  };
 }

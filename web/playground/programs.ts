@@ -1,15 +1,13 @@
 // The programs that the playground can open, and the addresses that stand for them.
 import lessons from '#lessons';
+import { excerptOf } from '../workbench/versions.js';
 import { programForAddress, reopenedProgram } from './model-program.js';
 import { unpackCode } from './link.js';
-import { recall, type Key } from './storage.js';
+import { editedPrograms, type Editable } from './saved-edits.js';
+import { allTabs } from './storage.js';
 
-export interface Program {
-  /** What follows `#` in its address. */
-  fragment: string;
+export interface Program extends Editable {
   title: string;
-  /** Before the visitor's edits. */
-  code: string;
   /** It came in a link, so it waits to be run. */
   isForeign?: boolean;
   /** A model's program has these, which are none if it comes from an address. */
@@ -33,10 +31,15 @@ const FIRST_VISIT = 'example=name-scopes';
 const find = (fragment: string | null): Program | undefined =>
   [...LESSONS, SCRATCH].find((program) => program.fragment === fragment);
 
-export const editsKey = ({ fragment }: Program): Key => `code.${fragment}`;
+/** Shared programs stay in the menu once they have been edited. */
+export const editedSharedPrograms = (): Pick<Program, 'fragment' | 'title'>[] =>
+  editedPrograms('code=').map(({ id, code }) => ({
+    fragment: id,
+    title: `Shared, edited: ${excerptOf(code)}`,
+  }));
 
 /** Where the visitor left off. */
-export const usualProgram = (): Program => find(recall('opened')) ?? find(FIRST_VISIT) ?? SCRATCH;
+export const usualProgram = (): Program => find(allTabs.get('opened')) ?? find(FIRST_VISIT) ?? SCRATCH;
 
 /** Throws an error whose message is meant for the visitor. */
 export async function programAt(fragment: string): Promise<Program> {
@@ -47,7 +50,8 @@ export async function programAt(fragment: string): Promise<Program> {
     return {
       fragment: `code=${packed}`,
       title: 'Shared program',
-      code: await unpackCode(packed),
+      // The editor's line ends, or Reset could never arrive at the original.
+      code: (await unpackCode(packed)).replace(/\r\n?/g, '\n'),
       isForeign: true,
     };
   const [address, opened] = [parameters.get('model'), parameters.get('opened')];

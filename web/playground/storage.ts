@@ -1,24 +1,46 @@
-// What the playground remembers between visits. Each program has a key of its own, so that two tabs do not
-// overwrite each other's work. A new format needs a new prefix.
+// What the playground remembers between visits. Each program has keys of its own. A new format needs a new prefix.
 const PREFIX = 'tensorscope.v1.';
 
-export type Key = 'theme' | 'opened' | `code.${string}`;
+export type Key = 'theme' | 'opened' | `${'code' | 'versions' | 'running'}.${string}`;
 
-export function recall(key: Key): string | null {
-  try {
-    return localStorage.getItem(PREFIX + key);
-  } catch {
-    return null;
+/** Browser storage that never throws. What the browser refuses to store lasts until the page is left. */
+class Store {
+  readonly #refused = new Map<Key, string | null>();
+
+  constructor(private readonly area: 'localStorage' | 'sessionStorage') {}
+
+  get(key: Key): string | null {
+    if (this.#refused.has(key)) return this.#refused.get(key) ?? null;
+    try {
+      return window[this.area].getItem(PREFIX + key);
+    } catch {
+      return null;
+    }
+  }
+
+  /** Null deletes the entry. Gives false if the browser refuses, as it does when storage is full or switched off. */
+  set(key: Key, value: string | null): boolean {
+    try {
+      if (value === null) window[this.area].removeItem(PREFIX + key);
+      else window[this.area].setItem(PREFIX + key, value);
+      this.#refused.delete(key);
+      return true;
+    } catch {
+      this.#refused.set(key, value);
+      return false;
+    }
+  }
+
+  /** The stored keys that start with `start`, without it. */
+  keysAfter(start: Key): string[] {
+    try {
+      const keys = Object.keys(window[this.area]).filter((key) => key.startsWith(PREFIX + start));
+      return keys.map((key) => key.slice(PREFIX.length + start.length));
+    } catch {
+      return [];
+    }
   }
 }
 
-/** Null deletes the entry. Gives false if the browser refuses, as it does when storage is full or switched off. */
-export function remember(key: Key, value: string | null): boolean {
-  try {
-    if (value === null) localStorage.removeItem(PREFIX + key);
-    else localStorage.setItem(PREFIX + key, value);
-    return true;
-  } catch {
-    return false;
-  }
-}
+export const allTabs = new Store('localStorage');
+export const thisTab = new Store('sessionStorage');

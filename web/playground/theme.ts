@@ -1,5 +1,5 @@
 // Light or dark: the visitor's choice, or else the system's.
-import { recall, remember } from './storage.js';
+import { allTabs } from './storage.js';
 
 const toggle = document.querySelector('#theme') as HTMLButtonElement;
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
@@ -9,10 +9,10 @@ function showTheme(theme: string | null): void {
   document.documentElement.dataset.theme = isDark ? 'dark' : 'light';
   toggle.ariaPressed = String(isDark);
 }
-showTheme(recall('theme'));
-systemIsDark.onchange = () => showTheme(recall('theme'));
+showTheme(allTabs.get('theme'));
+systemIsDark.onchange = () => showTheme(allTabs.get('theme'));
 toggle.onclick = () => {
   const theme = document.documentElement.dataset.theme === 'dark' ? 'light' : 'dark';
-  remember('theme', theme);
+  allTabs.set('theme', theme);
   showTheme(theme);
 };

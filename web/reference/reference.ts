@@ -1,5 +1,5 @@
 // The reference's search. The page is complete without it.
-import { recall } from '../playground/storage.js';
+import { allTabs } from '../playground/storage.js';
 
 const MOST_SHOWN = 40;
 
@@ -68,4 +68,4 @@ addEventListener('keydown', (event) => {
   field.select();
 });
 
-document.documentElement.dataset.theme = recall('theme') ?? '';
+document.documentElement.dataset.theme = allTabs.get('theme') ?? '';

@@ -9,6 +9,7 @@ import { splitter } from './splitter.js';
 import { Editor } from './editor.js';
 import { Explorer } from './explorer.js';
 import { SummaryView } from './summary-view.js';
+import { Versions, type VersionStore } from './versions.js';
 import theme from '../theme.css';
 import consoleStyles from './console.css';
 import controls from './controls.css';
@@ -29,12 +30,16 @@ export interface WorkbenchOptions {
   hasGraph?: boolean;
   onEdit?: (code: string) => void;
   onRunAsked?: () => void;
+  onStart?: () => void;
+  /** The program has finished, or its worker was ended. */
+  onEnd?: () => void;
 }
 
 /** A program that is `waiting` has never been run, and so does not run by itself after an edit. */
 type State = 'waiting' | 'edited' | 'running' | 'ended';
 
 export class Workbench {
+  readonly versions = new Versions({ read: () => this.code, write: (code) => this.#editor.replace(code) });
   readonly #bench: HTMLElement;
   readonly #editor: Editor;
   readonly #console: ConsoleView;
@@ -42,12 +47,8 @@ export class Workbench {
   readonly #summaries = new SummaryView();
   readonly #status = html('span', { class: 'status', role: 'status' });
   readonly #stop = button('Stop', () => this.stop());
-  readonly #reset = button('Reset', () => this.#editor.replace(this.#original), {
-    title: 'Go back to the original program. Undo brings your edits back.',
-  });
   readonly #progress = html('progress', { 'aria-label': 'Loading the model', hidden: '' });
   #files: File[] = [];
-  #original = '';
   #run: Run | undefined;
   #isRunning = false;
   #pause: ReturnType<typeof setTimeout> | undefined;
@@ -80,7 +81,7 @@ export class Workbench {
       html(
         'div',
         { class: 'column' },
-        pane('code', bar(run, this.#stop, this.#status, this.#progress, this.#reset), editor),
+        pane('code', bar(run, this.#stop, this.#status, this.#progress, ...this.versions.controls), editor),
         pane('console', bar(html('h2', {}, 'Console')), lines),
       ),
       splitter('Width of the editor', 'vertical', 45),
@@ -113,13 +114,12 @@ export class Workbench {
   }
 
   /** Shows a program, without running it. Reset goes back to `original`. A model's program has `files`, if only none. */
-  open(original: string, edited?: string | null, files?: File[]): void {
+  open(original: string, edited?: string | null, files?: File[], versions?: VersionStore): void {
     this.close();
     this.#files = files ?? [];
     this.#bench.classList.toggle('model', !!files);
-    this.#original = original;
     this.#editor.open(edited ?? original);
-    this.#reset.hidden = edited == null;
+    this.versions.open(original, versions);
     this.#console.clear();
     this.#explorer.clear();
     this.#summaries.clear();
@@ -128,9 +128,8 @@ export class Workbench {
   }
 
   #edited(): void {
-    const { code } = this;
-    this.#reset.hidden = code === this.#original;
-    this.options.onEdit?.(code);
+    this.options.onEdit?.(this.code);
+    this.versions.refresh();
     if (this.#bench.dataset.state === 'waiting') return;
     this.#enter('edited', 'Edited');
     clearTimeout(this.#pause);
@@ -148,6 +147,7 @@ export class Workbench {
       this.#editor.markProblem();
       this.#run = takeRun();
       this.#isRunning = true;
+      this.options.onStart?.();
       this.#enter('running', 'Running…');
       this.#explorer.attach(this.#run);
       this.#run.start(program, this.#files, (event) => this.#receive(event));
@@ -192,6 +192,7 @@ export class Workbench {
         milliseconds < 1000 ? `${Math.ceil(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
       if (this.#bench.dataset.state === 'running') this.#enter('ended', `Ran in ${time}`);
       this.#explorer.finish();
+      this.options.onEnd?.();
     }
   }
 
@@ -210,6 +211,7 @@ export class Workbench {
   close(): void {
     clearTimeout(this.#pause);
     this.#run?.stop();
+    this.options.onEnd?.();
     this.#isRunning = false;
   }
 }
