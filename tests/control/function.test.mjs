@@ -177,7 +177,7 @@ test('random ops advance as in TensorFlow, under a tape too, and start again at 
 test('a tensor that leaves its trace is refused', () => {
   let leaked;
   tf.function((x) => (leaked = x.add(1)))(float(1));
-  refuses(() => leaked.add(1), /made while tracing a function/);
+  refuses(() => leaked.add(1), /made while tracing a tf.function/);
   refuses(() => tf.function(() => leaked.add(1))(), /made while tracing a tf.function/);
   refuses(() => tf.function((x) => x.numpy())(float(1)), /tf.print/, 'FailedPreconditionError');
   const endless = tf.function((x) => endless(x));
