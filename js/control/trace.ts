@@ -8,6 +8,7 @@ import { engine } from '../engine/engine.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import { Handle } from '../memory/handle.js';
 import { keepWithGraph } from '../runtime/host.js';
+import { watching } from '../runtime/observer.js';
 import { NDArray } from '../tensor/ndarray.js';
 import { Tensor } from '../tensor/operand.js';
 import { Operation } from '../runtime/operation.js';
@@ -112,7 +113,11 @@ export class Trace {
     keepWithGraph(this);
     // A plain graph runs only what a fetch needs, so there the body stays in one piece with its effects.
     const results = graph.buildingFunction
-      ? named(undefined, this.name, () => callFunction(callee, 0, inputs, this.body))
+      ? named(undefined, this.name, (scope) => {
+          const copied = callFunction(callee, 0, inputs, this.body);
+          watching.observer?.inlined(this.body, graph, scope ?? '');
+          return copied;
+        })
       : flowOp(
           ['PartitionedCall', 'StatefulPartitionedCall'],
           [inputs],

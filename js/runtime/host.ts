@@ -74,6 +74,19 @@ engine.callHost = (id, tensors, count, results) => {
   }
 };
 
+let isQuiet = false;
+
+/** Runs `action` with what `whenRun` has put in graphs, such as prints and summaries, turned off. */
+export function quietly<R>(action: () => R): R {
+  const outer = isQuiet;
+  isQuiet = true;
+  try {
+    return action();
+  } finally {
+    isQuiet = outer;
+  }
+}
+
 /** Keeps a value alive for as long as the graph that is being built. */
 export function keepWithGraph(value: object): void {
   context.graph?.addToCollection('__kept', value);
@@ -93,8 +106,9 @@ export function whenRun(
     return null;
   }
   const callback = newCallbackId();
-  graphCallbacks.set(callback, new WeakRef(use));
-  collected.register(use, callback);
-  keepWithGraph(use);
+  const unlessQuiet = (values: Operand[]): void => (isQuiet ? undefined : use(values));
+  graphCallbacks.set(callback, new WeakRef(unlessQuiet));
+  collected.register(unlessQuiet, callback);
+  keepWithGraph(unlessQuiet);
   return opNode('Callback', [inputs], { callback }, name);
 }

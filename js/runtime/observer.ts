@@ -1,4 +1,4 @@
-// The one place from which a tool, such as the playground, watches a program. It is no part of the public API, and
+// The facade's hook for js/inspect, through which a tool such as the playground watches a program. It is no part of the public API, and
 // costs a null check while nobody watches.
 import type { Graph } from './graph.js';
 import type { Operand, Tensor } from '../tensor/operand.js';
@@ -14,12 +14,10 @@ export interface Observer {
   scoped(graph: Graph, asked: string, scope: string): void;
   /** A graph was read from a file. */
   loaded(graph: Graph): void;
-  /** A session ran. The fed values are freed after this call. */
-  ran(
-    session: Session,
-    fetches: readonly GraphTensor[],
-    feeds: readonly (readonly [GraphTensor, Tensor])[],
-  ): void;
+  /** A function's nodes were copied into `graph`, with `scope` in front of their names. */
+  inlined(callee: Graph, graph: Graph, scope: string): void;
+  /** A session is about to run. */
+  running(session: Session, fetches: readonly GraphTensor[]): void;
   closing(session: Session): void;
   /** `tf.print` is about to write these as one line of text. */
   printing(inputs: readonly unknown[]): void;

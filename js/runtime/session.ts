@@ -6,9 +6,10 @@ import { convert } from './convert.js';
 import { getDefaultGraph } from './default-graph.js';
 import { describe } from '../base/describe.js';
 import { isDType } from '../base/dtypes.js';
-import { engine, f64, readArray, takeResults } from '../engine/engine.js';
+import { checked, engine, f64, readArray, takeResults, type Pointer } from '../engine/engine.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import { Graph } from './graph.js';
+import { quietly } from './host.js';
 import { DISPOSE } from '../base/dispose.js';
 import { Handle } from '../memory/handle.js';
 import { CallSignature } from '../tensor/keywords.js';
@@ -77,6 +78,7 @@ function feedEntries(feedDict: unknown): unknown[] {
 export class Session {
   readonly graph: Graph;
   readonly #handle: Handle;
+  #isFork = false;
 
   constructor(
     target?: string | SessionOptions | null,
@@ -148,6 +150,14 @@ export class Session {
     });
   }
 
+  /** @internal A session that starts with this one's variables, and whose runs print and summarise nothing. */
+  fork(): Session {
+    const fork = new Session({ graph: this.graph });
+    fork.#isFork = true;
+    checked(engine.copyVariables(fork.#handle.pointer, this.#handle.pointer));
+    return fork;
+  }
+
   #compute(elements: (GraphTensor | Operation)[], feedDict: unknown): NDArray[] {
     const fetches = elements.filter((element) => element instanceof GraphTensor);
     const targets = elements.filter((element) => element instanceof Operation);
@@ -159,12 +169,11 @@ export class Session {
         ...feeds.map(([, value]) => value),
         ...targets.map(({ pointer }) => pointer),
       ];
-      withAllPinned(items, (list) => {
+      const run = (list: Pointer): void =>
         engine.runSession(this.#handle.pointer, list, fetches.length, feeds.length, targets.length);
-      });
-      const computed = takeResults();
-      watching.observer?.ran(this, fetches, feeds);
-      return computed;
+      watching.observer?.running(this, fetches);
+      withAllPinned(items, this.#isFork ? (list) => quietly(() => run(list)) : run);
+      return takeResults();
     });
     try {
       return results.map((result) => NDArray.from(result));

@@ -64,6 +64,7 @@ BIND(call_function, callFunction)
 
 BIND(session_new, makeSession)
 BIND(run_session, runSession)
+BIND(session_copy_variables, copyVariables)
 BIND(session_profile, profileSession)
 BIND(use_plans, usePlans)
 BIND(use_winograd, useWinograd)

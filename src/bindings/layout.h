@@ -120,9 +120,11 @@ enum FUNCTION {
 
 enum OP_FLAG {
   OP_FLAG_stateful = OP_STATEFUL,
+  OP_FLAG_view = OP_VIEW,
   OP_FLAG_elementwise = OP_ELEMENTWISE,
   OP_FLAG_feedable = OP_FEEDABLE,
   OP_FLAG_variable = OP_VARIABLE,
+  OP_FLAG_identity = OP_IDENTITY,
 };
 
 enum ATTR_KIND {

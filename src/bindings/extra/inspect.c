@@ -39,8 +39,6 @@ EMSCRIPTEN_KEEPALIVE void watch_engine(bool is_on) {
   run_watcher = is_on ? run_starts : NULL;
 }
 
-EMSCRIPTEN_KEEPALIVE Tensor *view_tensor(const Tensor *tensor) { return tensor_view(tensor); }
-
 EMSCRIPTEN_KEEPALIVE bool holds_nan(const Tensor *tensor) {
   if (!tensor->data || !dtype_is(tensor->dtype, KIND_FLOAT)) return false;
   size_t count = tensor_count(tensor);

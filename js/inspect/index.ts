@@ -1,0 +1,11 @@
+// The inspection interface: all that a debugger, such as the playground, uses beyond the public API. It is no part of
+// the package's entries. What needs no engine is in portable.ts.
+export { fitTo, loadFeed } from '../models/feeds.js';
+export { isEagerValue, isEagerVariable, isFetchedValue, isComposite, Snapshot } from './eager-values.js';
+export type { EagerValue } from './eager-values.js';
+export type { CaughtNaN, NaNOperand } from './nan.js';
+export { isElementwise } from './op-kinds.js';
+export { profile } from './profile.js';
+export { searchForNaN } from './search-nan.js';
+export { graphBeingBuilt, unwatched, watch, type Watcher } from './watch.js';
+export { WatchedGraph, type Provenance } from './watched-graph.js';
