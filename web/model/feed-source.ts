@@ -1,5 +1,5 @@
 // What the page tells the worker to feed a placeholder from.
-import type { TableOptions } from '../../js/models/feeds.js';
+import type { TableOptions } from '../../js/inspect/portable.js';
 
 /** The values of black and of white, and the ends of random values. */
 export type Range = readonly [from: number, to: number];

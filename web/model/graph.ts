@@ -1,6 +1,5 @@
 // A graph as plain data, which can cross to and from a worker. Nothing here loads the engine.
-import type { Graph } from '../../js/runtime/graph.js';
-import type { PartialShape } from '../../js/base/shape.js';
+import type { Graph, PartialShape } from '../../js/inspect/portable.js';
 
 export type NodeKind = 'constant' | 'variable' | 'placeholder' | 'op';
 

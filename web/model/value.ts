@@ -1,6 +1,6 @@
 // Tensor values as plain data, which can cross to and from a worker. Nothing here loads the engine: values are told
 // apart by their members, so the elements work with whichever copy of the library made them.
-import type { DType, TypedArray } from '../../js/base/dtypes.js';
+import type { DType, TypedArray } from '../../js/inspect/portable.js';
 
 export interface DenseValue {
   kind: 'dense';
@@ -45,6 +45,17 @@ export const failure = (error: unknown): NoValue => ({
   reason: 'error',
   message: error instanceof Error ? error.message : String(error),
 });
+
+/** Like `failure`, but it recognises the library's errors for a placeholder or a variable that has no value. */
+export function whyNoValue(error: unknown, howToFeed: (node: string) => string): NoValue {
+  const { reason, node } = Object(error) as { reason?: string; node?: string };
+  if (node === undefined || (reason !== 'unfed' && reason !== 'uninitialised')) return failure(error);
+  const message =
+    reason === 'unfed'
+      ? `The placeholder '${node}' has not been fed. ${howToFeed(node)}`
+      : `The variable '${node}' has no value yet. Run its initializer first: sess.run(v1.globalVariablesInitializer()).`;
+  return { kind: 'none', reason, message, node };
+}
 
 const coordinates = (value: unknown): Float64Array =>
   Float64Array.from(dense(value).data as ArrayLike<unknown>, Number);

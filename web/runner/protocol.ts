@@ -1,5 +1,5 @@
 // The messages between a page and the worker that runs its program.
-import type { NodeCost } from '../../js/runtime/session.js';
+import type { Profile } from '../../js/inspect/portable.js';
 import type { GraphDescription } from '../model/graph.js';
 import type { DenseValue, Reading } from '../model/value.js';
 import type { FeedSource } from '../model/feed-source.js';
@@ -67,19 +67,38 @@ export interface Drawing {
   feeds: Feed[];
   /** The tensor to show until the visitor picks one. */
   highlight: string | undefined;
-  /** What the drawing leaves out. */
+  /** What the drawing leaves out, or what holds for all its values. */
   caveat: string;
 }
 
-export interface Profile {
-  /** Means over the runs. */
-  costs: NodeCost[];
-  runs: number;
+export type { Profile };
+
+export interface Shown {
+  value: Reading;
+  /** Empty only if the value is the program's own, from its latest run. */
+  caveat: string;
+}
+
+export interface NamedValue {
+  name: string;
+  value: Reading;
+}
+
+/** Only `text` is there if no NaN was found. */
+export interface NaNReport {
+  text: string;
+  place?: Place | undefined;
+  line?: number | undefined;
+  /** These are as they were when the NaN arose. */
+  result?: NamedValue;
+  inputs?: NamedValue[];
+  /** The inspector computed them, and the program did not. */
+  isAnew?: boolean;
 }
 
 /** What a page can ask of a program. Most take a drawing's id. Each throws a message for the visitor. */
 export interface Questions {
-  read(drawing: number, name: string): Reading;
+  read(drawing: number, name: string): Shown;
   /** Gives the tensor's proper name. */
   lookUp(drawing: number, name: string): string;
   editFeed(drawing: number, name: string, value: Typed | null): void;
@@ -89,8 +108,8 @@ export interface Questions {
   encodeGraph(drawing: number): Uint8Array<ArrayBuffer>;
   /** Without a node, of the graph's outputs. */
   profile(drawing: number, node: string | undefined): Profile;
-  /** `unchecked` counts the float tensors before it that have no value. */
-  firstNaN(drawing: number): { name: string | undefined; unchecked: number };
+  /** The program's first, wherever it arose, unless the drawing has edited feeds. */
+  firstNaN(drawing: number): NaNReport;
 }
 
 export type ToWorker =

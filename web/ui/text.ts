@@ -1,4 +1,4 @@
-import type { PartialShape } from '../../js/base/shape.js';
+export { shapeText as shapeLabel } from '../../js/inspect/portable.js';
 
 export const clamp = (value: number, low: number, high: number): number =>
   Math.max(low, Math.min(high, value));
@@ -7,10 +7,6 @@ export const grouped = (count: number): string => count.toLocaleString('en');
 
 export const counted = (count: number, noun: string): string =>
   `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
-
-/** As the library prints it. Its own function is not imported, since that would bring the engine along. */
-export const shapeLabel = (shape: PartialShape): string =>
-  shape ? `(${shape.map((size) => size ?? '?').join(', ')}${shape.length === 1 ? ',' : ''})` : '<unknown>';
 
 /** Cuts out the middle, because names often differ only at their ends. */
 export function shortened(text: string, limit: number): string {

@@ -1,5 +1,4 @@
-import type { Graph } from '../../js/runtime/graph.js';
-import type { FeedDict, Session } from '../../js/runtime/session.js';
+import type { FeedDict, Graph, Session } from '../../js/inspect/portable.js';
 import { describeGraph, nodeNameOf, type GraphDescription } from '../model/graph.js';
 import { sessionSource } from '../model/session-source.js';
 import type { ValueSource } from '../model/value.js';

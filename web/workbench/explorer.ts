@@ -2,7 +2,7 @@
 import { nodeNameOf, type NodeDescription } from '../model/graph.js';
 import { failure, type Reading } from '../model/value.js';
 import { Downloads } from '../open/downloads.js';
-import type { Drawing, Printed } from '../runner/protocol.js';
+import type { Drawing, NamedValue, NaNReport, Printed } from '../runner/protocol.js';
 import type { Run } from '../runner/runner.js';
 import '../views/define.js';
 import { button, html } from '../ui/dom.js';
@@ -11,6 +11,7 @@ import { Profiler } from './profiler.js';
 import { splitter } from './splitter.js';
 import { feedFields, type FeedField } from './feeds-view.js';
 import { lookupBox } from './lookup.js';
+import { NaNFinder } from './nan-finder.js';
 
 const BUSY_AFTER_MS = 400;
 
@@ -29,7 +30,9 @@ export class Explorer {
   readonly #message = html('p', { class: 'message', role: 'status' });
   readonly #fields = html('div', { class: 'fields' });
   readonly #feeds = pane('feeds', html('h2', {}, 'Feeds'), this.#fields);
-  readonly #inspector = pane('inspector', this.#tensor);
+  /** Says so when the value on show is not the program's own, from its latest run. */
+  readonly #caveat = html('p', { class: 'message caveat', role: 'status' });
+  readonly #inspector = pane('inspector', this.#caveat, this.#tensor);
   readonly #lookup = lookupBox(
     () => this.#tensorNames(),
     (name) => void this.#lookUp(name),
@@ -39,6 +42,10 @@ export class Explorer {
     (error) => this.#refuse(error),
   );
   readonly #profiler = new Profiler(this.#graph, () => this.#node(this.#picked)?.name);
+  readonly #nanFinder = new NaNFinder({
+    ask: () => this.#drawing && this.#run?.ask('firstNaN', this.#drawing.id),
+    show: (report, shown) => this.#showNaN(report, shown),
+  });
   #feedFields: FeedField[] = [];
   #run: Run | undefined;
   #drawings: Drawing[] = [];
@@ -58,11 +65,18 @@ export class Explorer {
     const tools = bar(
       this.#menu,
       this.#lookup.box,
-      button('Find the first NaN', () => void this.#findNaN()),
+      this.#nanFinder.button,
       this.#profiler.toggle,
       this.#downloads.box,
     );
-    const graph = pane('graph', tools, this.#message, this.#profiler.message, this.#graph);
+    const graph = pane(
+      'graph',
+      tools,
+      this.#message,
+      this.#nanFinder.message,
+      this.#profiler.message,
+      this.#graph,
+    );
     this.panes = options.hasGraph
       ? [graph, this.#feeds, splitter('Top of the inspector', 'horizontal', 68), this.#inspector]
       : [this.#inspector];
@@ -77,6 +91,7 @@ export class Explorer {
 
   clear(): void {
     this.#run = this.#picked = undefined;
+    this.#nanFinder.forget();
     this.draw([]);
     this.#showHint('Run the program to see its tensors.');
   }
@@ -84,6 +99,7 @@ export class Explorer {
   /** What is on show stays until the new run has something to replace it with. */
   attach(run: Run): void {
     this.#run = run;
+    this.#nanFinder.forget();
     this.#isPinned = false;
     this.#isStale = true;
     this.#lastPrinted = undefined;
@@ -135,6 +151,7 @@ export class Explorer {
   #present(drawing: Drawing | undefined): void {
     const isSame = drawing && JSON.stringify(drawing.graph) === JSON.stringify(this.#drawing?.graph);
     this.#drawing = drawing;
+    this.#nanFinder.doubt();
     if (this.options.hasGraph && !isSame) this.#graph.description = drawing?.graph ?? null;
     this.#menu.selectedIndex = drawing ? this.#drawings.indexOf(drawing) : -1;
     this.#say(drawing?.caveat ?? '');
@@ -146,7 +163,9 @@ export class Explorer {
     if (!drawing || feedsText === this.#feedsText) return;
     this.#feedsText = feedsText;
     const showing = async <R>(feeding: Promise<R> | undefined): Promise<R | undefined> => {
+      this.#nanFinder.forget();
       const result = await feeding;
+      this.#isPinned = false;
       this.#show(this.#picked ?? drawing.highlight);
       this.#profiler.measure();
       return result;
@@ -200,8 +219,9 @@ export class Explorer {
     this.options.onOrigin(this.#node(name)?.line, isPicked);
   }
 
-  #display(name: string, value: Reading | undefined): void {
+  #display(name: string, value: Reading | undefined, caveat = ''): void {
     this.#turn++;
+    this.#caveat.textContent = caveat;
     this.#tensor.name = name;
     this.#tensor.tensor = value ?? null;
     this.#downloads.offerTensor(name, value);
@@ -232,10 +252,10 @@ export class Explorer {
     }, BUSY_AFTER_MS);
     void run
       .ask('read', drawing.id, tensor)
-      .catch(failure)
-      .then((reading) => {
+      .catch((error) => ({ value: failure(error), caveat: '' }))
+      .then(({ value, caveat }) => {
         clearTimeout(busy);
-        if (turn === this.#turn) this.#display(tensor, reading);
+        if (turn === this.#turn) this.#display(tensor, value, caveat);
       });
   }
 
@@ -261,23 +281,17 @@ export class Explorer {
     }
   }
 
-  async #findNaN(): Promise<void> {
-    if (!this.#run || !this.#drawing) return this.#say('No NaN: there are no tensors yet.');
-    this.#say('Looking…');
-    try {
-      const { name, unchecked } = await this.#run.ask('firstNaN', this.#drawing.id);
-      if (name) this.#pick(name);
-      const node = this.#node(name);
-      const where = node?.line ? ` on line ${node.line}` : '';
-      const rest = unchecked ? ` ${unchecked} float tensor(s) have no value to check.` : '';
-      const caveat = this.#drawing.caveat && ` ${this.#drawing.caveat}`;
-      this.#say(
-        node ? `The first NaN is in '${node.name}' (${node.type}${where}).` : 'No NaN in any value.',
-        rest,
-        caveat,
-      );
-    } catch (error) {
-      this.#refuse(error);
-    }
+  #showNaN({ place, line, isAnew }: NaNReport, { name, value }: NamedValue): void {
+    const drawing = this.#drawings.find(({ id }) => id === place?.drawing);
+    if (drawing && drawing !== this.#drawing) this.#present(drawing);
+    this.#isPinned = true;
+    this.#picked = place?.name;
+    this.#point(place?.name, false);
+    this.options.onOrigin(line, true);
+    this.#display(
+      name,
+      value,
+      isAnew ? 'Computed anew for the inspector.' : 'As it was when the first NaN arose.',
+    );
   }
 }

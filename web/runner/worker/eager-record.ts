@@ -1,11 +1,6 @@
 // Draws an eager program as a graph: a node for each call, joined by the tensors that passed between them.
-import { Composite } from '../../../js/tensor/composite.js';
-import { context } from '../../../js/runtime/context.js';
-import type { Operand } from '../../../js/tensor/operand.js';
-import { EagerVariable } from '../../../js/runtime/variable.js';
-import type { RaggedTensor } from '../../../js/ops/composite/ragged-tensor.js';
-import type { Sparse } from '../../../js/ops/composite/sparse-tensor.js';
-import { Held } from './held.js';
+import * as tf from '../../../js/index.js';
+import { isEagerVariable, Snapshot, type EagerValue } from '../../../js/inspect/index.js';
 import { lineOf, programFrames } from './trace.js';
 
 /** How many passes of a loop are drawn. */
@@ -16,17 +11,13 @@ const LATER_PASSES = 'later_passes/';
 const MAX_NODES = 5000;
 const MAX_HELD_BYTES = 256 * 2 ** 20;
 
-export type EagerValue = Operand | Sparse | RaggedTensor;
-
 export interface Output {
   node: EagerNode;
   index: number;
-  dtype: Operand['dtype'];
-  shape: Operand['shape'];
-  /** Its tensors. A variable is read when asked for, and so gives its latest value. Empty once let go. */
-  parts: (Held | EagerVariable)[];
-  /** Puts a composite together again. */
-  composite?: Composite;
+  dtype: tf.DType;
+  shape: tf.PartialShape;
+  /** A variable is read when asked for, and so gives its latest value. */
+  value: { numpy(): unknown };
 }
 
 export interface EagerNode {
@@ -39,6 +30,8 @@ export interface EagerNode {
   outputs: Output[];
 }
 
+export const nameOf = ({ node, index }: Output): string => `${node.name}:${index}`;
+
 export class EagerRecord {
   readonly nodes: EagerNode[] = [];
   isAbridged = false;
@@ -46,11 +39,13 @@ export class EagerRecord {
   readonly #passes = new Map<string, number>();
   readonly #taken = new Set<string>();
   readonly #suffixes = new Map<string, number>();
-  readonly #held: Held[][] = [];
+  readonly #held: Snapshot[] = [];
   #heldBytes = 0;
   #traces = 0;
   /** Which pass of its loop the latest call was. */
   #pass = 1;
+  /** The same for a call that was not admitted, or 1 if that is not known. */
+  #refusedPass = 1;
   /** The last value that the program named or printed outside a loop's later passes. */
   notable: Output | undefined;
 
@@ -60,6 +55,7 @@ export class EagerRecord {
 
   /** The program's frames, if the call that is being made should be drawn. */
   admit(what: string): string[] | undefined {
+    this.#pass = 1;
     if (this.#traces++ < MAX_TRACES && this.nodes.length < MAX_NODES) {
       const frames = programFrames();
       const site = `${what} ${frames.join()}`;
@@ -68,14 +64,26 @@ export class EagerRecord {
       this.#pass = pass;
       if (pass <= MAX_PASSES) return frames;
     }
+    this.#refusedPass = this.#pass;
     this.#pass = 1;
     this.isAbridged = true;
     return undefined;
   }
 
+  /** Lets in the call that `admit` has just refused. */
+  admitAnyway(): string[] {
+    this.#pass = this.#refusedPass;
+    return programFrames();
+  }
+
+  get pass(): number {
+    return this.#pass;
+  }
+
   /** A loop's later passes each get a scope, which folds, so that the first one stays legible. */
   get #scope(): string {
-    return (this.#pass > 1 ? `${LATER_PASSES}pass_${this.#pass}/` : '') + context.eagerScope;
+    const scope = tf.getCurrentNameScope();
+    return (this.#pass > 1 ? `${LATER_PASSES}pass_${this.#pass}/` : '') + (scope && `${scope}/`);
   }
 
   /** The program named or printed this value. */
@@ -93,18 +101,16 @@ export class EagerRecord {
   }
 
   /** The oldest values make room for the newest. */
-  #hold(output: Output, value: EagerValue): void {
-    if (value instanceof Composite) output.composite = value;
-    const parts = (value instanceof Composite ? value.components() : [value]).map((part) => new Held(part));
-    output.parts = parts;
-    this.#held.push(parts);
-    for (const part of parts) this.#heldBytes += part.bytes;
-    while (this.#heldBytes > MAX_HELD_BYTES && this.#held.length > 1) {
-      for (const part of this.#held.shift()?.splice(0) ?? []) {
-        this.#heldBytes -= part.bytes;
-        part.release();
-      }
+  #hold(value: EagerValue): Snapshot {
+    const snapshot = new Snapshot(value);
+    this.#heldBytes += snapshot.bytes;
+    while (this.#heldBytes > MAX_HELD_BYTES && this.#held.length) {
+      const oldest = this.#held.shift() as Snapshot;
+      this.#heldBytes -= oldest.bytes;
+      oldest.release();
     }
+    this.#held.push(snapshot);
+    return snapshot;
   }
 
   #node(
@@ -116,11 +122,11 @@ export class EagerRecord {
   ): EagerNode {
     const node: EagerNode = { name: this.#unique(name), type, isNamed: false, line, inputs, outputs: [] };
     node.outputs = results.map((result, index) => {
-      const output: Output = { node, index, dtype: result.dtype, shape: result.shape, parts: [] };
-      if (type === 'VariableV2') output.parts = [result as EagerVariable];
-      else this.#hold(output, result);
+      const isVariableNode = type === 'VariableV2' && isEagerVariable(result);
+      const value = isVariableNode ? result : this.#hold(result);
+      const output: Output = { node, index, dtype: result.dtype, shape: result.shape, value };
       // An assignment's result is its variable, which has a node of its own.
-      if (type === 'VariableV2' || !(result instanceof EagerVariable)) this.#outputs.set(result, output);
+      if (isVariableNode || !isEagerVariable(result)) this.#outputs.set(result, output);
       return output;
     });
     this.nodes.push(node);
@@ -131,7 +137,7 @@ export class EagerRecord {
   source(operand: EagerValue, line: number | undefined, type = 'EagerTensor'): Output {
     const known = this.#outputs.get(operand);
     if (known) return known;
-    if (!(operand instanceof EagerVariable))
+    if (!isEagerVariable(operand))
       return this.#node((type === 'Const' ? this.#scope : '') + type, type, [], [operand], line)
         .outputs[0] as Output;
     const name = operand.name.replace(/:0$/, '');
@@ -140,8 +146,14 @@ export class EagerRecord {
     return node.outputs[0] as Output;
   }
 
-  add(name: string, type: string, inputs: Output[], results: readonly EagerValue[], frames: string[]): void {
-    this.#node(this.#scope + name, type, inputs, results, lineOf(frames));
+  add(
+    name: string,
+    type: string,
+    inputs: Output[],
+    results: readonly EagerValue[],
+    frames: string[],
+  ): EagerNode {
+    return this.#node(this.#scope + name, type, inputs, results, lineOf(frames));
   }
 
   /** Gives a value's node the name of the JavaScript variable that holds it. */
@@ -158,11 +170,11 @@ export class EagerRecord {
   }
 
   /** What `sess.run` would give for it. */
-  value({ parts, composite }: Output): unknown {
-    const arrays = parts.map((part) => part.numpy());
-    if (arrays.length) return composite ? composite.fetched(arrays) : arrays[0];
+  value(output: Output): unknown {
+    const value = output.value.numpy();
+    if (value) return value;
     throw new Error(
-      'This value was let go: the playground keeps the latest 256 MB of what an eager program computes.',
+      'This value was freed: the playground keeps the latest 256 MB of what an eager program computes.',
     );
   }
 }

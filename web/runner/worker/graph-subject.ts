@@ -1,25 +1,18 @@
-// One of the program's graphs: where its nodes came from, its session, its feeds, and its values on demand.
-import { within } from '../../../js/runtime/context.js';
-import { convert } from '../../../js/runtime/convert.js';
-import { FailedPreconditionError } from '../../../js/base/errors.js';
-import type { Graph } from '../../../js/runtime/graph.js';
-import type { NDArray, NestedList } from '../../../js/tensor/ndarray.js';
-import type { Tensor } from '../../../js/tensor/operand.js';
-import type { GraphTensor, Operation } from '../../../js/runtime/operation.js';
-import type { Session } from '../../../js/runtime/session.js';
-import { areCompatible, shapeText } from '../../../js/base/shape.js';
-import { tidy } from '../../../js/tensor/tidy.js';
-import { shortestFloat32 } from '../../../js/io/common/float-digits.js';
-import type { Typed } from '../literal.js';
+// One of the program's graphs as the page knows it: its number, its nodes' lines, its feeds, and its values' caveats.
+import type { Graph } from '../../../js/index.js';
+import { WatchedGraph, type Provenance } from '../../../js/inspect/index.js';
+import { elementCount, shapeText, shortestFloat32, type NestedList } from '../../../js/inspect/portable.js';
 import type { Feed } from '../protocol.js';
-import { Held } from './held.js';
-import { isPlaceholder, isVariable } from './op-kinds.js';
 import { Origins } from './origins.js';
-import { Probe, type ProgramState } from './probe.js';
-import { capturesOf, tracedArguments } from './traced.js';
 
 /** Longer feeds are not written out for editing. */
 const MAX_FEED_TEXT_ELEMENTS = 400;
+
+const ROLES = new Map([
+  ['then_branch', 'true branch'],
+  ['else_branch', 'false branch'],
+  ['cond', 'condition'],
+]);
 
 function feedText(item: NestedList, isWide: boolean): string {
   if (Array.isArray(item)) return `[${item.map((each) => feedText(each, isWide)).join(', ')}]`;
@@ -27,119 +20,94 @@ function feedText(item: NestedList, isWide: boolean): string {
   return String(typeof item === 'number' && !isWide ? shortestFloat32(item) : item);
 }
 
-export class GraphSubject implements ProgramState {
+export class GraphSubject extends WatchedGraph {
   readonly origins: Origins;
-  readonly probe: Probe;
-  lastFetched: GraphTensor | undefined;
-  /** The one that ran last or, once that has closed, what its variables held. */
-  #session: Session | Map<Operation, NDArray | undefined> = new Map();
-  readonly #programFeeds = new Map<GraphTensor, Held>();
-  readonly #editedFeeds = new Map<GraphTensor, NDArray>();
+  /** The name of the last tensor that the program fetched. */
+  lastFetched: string | undefined;
 
   constructor(
     readonly id: number,
-    readonly graph: Graph,
+    graph: Graph,
   ) {
+    super(graph);
     this.origins = new Origins(graph);
-    this.probe = new Probe(graph, this);
   }
 
-  /** False once the program has disposed of the graph. */
-  get isAlive(): boolean {
-    try {
-      return this.graph.version >= 0;
-    } catch {
-      return false;
+  get #outer(): GraphSubject | undefined {
+    return this.owner?.graph as GraphSubject | undefined;
+  }
+
+  /** Such as "true branch of 'cond'". */
+  get #part(): string {
+    return `${ROLES.get(this.role) ?? this.role} of '${this.owner?.node ?? ''}'`;
+  }
+
+  get #runWord(): string {
+    return this.graph.buildingFunction && !this.owner ? 'call' : 'run';
+  }
+
+  /** For the menu of graphs. */
+  get title(): string {
+    if (this.#outer) return `${this.#outer.title} › ${this.#part}`;
+    const kind = this.isNested ? 'Inner function' : this.graph.buildingFunction ? 'Function' : 'Graph';
+    return `${kind} ${this.id}`;
+  }
+
+  /** What holds for all its values. */
+  get caveat(): string {
+    if (!this.graph.buildingFunction || this.runs < 2) return '';
+    return `This ran ${this.runs} times. Values are from its last ${this.#runWord}.`;
+  }
+
+  lineOf(node: string): number | undefined {
+    return this.origins.lines[this.graph.getOperations().findIndex(({ name }) => name === node)];
+  }
+
+  /** Where its current run stands, from the inside out. A function that was copied into another is not `running`. */
+  moment(running: GraphSubject | undefined): string[] {
+    const { owner } = this;
+    if (owner) {
+      const place =
+        this.role === 'body' ? `iteration ${owner.iteration} of '${owner.node}'` : `the ${this.#part}`;
+      return [place, ...(this.#outer?.moment(running) ?? [])];
     }
+    return this === running || !this.graph.buildingFunction
+      ? [`${this.#runWord} ${this.runs} of ${this.title}`]
+      : [];
   }
 
-  ran(
-    session: Session,
-    fetches: readonly GraphTensor[],
-    feeds: readonly (readonly [GraphTensor, Tensor])[],
-  ): void {
-    this.lastFetched = fetches.at(-1) ?? this.lastFetched;
-    this.#session = session;
-    this.probe.forgetDraws();
-    // A placeholder keeps its last value, but any other tensor goes back to being computed.
-    for (const [tensor, held] of this.#programFeeds) {
-      if (isPlaceholder(tensor.op)) continue;
-      held.release();
-      this.#programFeeds.delete(tensor);
-    }
-    for (const [tensor, value] of feeds) {
-      this.#programFeeds.get(tensor)?.release();
-      this.#programFeeds.set(tensor, new Held(value));
-    }
+  /** What the user must be told of a value. Nothing, if it is the program's own. */
+  caveatFor(provenance: Provenance): string {
+    if (provenance.kind === 'program') return '';
+    if (provenance.kind === 'edited') return 'This is your edited feed. The program did not use it.';
+    if (provenance.kind === 'earlier')
+      return `From ${this.#runWord} ${provenance.run} of ${this.runs}. The later ones did not need it.`;
+    const { isEdited, isDrawn, isAssigned } = provenance;
+    return [
+      isEdited
+        ? 'Computed anew from your edited feed.'
+        : 'Computed anew for the inspector: no value was kept from a run of the program.',
+      isDrawn && 'It depends on a new random sample.',
+      isAssigned && 'Its assignment ran on a copy of the variable.',
+    ]
+      .filter(Boolean)
+      .join(' ');
   }
 
-  /** A function's placeholders are fed with the arguments that it is traced for. */
-  keepArguments(): void {
-    for (const [parameter, value] of tracedArguments(this.graph))
-      if (!this.#programFeeds.has(parameter)) this.#programFeeds.set(parameter, new Held(value));
-  }
-
-  closing(session: Session): void {
-    if (session !== this.#session || !this.isAlive) return;
-    const variables = this.graph.getOperations().filter(isVariable);
-    this.#session = new Map(variables.map((op) => [op, this.variable(op)]));
-  }
-
-  variable(op: Operation): NDArray | undefined {
-    if (this.#session instanceof Map) return this.#session.get(op);
-    try {
-      return this.#session.run(op.outputs[0] as GraphTensor);
-    } catch (error) {
-      if (error instanceof FailedPreconditionError) return undefined;
-      throw error;
-    }
-  }
-
-  feed(tensor: GraphTensor): NDArray | undefined {
-    return (
-      this.#editedFeeds.get(tensor) ??
-      this.#programFeeds.get(tensor)?.numpy() ??
-      (isPlaceholder(tensor.op) ? capturesOf(this.graph).get(tensor)?.value() : undefined)
-    );
-  }
-
-  /** Null goes back to what the program fed. A value that does not fit changes nothing. */
-  editFeed(name: string, value: Typed | NDArray | null): void {
-    const placeholder = this.graph.getTensorByName(name);
-    if (value === null) {
-      this.#editedFeeds.delete(placeholder);
-    } else {
-      const array = within(null, () => tidy(() => convert(value, { dtype: placeholder.dtype }).numpy()));
-      if (!areCompatible(placeholder.shape, array.shape)) {
-        throw new Error(
-          `This value has shape ${shapeText(array.shape)}, but '${name}' takes ${shapeText(placeholder.shape)}.`,
-        );
-      }
-      this.#editedFeeds.set(placeholder, array);
-    }
-    this.probe.forgetDraws();
-  }
-
-  feeds(): Feed[] {
-    const captures = capturesOf(this.graph);
-    const placeholders = this.graph
-      .getOperations()
-      .filter((op) => isPlaceholder(op) && !captures.has(op.outputs[0] as GraphTensor));
-    return placeholders.flatMap((op) =>
-      op.outputs.map((tensor): Feed => {
-        const value = this.#programFeeds.get(tensor)?.numpy();
-        const isShort = value && value.size <= MAX_FEED_TEXT_ELEMENTS;
-        return {
-          name: tensor.name,
-          takes: `${tensor.dtype} ${shapeText(tensor.shape)}`,
-          text: isShort ? feedText(value.tolist(), !(value.data instanceof Float32Array)) : '',
-          fallback: value
-            ? `as the program fed it, with shape ${shapeText(value.shape)}`
-            : op.inputs.length
-              ? 'its default'
-              : null,
-        };
-      }),
-    );
+  describeFeeds(): Feed[] {
+    return this.feeds().map(({ tensor, value }): Feed => {
+      const shape = value?.shape as number[] | undefined;
+      const short = shape && elementCount(shape) <= MAX_FEED_TEXT_ELEMENTS ? value?.numpy() : undefined;
+      return {
+        name: tensor.name,
+        takes: `${tensor.dtype} ${shapeText(tensor.shape)}`,
+        text: short ? feedText(short.tolist(), !(short.data instanceof Float32Array)) : '',
+        fallback: shape
+          ? `as the program fed it, with shape ${shapeText(shape)}`
+          : tensor.op.inputs.length
+            ? 'its default'
+            : null,
+      };
+    });
   }
 }

@@ -1,5 +1,5 @@
 // What a program probably meant, where JavaScript's own error says only that a name is missing.
-import { didYouMean, nearest } from '../../../js/base/describe.js';
+import { didYouMean, nearest } from '../../../js/inspect/portable.js';
 import type { ApiListing } from '../protocol.js';
 
 const PYTHON_WORDS = new Map([

@@ -1,8 +1,6 @@
 // Lists the library's names for the editor's completion.
 import type { ApiListing, ApiMember } from '../protocol.js';
 import * as tf from '../../../js/index.js';
-import { NDArray } from '../../../js/tensor/ndarray.js';
-import { Variable } from '../../../js/runtime/variable.js';
 
 function member(name: string, value: unknown): ApiMember {
   if (typeof value !== 'function')
@@ -14,9 +12,9 @@ function member(name: string, value: unknown): ApiMember {
 /** JavaScript has no types to go by, so after any other dot the commonest classes' members are offered. */
 function methods(): ApiMember[] {
   const classes = [
-    Variable,
-    Object.getPrototypeOf(Variable),
-    NDArray,
+    tf.Variable,
+    { prototype: Object.getPrototypeOf(tf.Variable.prototype) as object },
+    tf.NDArray,
     tf.Graph,
     tf.compat.v1.Session,
     tf.GradientTape,
@@ -24,7 +22,8 @@ function methods(): ApiMember[] {
   const names = (classes as { prototype: object }[]).flatMap(({ prototype }) =>
     Object.getOwnPropertyNames(prototype),
   );
-  const internal = /^(constructor|pointer|writablePointer|outermost|lastOperation|noteRead|text|\w+At)$/;
+  const internal =
+    /^(constructor|pointer|pin|unpin|fork|writablePointer|outermost|lastOperation|noteRead|text|\w+At)$/;
   return [...new Set(['name', 'dtype', 'shape', 'op', 'numpy', ...names])]
     .filter((name) => !internal.test(name))
     .map((name) => ({ name, kind: 'method' }));

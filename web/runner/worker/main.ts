@@ -1,6 +1,6 @@
 // The worker: it runs one program, and then answers the page's questions about it.
-import { watching } from '../../../js/runtime/observer.js';
 import * as tf from '../../../js/index.js';
+import { unwatched, watch } from '../../../js/inspect/index.js';
 import { NAMING_HOOK, type FromWorker, type ToWorker } from '../protocol.js';
 import type { PreparedProgram } from '../source.js';
 import { hintFor } from './hints.js';
@@ -81,7 +81,7 @@ async function run(program: PreparedProgram, files: File[]): Promise<void> {
   traceProgram(url);
   output.replaceConsole();
   tf.summary.listen((summary) => summaries.add(summary));
-  watching.observer = recorder;
+  watch(recorder);
   const start = performance.now();
   drawAfter = start + DRAW_MS;
   await import(url).catch(report);
@@ -94,9 +94,7 @@ async function run(program: PreparedProgram, files: File[]): Promise<void> {
 
 async function answer({ id, question, args }: ToWorker & { kind: 'question' }): Promise<void> {
   try {
-    const result = recorder.unobserved(
-      () => Reflect.apply(reporter[question].bind(reporter), null, args) as unknown,
-    );
+    const result = unwatched(() => Reflect.apply(reporter[question].bind(reporter), null, args) as unknown);
     post({ kind: 'answer', id, result: result instanceof Promise ? await result : result });
   } catch (error) {
     post({ kind: 'answer', id, refusal: (error as Error).message });

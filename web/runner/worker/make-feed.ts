@@ -1,9 +1,13 @@
 // Values for a placeholder from a file, a picture or chance. This runs in the program's worker.
-import { isFloat } from '../../../js/base/dtypes.js';
-import { NDArray } from '../../../js/tensor/ndarray.js';
-import type { GraphTensor } from '../../../js/runtime/operation.js';
-import { elementCount, shapeText, type PartialShape, type Shape } from '../../../js/base/shape.js';
-import { fitTo, loadFeed } from '../../../js/models/feeds.js';
+import { NDArray, type GraphTensor } from '../../../js/index.js';
+import { fitTo, loadFeed } from '../../../js/inspect/index.js';
+import {
+  elementCount,
+  isFloat,
+  shapeText,
+  type PartialShape,
+  type Shape,
+} from '../../../js/inspect/portable.js';
 import { kindOfFeed, type FeedSource, type Range } from '../../model/feed-source.js';
 
 /** Where the model leaves the size open, a photo is shrunk to this so that its activations fit in memory. */

@@ -1,5 +1,5 @@
 // Where each of a graph's nodes came from: its line, and why it did not get the name that it asked for.
-import type { Graph } from '../../../js/runtime/graph.js';
+import type { Graph } from '../../../js/index.js';
 import { currentLine } from './trace.js';
 
 export class Origins {
@@ -18,6 +18,15 @@ export class Origins {
     if (lines.length === graph.version) return;
     const line = currentLine();
     while (lines.length < graph.version) lines.push(line);
+  }
+
+  /** Credits the nodes that were just copied from a function into `scope` to the lines that made them there. */
+  inlined(callee: Origins, scope: string): void {
+    const lineByName = new Map(
+      callee.graph.getOperations().map(({ name }, i) => [scope + name, callee.lines[i]]),
+    );
+    for (const { name } of this.graph.getOperations().slice(this.lines.length))
+      this.lines.push(lineByName.get(name) ?? currentLine());
   }
 
   /** Why the node was renamed, or else why the innermost renamed scope around it was. */
@@ -39,7 +48,7 @@ export class Origins {
     if (wanted === name) return;
     const holder = this.#takenOn.get(wanted.toLowerCase());
     const where = holder?.line ? ` on line ${holder.line}` : '';
-    const why = holder && holder.name !== wanted ? ', and case does not count' : '';
+    const why = holder && holder.name !== wanted ? ', ignoring letter case' : '';
     this.#notes.set(name, `asked for \`${asked}\`; \`${holder?.name ?? wanted}\` was taken${where}${why}`);
   }
 }

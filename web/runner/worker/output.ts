@@ -1,10 +1,11 @@
 // The program's console. A few lines go to the page at once, since an endless loop may follow them. A flood goes in
 // batches, of which only the ends are kept.
 import { formatWithOptions } from 'node-inspect-extracted';
-import { INSPECT } from '../../../js/tensor/ndarray.js';
-import { isPlainObject } from '../../../js/base/nest.js';
+import { isPlainObject } from '../../../js/inspect/portable.js';
 import type { Level, OutputLine, Printed } from '../protocol.js';
 import { later } from './later.js';
+
+const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 
 const BURST_LINES = 200;
 const BATCH_LINES = 100;

@@ -1,62 +1,51 @@
 // Puts what the recorder saw into plain data for the page, and answers the page's questions.
-import { Composite } from '../../../js/tensor/composite.js';
-import { describe, didYouMean, nearest } from '../../../js/base/describe.js';
-import { isFloat } from '../../../js/base/dtypes.js';
-import { NDArray } from '../../../js/tensor/ndarray.js';
-import { GraphTensor, Operation } from '../../../js/runtime/operation.js';
-import { shapeText } from '../../../js/base/shape.js';
-import { GraphVariable } from '../../../js/runtime/variable.js';
-import { encodeGraph } from '../../../js/io/graph/export-graph.js';
-import { saveCsv, saveNpy, type FileBytes } from '../../../js/io/tensor-files.js';
-import { RaggedTensorValue } from '../../../js/ops/composite/ragged-tensor.js';
-import { SparseValue } from '../../../js/ops/composite/sparse-tensor.js';
+import * as tf from '../../../js/index.js';
+import {
+  isComposite,
+  isEagerValue,
+  isFetchedValue,
+  profile,
+  searchForNaN,
+  unwatched,
+} from '../../../js/inspect/index.js';
+import { describe, didYouMean, isAssignment, nearest, shapeText } from '../../../js/inspect/portable.js';
 import { describeGraph, kindOf, type NodeDescription } from '../../model/graph.js';
-import { failure, read, type DenseValue, type Reading } from '../../model/value.js';
+import { read, whyNoValue, type DenseValue } from '../../model/value.js';
 import type { FeedSource } from '../../model/feed-source.js';
 import { makeFeed } from './make-feed.js';
 import type { Typed } from '../literal.js';
-import { EAGER, type Drawing, type Place, type Printed, type Profile, type Questions } from '../protocol.js';
-import { MAX_PASSES, type Output } from './eager-record.js';
-import { firstNaN, holdsNaN } from './first-nan.js';
+import { EAGER } from '../protocol.js';
+import type { Drawing, NaNReport, Place, Printed, Profile, Questions, Shown } from '../protocol.js';
+import { MAX_PASSES, nameOf, type Output } from './eager-record.js';
+import { reportSearched } from './first-nan.js';
 import type { GraphSubject } from './graph-subject.js';
-import { isAssignment, isRandom, isVariable } from './op-kinds.js';
-import { Lacking } from './probe.js';
-import { profile } from './profile.js';
-import { isEagerValue, type Recorder } from './recorder.js';
-import { capturesOf, kindOfGraph } from './traced.js';
+import type { Recorder } from './recorder.js';
 
-const nameOf = ({ node, index }: Output): string => `${node.name}:${index}`;
-
-const noteOn = (op: Operation): string | undefined =>
-  isAssignment(op)
-    ? 'Looking does not run this assignment: the value is what the variable holds now'
-    : isRandom(op)
-      ? 'The value is a fresh draw, and need not be one that the program got'
-      : undefined;
+type FileBytes = Uint8Array<ArrayBuffer>;
 
 function describeSubject(subject: GraphSubject): Drawing {
-  const { graph, origins, id } = subject;
-  const description = describeGraph(graph);
+  const { graph, origins, id, title, caveat } = subject;
+  const { nodes } = describeGraph(graph);
   const operations = graph.getOperations();
-  description.nodes.forEach((node, i) => {
+  const captures = subject.captures();
+  operations.forEach((op, i) => {
+    const node = nodes[i] as NodeDescription;
     node.line = origins.lines[i];
-    const notes = [origins.noteOn(node.name), noteOn(operations[i] as Operation)];
-    node.note = notes.filter(Boolean).join('. ') || undefined;
+    node.note = origins.noteOn(node.name);
+    // Its value is what it left in the variable.
+    if (isAssignment(op) && !op.outputs.length)
+      node.outputs = op.inputs.slice(0, 1).map(({ dtype, shape }) => ({ dtype, shape }));
+    const kind = captures.get(op);
+    if (!kind) return;
+    const when = kind === 'variable' && subject.runs ? '. Its value is from before the latest call' : '';
+    node.note = `The function captures this ${kind} from outside${when}`;
+    if (kind !== 'tensor') node.kind = kind;
   });
-  for (const [{ op }, { isVariable }] of capturesOf(graph)) {
-    const kind = isVariable ? 'variable' : 'constant';
-    const note = `The function takes this ${kind} from outside`;
-    Object.assign(description.nodes[operations.indexOf(op)] ?? {}, { kind, note });
-  }
-  const last = operations.findLast((op) => op.outputs.length && !isAssignment(op) && !isVariable(op));
-  return {
-    id,
-    title: `${kindOfGraph(graph)} ${id}`,
-    graph: description,
-    feeds: subject.feeds(),
-    highlight: (subject.lastFetched ?? last?.outputs[0])?.name,
-    caveat: '',
-  };
+  const last = operations.findLast(
+    (op) => op.outputs.length && !isAssignment(op) && kindOf(op.type) !== 'variable',
+  );
+  const highlight = subject.lastFetched ?? last?.outputs[0]?.name;
+  return { id, title, graph: { nodes }, feeds: subject.describeFeeds(), highlight, caveat };
 }
 
 export class Reporter implements Questions {
@@ -97,17 +86,21 @@ export class Reporter implements Questions {
     recorder.hasChanged = false;
     const drawings = [this.#describeEager()];
     for (const subject of recorder.graphs.values()) {
-      if (subject.isAlive) drawings.push(recorder.unobserved(() => describeSubject(subject)));
+      if (subject.isAlive) drawings.push(unwatched(() => describeSubject(subject)));
     }
     const rank = ({ id }: Drawing): number => Number(id !== (recorder.latest?.id ?? EAGER));
     return drawings.filter(({ graph }) => graph.nodes.length).sort((a, b) => rank(a) - rank(b));
   }
 
   #placeInGraph(value: unknown): Place | undefined {
-    const element: unknown = value instanceof Composite ? Reflect.get(value, 'values') : value;
-    if (!(element instanceof GraphTensor || element instanceof GraphVariable || element instanceof Operation))
+    const element: unknown = isComposite(value) ? Reflect.get(value, 'values') : value;
+    if (!(
+      element instanceof tf.GraphTensor ||
+      element instanceof tf.Operation ||
+      element instanceof tf.Variable
+    ))
       return;
-    const subject = this.recorder.graphs.get(element.graph);
+    const subject = 'graph' in element ? this.recorder.graphs.get(element.graph as tf.Graph) : undefined;
     return subject && { drawing: subject.id, name: element.name };
   }
 
@@ -118,7 +111,7 @@ export class Reporter implements Questions {
       if (output) this.recorder.eager.notice(output);
       return { value: read(value), place: output && { drawing: EAGER, name: nameOf(output) } };
     }
-    if (value instanceof NDArray || value instanceof SparseValue || value instanceof RaggedTensorValue) {
+    if (isFetchedValue(value)) {
       // The line may wait in a batch, and the program may change the array meanwhile.
       return { value: structuredClone(read(value)) };
     }
@@ -140,22 +133,21 @@ export class Reporter implements Questions {
     throw new Error(`the program made no tensor named ${describe(name)}.${hint}`);
   }
 
-  read(drawing: number, name: string): Reading {
+  read(drawing: number, name: string): Shown {
     try {
-      if (drawing === EAGER) return read(this.recorder.eager.value(this.#eagerOutput(name)));
-      const { graph, probe } = this.#subject(drawing);
-      return read(probe.values([graph.getTensorByName(name)])[0]);
+      if (drawing === EAGER)
+        return { value: read(this.recorder.eager.value(this.#eagerOutput(name))), caveat: '' };
+      const subject = this.#subject(drawing);
+      const { value, provenance } = subject.read(name);
+      return { value: read(value), caveat: subject.caveatFor(provenance) };
     } catch (error) {
-      if (!(error instanceof Lacking)) return failure(error);
-      const { op, message } = error;
-      return { kind: 'none', reason: isVariable(op) ? 'uninitialised' : 'unfed', message, node: op.name };
+      const value = whyNoValue(error, () => "Give it a value under Feeds, or in sess.run's feedDict.");
+      return { value, caveat: '' };
     }
   }
 
   lookUp(drawing: number, name: string): string {
-    return drawing === EAGER
-      ? nameOf(this.#eagerOutput(name))
-      : this.#subject(drawing).graph.getTensorByName(name).name;
+    return drawing === EAGER ? nameOf(this.#eagerOutput(name)) : this.#subject(drawing).lookUp(name);
   }
 
   editFeed(drawing: number, name: string, value: Typed | null): void {
@@ -170,27 +162,29 @@ export class Reporter implements Questions {
   }
 
   encodeTensor({ dtype, shape, data }: DenseValue, format: 'npy' | 'csv'): Promise<FileBytes> {
-    return (format === 'npy' ? saveNpy : saveCsv)(new NDArray(dtype, shape, data));
+    return (format === 'npy' ? tf.io.saveNpy : tf.io.saveCsv)(new tf.NDArray(dtype, shape, data));
   }
 
   encodeGraph(drawing: number): FileBytes {
-    return encodeGraph(this.#subject(drawing).graph);
+    return tf.io.encodeGraph(this.#subject(drawing).graph);
   }
 
   profile(drawing: number, node: string | undefined): Profile {
     return profile(this.#subject(drawing), node);
   }
 
-  firstNaN(drawing: number): ReturnType<Questions['firstNaN']> {
-    if (drawing !== EAGER) return firstNaN(this.#subject(drawing));
-    // A variable's node shows its latest value, so a NaN in it came from a later node, if from any.
-    const floats = this.#eagerOutputs().filter(({ dtype }) => isFloat(dtype));
-    const isStored = ({ node }: Output): number => Number(kindOf(node.type) === 'variable');
-    let unchecked = 0;
-    for (const output of floats.sort((a, b) => isStored(a) - isStored(b))) {
-      if (!output.parts.length) unchecked++;
-      if (output.parts.some((part) => holdsNaN(part.numpy()))) return { name: nameOf(output), unchecked };
-    }
-    return { name: undefined, unchecked };
+  firstNaN(drawing: number): NaNReport {
+    const subject = drawing === EAGER ? undefined : this.#subject(drawing);
+    const caught = subject?.hasEdits ? undefined : this.recorder.firstNaN.report();
+    if (caught) return caught;
+    const { nan, unchecked } = subject ? searchForNaN(subject) : { nan: undefined, unchecked: 0 };
+    const rest = unchecked ? ` ${unchecked} float tensor(s) have no value to check.` : '';
+    if (!nan)
+      return { text: `No NaN in any value${subject?.hasEdits ? ', with your edited feeds' : ''}.${rest}` };
+    const report = reportSearched(nan);
+    const source = subject?.hasEdits
+      ? 'from your edited feeds'
+      : 'for the inspector: the program itself made no NaN';
+    return { ...report, text: `${report.text} It was computed anew ${source}.${rest}`, isAnew: true };
   }
 }

@@ -1,5 +1,5 @@
 // Gathers a program's summaries, and passes them on no faster than a page can draw them.
-import type { Summary } from '../../../js/ops/summary.js';
+import type { Summary } from '../../../js/inspect/portable.js';
 import { MAX_SUMMARIES, type Point, type SummaryUpdate } from '../../model/summaries.js';
 import { later } from './later.js';
 

@@ -3,8 +3,8 @@ let programUrl = '';
 
 export function traceProgram(url: string): void {
   programUrl = url;
-  // The library's frames lie above the program's, and composites nest deeply.
-  Error.stackTraceLimit = 40;
+  // The library's frames lie above the program's, and composites, branches and loops nest deeply.
+  Error.stackTraceLimit = 200;
 }
 
 /** The program's frames as `line:column`, innermost first. */

@@ -1,6 +1,10 @@
 // Single elements as text, and what can be said of them all.
-import { shortestFloat32 } from '../../../js/io/common/float-digits.js';
+import { shortestFloat32 } from '../../../js/inspect/portable.js';
 import type { TensorValue } from '../../model/value.js';
+
+/** Unlike `instanceof`, it also knows the arrays of another realm, such as an iframe's. */
+const isArrayOf = (type: 'Float32Array' | 'Float64Array', data: object): boolean =>
+  Reflect.get(data, Symbol.toStringTag) === type;
 
 /** Exact: reading the text back as the value's dtype gives the same element. */
 export function elementText({ dtype, data }: TensorValue, index: number): string {
@@ -8,7 +12,7 @@ export function elementText({ dtype, data }: TensorValue, index: number): string
   if (typeof element === 'string') return JSON.stringify(element);
   if (dtype === 'bool') return String(Boolean(element));
   if (Object.is(element, -0)) return '-0';
-  return String(data instanceof Float32Array ? shortestFloat32(element as number) : element).replace(
+  return String(isArrayOf('Float32Array', data) ? shortestFloat32(element as number) : element).replace(
     'Infinity',
     'Inf',
   );
@@ -41,7 +45,7 @@ export function statisticsOf(data: Numbers): Statistics {
   let min: number | bigint = Infinity;
   let max: number | bigint = -Infinity;
   // A power of two scales exactly, and keeps a sum of the largest float64s finite.
-  const scale = data instanceof Float64Array ? 2 ** -32 : 1;
+  const scale = isArrayOf('Float64Array', data) ? 2 ** -32 : 1;
   for (let i = 0; i < data.length; i++) {
     const element = data[i] as number | bigint;
     const number = Number(element);
