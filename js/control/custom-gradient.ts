@@ -97,7 +97,9 @@ export function customGradient<A extends unknown[], R extends Nest<TensorLike>>(
     const args = mapNest(given, (leaf) =>
       leaf instanceof Operand || isData(leaf) ? asResult('customGradient', leaf) : leaf,
     ) as A;
-    const [pair, read] = variablesReadBy((): unknown => callUser(f.bind(this), ...args));
+    const [pair, read] = variablesReadBy((): unknown =>
+      callUser(runBody<A, unknown>, 'customGradient', f.bind(this), ...args),
+    );
     if (!Array.isArray(pair) || typeof pair[1] !== 'function')
       throw new InvalidArgumentError(
         `customGradient: the function must return [result, (dy) => gradient], not ${describe(pair)}`,

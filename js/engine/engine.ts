@@ -61,12 +61,12 @@ export const interruption: unknown[] = [];
 
 function lastError(code: number): unknown {
   const Class = ERROR_CLASSES[code] ?? errors.OpError;
-  const isKernelFailure = Class === errors.InvalidArgumentError && engine.errorWasRunning();
   const error = new Class(readText(engine.errorProblem()), {
     reason: (readText(engine.errorReason()) || undefined) as Reason | undefined,
     node: readText(engine.errorNode()) || undefined,
     opType: readText(engine.errorOpType()) || undefined,
-    pythonClass: isKernelFailure ? 'InvalidArgumentError' : undefined,
+    // What fails as it runs has the same class in Python.
+    pythonClass: engine.errorWasRunning() ? (Class.name as `${string}Error`) : undefined,
   });
   const place = readText(engine.errorPlace());
   return place ? blamed(place, error) : error;

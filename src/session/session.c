@@ -108,9 +108,10 @@ static bool check_feed(const Tensor *feed, const Tensor *value) {
   Shape shape = value->shape;
   if ((feed->dtype == value->dtype || feed->dtype == DT_UNKNOWN) && shape_merge(&shape, &feed->shape))
     return true;
-  return invalid("cannot feed a value that is %s %s to '%s:%d', which is %s %s", dtype_name(value->dtype),
-                 shape_text(&value->shape), feed->producer->call.name, feed->output_index,
-                 dtype_name(feed->dtype), shape_text(&feed->shape));
+  invalid("cannot feed a value that is %s %s to '%s:%d', which is %s %s", dtype_name(value->dtype),
+          shape_text(&value->shape), feed->producer->call.name, feed->output_index, dtype_name(feed->dtype),
+          shape_text(&feed->shape));
+  return error_blame(feed->producer->call.op->name, feed->producer->call.name, false);
 }
 
 static void release_if_dead(const Schedule *schedule, Tensor **slots, int slot, int step) {

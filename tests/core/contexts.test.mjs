@@ -133,3 +133,11 @@ test('reset is refused inside a callback, and changes nothing there', () => {
   assert.throws(() => tf.tidy(() => tf.reset()), /reset: call it outside/);
   assert.equal(tf.getCurrentNameScope(), 'outer');
 });
+
+test('a context that a custom gradient leaves open ends with its function', () => {
+  tf.customGradient((x) => {
+    tf.enter.nameScope('inner');
+    return [x, (dy) => dy];
+  })(tf.constant(1.5));
+  assert.equal(tf.getCurrentNameScope(), '');
+});
