@@ -5,7 +5,9 @@ import { context } from './context.js';
 import { convert, convertAlike } from './convert.js';
 import { describe } from '../base/describe.js';
 import { EagerTensor, isEager } from '../tensor/eager-tensor.js';
-import { checked, engine, setWord, takeResult, takeResults, type Pointer } from '../engine/engine.js';
+import { checked, engine, setWord, takeResult, takeResults, u8, type Pointer } from '../engine/engine.js';
+import { TENSOR } from '../engine/layout.js';
+import { borrow } from '../engine/transfer.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import { labelled } from '../tensor/keywords.js';
 import { watching } from './observer.js';
@@ -23,9 +25,14 @@ export function named<R>(
   return context.graph ? context.graph.nameScope(name ?? defaultName, body) : body(undefined);
 }
 
+/** An op such as Assign gives its variable, which an eager tensor must not be: it would change, and be parked with it. */
+function asSnapshot(pointer: Pointer): Pointer {
+  return u8(pointer + TENSOR.isVariable) ? checked(borrow(pointer, engine.viewTensor)) : pointer;
+}
+
 /** Wraps a reference that an engine call has left, in the current mode. */
 export function wrapResult(pointer: Pointer): Tensor {
-  if (!context.graph) return new EagerTensor(pointer);
+  if (!context.graph) return new EagerTensor(asSnapshot(pointer));
   engine.release(pointer);
   return context.graph.tensorAt(pointer);
 }

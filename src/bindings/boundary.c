@@ -16,15 +16,9 @@ static bool make_room(int count) {
   return !failed() && LIST_RESERVE(results, count);
 }
 
-// An op such as Assign gives its variable, which an eager tensor must not be: it would change, and be parked
-// with it.
-static Tensor *as_result(Tensor *output) {
-  return output->is_variable && !output->producer ? builder_own(tensor_view(output)) : output;
-}
-
 static void close_with(Outputs outputs) {
   if (make_room(outputs.count)) {
-    for (int i = 0; i < outputs.count; i++) LIST_APPEND(results, retain(as_result(output_at(outputs, i))));
+    for (int i = 0; i < outputs.count; i++) LIST_APPEND(results, retain(output_at(outputs, i)));
   }
   builder_close();
 }
