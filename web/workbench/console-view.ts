@@ -2,6 +2,7 @@
 import { failure } from '../model/value.js';
 import type { OutputLine, Printed, Problem } from '../runner/protocol.js';
 import { button, html } from '../ui/dom.js';
+import { ScrollKeeper } from './scroll-keeper.js';
 
 const HEAD_LINES = 200;
 const TAIL_LINES = 200;
@@ -23,21 +24,27 @@ export class ConsoleView {
   #hidden = 0;
   #tail: HTMLElement[] = [];
   readonly #gap = html('div', { class: 'line gap' });
-  #isScrollDue = false;
-  #clearedAt = 0;
-  #isFollowing = false;
+  readonly #scroll: ScrollKeeper;
+  #firstLineAt = 0;
   /** The large printed values, oldest first. */
   #kept: Printed[] = [];
 
   constructor(
     private readonly host: HTMLElement,
     private readonly actions: ConsoleActions,
-  ) {}
+  ) {
+    this.#scroll = new ScrollKeeper(host);
+  }
+
+  /** For another program, whose output is not read from the same place. */
+  reset(): void {
+    this.clear();
+    this.#scroll.forget();
+  }
 
   clear(): void {
+    this.#scroll.restart();
     this.host.replaceChildren();
-    this.#clearedAt = performance.now();
-    this.#isFollowing = false;
     this.#head = this.#hidden = 0;
     this.#tail = [];
     this.#kept = [];
@@ -65,23 +72,12 @@ export class ConsoleView {
     return html('div', { class: `line ${level}` }, ...pieces);
   }
 
-  /** Follows the end unless the user has scrolled away from it. Measures once a frame. */
-  #keepEndInView(): void {
-    if (this.#isScrollDue) return;
-    const { host } = this;
-    const wasAtEnd = !this.#isFollowing || host.scrollTop + host.clientHeight >= host.scrollHeight - 24;
-    this.#isFollowing = true;
-    this.#isScrollDue = true;
-    requestAnimationFrame(() => {
-      this.#isScrollDue = false;
-      if (wasAtEnd) host.scrollTop = host.scrollHeight;
-    });
-  }
-
   /** `skipped` lines came before these, and were never sent. */
   append(lines: readonly OutputLine[], skipped: number): void {
-    if (this.#head + lines.length > SHORT_LINES || performance.now() - this.#clearedAt > BRIEF_MS)
-      this.#keepEndInView();
+    if (!this.#head) this.#firstLineAt = performance.now();
+    if (this.#head + lines.length > SHORT_LINES || performance.now() - this.#firstLineAt > BRIEF_MS)
+      this.#scroll.follow();
+    else this.#scroll.keep();
     const drop = (count: number): void => {
       for (const row of this.#tail.splice(0, count)) {
         row.remove();
@@ -111,12 +107,12 @@ export class ConsoleView {
         button(`line ${line}`, () => this.actions.goTo(line), { class: 'where' }),
         ' ',
       );
+    this.#scroll.showEnd();
     this.host.append(row);
-    this.host.scrollTop = this.host.scrollHeight;
   }
 
   note(text: string): void {
-    this.#keepEndInView();
+    this.#scroll.follow();
     this.host.append(html('div', { class: 'line gap' }, text));
   }
 }

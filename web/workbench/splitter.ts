@@ -29,19 +29,25 @@ export function splitter(
     event.preventDefault();
     line.setPointerCapture(event.pointerId);
   };
+  /** How far across its parent a point is. */
+  function percentAt(x: number, y: number): number {
+    const box = (line.parentElement as HTMLElement).getBoundingClientRect();
+    return 100 * (orientation === 'vertical' ? (x - box.left) / box.width : (y - box.top) / box.height);
+  }
+  // Until it is moved, the line lies wherever the panes' content puts it.
+  function ownPercent(): number {
+    const { x, y } = line.getBoundingClientRect();
+    return percentAt(x, y);
+  }
+  line.onfocus = () => (line.ariaValueNow = ownPercent().toFixed(0));
   line.onpointermove = ({ pointerId, clientX, clientY }) => {
-    const box = line.parentElement?.getBoundingClientRect();
-    if (!box || !line.hasPointerCapture(pointerId)) return;
-    moveTo(
-      100 *
-        (orientation === 'vertical' ? (clientX - box.left) / box.width : (clientY - box.top) / box.height),
-    );
+    if (line.hasPointerCapture(pointerId)) moveTo(percentAt(clientX, clientY));
   };
   line.onkeydown = (event) => {
     const step = KEYS[event.key];
     if (!step) return;
     event.preventDefault();
-    moveTo(Number(line.ariaValueNow) + step);
+    moveTo(ownPercent() + step);
   };
   return line;
 }
