@@ -139,7 +139,7 @@ test('the lookup box finds tensors, explains names, and passes hints on', async 
   const { page, lookUp, valueOf, shows, graph, inspected, button } = await open(t, '#example=name-scopes');
   assert.deepEqual(await valueOf('outer/c_1:0'), [10, 20, 30]);
   assert.match(await page.locator('.origin-line').textContent(), /const b = /);
-  await graph.getByText(/asked for `?c`?; `?outer\/c`? was taken on line 10/).waitFor();
+  await graph.getByText(/asked for `?c`?; `?outer\/c`? was taken on line 9/).waitFor();
   await page.locator('.lookup input').fill('inner_1');
   const offered = await page.locator('datalist option').evaluateAll((all) => all.map((each) => each.value));
   assert.deepEqual(offered, ['outer/inner_1/c:0', 'outer/inner_1/sub:0']);

@@ -14,6 +14,7 @@ import { Decoration, EditorView, keymap, lineNumbers, type DecorationSet } from 
 import { classHighlighter } from '@lezer/highlight';
 import type { ApiListing, Problem } from '../runner/protocol.js';
 import { completeApi } from './completion.js';
+import { hangingIndent } from './hanging-indent.js';
 
 export interface EditorOptions {
   parent: HTMLElement;
@@ -67,6 +68,7 @@ export class Editor {
         ...historyKeymap,
       ]),
       EditorView.lineWrapping,
+      hangingIndent,
       EditorView.contentAttributes.of({ 'aria-label': 'Program', tabindex: '0' }),
       EditorView.updateListener.of(({ docChanged }) => {
         if (docChanged) onEdit();
