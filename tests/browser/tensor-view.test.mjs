@@ -126,6 +126,21 @@ scenario(
 );
 
 scenario(
+  'labels have the digits that tell close values apart',
+  (tf) => tf.constant([1000, 1000.125, 1000.5]),
+  async (page) => {
+    const firstBar = () => page.locator('.bars > div').first().getAttribute('aria-label');
+    await openTab(page, 'Heatmap');
+    assert.match(await page.locator('.legend').textContent(), /1000\.5/);
+    await openTab(page, 'Histogram');
+    assert.equal(await firstBar(), '1000 to 1000.063: 1 value');
+    assert.deepEqual(await page.locator('.ticks span').allTextContents(), ['1000', '1000.25', '1000.5']);
+    await show(page, (tf) => tf.constant([123456789, 123456868]));
+    assert.equal(await firstBar(), '123456789 to 123456790: 1 value');
+  },
+);
+
+scenario(
   'axes and slices are chosen, copied, and kept when the value changes',
   (tf) => tf.Variable(tf.reshape(tf.range(12), [2, 2, 3])),
   async (page) => {

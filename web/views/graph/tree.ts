@@ -7,6 +7,7 @@ import type { Item } from './hierarchy.js';
 /** As in graph.css. */
 const ROW_HEIGHT = 24;
 const SPARE_ROWS = 8;
+const KEPT_ENDING = 9;
 
 export interface TreeActions {
   isUnfolded(item: Item): boolean;
@@ -21,6 +22,14 @@ interface Row {
   level: number;
   position: number;
   siblings: number;
+}
+
+/** A name that does not fit loses its middle, because names often differ only at their ends. */
+function rowName({ host, id, label }: Item): HTMLElement {
+  const name = host && id.startsWith(`${host.id}/`) ? `${host.label}/${label}` : label;
+  const letters = Array.from(name);
+  const ending = letters.splice(-KEPT_ENDING).join('');
+  return html('code', {}, html('span', { class: 'start' }, letters.join('')), html('span', {}, ending));
 }
 
 export class ScopeTree {
@@ -80,11 +89,7 @@ export class ScopeTree {
       },
       twisty,
       html('span', { class: `swatch ${kindClass(item)}` }),
-      html(
-        'code',
-        {},
-        item.host && item.id.startsWith(`${item.host.id}/`) ? `${item.host.label}/${item.label}` : item.label,
-      ),
+      rowName(item),
       html(
         'span',
         { class: cost ? 'muted cost' : 'muted' },

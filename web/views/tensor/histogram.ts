@@ -1,6 +1,7 @@
 import { fill, html } from '../../ui/dom.js';
 import { counted, grouped } from '../../ui/text.js';
-import { rounded, type Numbers, type Statistics } from './elements.js';
+import type { Numbers, Statistics } from './elements.js';
+import { labelsBetween } from './range-labels.js';
 
 const MAX_BINS = 40;
 
@@ -21,11 +22,13 @@ export function histogram(data: Numbers, { min, max, finite }: Statistics): HTML
 
   // Halves keep the widest float64 range finite.
   const edge = (bin: number): number => 2 * (min / 2 + bin * (step / 2));
+  const tickText = labelsBetween(min, max, step);
+  const text = isWhole ? String : tickText;
   const tallest = Math.max(...counts);
   const readout = html('output');
   const bars = Array.from(counts, (count, bin) => {
     const [from, to] = [edge(bin), edge(bin + 1) - Number(isWhole)];
-    const label = `${rounded(from)}${from === to ? '' : ` to ${rounded(to)}`}: ${counted(count, 'value')}`;
+    const label = `${text(from)}${from === to ? '' : ` to ${text(to)}`}: ${counted(count, 'value')}`;
     const bar = html('div', { class: from + to < 0 ? 'negative' : undefined });
     bar.style.height = count ? `max(1px, ${(100 * count) / tallest}%)` : '0';
     const column = html('div', { role: 'img', 'aria-label': label }, bar);
@@ -33,7 +36,7 @@ export function histogram(data: Numbers, { min, max, finite }: Statistics): HTML
     return column;
   });
   const ticks = (bins > 1 ? [min, min / 2 + max / 2, max] : [min]).map((tick) =>
-    html('span', {}, rounded(tick)),
+    html('span', {}, tickText(tick)),
   );
   return html(
     'div',

@@ -2,7 +2,8 @@
 import type { DenseValue, TensorValue } from '../../model/value.js';
 import { html, type Child } from '../../ui/dom.js';
 import { cssColour, INFINITE, NAN, scaleOf, type Colour, type Scale } from './colours.js';
-import { elementText, rounded, type Statistics } from './elements.js';
+import { elementText, type Statistics } from './elements.js';
+import { labelsBetween } from './range-labels.js';
 import { ABSENT, hasChannels, type Plane } from './plane.js';
 import type { Picture } from './raster.js';
 
@@ -20,7 +21,8 @@ function ramp(scale: Scale): HTMLElement {
   const stops = [low, low / 2 + high / 2, high].map((value) => cssColour(scale.colour(value)));
   const bar = html('span', { class: 'ramp' });
   bar.style.background = `linear-gradient(to right, ${stops.join()})`;
-  return html('span', {}, rounded(low, 3), bar, rounded(high, 3));
+  const text = labelsBetween(low, high);
+  return html('span', {}, text(low), bar, text(high));
 }
 
 function* nonFinite({ data }: TensorValue, plane: Plane): Iterable<[number, number]> {
@@ -73,7 +75,7 @@ export function image(value: DenseValue, plane: Plane, { min, max }: Statistics)
     label: 'Image',
     plane,
     legend: [
-      `${['grey', '', 'RGB', 'RGBA'][channels - 1]}, from ${rounded(black, 3)} to ${rounded(white, 3)}`,
+      `${['grey', '', 'RGB', 'RGBA'][channels - 1]}, from ${[black, white].map(labelsBetween(black, white)).join(' to ')}`,
     ],
     keepsProportions: true,
     notable: [],
