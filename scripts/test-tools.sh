@@ -37,6 +37,7 @@ debian_packages() {
   clang) echo clang libclang-rt-dev ;;
   firefox) echo firefox-esr ;;
   webkit) echo webkit2gtk-driver xvfb xauth ;;
+  rsvg-convert) echo librsvg2-bin ;;
   newest-node) ;;
   *) echo "$1" ;;
   esac
@@ -70,6 +71,7 @@ install_from_conda() {
   case $1 in
   clang) link_from_conda clang clang clang clang compiler-rt ;;
   firefox) link_from_conda firefox firefox firefox firefox gtk3 alsa-lib dbus xorg-libxtst ;;
+  rsvg-convert) link_from_conda rsvg-convert rsvg-convert librsvg librsvg ;;
   newest-node) link_from_conda newest-node node node-26 nodejs=26 ;;
   esac
 }
