@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import * as tf from 'tensorscope';
+import { EXTRA_OPS } from '../scripts/reference/core-entry.mjs';
 import { readEntries } from '../scripts/reference/entries.mjs';
-import { runExample } from '../scripts/reference/examples.mjs';
+import { printedBy, runExample } from '../scripts/reference/examples.mjs';
 
 const entries = readEntries();
 const members = entries.flatMap((entry) =>
@@ -23,21 +25,55 @@ test('an entry has the keywords, types, defaults and other names of its function
   assert.deepEqual(call.parameters[1], { name: 'axis?', type: 'TensorLike', fallback: '0' });
 });
 
-test('every example runs', async () => {
+test('a class lists its own members, and names the classes that it has the rest from', () => {
+  const { members, bases } = entries.find(({ name }) => name === 'tf.EagerTensor');
+  assert.ok(bases.includes('tf.Tensor'));
+  assert.ok(!members.some(({ name }) => name === 'add'));
+  assert.ok(entries.find(({ name }) => name === 'tf.Tensor').members.some(({ name }) => name === 'add'));
+});
+
+test('what the core entry lacks is known', async (t) => {
+  const core = await import('tensorscope/core').catch(() => undefined);
+  if (!core) return t.skip('this build has no core entry');
+  const has = (name) => name.split('.').reduce((holder, key) => holder?.[key], { tf: core }) !== undefined;
+  const wrong = entries.filter(({ name, aliases, isInCore }) => [name, ...aliases].some(has) !== isInCore);
+  assert.deepEqual(placesOf(wrong), []);
+  assert.deepEqual(
+    Object.keys(tf.rawOps).filter((type) => type in core.rawOps === EXTRA_OPS.has(type)),
+    [],
+  );
+});
+
+test('every example prints the same when it is run as the page shows it, in another order', async () => {
   const examples = new Map(
     [...entries, ...members].flatMap(({ name, examples }) => examples.map((code) => [code, name])),
   );
   assert.ok(examples.size > 200, `only ${examples.size} examples were found`);
-  const failures = [];
-  for (const [code, name] of examples)
-    await runExample(code).catch((error) => failures.push(`${name}: ${error}`));
+  const [shown, failures] = [[], []];
+  for (const [code, name] of examples) {
+    await runExample(code).then(
+      (result) => shown.unshift({ name, ...result }),
+      (error) => failures.push(`${name}: ${error}`),
+    );
+  }
+  for (const { name, program, output } of shown) {
+    const printed = await printedBy(program);
+    if (printed !== output) failures.push(`${name} printed ${printed}, and before that ${output}`);
+  }
   assert.deepEqual(failures, []);
 });
 
-test('an example gives what it prints and its last value, or fails', async () => {
-  assert.equal(
-    (await runExample('tf.print(1);\ntf.add(1, 2); // three')).output,
-    '1\ntf.Tensor(3, shape=(), dtype=int32)',
-  );
+test('an example becomes a program that logs its results, and is seeded only if it must be', async () => {
+  assert.deepEqual(await runExample('tf.add(0, 1);\ntf.print(1); // 1\ntf.add(1, 2); // three'), {
+    program: 'tf.add(0, 1);\ntf.print(1); // 1\nconsole.log(tf.add(1, 2)); // three',
+    output: '1\ntf.Tensor(3, shape=(), dtype=int32)',
+  });
+  assert.deepEqual(await runExample('Promise.resolve(1); // 1\nconst { a } = await { a: 2 };'), {
+    program:
+      'console.log(await Promise.resolve(1)); // 1\nconst { a } = await { a: 2 };\nconsole.log({ a });',
+    output: '1\n{ a: 2 }',
+  });
+  for (const random of ['tf.random.shuffle([1, 1]);', 'tf.function(() => tf.random.normal([]))();'])
+    assert.match((await runExample(random)).program, /^tf.random.setSeed\(1\);\n/);
   await assert.rejects(runExample('tf.add([1, 2], [1, 2, 3]);'));
 });

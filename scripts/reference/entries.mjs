@@ -2,17 +2,20 @@
 import { fileURLToPath } from 'node:url';
 import * as tf from 'tensorscope';
 import ts from 'typescript';
+import { CORE_FILES } from './core-entry.mjs';
 
 const pathOf = (file) => fileURLToPath(new URL(`../../${file}`, import.meta.url));
 const { config } = ts.readConfigFile(pathOf('tsconfig.json'), ts.sys.readFile);
 const { options } = ts.parseJsonConfigFileContent(config, ts.sys, pathOf(''));
-const program = ts.createProgram([pathOf('js/index.ts')], options);
+const program = ts.createProgram([pathOf('js/index.ts'), pathOf('js/core.ts')], options);
 const checker = program.getTypeChecker();
 
 /** JavaScript's own protocols, which need no explaining. */
 const PROTOCOLS = /^(#|__@|(toString|valueOf|toJSON|constructor)$)/;
 
 const tagsOf = (symbol, name) => symbol.getJsDocTags(checker).filter((tag) => tag.name === name);
+const fileOf = (node) => node.getSourceFile().fileName.replace(pathOf(''), '');
+const textOf = (symbol) => ts.displayPartsToString(symbol.getDocumentationComment(checker));
 const isInternal = (symbol) => tagsOf(symbol, 'internal').length > 0;
 
 function typeText(type) {
@@ -66,6 +69,23 @@ function declaredParameters(signature) {
   });
 }
 
+/** The keys of a last parameter whose type is one of the library's own `…Options`, `…Config` or `…Args`. */
+function optionsOf(signature) {
+  const last = signature.parameters.at(-1);
+  const type = last && checker.getNonNullableType(checker.getTypeOfSymbol(last));
+  const named = type?.aliasSymbol ?? type?.symbol;
+  if (!/(Options|Config|Args)$/.test(named?.name) || !fileOf(named.declarations[0]).startsWith('js/'))
+    return [];
+  return type
+    .getProperties()
+    .filter((key) => !isInternal(key))
+    .map((key) => ({
+      name: key.name + (key.flags & ts.SymbolFlags.Optional ? '?' : ''),
+      type: typeText(checker.getTypeOfSymbol(key)),
+      text: textOf(key),
+    }));
+}
+
 /** `live` is the value at run time, whose `signature` has the keywords' real names. */
 function callOf(symbol, type, live) {
   const [typed] = [...type.getCallSignatures(), ...type.getConstructSignatures()];
@@ -77,41 +97,78 @@ function callOf(symbol, type, live) {
   const own = implementation && declaredParameters(checker.getSignatureFromDeclaration(implementation));
   const declared = keywords && own?.length === keywords.length ? own : declaredParameters(typed);
   const parameters = keywords?.map((name, i) => ({ ...declared[i], name })) ?? declared;
-  return { parameters, returns: typeText(typed.getReturnType()) };
+  return { parameters, options: keywords ? [] : optionsOf(typed), returns: typeText(typed.getReturnType()) };
 }
 
 function documented(symbol, live) {
   const type = checker.getTypeOfSymbol(symbol);
   return {
-    text: ts.displayPartsToString(symbol.getDocumentationComment(checker)),
+    text: textOf(symbol),
     examples: tagsOf(symbol, 'example').map((tag) => ts.displayPartsToString(tag.text)),
-    file: symbol.declarations[0].getSourceFile().fileName.replace(pathOf(''), ''),
+    file: fileOf(symbol.declarations[0]),
     isCallable: type.getCallSignatures().length > 0,
     call: callOf(symbol, type, live),
   };
 }
 
-function membersOf(type, live) {
-  const isPublic = (member) =>
-    !PROTOCOLS.test(member.name) &&
-    !isInternal(member) &&
-    member.declarations?.some(
-      (node) =>
-        node.getSourceFile().fileName.startsWith(pathOf('js/')) &&
-        !(ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier),
-    );
-  return type
-    .getProperties()
-    .filter(isPublic)
-    .map((member) => ({
-      name: member.name,
-      type: typeText(checker.getTypeOfSymbol(member)),
-      owner: member.declarations[0].parent.name?.text,
-      ...documented(
-        member,
-        live.prototype && Object.getOwnPropertyDescriptor(live.prototype, member.name)?.value,
-      ),
-    }));
+const isPublic = (member) =>
+  !PROTOCOLS.test(member.name) &&
+  !isInternal(member) &&
+  member.declarations?.some(
+    (node) =>
+      fileOf(node).startsWith('js/') &&
+      !(ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier),
+  );
+
+const publicProperties = (type) => type?.getProperties().filter(isPublic) ?? [];
+
+/** `holder` has the member at run time: it is a prototype or, for a static member, the class. */
+function describeMember(member, holder, isStatic) {
+  // Looking at descriptors runs no getter.
+  while (holder && !Object.hasOwn(holder, member.name)) holder = Object.getPrototypeOf(holder);
+  const details = documented(member, holder && Object.getOwnPropertyDescriptor(holder, member.name).value);
+  return {
+    ...details,
+    name: member.name,
+    type: details.call ? undefined : typeText(checker.getTypeOfSymbol(member)),
+    owner: member.declarations[0].parent.name?.text,
+    isStatic,
+    isInCore: CORE_FILES.has(details.file),
+  };
+}
+
+/** A class's symbol, and those of the classes that it extends. */
+function lineageOf(symbol) {
+  if (!(symbol?.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface))) return [];
+  const parents = checker.getDeclaredTypeOfSymbol(symbol).getBaseTypes() ?? [];
+  return [symbol, ...parents.flatMap((parent) => lineageOf(parent.symbol))];
+}
+
+/**
+ * An inherited member is described once, under the public class that has it first, so that a hundred layers do not each
+ * repeat their base class. `homes` has the public classes by the symbols of their instances.
+ */
+function membersOf(entry, homes) {
+  const { symbol, instance, live } = entry;
+  const bases = lineageOf(instance?.symbol)
+    .map((ancestor) => homes.get(ancestor))
+    .filter((base) => base && base !== entry);
+  const inherited = new Set(
+    bases
+      .flatMap((base) => [base.instance, checker.getTypeOfSymbol(base.symbol)].flatMap(publicProperties))
+      .map(({ declarations }) => declarations[0]),
+  );
+  const describeOwn = (members, holder, isStatic) =>
+    members
+      .filter(({ declarations }) => !inherited.has(declarations[0]))
+      .map((member) => describeMember(member, holder, isStatic));
+  return {
+    bases: bases.map(({ name }) => name),
+    members: [
+      ...describeOwn(publicProperties(checker.getTypeOfSymbol(symbol)), live, true),
+      ...describeOwn(publicProperties(instance), live.prototype, false),
+    ],
+  };
 }
 
 function* exportsOf(module, path, namespace) {
@@ -124,33 +181,55 @@ function* exportsOf(module, path, namespace) {
   }
 }
 
+const exportsAt = (file) => [
+  ...exportsOf(checker.getSymbolAtLocation(program.getSourceFile(pathOf(file))), 'tf', tf),
+];
+
 /** Of a function's names, the one that it is listed under comes first: version 2's, and the most specific. */
 const rank = (name) =>
   100 * /^tf\.compat\./.test(name) + 10 * /\.(keras|dtypes)\./.test(name) - name.split('.').length;
 
+function instanceTypeOf(symbol) {
+  return symbol.flags & ts.SymbolFlags.Class
+    ? checker.getDeclaredTypeOfSymbol(symbol)
+    : checker.getTypeOfSymbol(symbol).getConstructSignatures()[0]?.getReturnType();
+}
+
+function kindOf(name, symbol, live) {
+  if (typeof live !== 'function') return 'value';
+  return symbol.flags & ts.SymbolFlags.Class || /\.[A-Z]\w*$/.test(name) ? 'class' : 'function';
+}
+
+/** Several constructors may make one type. Its home is the one that bears its name, in version 2 if it can. */
+function homesOf(classes) {
+  const bearers = classes.filter(({ name, instance }) => name.endsWith(`.${instance?.symbol?.name}`));
+  bearers.sort((a, b) => rank(b.name) - rank(a.name));
+  return new Map(bearers.map((entry) => [entry.instance.symbol, entry]));
+}
+
 /**
- * One entry for each public value: `{ name, aliases, kind, text, examples, file, call, members }`. The aliases
- * leave out `tf.compat.v1`'s copies of names that `tf` has.
+ * One entry for each public value: `{ name, aliases, kind, text, examples, file, call, members, bases, isInCore }`.
+ * The aliases leave out `tf.compat.v1`'s copies of names that `tf` has.
  */
 export function readEntries() {
-  const root = checker.getSymbolAtLocation(program.getSourceFile(pathOf('js/index.ts')));
+  const inCore = new Set(exportsAt('js/core.ts').map(({ symbol }) => symbol));
   const found = new Map();
-  for (const { name, symbol, live } of exportsOf(root, 'tf', tf))
+  for (const { name, symbol, live } of exportsAt('js/index.ts'))
     found.set(symbol, { live, names: [...(found.get(symbol)?.names ?? []), name] });
   const entries = [...found].map(([symbol, { live, names }]) => {
     const [name, ...aliases] = names
       .filter((one) => !one.includes('.compat.v1.') || !names.includes(one.replace('.compat.v1', '')))
       .sort((a, b) => rank(a) - rank(b));
-    const isClass =
-      typeof live === 'function' && (symbol.flags & ts.SymbolFlags.Class || /\.[A-Z]\w*$/.test(name));
-    const type = checker.getTypeOfSymbol(symbol);
-    const instance =
-      symbol.flags & ts.SymbolFlags.Class
-        ? checker.getDeclaredTypeOfSymbol(symbol)
-        : type.getConstructSignatures()[0]?.getReturnType();
-    const kind = isClass ? 'class' : typeof live === 'function' ? 'function' : 'value';
-    const members = isClass && instance ? membersOf(instance, live) : [];
-    return { name, aliases, kind, live, ...documented(symbol, live), members, instance: instance?.symbol };
+    const kind = kindOf(name, symbol, live);
+    const instance = kind === 'class' ? instanceTypeOf(symbol) : undefined;
+    return { name, aliases, kind, live, symbol, instance, isInCore: inCore.has(symbol) };
   });
-  return entries.sort((a, b) => a.name.localeCompare(b.name, 'en'));
+  const homes = homesOf(entries.filter(({ kind }) => kind === 'class'));
+  return entries
+    .map((entry) => ({
+      ...entry,
+      ...documented(entry.symbol, entry.live),
+      ...(entry.kind === 'class' ? membersOf(entry, homes) : { members: [], bases: [] }),
+    }))
+    .sort((a, b) => a.name.localeCompare(b.name, 'en'));
 }

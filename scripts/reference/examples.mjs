@@ -1,43 +1,90 @@
-// Runs the examples in doc comments.
+// Runs the examples in doc comments, and turns each into a program that prints its results.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { format, inspect } from 'node:util';
+import { format } from 'node:util';
+import { parse } from 'acorn';
 import * as tf from 'tensorscope';
-import ts from 'typescript';
 
 const AsyncFunction = (async () => {}).constructor;
 
-/** The code with `name(...)` around its last statement, if that is an expression. */
-export function wrapLast(code, name) {
-  const last = ts.createSourceFile('example.mjs', code, ts.ScriptTarget.Latest, true).statements.at(-1);
-  if (!last || !ts.isExpressionStatement(last)) return code;
-  const [start, end] = [last.expression.getStart(), last.expression.end];
-  return `${code.slice(0, start)}${name}(${code.slice(start, end)})${code.slice(end)}`;
-}
-
-/** What an example prints, followed by its last value. It starts afresh: eager, seeded and in an empty folder. */
-export async function runExample(code) {
+/** What a program prints. It starts afresh, in an empty folder, and has `tf` and `locals` in scope. */
+export async function printedBy(program, locals = {}) {
   const [home, folder, { log, warn }] = [process.cwd(), mkdtempSync(join(tmpdir(), 'tensorscope-')), console];
   const lines = [];
-  console.log = console.warn = (...parts) => lines.push(format(...parts));
+  console.log = console.warn = (...parts) => void lines.push(format(...parts));
   process.chdir(folder);
   try {
-    tf.random.setSeed(1);
-    let value;
-    await new AsyncFunction('tf', 'showLast', `'use strict';${wrapLast(code, 'showLast')}`)(
-      tf,
-      (last) => (value = last),
-    );
-    value = await value;
-    const isEffect = value === undefined || (value === null && lines.length > 0);
-    return { output: [...lines, ...(isEffect ? [] : [inspect(value)])].join('\n'), endsInValue: !isEffect };
+    const run = new AsyncFunction('tf', ...Object.keys(locals), `'use strict';${program}`);
+    await run(tf, ...Object.values(locals));
+    return lines.join('\n');
   } finally {
     Object.assign(console, { log, warn });
     process.chdir(home);
     rmSync(folder, { recursive: true });
-    tf.compat.v1.resetDefaultGraph();
-    tf.compat.v1.enableV2Behavior();
-    tf.config.runFunctionsEagerly(false);
+    tf.reset();
   }
+}
+
+const statementsOf = (code) => parse(code, { ecmaVersion: 'latest', sourceType: 'module' }).body;
+
+/** Where the values are that an example is about: in its last statement, and in those with a comment after them. */
+function resultsOf(code) {
+  return statementsOf(code)
+    .filter((statement, i, all) => i === all.length - 1 || /^ *\/\//.test(code.slice(statement.end)))
+    .filter(({ type }) => type === 'ExpressionStatement')
+    .map(({ expression }) => expression);
+}
+
+/** An example that ends in a declaration is about what it declares. */
+function endingInResult(code) {
+  const id = statementsOf(code).at(-1)?.declarations?.at(-1).id;
+  return id ? `${code}\nconsole.log(${code.slice(id.start, id.end)});` : code;
+}
+
+/** `wrap` gives the text that takes the place of each result's. */
+function rewritten(code, results, wrap) {
+  return results.reduceRight(
+    (text, { start, end }, i) => text.slice(0, start) + wrap(code.slice(start, end), i) + text.slice(end),
+    code,
+  );
+}
+
+/** Runs the example with a seed. `kinds` tells which results were values and which were promises of values. */
+async function trial(code, results, seed) {
+  const kinds = [];
+  let nextDraw;
+  async function show(i, result) {
+    const value = await result;
+    // Running an op gives null, which is worth showing only where a comment says so.
+    if (value === undefined || (value === null && !code.includes('// null'))) return;
+    kinds[i] = result instanceof Promise ? 'promise' : 'value';
+    console.log(value);
+  }
+  function finish() {
+    if (tf.executingEagerly()) nextDraw = String(tf.random.uniform([]));
+  }
+  const body = rewritten(code, results, (text, i) => `await showResult(${i}, ${text})`);
+  const output = await printedBy(`tf.random.setSeed(${seed}); { ${body}\n} finishTrial();`, {
+    showResult: show,
+    finishTrial: finish,
+  });
+  return { output, kinds, nextDraw };
+}
+
+const { nextDraw: FIRST_DRAW } = await trial('', [], 1);
+
+/** Gives `{ program, output }`: the example with its results logged and, if it needs one, a seed; and what that prints. */
+export async function runExample(example) {
+  const code = endingInResult(example);
+  const results = resultsOf(code);
+  const { output, kinds, nextDraw } = await trial(code, results, 1);
+  // Random numbers may come out alike under two seeds, and those of a traced function leave the eager stream alone.
+  const hasDrawn = nextDraw !== undefined && nextDraw !== FIRST_DRAW;
+  const needsSeed =
+    !/\bset(Random)?Seed\(/.test(code) && (hasDrawn || output !== (await trial(code, results, 2)).output);
+  const logged = rewritten(code, results, (text, i) =>
+    kinds[i] ? `console.log(${kinds[i] === 'promise' ? 'await ' : ''}${text})` : text,
+  );
+  return { program: (needsSeed ? 'tf.random.setSeed(1);\n' : '') + logged, output };
 }

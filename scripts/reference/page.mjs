@@ -7,15 +7,20 @@ import { javascriptLanguage } from '@codemirror/lang-javascript';
 import { classHighlighter, highlightCode } from '@lezer/highlight';
 import { build } from 'esbuild';
 import * as tf from 'tensorscope';
+import { EXTRA_OPS } from './core-entry.mjs';
 import { readEntries } from './entries.mjs';
-import { runExample, wrapLast } from './examples.mjs';
+import { runExample } from './examples.mjs';
 
 const escape = (text) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 const each = (items, render) => items.map(render).join('');
 const namespaceOf = (name) => name.slice(0, name.lastIndexOf('.'));
+const ownName = (name) => name.slice(name.lastIndexOf('.') + 1);
 
 const entries = readEntries();
 const anchors = new Map(entries.flatMap(({ name, aliases }) => [name, ...aliases].map((one) => [one, name])));
+
+const link = (name) => `<a href="#${name}"><code>${name}</code></a>`;
+const FULL_ONLY = '<span class="full-only">not in tensorscope/core</span>';
 
 /** Code in backticks that names an entry, in full or from the same namespace, links to it. */
 function prose(text, owner) {
@@ -26,7 +31,7 @@ function prose(text, owner) {
   };
   return each(
     text.split(/\n\s*\n/).filter(Boolean),
-    (paragraph) => `<p>${escape(paragraph).replace(/`([^`]+)`/g, code)}</p>`,
+    (paragraph, i) => `<p${i ? '' : ' class="summary"'}>${escape(paragraph).replace(/`([^`]+)`/g, code)}</p>`,
   );
 }
 
@@ -41,24 +46,23 @@ function highlighted(code) {
 }
 
 /** A broken example fails tests/reference.test.mjs, and should not stop the site from being built. */
-function withoutResult(error) {
+function withoutResult(code, error) {
   console.warn(`An example failed: ${error}`);
-  return { output: '' };
+  return { program: code, output: '' };
 }
 
 const results = new Map();
 for (const code of new Set(
   entries.flatMap((entry) => [entry, ...entry.members].flatMap(({ examples }) => examples)),
 ))
-  results.set(code, await runExample(code).catch(withoutResult));
+  results.set(code, await runExample(code).catch((error) => withoutResult(code, error)));
 
 function example(code) {
-  const { output, endsInValue } = results.get(code);
-  const program = `import * as tf from 'tensorscope';\n\n${endsInValue ? wrapLast(code, 'console.log') : code}\n`;
-  // The format is that of web/playground/link.ts. An example that awaits reads files, which a page does not have.
-  const link = `<a href="./#code=1.${deflateSync(program).toString('base64url')}">Try it</a>`;
+  const { program, output } = results.get(code);
+  // The format is that of web/playground/link.ts.
+  const packed = deflateSync(`import * as tf from 'tensorscope';\n\n${program}\n`).toString('base64url');
   const printed = output && `<pre class="output">${escape(output)}</pre>`;
-  return `<figure>${/\bawait\b/.test(code) ? '' : link}<pre>${highlighted(code)}</pre>${printed}</figure>`;
+  return `<figure><a href="./#code=1.${packed}">Try it</a><pre>${highlighted(program)}</pre>${printed}</figure>`;
 }
 
 function signature(name, call) {
@@ -71,32 +75,44 @@ function signature(name, call) {
 
 const returned = (call) => (call && call.returns.length < 60 ? ` <i>→ ${escape(call.returns)}</i>` : '');
 
-function members({ name, members, instance }) {
-  const home = entries.find(
-    (other) =>
-      other.instance === instance &&
-      /\.(Optimizer|Variable)$/.test(other.name) &&
-      !other.name.endsWith('v1.Variable'),
+function options(call, owner) {
+  const option = ({ name, type, text }) =>
+    `<dt><code>${escape(name)}<i>: ${escape(type)}</i></code></dt><dd>${prose(text, owner)}</dd>`;
+  return call?.options.length
+    ? `<details><summary>Options</summary><dl>${each(call.options, option)}</dl></details>`
+    : '';
+}
+
+function member(entry, { name, call, type, text, examples, isStatic, isInCore }) {
+  const hasTwin = isStatic && entry.members.some((other) => other.name === name && !other.isStatic);
+  const id = `${entry.name}.${name}${hasTwin ? '-static' : ''}`;
+  const label = `${isStatic ? ownName(entry.name) : ''}.${name}`;
+  const names = [entry.name, ...entry.aliases].map((owner) => `${owner}.${name}`);
+  const rest = call ? signature('', call) + returned(call) : `<i>: ${escape(type)}</i>`;
+  return `<div class="member" id="${id}" data-names="${names.join(' ')}">
+<dt><code><a href="#${id}">${label}</a>${rest}</code>${entry.isInCore && !isInCore ? FULL_ONLY : ''}</dt>
+<dd>${prose(text, entry.name)}${options(call, entry.name)}${each(examples, example)}</dd></div>`;
+}
+
+function members(entry) {
+  const { bases, members } = entry;
+  const own = members.length ? `<dl>${each(members, (one) => member(entry, one))}</dl>` : '';
+  return (
+    own + (bases.length ? `<p>It ${own && 'also '}has the members of ${bases.map(link).join(', ')}.</p>` : '')
   );
-  if (home && home.name !== name)
-    return `<p>It has the members of <a href="#${home.name}"><code>${home.name}</code></a>.</p>`;
-  const member = (one) =>
-    `<dt><code>${one.call ? signature(`.${one.name}`, one.call) + returned(one.call) : `.${one.name}<i>: ${escape(one.type)}</i>`}</code></dt>` +
-    `<dd>${prose(one.text, name)}${each(one.examples, example)}</dd>`;
-  return members.length ? `<dl>${each(members, member)}</dl>` : '';
 }
 
 function article(entry) {
-  const { name, aliases, kind, call, text, examples, live } = entry;
-  const own = name.slice(name.lastIndexOf('.') + 1);
+  const { name, aliases, kind, call, text, examples, live, isInCore } = entry;
+  const own = ownName(name);
   const value =
     kind === 'value' && name !== 'tf.rawOps' && JSON.stringify(live, null, 1)?.replace(/\s+/g, ' ');
   const heading = kind === 'class' ? signature(`new ${own}`, call) : signature(own, call) + returned(call);
   return `<article id="${name}" data-names="${[name, ...aliases].join(' ')}">
 <h3><a href="#${name}"><span>${namespaceOf(name)}.</span>${own}</a></h3>
-${aliases.length ? `<p class="aliases">also ${aliases.join(', ')}</p>` : ''}
+${aliases.length ? `<p class="aliases">also ${aliases.join(', ')}</p>` : ''}${isInCore ? '' : FULL_ONLY}
 ${call || value ? `<code class="signature">${call ? heading : highlighted(value)}</code>` : ''}
-${prose(text, name)}${each(examples, example)}${members(entry)}</article>`;
+${prose(text, name)}${options(call, name)}${each(examples, example)}${members(entry)}</article>`;
 }
 
 function opRow([type, { descriptor }]) {
@@ -106,7 +122,7 @@ function opRow([type, { descriptor }]) {
     return `${name}<i>: ${allowed}${fallback && ` = ${fallback}`}</i>`;
   };
   const gradient = { defined: 'yes', none: 'none flows', missing: 'refused' }[descriptor.gradient];
-  return `<tr id="tf.rawOps.${type}" data-names="tf.rawOps.${type}"><th scope="row">${type}</th>
+  return `<tr id="tf.rawOps.${type}" data-names="tf.rawOps.${type}"><th scope="row">${type}${EXTRA_OPS.has(type) ? ` ${FULL_ONLY}` : ''}</th>
 <td>${names(descriptor.inputs)} → ${names(descriptor.outputs)}</td>
 <td>${[...descriptor.attrs].map(attribute).join(', ')}</td><td>${gradient}</td></tr>`;
 }
@@ -139,7 +155,8 @@ const html = `<!doctype html>
 <main><p role="status"></p><div id="matches"></div><div id="all">
 <p class="intro">This is TensorFlow's API in camel case. Any argument can also go by keyword in one trailing object. A
 parameter shown without a type takes a tensor, a variable, a number or nested arrays. <code>tf.compat.v1</code> has all
-of <code>tf</code>, so only its additions and changes are listed. Each result below comes from running its example.</p>
+of <code>tf</code>, so only its additions and changes are listed. Each example prints what is under it, when pasted into the playground or after
+<code>import * as tf from 'tensorscope'</code>. What the smaller <code>tensorscope/core</code> lacks is marked.</p>
 ${each(namespaces, section)}
 <section id="ops"><h2>Ops</h2><p>What graphs are made of. Call one with <a href="#tf.rawOps"><code>tf.rawOps</code></a>.</p>
 <table><thead><tr><th>Type</th><th>Inputs → outputs</th><th>Attributes</th><th>Gradient</th></tr></thead>

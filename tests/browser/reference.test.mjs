@@ -40,3 +40,53 @@ test('search covers the ops, says when it finds nothing, and gives way to a link
   );
   assert.deepEqual(broken, []);
 });
+
+test('search takes words, calls and methods, and Back returns to its results', async (t) => {
+  const { page } = await site.visit(t, 'reference.html');
+  const search = page.getByRole('searchbox');
+  const best = page.locator('#matches article').first().locator('h3 a, dt a').first();
+  for (const [query, name] of [
+    ['tf.matmul()', 'tf.linalg.matmul'],
+    ['y = tf.reduce_sum(x, axis=1)', 'tf.math.reduceSum'],
+    ['reduce mean', 'tf.math.reduceMean'],
+    ['Session.run', 'tf.compat.v1.Session.run'],
+    ['matrix multiplication', 'tf.linalg.matmul'],
+    ['matrix multiply', 'tf.linalg.matmul'],
+  ]) {
+    await search.fill(query);
+    assert.equal(await best.textContent(), name, query);
+  }
+  const assertResultsAreBack = async () => {
+    await page.goBack();
+    assert.equal(await best.textContent(), 'tf.linalg.matmul');
+    assert.equal(await search.inputValue(), 'matrix multiply');
+  };
+  await best.click();
+  const { y } = await page.locator('#all :target').boundingBox();
+  assert.ok(y >= 0 && y < 200, `the entry is at ${y}`);
+  await assertResultsAreBack();
+  await page.locator('#matches').getByRole('link', { name: 'Try it' }).first().click();
+  await page.locator('.cm-line').first().waitFor();
+  await assertResultsAreBack();
+});
+
+test('examples, pasted into the playground, print what the page shows', async (t) => {
+  const bench = await site.visit(t, 'reference.html');
+  const examples = await bench.page
+    .locator('#all figure')
+    .evaluateAll((figures) =>
+      figures.map((figure) => [...figure.querySelectorAll('pre')].map((pre) => pre.textContent)),
+    );
+  const all = [...new Map(examples)];
+  // Each takes a new worker, so a few of each kind stand for the rest unless EXAMPLES=all.
+  const kinds = [/setSeed/, /\bawait\b/, /Session/, /^\[\n\s+tf\.Tensor/m, /./];
+  const few = (kind) => all.filter((example) => example.some((text) => kind.test(text))).slice(0, 4);
+  await bench.page.goto(`${site.url}#scratch`);
+  const differences = [];
+  for (const [program, shown = ''] of process.env.EXAMPLES === 'all' ? all : kinds.flatMap(few)) {
+    await bench.run(program);
+    const printed = await bench.printed();
+    if (printed !== shown) differences.push({ program, shown, printed });
+  }
+  assert.deepEqual(differences, []);
+});

@@ -1,5 +1,7 @@
 // The reference's search. The page is complete without it.
 import { allTabs } from '../playground/storage.js';
+import { html } from '../ui/dom.js';
+import { plain, ranked } from './search.js';
 
 const MOST_SHOWN = 40;
 
@@ -7,60 +9,57 @@ const part = (selector: string) => document.querySelector(selector) as HTMLEleme
 const field = part('input') as HTMLInputElement;
 const [status, matches, all] = [part('[role=status]'), part('#matches'), part('#all')];
 
-/** So that Python's spelling finds JavaScript's. */
-const plain = (text: string): string => text.toLowerCase().replaceAll('_', '');
+/** A search has an address, so that Back returns to it. */
+const SEARCH_FRAGMENT = '#search=';
 
 const index = Array.from(all.querySelectorAll<HTMLElement>('[data-names]'), (item) => ({
   item,
   names: plain(item.dataset.names ?? '').split(' '),
+  summary: plain(item.querySelector('.summary')?.textContent ?? ''),
   text: plain(item.textContent),
+  isMember: item.matches('.member'),
 }));
-
-/** Lower is better: the whole name, its start, any part of it, and then the description. */
-function distance({ names, text }: (typeof index)[number], query: string): number {
-  return [
-    names.some((name) => `.${name}`.endsWith(`.${query}`)),
-    names.some((name) => name.includes(`.${query}`)),
-    names.some((name) => name.includes(query)),
-    query.split(/\s+/).every((word) => text.includes(word)),
-  ].indexOf(true);
-}
 
 function copyOf(item: HTMLElement): HTMLElement {
   const copy = item.cloneNode(true) as HTMLElement;
-  copy.removeAttribute('id');
-  if (!(copy instanceof HTMLTableRowElement)) return copy;
-  const table = document.createElement('table');
-  table.append(all.querySelector('thead')?.cloneNode(true) ?? '', copy);
-  return table;
+  for (const element of [copy, ...copy.querySelectorAll('[id]')]) element.removeAttribute('id');
+  if (copy.matches('tr')) return html('table', {}, all.querySelector('thead')?.cloneNode(true), copy);
+  if (!copy.matches('.member')) return copy;
+  copy.querySelector('dt a')?.replaceChildren(item.id);
+  return html('article', {}, html('dl', {}, copy));
 }
 
 function search(): void {
-  const query = plain(field.value.trim());
-  const found = index
-    .map((entry) => ({ item: entry.item, distance: query ? distance(entry, query) : -1 }))
-    .filter(({ distance }) => distance >= 0)
-    .sort((a, b) => a.distance - b.distance);
+  const query = field.value.trim();
+  const found = ranked(index, query);
   matches.replaceChildren(...found.slice(0, MOST_SHOWN).map(({ item }) => copyOf(item)));
   all.hidden = query !== '';
   const cut = found.length > MOST_SHOWN ? `; these are the best ${MOST_SHOWN}` : '';
-  status.textContent = query && `${found.length || 'Nothing'} found for “${field.value.trim()}”${cut}.`;
+  status.textContent = query && `${found.length || 'Nothing'} found for “${query}”${cut}.`;
 }
 
-field.oninput = () => {
+function searchTyped(): void {
+  const address = SEARCH_FRAGMENT + encodeURIComponent(field.value);
+  if (location.hash.startsWith(SEARCH_FRAGMENT)) history.replaceState(null, '', address);
+  else history.pushState(null, '', address);
   search();
   scrollTo(0, 0);
-};
+}
+
+function followAddress(): void {
+  const wasSearching = all.hidden;
+  field.value = new URLSearchParams(location.hash.slice(1)).get('search') ?? '';
+  search();
+  // The browser could not scroll to a link's target while it was hidden.
+  if (wasSearching) document.getElementById(location.hash.slice(1))?.scrollIntoView();
+}
+
+field.oninput = searchTyped;
+addEventListener('popstate', followAddress);
 
 // The visitor may have typed before this script arrived.
-if (field.value) search();
-
-// A link's target must be showing before the browser scrolls to it.
-addEventListener('click', ({ target }) => {
-  if (!field.value || !(target as Element).closest('a[href^="#"]')) return;
-  field.value = '';
-  search();
-});
+if (field.value) searchTyped();
+else followAddress();
 
 addEventListener('keydown', (event) => {
   if (event.key !== '/' || event.target === field) return;

@@ -23,8 +23,13 @@ const LEVELS = {
   error: 'error',
 } as const;
 
-/** Stands around a link's number while the rest of its line is formatted. No text is expected to hold it. */
-const MARK = '\uFDD0';
+/**
+ * While a line is formatted, the first and last characters of each link give way to marks, so that the line breaks and
+ * indents as it does in Node. The first mark has the link's number. Unicode keeps these codes out of text.
+ */
+const FIRST_MARK = 0xfdd0;
+const LAST_MARK = '\uFDEF';
+const MARKED = /([\uFDD0-\uFDEE][^]*?)\uFDEF/;
 
 export interface OutputOptions {
   /** What the inspector should show for a value, if it is one of the library's. */
@@ -72,7 +77,9 @@ export class Output {
       if (typeof value !== 'object' || links.length >= MAX_LINKS) return value;
       const printed = this.options.describe(value);
       if (printed) {
-        const text = `${MARK}${links.push({ text: this.text(value), printed }) - 1}${MARK}`;
+        const own = this.text(value);
+        const mark = String.fromCharCode(FIRST_MARK + links.push({ text: own, printed }) - 1);
+        const text = mark + own.slice(1, -1) + LAST_MARK;
         return { [INSPECT]: () => text, toString: () => text, valueOf: () => value?.valueOf() };
       }
       const isContainer =
@@ -87,7 +94,12 @@ export class Output {
     };
     const text = formatWithOptions({}, ...args.map((arg) => linked(arg, 0)));
     if (!links.length) return [{ text }];
-    return text.split(MARK).map((piece, i) => (i % 2 ? links[Number(piece)] : undefined) ?? { text: piece });
+    return text.split(MARKED).map((piece, i) => {
+      const link = i % 2 ? links[piece.charCodeAt(0) - FIRST_MARK] : undefined;
+      if (!link) return { text: piece };
+      const end = link.text.slice(1).slice(-1);
+      return { ...link, text: link.text.charAt(0) + piece.slice(1) + end };
+    });
   }
 
   #write(level: Level, args: unknown[]): void {
