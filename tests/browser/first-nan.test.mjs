@@ -104,6 +104,22 @@ test('it is caught wherever it arises', async (t) => {
     await t.test(place, async () => assert.match(await findIn(code), expected));
 });
 
+test('thousands of training steps take no more memory than a few, and a late NaN is caught', async (t) => {
+  const { findIn, printed } = await open(t);
+  const text = await findIn(`const w = tf.Variable(tf.ones([64])), step = tf.function((x) => {
+  w.assignAdd(tf.sqrt(x));
+});
+const train = (steps, x) => {
+  for (let i = 0; i < steps; i++) tf.tidy(() => step(tf.fill([64], x)));
+  return tf.memory().totalBytes;
+};
+const early = train(100, 1.5);
+console.log('grew by', train(3000, 1.5) - early);
+train(2, -1.5);`);
+  assert.equal(await printed(), 'grew by 0');
+  assert.match(text, /Sqrt on line 2\), in call 3101 /);
+});
+
 test('the message goes when it is no longer true', async (t) => {
   const { page, run, find, findIn, message } = await open(t);
   const gone = () => message.waitFor({ state: 'hidden' });

@@ -64,7 +64,7 @@ test('values from an earlier run and from an edited feed are marked, and no othe
     const a = tf.negative(x, { name: 'a' }), c = tf.square(3, { name: 'c' }), b = tf.add(x, c, { name: 'b' });
     sess.run(a, { feedDict: [[x, 1]] });
     sess.run(b, { feedDict: [[x, 2]] });`);
-  assert.deepEqual(await shown('a:0'), [[-1], 'From run 1 of 2. The later ones did not need it.']);
+  assert.deepEqual(await shown('a:0'), [[-1], 'From run 1 of 2. The later ones did not compute it.']);
   assert.deepEqual(await shown('b:0'), [[11], '']);
   await page.getByLabel('x:0 int32').fill('5');
   await shows('.caveat', 'edited feed');

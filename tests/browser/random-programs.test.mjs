@@ -85,7 +85,7 @@ function checkGraphs(own, before, after) {
 
 for (const mode of MODES) {
   test(`${mode} programs`, async (t) => {
-    const { page } = await site.visit(t, 'icon.svg');
+    const { page } = await site.visit(t, '#scratch');
     const property = fc.asyncProperty(programs, async (program) => {
       const { own, before, after } = await page.evaluate(runAndLook, prepare(sourceOf(program, mode)));
       if (mode === 'eager') checkEager(own, before);

@@ -229,3 +229,12 @@ for (const [colorScheme, width] of [
     { colorScheme, viewport: { width, height: 800 } },
   );
 }
+
+scenario(
+  "another realm's float32 array is written with float32's digits",
+  () => {
+    const { contentWindow } = document.body.appendChild(document.createElement('iframe'));
+    return { dtype: 'float32', shape: [2], data: new contentWindow.Float32Array([0.1, 0.7]) };
+  },
+  async (page) => assert.deepEqual(await cells(page), ['0.1', '0.7']),
+);

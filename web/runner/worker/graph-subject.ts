@@ -81,7 +81,7 @@ export class GraphSubject extends WatchedGraph {
     if (provenance.kind === 'program') return '';
     if (provenance.kind === 'edited') return 'This is your edited feed. The program did not use it.';
     if (provenance.kind === 'earlier')
-      return `From ${this.#runWord} ${provenance.run} of ${this.runs}. The later ones did not need it.`;
+      return `From ${this.#runWord} ${provenance.run} of ${this.runs}. The later ones did not compute it.`;
     const { isEdited, isDrawn, isAssigned } = provenance;
     return [
       isEdited
