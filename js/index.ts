@@ -2,3 +2,4 @@
 export * from './core.js';
 export * as compat from './namespaces/full/compat.js';
 export * as keras from './namespaces/full/keras.js';
+export { Module } from './keras/base/module.js';

@@ -29,8 +29,8 @@ function seededState(seed: bigint): Uint32Array {
   return state;
 }
 
-/** What Python's `random.Random(seed).randint(0, 2**31 - 1)` gives, call after call. */
-export function* pythonRandom(seed: bigint): Generator<number, never> {
+/** The bits that Python's `random.Random(seed)` draws, as signed 32-bit words. */
+export function* twisterWords(seed: bigint): Generator<number, never> {
   const state = seededState(seed);
   const at = (i: number): number => state[i % SIZE] ?? 0;
   for (let i = 0; ; i = (i + 1) % SIZE) {
@@ -39,7 +39,14 @@ export function* pythonRandom(seed: bigint): Generator<number, never> {
     word ^= word >>> 11;
     word ^= (word << 7) & 0x9d2c5680;
     word ^= (word << 15) & 0xefc60000;
-    word ^= word >>> 18;
+    yield word ^ (word >>> 18);
+  }
+}
+
+/** What Python's `random.Random(seed).randint(0, 2**31 - 1)` gives, call after call. */
+export function* pythonRandom(seed: bigint): Generator<number, never> {
+  for (const words = twisterWords(seed); ;) {
+    const word = words.next().value;
     // Python draws 32 bits for this range, and tries again when they are too many.
     if (word >= 0) yield word;
   }

@@ -1,0 +1,1 @@
+export { epsilon, floatx, imageDataFormat, setEpsilon, setFloatx } from '../../../keras/base/settings.js';

@@ -1,0 +1,1 @@
+export { Dense } from '../../../keras/layers/dense.js';

@@ -1,0 +1,2 @@
+export { Model } from '../../../keras/models/model.js';
+export { Sequential } from '../../../keras/models/sequential.js';

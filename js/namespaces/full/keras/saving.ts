@@ -1,0 +1,11 @@
+export {
+  customObjectScope,
+  getCustomObjects,
+  getRegisteredName,
+  getRegisteredObject,
+  registerKerasSerializable,
+} from '../../../keras/base/registry.js';
+export {
+  deserializeKerasObject,
+  serializeValue as serializeKerasObject,
+} from '../../../keras/base/serialization.js';
