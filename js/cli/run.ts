@@ -1,18 +1,15 @@
 import { extname } from 'node:path';
-import { convert } from '../runtime/convert.js';
 import { blamed } from '../base/blame.js';
-import { isFloat } from '../base/dtypes.js';
 import { InvalidArgumentError, OpError } from '../base/errors.js';
 import type { Graph } from '../runtime/graph.js';
-import type { NDArray } from '../tensor/ndarray.js';
-import type { TensorLike } from '../tensor/operand.js';
+import type { NDArray, NestedList } from '../tensor/ndarray.js';
 import type { GraphTensor } from '../runtime/operation.js';
 import { Session } from '../runtime/session.js';
 import { typeText } from '../base/shape.js';
-import { eagerly } from '../io/common/snapshot.js';
 import { saveCsv, saveNpy, saveNpz, saveSafetensors } from '../io/tensor-files.js';
 import { inputsOf, outputsOf } from '../models/ends.js';
-import { fitTo, holdsNamedArrays, loadFeed, loadNamedArrays, type TableOptions } from '../models/feeds.js';
+import { kindOfFeed } from '../models/feed-kinds.js';
+import { fitTo, loadFeed, loadNamedArrays, typedFeed, type TableOptions } from '../models/feeds.js';
 import { isFile, loadModel, parse, printable, UsageError, wholeNumber, type Command } from './command.js';
 
 const HELP = `Usage: tensorscope run MODEL [--feed NAME=FILE]... [--fetch NAME]... [options]
@@ -58,26 +55,20 @@ type Results = Record<string, NDArray>;
 const tensorNamed = (graph: Graph, name: string): GraphTensor =>
   graph.getTensorByName(name.includes(':') ? name : `${name}:0`);
 
-function parseValue(text: string): TensorLike | undefined {
+function parseValue(text: string): NestedList | undefined {
   try {
-    return JSON.parse(text) as TensorLike;
+    return JSON.parse(text) as NestedList;
   } catch {
     return /^[-+]?\.\d+$|^\d+\.$/.test(text) ? Number(text) : undefined;
   }
 }
 
 async function readValue(tensor: GraphTensor, text: string, table: TableOptions): Promise<NDArray> {
-  if (isFile(text)) return loadFeed(tensor, text, table);
+  if (isFile(text)) return loadFeed(tensor, text, { table });
   const value = parseValue(text);
-  if (value !== undefined) {
-    const hint = isFloat(tensor.dtype) ? tensor.dtype : undefined;
-    return fitTo(
-      tensor,
-      eagerly(() => convert(value, { hint }).numpy()),
-    );
-  }
+  if (value !== undefined) return fitTo(tensor, typedFeed(tensor, value));
   const [, file = text, key] = /^(.+\.(?:npz|safetensors))#(.+)$/i.exec(text) ?? [];
-  return loadFeed(tensor, file, table, key);
+  return loadFeed(tensor, file, { table, key });
 }
 
 async function readFeeds(graph: Graph, text: string, table: TableOptions): Promise<Feed[]> {
@@ -87,7 +78,8 @@ async function readFeeds(graph: Graph, text: string, table: TableOptions): Promi
     return [[tensor, await readValue(tensor, value, table)]];
   }
   const needed = inputsOf(graph).filter((input) => !input.op.inputs.length);
-  const arrays = holdsNamedArrays(text) ? Object.entries(await loadNamedArrays(text)) : undefined;
+  const arrays =
+    kindOfFeed(text) === 'named arrays' ? Object.entries(await loadNamedArrays(text)) : undefined;
   if (arrays && (arrays.length !== 1 || !arrays[0]?.[0].startsWith('arr_'))) {
     return arrays.map(([key, array]) => {
       const tensor = tensorNamed(graph, key);

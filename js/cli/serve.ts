@@ -98,7 +98,9 @@ async function run(args: string[]): Promise<void> {
     );
   });
   const { port } = server.address() as AddressInfo;
-  const fragment = model ? `#model=model/${encodeURIComponent(basename(model))}` : '';
+  // The name is escaped for the model's address, and that address for the fragment.
+  const name = basename(model ?? '').replace(/[%?#\\]/g, encodeURIComponent);
+  const fragment = model ? `#model=model/${encodeURIComponent(name)}` : '';
   console.log(`The playground is at http://${HOST}:${port}/${fragment}\nCtrl+C stops it.`);
 }
 

@@ -1,6 +1,8 @@
 // The inspection interface: all that a debugger, such as the playground, uses beyond the public API. It is no part of
 // the package's entries. What needs no engine is in portable.ts.
-export { fitTo, loadFeed } from '../models/feeds.js';
+export { loadFeed, loadNamedArrays, typedFeed } from '../models/feeds.js';
+export { pictureFeed, randomFeed } from '../models/made-feeds.js';
+export { pictureFormat, usualRange } from '../models/picture-format.js';
 export { isEagerValue, isEagerVariable, isFetchedValue, isComposite, Snapshot } from './eager-values.js';
 export type { EagerValue } from './eager-values.js';
 export type { CaughtNaN, NaNOperand } from './nan.js';

@@ -1,6 +1,6 @@
 // One of a program's graphs: what its runs computed, and values on demand for the rest.
 import { InvalidArgumentError } from '../base/errors.js';
-import { areCompatible, shapeText } from '../base/shape.js';
+import { areCompatible, shapeText, type Shape } from '../base/shape.js';
 import type { Pointer } from '../engine/engine.js';
 import { eagerly } from '../io/common/snapshot.js';
 import { withPinned } from '../memory/pin.js';
@@ -179,6 +179,11 @@ export class WatchedGraph {
     else this.#edits.delete(placeholder);
     // A new feed may change the shape of a draw.
     this.#draws.clear();
+  }
+
+  /** The shape of what the tensor is fed now, by the program or by an edit. */
+  fedShape(tensor: GraphTensor): Shape | undefined {
+    return this.feedOf(tensor)?.shape as Shape | undefined;
   }
 
   /** @internal A placeholder keeps its last feed, but any other tensor goes back to being computed. */

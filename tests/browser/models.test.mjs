@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import * as tf from 'tensorscope';
 import { scratchFolder } from '../files/support.mjs';
 import { commandIn } from '../support/command.mjs';
+import { downloaded, drop, visitWith } from '../support/drops.mjs';
 import { seriousFindings } from '../support/elements.mjs';
 import { useSite } from '../support/playground.mjs';
 import { writeSmallModel } from '../support/small-model.mjs';
@@ -12,19 +13,6 @@ import { writeSmallModel } from '../support/small-model.mjs';
 const site = useSite();
 const folder = scratchFolder();
 const MODEL = writeSmallModel(folder).map((path) => [basename(path), readFileSync(path)]);
-
-function drop(target, files) {
-  return target.evaluate(
-    (element, contents) => {
-      const dataTransfer = new DataTransfer();
-      for (const [name, bytes] of contents) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
-      element.dispatchEvent(
-        new DragEvent('drop', { dataTransfer, bubbles: true, composed: true, cancelable: true }),
-      );
-    },
-    files.map(([name, content]) => [name, [...Buffer.from(content)]]),
-  );
-}
 
 /** 64 by 32 pixels: red above, and blue below. */
 const picture = (page) =>
@@ -39,26 +27,8 @@ const picture = (page) =>
     return [...new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer())];
   });
 
-async function visitWith(t, files = MODEL) {
-  const bench = await site.visit(t, '#scratch');
-  await bench.ended();
-  await drop(bench.editor, files);
-  await bench.shows('.cm-line', 'loadGraph');
-  await bench.ended();
-  return {
-    ...bench,
-    body: bench.page.locator('body'),
-    fed: (text) => bench.page.getByPlaceholder(text).waitFor(),
-  };
-}
-
-async function downloaded(bench, label) {
-  const [download] = await Promise.all([bench.page.waitForEvent('download'), bench.button(label).click()]);
-  return { name: download.suggestedFilename(), path: await download.path() };
-}
-
 test('a dropped model is fed an image, and an inner activation is read', async (t) => {
-  const bench = await visitWith(t);
+  const bench = await visitWith(site, t, MODEL);
   const { page } = bench;
   assert.deepEqual(await bench.valueOf('features/bias:0'), [0, -0.25]);
   await drop(bench.body, [['flag.png', await picture(page)]]);
@@ -84,7 +54,7 @@ test('a dropped model is fed an image, and an inner activation is read', async (
 });
 
 test('arrays, tables and random values are fed, and a doubtful table asks', async (t) => {
-  const bench = await visitWith(t);
+  const bench = await visitWith(site, t, MODEL);
   const choose = (name, content) =>
     bench.page
       .locator('.feed input[type=file]')
@@ -108,7 +78,7 @@ test('arrays, tables and random values are fed, and a doubtful table asks', asyn
 });
 
 test("the loader's messages are shown, and the page works afterwards", async (t) => {
-  const bench = await visitWith(t, MODEL.slice(0, 2));
+  const bench = await visitWith(site, t, MODEL.slice(0, 2));
   await bench.shows('.problem', 'shard 2of2.bin');
   await drop(bench.body, [['x.csv', '1']]);
   await bench.shows('#notice', 'Open a model first');
@@ -122,7 +92,7 @@ test('a value behind an op that cannot run blames that op, and not a missing fee
   const model = `node { name: "sound" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
     node { name: "features" op: "Mfcc" input: "sound" }
     node { name: "score" op: "Relu" input: "features" attr { key: "T" value { type: DT_FLOAT } } }`;
-  const bench = await visitWith(t, [['speech.pbtxt', model]]);
+  const bench = await visitWith(site, t, [['speech.pbtxt', model]]);
   await bench.inspector.getByText(/'features' cannot run.*feed 'features:0'/).waitFor();
 });
 

@@ -1,18 +1,29 @@
-// What the page tells the worker to feed a placeholder from.
-import type { TableOptions } from '../../js/inspect/portable.js';
-
-/** The values of black and of white, and the ends of random values. */
-export type Range = readonly [from: number, to: number];
+// What the page tells the worker to feed a placeholder from, and what it hears back.
+import {
+  kindOfFeed,
+  type FeedKind,
+  type PictureFormat,
+  type Pixels,
+  type TableOptions,
+} from '../../js/inspect/portable.js';
 
 export interface FeedSource {
   /** Without one, the values are random. */
   file: File | undefined;
-  range: Range;
+  /** What the visitor has chosen. Random values use only the range. */
+  picture: Partial<PictureFormat>;
   table: TableOptions;
+  /** Chooses among named arrays. */
+  key: string | undefined;
 }
 
-export function kindOfFeed({ name, type }: File): 'image' | 'array' | 'table' | undefined {
-  if (type.startsWith('image/') || /\.(png|jpe?g|gif|webp|bmp|avif)$/i.test(name)) return 'image';
-  if (/\.(np[yz]|safetensors)$/i.test(name)) return 'array';
-  return /\.[ct]sv$/i.test(name) ? 'table' : undefined;
+export interface Fed {
+  /** As text. */
+  shape: string;
+  /** The settings that were used. */
+  format?: Partial<PictureFormat>;
+  pixels?: Pixels;
 }
+
+export const kindOfFile = ({ name, type }: File): FeedKind | undefined =>
+  type.startsWith('image/') ? 'picture' : kindOfFeed(name);

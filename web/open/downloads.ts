@@ -1,11 +1,15 @@
 // Buttons that save the inspected tensor and the graph.
 import type { Reading } from '../model/value.js';
-import { EAGER } from '../runner/protocol.js';
+import { EAGER, type Drawing } from '../runner/protocol.js';
 import type { Run } from '../runner/runner.js';
 import { button, download, html } from '../ui/dom.js';
 
 /** `text` may be anything, such as a tensor's name. */
 const fileStem = (text: string): string => text.replace(/[^\p{L}\p{N}-]+/gu, '_').slice(-120) || 'tensor';
+
+const WITHOUT_VARIABLES =
+  "graph.pb leaves out the variables' values. To keep them, freeze the graph with " +
+  'tf.compat.v1.graphUtil.convertVariablesToConstants, or save them with tf.io.saveVariables.';
 
 export class Downloads {
   readonly #tensorButtons = (['npy', 'csv'] as const).map((format) =>
@@ -18,11 +22,11 @@ export class Downloads {
   });
   readonly box = html('span', { class: 'downloads' }, 'Download', ...this.#tensorButtons, this.#graphButton);
   #tensor: { name: string; value: Reading | undefined } = { name: '', value: undefined };
-  #drawing = EAGER;
+  #drawing: Drawing | undefined;
 
   constructor(
     private readonly run: () => Run | undefined,
-    private readonly refuse: (error: unknown) => void,
+    private readonly say: (message: string) => void,
   ) {}
 
   offerTensor(name: string, value: Reading | undefined): void {
@@ -30,13 +34,16 @@ export class Downloads {
     for (const each of this.#tensorButtons) each.disabled = value?.kind !== 'dense';
   }
 
-  offerGraph(drawing = EAGER): void {
+  offerGraph(drawing: Drawing | undefined): void {
     this.#drawing = drawing;
-    this.#graphButton.disabled = drawing === EAGER;
+    this.#graphButton.disabled = !drawing || drawing.id === EAGER;
   }
 
   #save(bytes: Promise<Uint8Array<ArrayBuffer>> | undefined, stem: string, ending: string): void {
-    bytes?.then((content) => download(content, `${fileStem(stem)}.${ending}`), this.refuse);
+    bytes?.then(
+      (content) => download(content, `${fileStem(stem)}.${ending}`),
+      (error: Error) => this.say(error.message),
+    );
   }
 
   #saveTensor(format: 'npy' | 'csv'): void {
@@ -45,6 +52,9 @@ export class Downloads {
   }
 
   #saveGraph(): void {
-    this.#save(this.run()?.ask('encodeGraph', this.#drawing), 'graph', 'pb');
+    if (!this.#drawing) return;
+    const { id, graph } = this.#drawing;
+    if (graph.nodes.some(({ kind }) => kind === 'variable')) this.say(WITHOUT_VARIABLES);
+    this.#save(this.run()?.ask('encodeGraph', id), 'graph', 'pb');
   }
 }

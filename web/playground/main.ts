@@ -1,7 +1,7 @@
 // The page around the workbench: lessons, addresses, saved edits and sharing.
 import { acceptDrops } from '../open/dropped.js';
-import { kindOfFeed } from '../model/feed-source.js';
-import { programForFiles } from './model-program.js';
+import { feedAmong } from '../open/feed-file.js';
+import { programForFiles, sharingCaveat } from './model-program.js';
 import { Workbench } from '../workbench/workbench.js';
 import { hasCrashed, markEnded, markRunning } from './crash-guard.js';
 import { packCode } from './link.js';
@@ -111,12 +111,11 @@ void openAddress();
 
 // ---- Files
 
-/** One picture, array or table is a feed. Anything else is taken for a model, whose loader says what is wrong. */
 async function take(files: File[], targets: EventTarget[] = []): Promise<void> {
-  const [first, second] = files;
-  if (!first) return tell('There are no files in that.');
-  if (!second && kindOfFeed(first)) {
-    workbench.feedFile(first, targets);
+  if (!files.length) return tell('There are no files in that.');
+  const feed = feedAmong(files, targets);
+  if (feed) {
+    await workbench.feedFile(feed, targets);
     return tell('');
   }
   const hash = `#${(await programForFiles(files)).fragment}`;
@@ -144,6 +143,8 @@ const link = part<HTMLInputElement>('#link');
 async function share(): Promise<void> {
   link.value = new URL(`#code=${await packCode(workbench.code)}`, location.href).href;
   part('#copied').textContent = '';
+  part('#share-caveat').textContent = sharingCaveat(current);
+  part('#share-caveat').hidden = !current.files;
   dialog.showModal();
   link.select();
 }

@@ -1,4 +1,5 @@
 // A model is opened by a short program, which the visitor can then add to. Errors are for the visitor.
+import { likeliestModels, servedName } from '../../js/inspect/portable.js';
 import { fingerprintOf } from './fingerprint.js';
 import type { Program } from './programs.js';
 
@@ -15,7 +16,8 @@ console.log(graph);
 let latest: Program | undefined;
 
 export async function programForFiles(files: File[]): Promise<Program> {
-  const graph = files.find((file) => /\.(pb|pbtxt|json)$/i.test(file.name)) ?? files[0];
+  const [likeliest] = likeliestModels(files.map((file) => file.name));
+  const graph = files.find((file) => file.name === likeliest) ?? files[0];
   const name = graph?.name ?? '';
   const parts = files.filter((file) => file === graph || /\.bin$|shard/i.test(file.name));
   const fingerprint = await fingerprintOf(parts.map((file) => file.stream()));
@@ -35,7 +37,7 @@ export async function programForAddress(address: string): Promise<Program> {
     throw new Error(
       'A link can open only a model on this site. Download the model, and drop it on the page.',
     );
-  const title = address.slice(address.lastIndexOf('/') + 1);
+  const title = servedName(url.pathname.slice(url.pathname.lastIndexOf('/') + 1));
   // `tensorscope serve` gives every model.json the same address.
   const response = await fetch(url).catch(() => undefined);
   const fingerprint = await fingerprintOf([response?.ok ? response.body : null]);
@@ -43,4 +45,12 @@ export async function programForAddress(address: string): Promise<Program> {
     ...program(`model=${encodeURIComponent(address)}`, title, JSON.stringify(url.href), []),
     fingerprint,
   };
+}
+
+/** What whoever gets a link to this program will lack. */
+export function sharingCaveat({ files, title }: Program): string {
+  if (!files) return '';
+  return files.length
+    ? `The link does not hold the model's files, so the program cannot run from it. Send '${title}' and its weights too, to be dropped on the page, or put them on the web and give loadGraph their address.`
+    : `The link holds only the model's address, so it works only for those who can reach ${location.host}.`;
 }

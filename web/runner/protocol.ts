@@ -2,7 +2,7 @@
 import type { Profile } from '../../js/inspect/portable.js';
 import type { GraphDescription } from '../model/graph.js';
 import type { DenseValue, Reading } from '../model/value.js';
-import type { FeedSource } from '../model/feed-source.js';
+import type { Fed, FeedSource } from '../model/feed-source.js';
 import type { SummaryUpdate } from '../model/summaries.js';
 import type { Typed } from './literal.js';
 import type { PreparedProgram } from './source.js';
@@ -102,8 +102,9 @@ export interface Questions {
   /** Gives the tensor's proper name. */
   lookUp(drawing: number, name: string): string;
   editFeed(drawing: number, name: string, value: Typed | null): void;
-  /** Gives the shape that was fed, as text. */
-  feedFrom(drawing: number, name: string, source: FeedSource): Promise<string>;
+  feedFrom(drawing: number, name: string, source: FeedSource): Promise<Fed>;
+  /** The names of the arrays in an archive. */
+  arraysIn(file: File): Promise<string[]>;
   encodeTensor(value: DenseValue, format: 'npy' | 'csv'): Promise<Uint8Array<ArrayBuffer>>;
   encodeGraph(drawing: number): Uint8Array<ArrayBuffer>;
   /** Without a node, of the graph's outputs. */
@@ -113,7 +114,8 @@ export interface Questions {
 }
 
 export type ToWorker =
-  | { kind: 'run'; program: PreparedProgram; files: File[] }
+  /** The program's relative addresses are resolved against `page`. */
+  | { kind: 'run'; program: PreparedProgram; files: File[]; page: string }
   | { kind: 'question'; id: number; question: keyof Questions; args: unknown[] };
 
 export type RunEvent =

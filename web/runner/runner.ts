@@ -41,7 +41,7 @@ export class Run {
   start(program: PreparedProgram, files: File[], listener: (event: RunEvent) => void): void {
     this.#listener = listener;
     this.listing.then(
-      () => this.#post({ kind: 'run', program, files }),
+      () => this.#post({ kind: 'run', program, files, page: document.baseURI }),
       (error: Error) => {
         this.#listener({ kind: 'problem', message: `The library could not be loaded: ${error.message}` });
         this.#listener({ kind: 'finished', milliseconds: 0 });

@@ -2,6 +2,7 @@
 import { nodeNameOf, type NodeDescription } from '../model/graph.js';
 import { failure, type Reading } from '../model/value.js';
 import { Downloads } from '../open/downloads.js';
+import { feedsFor } from '../open/feed-file.js';
 import type { Drawing, NamedValue, NaNReport, Printed } from '../runner/protocol.js';
 import type { Run } from '../runner/runner.js';
 import '../views/define.js';
@@ -39,7 +40,7 @@ export class Explorer {
   );
   readonly #downloads = new Downloads(
     () => this.#run,
-    (error) => this.#refuse(error),
+    (message) => this.#say(message),
   );
   readonly #profiler = new Profiler(this.#graph, () => this.#node(this.#picked)?.name);
   readonly #nanFinder = new NaNFinder({
@@ -155,7 +156,7 @@ export class Explorer {
     if (this.options.hasGraph && !isSame) this.#graph.description = drawing?.graph ?? null;
     this.#menu.selectedIndex = drawing ? this.#drawings.indexOf(drawing) : -1;
     this.#say(drawing?.caveat ?? '');
-    this.#downloads.offerGraph(drawing?.id);
+    this.#downloads.offerGraph(drawing);
     this.#profiler.offer(this.#run, drawing?.id);
     this.#feeds.hidden = !drawing?.feeds.length;
     // New fields would lose what the visitor is typing.
@@ -172,23 +173,18 @@ export class Explorer {
     };
     this.#feedFields = feedFields(drawing.feeds, {
       edit: (name, value) => showing(this.#run?.ask('editFeed', drawing.id, name, value)),
-      load: async (name, source) =>
-        (await showing(this.#run?.ask('feedFrom', drawing.id, name, source))) ?? '',
+      load: (name, source) => showing(this.#run?.ask('feedFrom', drawing.id, name, source)),
     });
     this.#fields.replaceChildren(...this.#feedFields.map(({ box }) => box));
   }
 
-  /** Feeds the field among `targets`, or else the only placeholder that there is or that has no value. */
-  feedFile(file: File, targets: EventTarget[]): void {
-    const feeds = this.#drawing?.feeds ?? [];
-    const fields = this.#feedFields.slice(0, feeds.length);
-    const unfed = fields.filter((_, i) => feeds.length === 1 || feeds[i]?.fallback === null);
-    const field =
-      fields.find(({ box }) => targets.includes(box)) ?? (unfed.length === 1 ? unfed[0] : undefined);
-    const advice = feeds.length ? 'Drop it on the field of the one that it is for' : 'Open a model first';
-    if (!field?.controls)
-      throw new Error(`It is not clear which placeholder '${file.name}' should feed. ${advice}.`);
-    field.controls.use(file);
+  /** Feeds the field among `targets`, or else those that the file must be for. */
+  async feedFile(file: File, targets: EventTarget[]): Promise<void> {
+    const [feeds, fields] = [this.#drawing?.feeds ?? [], this.#feedFields];
+    const target = fields.find(({ box }) => targets.includes(box));
+    if (target) return target.controls?.use(file);
+    for (const feed of await feedsFor(file, feeds, () => this.#run?.ask('arraysIn', file)))
+      fields[feeds.indexOf(feed)]?.controls?.use(file);
   }
 
   #tensorNames(): string[] {

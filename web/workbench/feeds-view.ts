@@ -1,6 +1,6 @@
 // A field for each placeholder.
 import { FeedControls } from '../open/feed-controls.js';
-import type { FeedSource } from '../model/feed-source.js';
+import type { Fed, FeedSource } from '../model/feed-source.js';
 import { readTyped, type Typed } from '../runner/literal.js';
 import type { Feed } from '../runner/protocol.js';
 import { html } from '../ui/dom.js';
@@ -12,8 +12,7 @@ const MAX_FIELDS = 100;
 export interface Feeding {
   /** Null goes back to the program's own feed. */
   edit(name: string, value: Typed | null): Promise<void>;
-  /** Gives the shape that was fed. */
-  load(name: string, source: FeedSource): Promise<string>;
+  load(name: string, source: FeedSource): Promise<Fed | undefined>;
 }
 
 export interface FeedField {
@@ -54,21 +53,23 @@ function field({ name, takes, text, fallback }: Feed, id: string, feeding: Feedi
     input.ariaInvalid = String(Boolean(message));
   }
 
-  async function load(source: FeedSource): Promise<void> {
+  async function load(source: FeedSource): Promise<Fed | undefined> {
     clearTimeout(timer);
     try {
-      const shape = await feeding.load(name, source);
+      const fed = await feeding.load(name, source);
       input.value = '';
-      input.placeholder = `${source.file?.name ?? 'random values'}, as ${shape}`;
+      input.placeholder = `${source.file?.name ?? 'random values'}, as ${fed?.shape ?? ''}`;
       complain('');
+      return fed;
     } catch (error) {
       complain((error as Error).message);
+      return undefined;
     }
   }
 
   // One after another, or a slow file could overwrite a later choice.
-  let loading = Promise.resolve();
-  const controls = new FeedControls(name, takes, (source) => (loading = loading.then(() => load(source))));
+  let loading = Promise.resolve<Fed | undefined>(undefined);
+  const controls = new FeedControls(name, (source) => (loading = loading.then(() => load(source))));
 
   input.onchange = apply;
   input.oninput = () => {

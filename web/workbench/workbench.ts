@@ -196,9 +196,9 @@ export class Workbench {
     }
   }
 
-  /** `targets` are the elements that it was dropped on. It throws if they leave the placeholder in doubt. */
-  feedFile(file: File, targets: EventTarget[]): void {
-    this.#explorer.feedFile(file, targets);
+  /** `targets` are the elements that it was dropped on. It rejects if they leave the placeholder in doubt. */
+  feedFile(file: File, targets: EventTarget[]): Promise<void> {
+    return this.#explorer.feedFile(file, targets);
   }
 
   stop(): void {

@@ -1,9 +1,9 @@
 // Finds a model's file in what the user gave, and its shards beside it.
 import { isLocal } from '#disk';
-import { describe } from '../../base/describe.js';
 import { InvalidArgumentError, NotFoundError } from '../../base/errors.js';
 import { isBlob, isBuffer } from '../../base/realms.js';
 import { isLocation, refuseSource } from '../common/sources.js';
+import { modelName } from './model-names.js';
 import { shardNames, shardUrls } from './shard-paths.js';
 
 /** A path, a URL, the bytes of a file, or dropped files among which are a model and its shards. */
@@ -46,13 +46,8 @@ function shardAmong(files: Blob[], path: string): Blob {
 }
 
 function modelAmong(files: Blob[]): Blob {
-  for (const pattern of [/^model\.json$/i, /\.(pb|pbtxt|json)$/i]) {
-    const found = files.filter((file) => files.length === 1 || pattern.test(fileName(file)));
-    if (found.length === 1) return found[0] as Blob;
-  }
-  throw new InvalidArgumentError(
-    `exactly one of the files must be a model (.pb, .pbtxt or .json), but they are ${describe(files.map(fileName))}`,
-  );
+  const names = files.map(fileName);
+  return files[names.indexOf(modelName(names))] as Blob;
 }
 
 export function findModel(source: GraphSource): ModelFile {

@@ -2,7 +2,7 @@
 import * as tf from '../../../js/index.js';
 import { unwatched, watch } from '../../../js/inspect/index.js';
 import { NAMING_HOOK, type FromWorker, type ToWorker } from '../protocol.js';
-import type { PreparedProgram } from '../source.js';
+import { asModuleOf, resolveAddressesFrom } from './addresses.js';
 import { hintFor } from './hints.js';
 import { later } from './later.js';
 import { listApi } from './listing.js';
@@ -74,10 +74,11 @@ function report(error: unknown): void {
 
 const showProgress = (loaded: number, total: number): void => post({ kind: 'progress', loaded, total });
 
-async function run(program: PreparedProgram, files: File[]): Promise<void> {
+async function run({ program, files, page }: ToWorker & { kind: 'run' }): Promise<void> {
+  resolveAddressesFrom(page);
   // A snippet may leave the import out.
   Object.assign(globalThis, { tf, files, showProgress, [NAMING_HOOK]: recorder.named.bind(recorder) });
-  const url = moduleUrl(program.join(JSON.stringify(libraryUrl)));
+  const url = moduleUrl(asModuleOf(page, program.join(JSON.stringify(libraryUrl))));
   traceProgram(url);
   output.replaceConsole();
   tf.summary.listen((summary) => summaries.add(summary));
@@ -102,7 +103,7 @@ async function answer({ id, question, args }: ToWorker & { kind: 'question' }): 
 }
 
 addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
-  if (data.kind === 'run') void run(data.program, data.files);
+  if (data.kind === 'run') void run(data);
   else void answer(data);
 });
 addEventListener('error', (event) => {

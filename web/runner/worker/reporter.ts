@@ -4,14 +4,16 @@ import {
   isComposite,
   isEagerValue,
   isFetchedValue,
+  loadNamedArrays,
   profile,
   searchForNaN,
+  typedFeed,
   unwatched,
 } from '../../../js/inspect/index.js';
 import { describe, didYouMean, isAssignment, nearest, shapeText } from '../../../js/inspect/portable.js';
 import { describeGraph, kindOf, type NodeDescription } from '../../model/graph.js';
 import { read, whyNoValue, type DenseValue } from '../../model/value.js';
-import type { FeedSource } from '../../model/feed-source.js';
+import type { Fed, FeedSource } from '../../model/feed-source.js';
 import { makeFeed } from './make-feed.js';
 import type { Typed } from '../literal.js';
 import { EAGER } from '../protocol.js';
@@ -151,14 +153,20 @@ export class Reporter implements Questions {
   }
 
   editFeed(drawing: number, name: string, value: Typed | null): void {
-    this.#subject(drawing).editFeed(name, value);
+    const subject = this.#subject(drawing);
+    subject.editFeed(name, value === null ? null : typedFeed(subject.graph.getTensorByName(name), value));
   }
 
-  async feedFrom(drawing: number, name: string, source: FeedSource): Promise<string> {
+  async feedFrom(drawing: number, name: string, source: FeedSource): Promise<Fed> {
     const subject = this.#subject(drawing);
-    const array = await makeFeed(subject.graph.getTensorByName(name), source);
+    const tensor = subject.graph.getTensorByName(name);
+    const { array, ...settings } = await makeFeed(tensor, source, subject.fedShape(tensor));
     subject.editFeed(name, array);
-    return shapeText(array.shape);
+    return { ...settings, shape: shapeText(array.shape) };
+  }
+
+  async arraysIn(file: File): Promise<string[]> {
+    return Object.keys(await loadNamedArrays(file));
   }
 
   encodeTensor({ dtype, shape, data }: DenseValue, format: 'npy' | 'csv'): Promise<FileBytes> {
