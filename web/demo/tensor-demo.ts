@@ -1,5 +1,11 @@
 // <tensor-demo>: an editable snippet with its output. The editor and the engine load when it nears the screen.
+import { failure } from '../model/value.js';
 import { ElementBase } from '../ui/custom-element.js';
+import { html, styleSheet } from '../ui/dom.js';
+import { elementStyles } from '../ui/element-styles.js';
+import styles from './plain-code.css';
+
+let sheet: CSSStyleSheet | undefined;
 
 /** Takes away the indentation that the page around the snippet gave it. */
 function dedent(text: string): string {
@@ -14,6 +20,7 @@ function dedent(text: string): string {
  * that `<` and `&` need no escaping. The `graph` attribute adds the graph, its feeds and the lookup box.
  */
 export class TensorDemo extends ElementBase {
+  readonly #root = this.attachShadow({ mode: 'open' });
   #workbench: { run(): void; close(): void } | undefined;
   readonly #nearness = new IntersectionObserver(
     (entries) => {
@@ -23,8 +30,10 @@ export class TensorDemo extends ElementBase {
   );
 
   connectedCallback(): void {
-    // An inline or empty box might never be seen to come near.
-    this.style.display ||= 'block';
+    if (!this.#workbench) {
+      this.#root.adoptedStyleSheets = [(sheet ??= styleSheet(elementStyles + styles))];
+      this.#showPlainCode();
+    }
     this.#nearness.observe(this);
   }
 
@@ -33,13 +42,27 @@ export class TensorDemo extends ElementBase {
     this.#workbench?.close();
   }
 
+  get #code(): string {
+    return dedent((this.querySelector('script') ?? this).textContent);
+  }
+
+  #showPlainCode(...after: Node[]): void {
+    this.#root.replaceChildren(html('pre', {}, this.#code), ...after);
+  }
+
   async #start(): Promise<void> {
     this.#nearness.disconnect();
-    const { Workbench } = await import('../workbench/workbench.js');
+    let Workbench;
+    try {
+      ({ Workbench } = await import('../workbench/workbench.js'));
+    } catch (error) {
+      const message = `The editor could not be loaded, so this code has not run. Reload the page to try again. ${failure(error).message}`;
+      return this.#showPlainCode(html('p', { role: 'alert' }, message));
+    }
     if (!this.isConnected) return;
     if (!this.#workbench) {
       const workbench = new Workbench(this, { layout: 'inline', hasGraph: this.hasAttribute('graph') });
-      workbench.open(dedent((this.querySelector('script') ?? this).textContent));
+      workbench.open(this.#code);
       this.#workbench = workbench;
     }
     this.#workbench.run();

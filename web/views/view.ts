@@ -1,7 +1,7 @@
 import { failure } from '../model/value.js';
-import theme from '../theme.css';
 import { ElementBase } from '../ui/custom-element.js';
 import { html, styleSheet } from '../ui/dom.js';
+import { elementStyles } from '../ui/element-styles.js';
 import base from './view.css';
 
 let baseSheet: CSSStyleSheet | undefined;
@@ -29,7 +29,7 @@ export abstract class View<Panel> extends ElementBase {
   }
 
   async #start(): Promise<void> {
-    this.#root.adoptedStyleSheets = [(baseSheet ??= styleSheet(theme + base))];
+    this.#root.adoptedStyleSheets = [(baseSheet ??= styleSheet(elementStyles + base))];
     try {
       this.panel = await this.load(this.#root);
     } catch (error) {
