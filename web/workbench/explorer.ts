@@ -30,7 +30,7 @@ export class Explorer {
   readonly #menu = html('select', { 'aria-label': 'Graph' });
   readonly #message = html('p', { class: 'message', role: 'status' });
   readonly #fields = html('div', { class: 'fields' });
-  readonly #feeds = pane('feeds', html('h2', {}, 'Feeds'), this.#fields);
+  readonly feeds = pane('feeds', html('h2', {}, 'Feeds'), this.#fields);
   /** Says so when the value on show is not the program's own, from its latest run. */
   readonly #caveat = html('p', { class: 'message caveat', role: 'status' });
   readonly #inspector = pane('inspector', this.#caveat, this.#tensor);
@@ -79,7 +79,7 @@ export class Explorer {
       this.#graph,
     );
     this.panes = options.hasGraph
-      ? [graph, this.#feeds, splitter('Top of the inspector', 'horizontal', 68), this.#inspector]
+      ? [graph, splitter('Top of the inspector', 'horizontal', 68), this.#inspector]
       : [this.#inspector];
     this.#menu.onchange = () => {
       this.#present(this.#drawings[this.#menu.selectedIndex]);
@@ -158,7 +158,7 @@ export class Explorer {
     this.#say(drawing?.caveat ?? '');
     this.#downloads.offerGraph(drawing);
     this.#profiler.offer(this.#run, drawing?.id);
-    this.#feeds.hidden = !drawing?.feeds.length;
+    this.feeds.hidden = !this.options.hasGraph || !drawing?.feeds.length;
     // New fields would lose what the visitor is typing.
     const feedsText = JSON.stringify([drawing?.id, drawing?.feeds]);
     if (!drawing || feedsText === this.#feedsText) return;

@@ -4,28 +4,32 @@ import { apiListing, takeRun, warmUp, type Run } from '../runner/runner.js';
 import { prepare, SourceError } from '../runner/source.js';
 import { ConsoleView } from './console-view.js';
 import { button, html, styleSheet } from '../ui/dom.js';
+import { PaneTabs } from './pane-tabs.js';
 import { bar, pane } from './panes.js';
 import { splitter } from './splitter.js';
 import { Editor } from './editor.js';
 import { Explorer } from './explorer.js';
 import { SummaryView } from './summary-view.js';
 import { Versions, type VersionStore } from './versions.js';
-import theme from '../theme.css';
+import { elementStyles } from '../ui/element-styles.js';
 import consoleStyles from './console.css';
 import controls from './controls.css';
 import editorStyles from './editor.css';
 import models from '../open/open.css';
 import summaries from './summaries.css';
-import layout from './workbench.css';
+import layout from './layout.css';
+import panes from './workbench.css';
 
-const STYLES = styleSheet(theme + controls + layout + editorStyles + consoleStyles + models + summaries);
+const STYLES = styleSheet(
+  elementStyles + controls + panes + editorStyles + consoleStyles + models + summaries + layout,
+);
 
 const TYPING_PAUSE_MS = 900;
 /** The next worker loads once the page has had time to draw this one's results. */
 const WARM_UP_DELAY_MS = 400;
 
 export interface WorkbenchOptions {
-  /** A page's fills its box and has two columns where there is room; an inline one is as tall as it needs. */
+  /** A page's fills its box and has two columns where there is room, or else tabs; an inline one is as tall as it needs. */
   layout: 'page' | 'inline';
   hasGraph?: boolean;
   onEdit?: (code: string) => void;
@@ -45,6 +49,7 @@ export class Workbench {
   readonly #console: ConsoleView;
   readonly #explorer: Explorer;
   readonly #summaries = new SummaryView();
+  readonly #tabs = new PaneTabs();
   readonly #status = html('span', { class: 'status', role: 'status' });
   readonly #stop = button('Stop', () => this.stop());
   readonly #progress = html('progress', { 'aria-label': 'Loading the model', hidden: '' });
@@ -58,7 +63,7 @@ export class Workbench {
     private readonly options: WorkbenchOptions,
   ) {
     warmUp();
-    const root = host.attachShadow({ mode: 'open' });
+    const root = host.shadowRoot ?? host.attachShadow({ mode: 'open' });
     root.adoptedStyleSheets = [STYLES];
     const runAsked = (): void => {
       options.onRunAsked?.();
@@ -78,20 +83,24 @@ export class Workbench {
     this.#bench = html(
       'div',
       { class: `bench ${options.layout}` },
+      this.#tabs.list,
       html(
         'div',
         { class: 'column' },
         pane('code', bar(run, this.#stop, this.#status, this.#progress, ...this.versions.controls), editor),
+        splitter('Top of the console', 'horizontal', 76),
         pane('console', bar(html('h2', {}, 'Console')), lines),
+        this.#explorer.feeds,
       ),
       splitter('Width of the editor', 'vertical', 45),
       html('div', { class: 'column' }, this.#summaries.pane, ...this.#explorer.panes),
     );
-    root.append(this.#bench);
+    root.replaceChildren(this.#bench);
     this.#editor = new Editor({ parent: editor, root, listing: apiListing, onEdit: () => this.#edited() });
     this.#console = new ConsoleView(lines, {
       open: (printed) => {
         this.#summaries.fold();
+        this.#tabs.show('Value');
         this.#explorer.open(printed);
       },
       goTo: (line) => this.#editor.goTo(line),
@@ -120,7 +129,8 @@ export class Workbench {
     this.#bench.classList.toggle('model', !!files);
     this.#editor.open(edited ?? original);
     this.versions.open(original, versions);
-    this.#console.clear();
+    this.#tabs.show(files ? 'Graph' : 'Code');
+    this.#console.reset();
     this.#explorer.clear();
     this.#summaries.clear();
     this.#summaries.setOpen(true);
@@ -164,6 +174,7 @@ export class Workbench {
   }
 
   #complain(problem: Problem): void {
+    this.#tabs.show('Code');
     this.#console.problem(problem);
     this.#editor.markProblem(problem);
     this.#enter('ended', problem.line ? `Error on line ${problem.line}` : 'Error');
