@@ -1,5 +1,5 @@
-// The facade's hook for js/inspect, through which a tool such as the playground watches a program. It is no part of the public API, and
-// costs a null check while nobody watches.
+// The facade's hook for js/inspect, through which a tool such as the playground watches a program. It is no part
+// of the public API, and costs a null check while nobody watches.
 import type { Graph } from './graph.js';
 import type { Operand, Tensor } from '../tensor/operand.js';
 import type { GraphTensor } from './operation.js';

@@ -113,8 +113,8 @@ const train = (steps, x) => {
   for (let i = 0; i < steps; i++) tf.tidy(() => step(tf.fill([64], x)));
   return tf.memory().totalBytes;
 };
-const early = train(100, 1.5);
-console.log('grew by', train(3000, 1.5) - early);
+const [early, late] = [100, 3000].map((steps) => train(steps, 1.5));
+console.log('grew by', late - early);
 train(2, -1.5);`);
   assert.equal(await printed(), 'grew by 0');
   assert.match(text, /Sqrt on line 2\), in call 3101 /);
