@@ -39,6 +39,7 @@ test('a phone in the dark gets a page that fits, and the theme can be changed fo
   const options = { viewport: { width: 360, height: 740 }, colorScheme: 'dark' };
   const { page, inspected, button } = await site.visit(t, '#example=placeholders', options);
   const red = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
+  await page.getByRole('tab', { name: 'Value' }).click();
   await inspected('fahrenheit:0');
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   assert.deepEqual(await seriousFindings(page), []);
