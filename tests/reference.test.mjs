@@ -77,3 +77,13 @@ test('an example becomes a program that logs its results, and is seeded only if 
     assert.match((await runExample(random)).program, /^tf.random.setSeed\(1\);\n/);
   await assert.rejects(runExample('tf.add([1, 2], [1, 2, 3]);'));
 });
+
+test('a Keras class has the types and defaults of its parameters, and leaves the rest to Layer', () => {
+  const { call, bases, members, isInCore } = entries.find(({ name }) => name === 'tf.keras.layers.Dense');
+  assert.deepEqual(call.parameters[0], { name: 'units', type: 'number', fallback: undefined });
+  assert.deepEqual(call.parameters[2], { name: 'useBias?', type: 'boolean', fallback: 'true' });
+  assert.ok(bases.includes('tf.keras.layers.Layer'));
+  assert.ok(members.some(({ name }) => name === 'kernel'));
+  assert.ok(!members.some(({ name }) => ['addWeight', 'build', 'keywordTypes'].includes(name)));
+  assert.equal(isInCore, false);
+});

@@ -1,5 +1,6 @@
 // Reads the public API from the source's doc comments and types, and from the built package's signatures.
 import { fileURLToPath } from 'node:url';
+import { inspect } from 'node:util';
 import * as tf from 'tensorscope';
 import ts from 'typescript';
 import { CORE_FILES } from './core-entry.mjs';
@@ -10,8 +11,8 @@ const { options } = ts.parseJsonConfigFileContent(config, ts.sys, pathOf(''));
 const program = ts.createProgram([pathOf('js/index.ts'), pathOf('js/core.ts')], options);
 const checker = program.getTypeChecker();
 
-/** JavaScript's own protocols, which need no explaining. */
-const PROTOCOLS = /^(#|__@|(toString|valueOf|toJSON|constructor)$)/;
+/** JavaScript's own protocols, which need no explaining, and a member that is only a type. */
+const PROTOCOLS = /^(#|__@|(toString|valueOf|toJSON|constructor|keywordTypes)$)/;
 
 const tagsOf = (symbol, name) => symbol.getJsDocTags(checker).filter((tag) => tag.name === name);
 const fileOf = (node) => node.getSourceFile().fileName.replace(pathOf(''), '');
@@ -24,7 +25,10 @@ function typeText(type) {
     undefined,
     ts.TypeFormatFlags.NoTruncation | ts.TypeFormatFlags.UseAliasDefinedOutsideCurrentScope,
   );
-  return text.replace(/ \| undefined\b/g, '').replace(/<ArrayBufferLike>/g, '');
+  // In a wider union the checker spells out every dtype.
+  return text
+    .replace(/ \| undefined\b|<ArrayBufferLike>/g, '')
+    .replace(/"string" \| "float16"( \| "\w+")* \| "bool"/g, 'DType');
 }
 
 /** A short union of strings, spelled out. */
@@ -50,7 +54,7 @@ function declaredParameters(signature) {
   return signature.parameters.flatMap((parameter) => {
     const [type, node] = [checker.getTypeOfSymbol(parameter), parameter.valueDeclaration];
     const describe = (name, from, otherwise) => ({
-      name: `${from?.dotDotDotToken ? '...' : ''}${name}${from?.questionToken || from?.initializer ? '?' : ''}`,
+      name: `${from?.dotDotDotToken ? '...' : ''}${name.replace(/^_/, '')}${from?.questionToken || from?.initializer ? '?' : ''}`,
       type:
         choicesOf(otherwise) ??
         from?.type
@@ -86,6 +90,22 @@ function optionsOf(signature) {
     }));
 }
 
+/** A Keras class declares its parameters in a list, from which come their defaults and the type `keywordTypes`. */
+function listedParameters(keywordTypes, keywords, live) {
+  const types = checker.getNonNullableType(checker.getTypeOfSymbol(keywordTypes));
+  return keywords.map((name, i) => {
+    const key = types.getProperty(name.replace('?', ''));
+    const type = key && checker.getNonNullableType(checker.getTypeOfSymbol(key));
+    const fallback = live.parameters?.[i]?.fallback;
+    const isShown = Array.isArray(fallback) || ['string', 'number', 'boolean'].includes(typeof fallback);
+    return {
+      name,
+      type: type && (choicesOf(type) ?? typeText(type)),
+      fallback: isShown ? inspect(fallback) : undefined,
+    };
+  });
+}
+
 /** `live` is the value at run time, whose `signature` has the keywords' real names. */
 function callOf(symbol, type, live) {
   const [typed] = [...type.getCallSignatures(), ...type.getConstructSignatures()];
@@ -93,11 +113,15 @@ function callOf(symbol, type, live) {
   if (typed.declaration && ts.getJSDocTags(typed.declaration).some((tag) => tag.tagName.text === 'internal'))
     return undefined;
   const keywords = live?.signature?.match(/\((.+)\)/)?.[1].split(', ');
+  const returns = typeText(typed.getReturnType());
+  const keywordTypes = keywords && type.getProperty('keywordTypes');
+  if (keywordTypes)
+    return { parameters: listedParameters(keywordTypes, keywords, live), options: [], returns };
   const implementation = keywords && implementationOf(symbol.valueDeclaration);
   const own = implementation && declaredParameters(checker.getSignatureFromDeclaration(implementation));
   const declared = keywords && own?.length === keywords.length ? own : declaredParameters(typed);
   const parameters = keywords?.map((name, i) => ({ ...declared[i], name })) ?? declared;
-  return { parameters, options: keywords ? [] : optionsOf(typed), returns: typeText(typed.getReturnType()) };
+  return { parameters, options: keywords ? [] : optionsOf(typed), returns };
 }
 
 function documented(symbol, live) {
@@ -137,11 +161,12 @@ function describeMember(member, holder, isStatic) {
   };
 }
 
-/** A class's symbol, and those of the classes that it extends. */
-function lineageOf(symbol) {
+/** The symbols of a class and of those that it extends. A mixin's base is an intersection. */
+function lineageOf(type) {
+  if (type?.isIntersection()) return type.types.flatMap(lineageOf);
+  const symbol = type?.symbol;
   if (!(symbol?.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface))) return [];
-  const parents = checker.getDeclaredTypeOfSymbol(symbol).getBaseTypes() ?? [];
-  return [symbol, ...parents.flatMap((parent) => lineageOf(parent.symbol))];
+  return [symbol, ...(checker.getDeclaredTypeOfSymbol(symbol).getBaseTypes() ?? []).flatMap(lineageOf)];
 }
 
 /**
@@ -150,17 +175,22 @@ function lineageOf(symbol) {
  */
 function membersOf(entry, homes) {
   const { symbol, instance, live } = entry;
-  const bases = lineageOf(instance?.symbol)
+  const bases = [...new Set(lineageOf(instance))]
     .map((ancestor) => homes.get(ancestor))
     .filter((base) => base && base !== entry);
-  const inherited = new Set(
-    bases
-      .flatMap((base) => [base.instance, checker.getTypeOfSymbol(base.symbol)].flatMap(publicProperties))
-      .map(({ declarations }) => declarations[0]),
+  const inherited = bases.flatMap((base) =>
+    [base.instance, checker.getTypeOfSymbol(base.symbol)].flatMap(publicProperties),
   );
+  // An override is listed only if it is an instance's, and has a doc comment of its own.
+  const isInherited = ({ name, declarations: [node] }, isStatic) =>
+    inherited.some(
+      (other) =>
+        other.name === name &&
+        (isStatic || other.declarations[0] === node || !ts.getJSDocCommentsAndTags(node).length),
+    );
   const describeOwn = (members, holder, isStatic) =>
     members
-      .filter(({ declarations }) => !inherited.has(declarations[0]))
+      .filter((member) => !isInherited(member, isStatic))
       .map((member) => describeMember(member, holder, isStatic));
   return {
     bases: bases.map(({ name }) => name),
@@ -200,11 +230,13 @@ function kindOf(name, symbol, live) {
   return symbol.flags & ts.SymbolFlags.Class || /\.[A-Z]\w*$/.test(name) ? 'class' : 'function';
 }
 
-/** Several constructors may make one type. Its home is the one that bears its name, in version 2 if it can. */
+/** Several constructors may make one type. Its home is the one that bears its name, if any, in version 2 if it can. */
 function homesOf(classes) {
-  const bearers = classes.filter(({ name, instance }) => name.endsWith(`.${instance?.symbol?.name}`));
-  bearers.sort((a, b) => rank(b.name) - rank(a.name));
-  return new Map(bearers.map((entry) => [entry.instance.symbol, entry]));
+  const isBearer = ({ name, instance }) => instance.symbol.name.startsWith(name.split('.').at(-1));
+  const bestLast = classes
+    .filter(({ instance }) => instance?.symbol)
+    .sort((a, b) => isBearer(a) - isBearer(b) || rank(b.name) - rank(a.name));
+  return new Map(bestLast.map((entry) => [entry.instance.symbol, entry]));
 }
 
 /**

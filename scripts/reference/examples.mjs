@@ -50,6 +50,12 @@ function rewritten(code, results, wrap) {
   );
 }
 
+/** Keras draws its seeds from a generator of its own, which only its own function seeds. */
+function seeding(code, seed) {
+  const isKeras = code.includes('tf.keras.') && tf.keras.utils?.setRandomSeed;
+  return `${isKeras ? 'tf.keras.utils.setRandomSeed' : 'tf.random.setSeed'}(${seed});\n`;
+}
+
 /** Runs the example with a seed. `kinds` tells which results were values and which were promises of values. */
 async function trial(code, results, seed) {
   const kinds = [];
@@ -65,7 +71,7 @@ async function trial(code, results, seed) {
     if (tf.executingEagerly()) nextDraw = String(tf.random.uniform([]));
   }
   const body = rewritten(code, results, (text, i) => `await showResult(${i}, ${text})`);
-  const output = await printedBy(`tf.random.setSeed(${seed}); { ${body}\n} finishTrial();`, {
+  const output = await printedBy(`${seeding(code, seed)}{ ${body}\n} finishTrial();`, {
     showResult: show,
     finishTrial: finish,
   });
@@ -86,5 +92,5 @@ export async function runExample(example) {
   const logged = rewritten(code, results, (text, i) =>
     kinds[i] ? `console.log(${kinds[i] === 'promise' ? 'await ' : ''}${text})` : text,
   );
-  return { program: (needsSeed ? 'tf.random.setSeed(1);\n' : '') + logged, output };
+  return { program: (needsSeed ? seeding(code, 1) : '') + logged, output };
 }
