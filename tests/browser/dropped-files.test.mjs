@@ -110,11 +110,11 @@ test("a tensor's own CSV fits its placeholder", async (t) => {
     const value = await bench.valueOf(`x${i}:0`);
     const { name, path } = await downloaded(bench, 'Download the tensor as CSV');
     await drop(entry(bench, i), [[name, readFileSync(path)]]);
-    await bench.fed(`${name}, as (${shape.join(', ')}`);
+    await bench.page.getByPlaceholder(`${name}, as (${shape.join(', ')}`).waitFor();
     assert.deepEqual(await bench.valueOf(`x${i}:0`), value);
   }
   await drop(entry(bench, 2), [['longer.csv', '1,2,3\n'.repeat(10)]]);
-  await bench.fed('longer.csv, as (2, 5, 3)');
+  await bench.page.getByPlaceholder('longer.csv, as (2, 5, 3)').waitFor();
   await drop(entry(bench, 1), [['column.csv', '1\n'.repeat(16)]]);
   await bench.shows('.complaint', 'Use .npy, which holds a shape');
 });

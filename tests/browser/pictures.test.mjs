@@ -94,7 +94,7 @@ test('the settings change what is fed, and the preview follows', async (t) => {
   );
   await bench.fed('as (1, 4, 8, 3)');
   await field.getByLabel('Range').selectOption('0 to 255');
-  await field.getByLabel('Channels').selectOption('BGR');
+  await field.getByLabel(/^Channels/).selectOption('BGR');
   await field.getByLabel('Height').fill('1');
   await field.getByLabel('Height').blur();
   await bench.fed('as (1, 1, 2, 3)');
@@ -104,7 +104,7 @@ test('the settings change what is fed, and the preview follows', async (t) => {
   await bench.fed('as (1, 3, 1, 2)');
   assert.deepEqual(await bench.valueOf('open:0'), [0, 0, 100, 100, 200, 200]);
   await field.getByLabel('Range').selectOption('255 to 0 (inverted)');
-  await field.getByLabel('Channels').selectOption('grey');
+  await field.getByLabel(/^Channels/).selectOption('grey');
   await bench.fed('as (1, 1, 1, 2)');
   assert.deepEqual(await bench.valueOf('open:0'), [137, 137]);
   assert.deepEqual((await previewOf(field)).first, [137, 137, 137, 255]);
