@@ -7,6 +7,7 @@ import { EagerTensor } from '../tensor/eager-tensor.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import { onReset } from '../base/reset.js';
 import type { Graph } from '../runtime/graph.js';
+import { watching } from '../runtime/observer.js';
 import { CallSignature, labelled } from '../tensor/keywords.js';
 import { flattenNest, mapNest, type Nest } from '../base/nest.js';
 import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
@@ -126,6 +127,7 @@ class Tracer {
   constructor(
     readonly run: (...args: unknown[]) => unknown,
     readonly signature: readonly unknown[] | undefined,
+    readonly owner: object,
   ) {
     this.#name = /^[a-z]\w*$/i.test(run.name) ? run.name : 'function';
   }
@@ -133,7 +135,10 @@ class Tracer {
   #trace(receiver: unknown, args: readonly unknown[], givens: Tensor[], isRepeat = false): Trace {
     this.count++;
     const trace = new Trace(this.#name, this.run.bind(receiver), args, givens);
-    if (!trace.body.madeVariables) return trace;
+    if (!trace.body.madeVariables) {
+      watching.observer?.traced(trace.body, this.owner, this.run.name);
+      return trace;
+    }
     // Only a second trace can tell whether variables are made once or at every call.
     trace.dispose();
     if (!isRepeat) return this.#trace(receiver, args, givens, true);
@@ -234,7 +239,7 @@ export const tracedFunction = labelled(
         `function: inputSignature must be an array with a tf.TensorSpec for each argument, not ${describe(signature)}`,
       );
     }
-    const tracer = new Tracer(func as () => unknown, signature as unknown[] | undefined);
+    const tracer = new Tracer(func as () => unknown, signature as unknown[] | undefined, traced);
     function traced(this: unknown, ...args: unknown[]): unknown {
       return tracer.call(this, args);
     }

@@ -273,11 +273,6 @@ export class WatchedGraph {
     });
   }
 
-  /** The tensor's proper name. An assignment that has no output is taken to have one. */
-  lookUp(name: string): string {
-    return this.#silentAssignment(name) ? name : this.#graph.getTensorByName(name).name;
-  }
-
   #silentAssignment(name: string): Operation | undefined {
     return this.#graph
       .getOperations()

@@ -59,6 +59,6 @@ export function api<S extends string, A extends unknown[], R>(
   return labelled(function (...args: unknown[]): R {
     (parsed ??= new CallSignature(signature)).bind(args);
     const { observer } = watching;
-    return observer ? observer.call(parsed.name, args, call.bind(null, args)) : call(args);
+    return observer ? observer.call(parsed.name, args, call.bind(null, args), signature) : call(args);
   }, signature);
 }

@@ -141,7 +141,7 @@ export class Graph {
     if (index === undefined) {
       const missing = op ? undefined : this.#notFound('op', name, name, ':0');
       throw new InvalidArgumentError(
-        `${describe(name)} names an op, not a tensor: a tensor's name is '<op name>:<output number>'.${missing ? ` Also, ${missing.problem}` : ''}`,
+        `${describe(name)} ${op ? 'names an op, not a tensor' : 'has no output number'}: a tensor's name is '<op name>:<output number>'.${missing ? ` Also, ${missing.problem}` : ''}`,
         { reason: 'unknown-name', suggestions: missing?.suggestions ?? [`${name}:0`] },
       );
     }

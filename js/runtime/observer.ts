@@ -7,7 +7,7 @@ import type { Session } from './session.js';
 
 export interface Observer {
   /** Stands around a public function that computes tensors. It must give what `run` gives. */
-  call<R>(name: string, args: readonly unknown[], run: () => R): R;
+  call<R>(name: string, args: readonly unknown[], run: () => R, signature: string): R;
   /** An op ran, or was added to the current graph. `name` is the one that it asked for. */
   applied(type: string, inputs: readonly Operand[], outputs: readonly Tensor[], name?: string): void;
   /** A graph entered a name scope. */
@@ -16,6 +16,9 @@ export interface Observer {
   loaded(graph: Graph): void;
   /** A function's nodes were copied into `graph`, with `scope` in front of their names. */
   inlined(callee: Graph, graph: Graph, scope: string): void;
+  /** `graph` is a new trace of the `tf.function` `owner`, whose JavaScript function may have a `name`. */
+  traced(graph: Graph, owner: object, name: string): void;
+  madeVariable(variable: Operand): void;
   /** A session is about to run. */
   running(session: Session, fetches: readonly GraphTensor[]): void;
   closing(session: Session): void;

@@ -13,6 +13,7 @@ import { NDArray } from '../tensor/ndarray.js';
 import { Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
 import type { GraphTensor, Operation, RunArguments } from './operation.js';
 import { areCompatible, isFullyKnown, shapeText, type PartialShape } from '../base/shape.js';
+import { watching } from './observer.js';
 import { noteVariableRead } from './variable-reads.js';
 import { withTemporaries } from '../tensor/ownership.js';
 import { textAt } from '../engine/transfer.js';
@@ -85,6 +86,7 @@ export class EagerVariable extends Variable {
     const whenGone = `the variable '${name}' was disposed. Dispose of it later, or not at all`;
     this.#handle = new ParkingHandle(withPinned(value, engine.makeVariable), whenGone, itself);
     this.#handle.admit();
+    watching.observer?.madeVariable(this);
   }
 
   /** @internal */

@@ -82,12 +82,12 @@ test("a function shows its latest call, and its branches and loop's body are lis
       return tf.cond(tf.less(x, 0), () => tf.negative(sum), () => tf.square(sum, { name: 'squared' }));
     });
     f(tf.constant(2)); f(tf.constant(3));`);
-  await choose("Function 1 › body of 'while'");
+  await choose("f › body of 'while'");
   assert.deepEqual(await shown('next:0'), [[3], '']);
   await shows('.graph .message', 'This ran 5 times');
-  await choose("Function 1 › false branch of 'cond'");
+  await choose("f › false branch of 'cond'");
   assert.deepEqual(await shown('squared:0'), [[9], '']);
-  await choose('Function 1');
+  await choose('f');
   assert.deepEqual((await shown('minus:0'))[0], [-5]);
   await page.getByLabel('args_0:0 int32').fill('10');
   await shows('.caveat', 'edited feed');

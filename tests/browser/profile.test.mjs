@@ -83,7 +83,7 @@ test('an opened model says which feed a profile lacks, and is measured once it h
 test("a tf.function's graph is drawn, with its arguments and what it captured", async (t) => {
   const bench = await visit(t, TRACED);
   assert.ok(await bench.button('Profile').isHidden());
-  await bench.page.getByLabel('Graph', { exact: true }).selectOption('Function 1');
+  await bench.page.getByLabel('Graph', { exact: true }).selectOption('f');
   await bench.graph.locator('.node[data-id="MatMul"], .node[data-id="MatMul/"]').first().waitFor();
   assert.deepEqual(await bench.valueOf('args_0:0'), [1, 0.5]);
   assert.deepEqual(await bench.valueOf('add:0'), [4.5]);

@@ -41,7 +41,7 @@ export function workbenchIn(scope, page = scope) {
     /** Waits until the inspector holds a tensor of this name, and gives its elements. */
     async inspected(name) {
       await scope.locator(`.inspector[data-showing=${JSON.stringify(name)}]`).waitFor();
-      return scope
+      return bench.inspector
         .locator('tensor-view')
         .evaluate((view) => Array.from(view.tensor.data ?? view.tensor.values.data));
     },

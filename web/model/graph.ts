@@ -46,6 +46,9 @@ export const kindOf = (type: string): NodeKind => KINDS.get(type) ?? 'op';
 /** The node of a tensor name. A node's own name is given back as it is. */
 export const nodeNameOf = (tensorName: string): string => tensorName.replace(/:\d+$/, '');
 
+export const tensorNamesOf = ({ name, outputs }: NodeDescription): string[] =>
+  outputs.map((_, i) => `${name}:${i}`);
+
 export const outputIndexOf = (tensorName: string): number => Number(/:(\d+)$/.exec(tensorName)?.[1] ?? 0);
 
 /** A graph's nodes as plain data, for `<graph-view>`'s `description`. */

@@ -5,10 +5,21 @@ import type { DenseValue, Reading } from '../model/value.js';
 import type { Fed, FeedSource } from '../model/feed-source.js';
 import type { SummaryUpdate } from '../model/summaries.js';
 import type { Typed } from './literal.js';
-import type { PreparedProgram } from './source.js';
+import type { JavaScriptProgram } from './javascript-program.js';
 
-/** The global function through which a prepared program reports `const name = call()`. */
-export const NAMING_HOOK = '__tensorscopeNamed';
+export type PreparedProgram = JavaScriptProgram;
+
+/** A place where the program gives a variable a value. */
+export interface Binding {
+  name: string;
+  line: number;
+  /** Tells variables of one name apart. */
+  variable: number;
+  /** How many scopes lie around the variable's own: 0 at the top level. */
+  depth: number;
+  /** It makes the variable, and is not a later assignment. */
+  isDeclaration: boolean;
+}
 
 /** The id of the drawing of eager ops, which is no graph. Graphs count from 1. */
 export const EAGER = 0;
@@ -34,6 +45,16 @@ export interface Problem {
 export interface Place {
   drawing: number;
   name: string;
+  /** Its node's position, for an eager one, whose name may change as the program goes on. */
+  node?: number;
+}
+
+/** What looking up a name gave. */
+export interface Found {
+  place?: Place;
+  /** How the name led there, or why it led nowhere. */
+  text: string;
+  suggestions: string[];
 }
 
 export interface Printed {
@@ -99,8 +120,8 @@ export interface NaNReport {
 /** What a page can ask of a program. Most take a drawing's id. Each throws a message for the visitor. */
 export interface Questions {
   read(drawing: number, name: string): Shown;
-  /** Gives the tensor's proper name. */
-  lookUp(drawing: number, name: string): string;
+  /** Searches the other drawings too. */
+  lookUp(drawing: number, name: string): Found;
   editFeed(drawing: number, name: string, value: Typed | null): void;
   feedFrom(drawing: number, name: string, source: FeedSource): Promise<Fed>;
   /** The names of the arrays in an archive. */
@@ -121,6 +142,8 @@ export type ToWorker =
 export type RunEvent =
   | { kind: 'output'; lines: OutputLine[]; skipped: number }
   | ({ kind: 'problem' } & Problem)
+  /** The program goes on, but probably does not do what was meant. */
+  | ({ kind: 'warning' } & Problem)
   /** What the program worked on last comes first. */
   | { kind: 'drawings'; drawings: Drawing[] }
   | { kind: 'progress'; loaded: number; total: number }

@@ -1,6 +1,13 @@
 // Runs each program in a worker of its own, and keeps the next worker loaded so that a run starts at once.
-import type { Answer, ApiListing, FromWorker, Questions, RunEvent, ToWorker } from './protocol.js';
-import type { PreparedProgram } from './source.js';
+import type {
+  Answer,
+  ApiListing,
+  FromWorker,
+  PreparedProgram,
+  Questions,
+  RunEvent,
+  ToWorker,
+} from './protocol.js';
 
 /** The question cannot be answered, because the program's worker has ended. */
 export class StoppedError extends Error {}

@@ -100,8 +100,8 @@ export class ConsoleView {
     this.#tail[0]?.before(this.#gap);
   }
 
-  problem({ message, line }: Problem): void {
-    const row = html('div', { class: 'line problem' }, message);
+  problem({ message, line }: Problem, severity: 'problem' | 'warn' = 'problem'): void {
+    const row = html('div', { class: `line ${severity}` }, message);
     if (line)
       row.prepend(
         button(`line ${line}`, () => this.actions.goTo(line), { class: 'where' }),

@@ -1,25 +1,19 @@
 // CodeMirror, set up for short programs. Its colours are in editor.css.
-import {
-  acceptCompletion,
-  autocompletion,
-  closeBrackets,
-  closeBracketsKeymap,
-} from '@codemirror/autocomplete';
+import { acceptCompletion, closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
-import { javascriptLanguage, localCompletionSource } from '@codemirror/lang-javascript';
 import { bracketMatching, indentOnInput, syntaxHighlighting } from '@codemirror/language';
-import { setDiagnostics } from '@codemirror/lint';
+import { setDiagnostics, type Diagnostic } from '@codemirror/lint';
 import { EditorState, StateEffect, StateField, type Extension, type Line } from '@codemirror/state';
 import { Decoration, EditorView, keymap, lineNumbers, type DecorationSet } from '@codemirror/view';
 import { classHighlighter } from '@lezer/highlight';
-import type { ApiListing, Problem } from '../runner/protocol.js';
-import { completeApi } from './completion.js';
 import { hangingIndent } from './hanging-indent.js';
+import type { Problem } from '../runner/protocol.js';
 
 export interface EditorOptions {
   parent: HTMLElement;
   root: Document | ShadowRoot;
-  listing: () => Promise<ApiListing>;
+  /** Its syntax and completion. */
+  language: Extension;
   onEdit: () => void;
 }
 
@@ -47,16 +41,15 @@ export class Editor {
   readonly #view: EditorView;
   readonly #extensions: Extension;
 
-  constructor({ parent, root, listing, onEdit }: EditorOptions) {
+  constructor({ parent, root, language, onEdit }: EditorOptions) {
     this.#extensions = [
-      javascriptLanguage,
+      language,
       syntaxHighlighting(classHighlighter),
       lineNumbers(),
       history(),
       indentOnInput(),
       bracketMatching(),
       closeBrackets(),
-      autocompletion({ override: [completeApi(listing), localCompletionSource], icons: false }),
       origin.field,
       fault.field,
       // Tab is left to move the focus, and Mod-Enter to run the program.
@@ -109,12 +102,22 @@ export class Editor {
       view.scrollDOM.scrollTop = top - clientHeight / 2;
   }
 
-  markProblem(problem?: Problem): void {
+  #underline(problem: Problem | undefined, severity: Diagnostic['severity']): Diagnostic[] {
     const line = this.#line(problem?.line);
-    const from = line ? line.to - line.text.trimStart().length : 0;
-    const diagnostics =
-      problem && line ? [{ from, to: line.to, severity: 'error' as const, message: problem.message }] : [];
-    this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics), { effects: fault.mark.of(line) });
+    if (!problem || !line) return [];
+    return [
+      { from: line.to - line.text.trimStart().length, to: line.to, severity, message: problem.message },
+    ];
+  }
+
+  /** Replaces all such marks. */
+  markProblems(warnings: readonly Problem[], error?: Problem): void {
+    const diagnostics = [
+      ...warnings.flatMap((warning) => this.#underline(warning, 'warning')),
+      ...this.#underline(error, 'error'),
+    ];
+    const effects = fault.mark.of(this.#line(error?.line));
+    this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics), { effects });
   }
 
   goTo(number: number): void {

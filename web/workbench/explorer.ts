@@ -1,9 +1,9 @@
 // The graph, the feeds and the inspector of a run, kept in step with each other.
-import { nodeNameOf, type NodeDescription } from '../model/graph.js';
+import { nodeNameOf, outputIndexOf, tensorNamesOf, type NodeDescription } from '../model/graph.js';
 import { failure, type Reading } from '../model/value.js';
 import { Downloads } from '../open/downloads.js';
 import { feedsFor } from '../open/feed-file.js';
-import type { Drawing, NamedValue, NaNReport, Printed } from '../runner/protocol.js';
+import type { Drawing, NamedValue, NaNReport, Place, Printed } from '../runner/protocol.js';
 import type { Run } from '../runner/runner.js';
 import '../views/define.js';
 import { button, html } from '../ui/dom.js';
@@ -13,6 +13,7 @@ import { splitter } from './splitter.js';
 import { feedFields, type FeedField } from './feeds-view.js';
 import { lookupBox } from './lookup.js';
 import { NaNFinder } from './nan-finder.js';
+import { StaleNotice } from './stale-notice.js';
 
 const BUSY_AFTER_MS = 400;
 
@@ -33,9 +34,11 @@ export class Explorer {
   readonly feeds = pane('feeds', html('h2', {}, 'Feeds'), this.#fields);
   /** Says so when the value on show is not the program's own, from its latest run. */
   readonly #caveat = html('p', { class: 'message caveat', role: 'status' });
-  readonly #inspector = pane('inspector', this.#caveat, this.#tensor);
+  readonly #staleGraph = new StaleNotice('graph');
+  readonly #staleValue = new StaleNotice('value');
+  readonly #inspector = pane('inspector', this.#staleValue.element, this.#caveat, this.#tensor);
   readonly #lookup = lookupBox(
-    () => this.#tensorNames(),
+    () => this.#drawings.flatMap(({ graph }) => graph.nodes.flatMap(tensorNamesOf)),
     (name) => void this.#lookUp(name),
   );
   readonly #downloads = new Downloads(
@@ -48,6 +51,8 @@ export class Explorer {
     show: (report, shown) => this.#showNaN(report, shown),
   });
   #feedFields: FeedField[] = [];
+  /** The fields whose edit is in use, by drawing and placeholder. They outlast a change of drawing, as the edit does. */
+  readonly #editedFields = new Map<string, FeedField>();
   #run: Run | undefined;
   #drawings: Drawing[] = [];
   #drawing: Drawing | undefined;
@@ -58,6 +63,8 @@ export class Explorer {
   #lastPrinted: Printed | undefined;
   /** What is on show came from the run before. */
   #isStale = false;
+  /** The run that answers is not of the program in the editor, which could not be started. */
+  #isRunOutdated = false;
   /** Counts what the inspector was asked to show, so that a late answer is dropped. */
   #turn = 0;
   #feedsText = '';
@@ -73,6 +80,7 @@ export class Explorer {
     const graph = pane(
       'graph',
       tools,
+      this.#staleGraph.element,
       this.#message,
       this.#nanFinder.message,
       this.#profiler.message,
@@ -92,17 +100,32 @@ export class Explorer {
 
   clear(): void {
     this.#run = this.#picked = undefined;
+    this.#isRunOutdated = false;
     this.#nanFinder.forget();
     this.draw([]);
     this.#showHint('Run the program to see its tensors.');
   }
 
-  /** What is on show stays until the new run has something to replace it with. */
+  #markStale(): void {
+    this.#staleGraph.set(Boolean(this.#drawing));
+    this.#staleValue.set(Boolean(this.#tensor.tensor));
+  }
+
+  /** The program has changed, and no run of it follows. */
+  outdate(): void {
+    this.#isRunOutdated = true;
+    this.#markStale();
+  }
+
+  /** What is on show stays, marked, until the new run has something to replace it with. */
   attach(run: Run): void {
     this.#run = run;
     this.#nanFinder.forget();
     this.#isPinned = false;
-    this.#isStale = true;
+    this.#isStale = this.#fields.inert = true;
+    this.#isRunOutdated = false;
+    this.#markStale();
+    this.#editedFields.clear();
     this.#lastPrinted = undefined;
     this.#feedsText = '';
     this.#turn++;
@@ -112,7 +135,8 @@ export class Explorer {
   /** What the program worked on last comes first. */
   draw(drawings: Drawing[]): void {
     const shown = this.#isStale ? undefined : drawings.find(({ id }) => id === this.#drawing?.id);
-    this.#isStale = false;
+    this.#isStale = this.#fields.inert = false;
+    this.#staleGraph.set(this.#isRunOutdated && drawings.length > 0);
     this.#drawings = drawings;
     this.#menu.replaceChildren(...drawings.map(({ title }) => new Option(title)));
     this.#menu.hidden = drawings.length < 2;
@@ -135,7 +159,16 @@ export class Explorer {
     else if (!this.#lastPrinted) this.#showHint('This program made no tensors.');
   }
 
-  open({ place, value }: Printed): void {
+  /** An eager node may have been renamed since the place was noted. */
+  #current(place: Place | undefined): Place | undefined {
+    const node = this.#drawings.find(({ id }) => id === place?.drawing)?.graph.nodes[place?.node ?? -1];
+    return place && node && !this.#isStale
+      ? { ...place, name: `${node.name}:${outputIndexOf(place.name)}` }
+      : place;
+  }
+
+  open({ place: noted, value }: Printed): void {
+    const place = this.#current(noted);
     const drawing = this.#drawings.find(({ id }) => id === place?.drawing);
     if (drawing && drawing !== this.#drawing) this.#present(drawing);
     if (value) {
@@ -171,10 +204,25 @@ export class Explorer {
       this.#profiler.measure();
       return result;
     };
-    this.#feedFields = feedFields(drawing.feeds, {
-      edit: (name, value) => showing(this.#run?.ask('editFeed', drawing.id, name, value)),
-      load: (name, source) => showing(this.#run?.ask('feedFrom', drawing.id, name, source)),
+    const fields = feedFields(drawing.feeds, {
+      edit: async (name, value) => {
+        await showing(this.#run?.ask('editFeed', drawing.id, name, value));
+        noteEdit(name, value !== null);
+      },
+      load: async (name, source) => {
+        const fed = await showing(this.#run?.ask('feedFrom', drawing.id, name, source));
+        noteEdit(name, true);
+        return fed;
+      },
     });
+    const noteEdit = (name: string, isEdited: boolean): void => {
+      const field = fields[drawing.feeds.findIndex((feed) => feed.name === name)];
+      if (field && isEdited) this.#editedFields.set(`${drawing.id} ${name}`, field);
+      else this.#editedFields.delete(`${drawing.id} ${name}`);
+    };
+    this.#feedFields = fields.map(
+      (field, i) => this.#editedFields.get(`${drawing.id} ${drawing.feeds[i]?.name}`) ?? field,
+    );
     this.#fields.replaceChildren(...this.#feedFields.map(({ box }) => box));
   }
 
@@ -185,12 +233,6 @@ export class Explorer {
     if (target) return target.controls?.use(file);
     for (const feed of await feedsFor(file, feeds, () => this.#run?.ask('arraysIn', file)))
       fields[feeds.indexOf(feed)]?.controls?.use(file);
-  }
-
-  #tensorNames(): string[] {
-    return (this.#drawing?.graph.nodes ?? []).flatMap(({ name, outputs }) =>
-      outputs.map((_, i) => `${name}:${i}`),
-    );
   }
 
   #node(name: string | undefined): NodeDescription | undefined {
@@ -218,6 +260,7 @@ export class Explorer {
   #display(name: string, value: Reading | undefined, caveat = ''): void {
     this.#turn++;
     this.#caveat.textContent = caveat;
+    this.#staleValue.set(this.#isRunOutdated && Boolean(value));
     this.#tensor.name = name;
     this.#tensor.tensor = value ?? null;
     this.#downloads.offerTensor(name, value);
@@ -255,14 +298,9 @@ export class Explorer {
       });
   }
 
-  /** The library's own message, with a button for each name that it suggests. */
   #refuse(error: unknown): void {
     const { message } = failure(error);
-    const suggested = Array.from(
-      /Did you mean (.*)/.exec(message)?.[1]?.matchAll(/'([^']+)'/g) ?? [],
-      ([, name = '']) => button(name, () => void this.#lookUp((this.#lookup.input.value = name))),
-    );
-    this.#say(message.charAt(0).toUpperCase() + message.slice(1), ...suggested);
+    this.#say(message.charAt(0).toUpperCase() + message.slice(1));
   }
 
   async #lookUp(name: string): Promise<void> {
@@ -271,7 +309,13 @@ export class Explorer {
       return this.#say('There are no tensors yet: run a program that makes some.');
     delete this.#inspector.dataset.showing;
     try {
-      this.#pick(await this.#run.ask('lookUp', this.#drawing.id, name));
+      const { place, text, suggestions } = await this.#run.ask('lookUp', this.#drawing.id, name);
+      const drawing = this.#drawings.find(({ id }) => id === place?.drawing);
+      if (drawing && drawing !== this.#drawing) this.#present(drawing);
+      if (place) this.#pick(place.name);
+      const offer = (each: string): HTMLElement =>
+        button(each, () => void this.#lookUp((this.#lookup.input.value = each)));
+      if (text) this.#say(text, ` ${drawing?.caveat ?? ''}`, ...suggestions.map(offer));
     } catch (error) {
       this.#refuse(error);
     }

@@ -1,7 +1,9 @@
 // An editor, a console and an explorer, wired to the runner. The playground and <tensor-demo> are each one of these.
 import type { Problem, RunEvent } from '../runner/protocol.js';
 import { apiListing, takeRun, warmUp, type Run } from '../runner/runner.js';
-import { prepare, SourceError } from '../runner/source.js';
+import { SourceError } from '../runner/source-error.js';
+import { javascriptEditing } from '../javascript/editing.js';
+import { prepare } from '../javascript/prepare.js';
 import { ConsoleView } from './console-view.js';
 import { button, html, styleSheet } from '../ui/dom.js';
 import { PaneTabs } from './pane-tabs.js';
@@ -56,6 +58,7 @@ export class Workbench {
   #files: File[] = [];
   #run: Run | undefined;
   #isRunning = false;
+  #warnings: Problem[] = [];
   #pause: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -96,7 +99,12 @@ export class Workbench {
       html('div', { class: 'column' }, this.#summaries.pane, ...this.#explorer.panes),
     );
     root.replaceChildren(this.#bench);
-    this.#editor = new Editor({ parent: editor, root, listing: apiListing, onEdit: () => this.#edited() });
+    this.#editor = new Editor({
+      parent: editor,
+      root,
+      language: javascriptEditing(apiListing),
+      onEdit: () => this.#edited(),
+    });
     this.#console = new ConsoleView(lines, {
       open: (printed) => {
         this.#summaries.fold();
@@ -146,15 +154,16 @@ export class Workbench {
     this.#pause = setTimeout(() => this.run(), TYPING_PAUSE_MS);
   }
 
-  /** A program that cannot be read leaves the last one's graph and values in place, since it is often half typed. */
+  /** A program that cannot be read leaves the last one's graph and values in place, marked as such, since it is often half typed. */
   run(): void {
     clearTimeout(this.#pause);
+    this.#warnings = [];
     try {
       const program = prepare(this.code);
       this.close();
       this.#console.clear();
       this.#summaries.clear();
-      this.#editor.markProblem();
+      this.#editor.markProblems([]);
       this.#run = takeRun();
       this.#isRunning = true;
       this.options.onStart?.();
@@ -169,6 +178,7 @@ export class Workbench {
       if (!(error instanceof SourceError)) throw error;
       if (this.#isRunning) this.close();
       this.#console.clear();
+      this.#explorer.outdate();
       this.#complain(error);
     }
   }
@@ -176,7 +186,7 @@ export class Workbench {
   #complain(problem: Problem): void {
     this.#tabs.show('Code');
     this.#console.problem(problem);
-    this.#editor.markProblem(problem);
+    this.#editor.markProblems(this.#warnings, problem);
     this.#enter('ended', problem.line ? `Error on line ${problem.line}` : 'Error');
   }
 
@@ -195,6 +205,10 @@ export class Workbench {
       Object.assign(this.#progress, { hidden: false, max: event.total || 1, value: event.loaded });
     } else if (event.kind === 'problem') {
       this.#complain(event);
+    } else if (event.kind === 'warning') {
+      this.#console.problem(event, 'warn');
+      this.#warnings.push(event);
+      this.#editor.markProblems(this.#warnings);
     } else {
       this.#isRunning = false;
       this.#stop.disabled = true;

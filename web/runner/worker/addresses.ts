@@ -16,9 +16,3 @@ export function resolveAddressesFrom(page: string): void {
       Reflect.apply(target, self, [method, ...withFirstResolved(args)]) as unknown,
   });
 }
-
-/** Gives a module's `import.meta.url` the page's address, without moving any code to another line. */
-export const asModuleOf = (page: string, code: string): string =>
-  code.includes('import.meta')
-    ? `import.meta.url = ${JSON.stringify(page)};${code.replace(/^#!/, '//')}`
-    : code;

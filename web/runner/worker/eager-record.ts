@@ -1,13 +1,13 @@
 // Draws an eager program as a graph: a node for each call, joined by the tensors that passed between them.
 import * as tf from '../../../js/index.js';
 import { isEagerVariable, Snapshot, type EagerValue } from '../../../js/inspect/index.js';
-import { lineOf, programFrames } from './trace.js';
+import { GIVEN, LATER_PASSES, NodeNames, type Named } from './node-names.js';
+import { currentLine, lineOf, programFrames } from './trace.js';
 
 /** How many passes of a loop are drawn. */
 export const MAX_PASSES = 5;
 /** After this many calls the record stops asking for stack traces, which cost more than small ops do. */
 const MAX_TRACES = 20_000;
-const LATER_PASSES = 'later_passes/';
 const MAX_NODES = 5000;
 const MAX_HELD_BYTES = 256 * 2 ** 20;
 
@@ -20,14 +20,15 @@ export interface Output {
   value: { numpy(): unknown };
 }
 
-export interface EagerNode {
-  name: string;
+export interface EagerNode extends Named {
+  /** Its position among the nodes. */
+  index: number;
   type: string;
-  /** The program has given it a name, and the first one stays. */
-  isNamed: boolean;
   line: number | undefined;
   inputs: Output[];
   outputs: Output[];
+  /** It shows a variable's value that no drawn call made, and nothing refers to it yet, so the next may replace it. */
+  isStandIn?: boolean;
 }
 
 export const nameOf = ({ node, index }: Output): string => `${node.name}:${index}`;
@@ -37,8 +38,8 @@ export class EagerRecord {
   isAbridged = false;
   readonly #outputs = new WeakMap<EagerValue, Output>();
   readonly #passes = new Map<string, number>();
-  readonly #taken = new Set<string>();
-  readonly #suffixes = new Map<string, number>();
+  readonly names = new NodeNames();
+  readonly #variableLines = new WeakMap<EagerValue, number | undefined>();
   readonly #held: Snapshot[] = [];
   #heldBytes = 0;
   #traces = 0;
@@ -50,7 +51,13 @@ export class EagerRecord {
   notable: Output | undefined;
 
   outputOf(operand: EagerValue): Output | undefined {
-    return this.#outputs.get(operand);
+    const output = this.#outputs.get(operand);
+    // A stand-in may have moved on to another value.
+    return output?.node.outputs[output.index] === output ? output : undefined;
+  }
+
+  madeVariable(variable: EagerValue): void {
+    if (this.#traces++ < MAX_TRACES) this.#variableLines.set(variable, currentLine());
   }
 
   /** The program's frames, if the call that is being made should be drawn. */
@@ -91,15 +98,6 @@ export class EagerRecord {
     if (!output.node.name.startsWith(LATER_PASSES)) this.notable = output;
   }
 
-  #unique(wanted: string): string {
-    let name = wanted;
-    let suffix = this.#suffixes.get(wanted) ?? 0;
-    while (this.#taken.has(name)) name = `${wanted}_${++suffix}`;
-    this.#suffixes.set(wanted, suffix);
-    this.#taken.add(name);
-    return name;
-  }
-
   /** The oldest values make room for the newest. */
   #hold(value: EagerValue): Snapshot {
     const snapshot = new Snapshot(value);
@@ -120,7 +118,9 @@ export class EagerRecord {
     results: readonly EagerValue[],
     line: number | undefined,
   ): EagerNode {
-    const node: EagerNode = { name: this.#unique(name), type, isNamed: false, line, inputs, outputs: [] };
+    const node: EagerNode = { name, asked: name, index: this.nodes.length, type, line, inputs, outputs: [] };
+    this.names.add(node);
+    for (const input of inputs) input.node.isStandIn = false;
     node.outputs = results.map((result, index) => {
       const isVariableNode = type === 'VariableV2' && isEagerVariable(result);
       const value = isVariableNode ? result : this.#hold(result);
@@ -135,14 +135,18 @@ export class EagerRecord {
 
   /** The node of a value, which is made now if no drawn call made the value. */
   source(operand: EagerValue, line: number | undefined, type = 'EagerTensor'): Output {
-    const known = this.#outputs.get(operand);
+    const known = this.outputOf(operand);
     if (known) return known;
     if (!isEagerVariable(operand))
       return this.#node((type === 'Const' ? this.#scope : '') + type, type, [], [operand], line)
         .outputs[0] as Output;
-    const name = operand.name.replace(/:0$/, '');
-    const node = this.#node(name, 'VariableV2', [], [operand], line);
-    node.isNamed = !/(^|\/)Variable$/.test(name);
+    return this.#variable(operand, this.#variableLines.get(operand) ?? line);
+  }
+
+  #variable(variable: EagerValue & { name: string }, line: number | undefined): Output {
+    const name = variable.name.replace(/:0$/, '');
+    const node = this.#node(name, 'VariableV2', [], [variable], line);
+    if (!/(^|\/)Variable$/.test(name)) node.nameDepth = GIVEN;
     return node.outputs[0] as Output;
   }
 
@@ -156,17 +160,21 @@ export class EagerRecord {
     return this.#node(this.#scope + name, type, inputs, results, lineOf(frames));
   }
 
-  /** Gives a value's node the name of the JavaScript variable that holds it. */
-  rename(operand: EagerValue, name: string): void {
-    const output = this.#outputs.get(operand);
-    if (!output) return;
-    this.notice(output);
-    const { node } = output;
-    if (node.isNamed) return;
-    this.#taken.delete(node.name);
-    this.#suffixes.clear();
-    node.name = this.#unique(node.name.replace(/[^/]*$/, () => name));
-    node.isNamed = true;
+  /** The node for what a variable is given on `line`. Until now the variable held `previous`. */
+  heldBy(value: EagerValue, line: number, previous: Output | undefined): Output {
+    const known = this.outputOf(value);
+    if (known && (!known.node.isStandIn || known === previous)) return known;
+    if (isEagerVariable(value) && this.nodes.length < MAX_NODES) return this.#variable(value, line);
+    const node = previous?.node.isStandIn
+      ? previous.node
+      : this.#node('EagerTensor', 'EagerTensor', [], [], line);
+    const old = node.outputs[0]?.value;
+    if (old instanceof Snapshot) old.release();
+    const kept = isEagerVariable(value) ? value : new Snapshot(value);
+    const output: Output = { node, index: 0, dtype: value.dtype, shape: value.shape, value: kept };
+    Object.assign(node, { line, outputs: [output], isStandIn: true });
+    this.#outputs.set(value, output);
+    return output;
   }
 
   /** What `sess.run` would give for it. */

@@ -24,6 +24,8 @@ export class GraphSubject extends WatchedGraph {
   readonly origins: Origins;
   /** The name of the last tensor that the program fetched. */
   lastFetched: string | undefined;
+  /** Which trace of which `tf.function` it is. The function may get its name later. */
+  trace: { of: { name: string }; number: number } | undefined;
 
   constructor(
     readonly id: number,
@@ -49,6 +51,8 @@ export class GraphSubject extends WatchedGraph {
   /** For the menu of graphs. */
   get title(): string {
     if (this.#outer) return `${this.#outer.title} › ${this.#part}`;
+    const { trace } = this;
+    if (trace?.of.name) return trace.number > 1 ? `${trace.of.name}, trace ${trace.number}` : trace.of.name;
     const kind = this.isNested ? 'Inner function' : this.graph.buildingFunction ? 'Function' : 'Graph';
     return `${kind} ${this.id}`;
   }

@@ -1,11 +1,12 @@
 // The worker: it runs one program, and then answers the page's questions about it.
 import * as tf from '../../../js/index.js';
 import { unwatched, watch } from '../../../js/inspect/index.js';
-import { NAMING_HOOK, type FromWorker, type ToWorker } from '../protocol.js';
-import { asModuleOf, resolveAddressesFrom } from './addresses.js';
-import { hintFor } from './hints.js';
+import type { FromWorker, Problem, ToWorker } from '../protocol.js';
+import { resolveAddressesFrom } from './addresses.js';
+import { listApi } from './javascript/listing.js';
+import { ProgramModule } from './javascript/module.js';
 import { later } from './later.js';
-import { listApi } from './listing.js';
+import { Lifetime } from './lifetime.js';
 import { Output } from './output.js';
 import { Recorder } from './recorder.js';
 import { Reporter } from './reporter.js';
@@ -14,18 +15,10 @@ import { lineOf, programFrames, traceProgram } from './trace.js';
 
 /** While a program runs, its graph is sent at most this often, and takes at most a tenth of its time. */
 const DRAW_MS = 400;
+const MAX_WARNINGS = 20;
 
 const post = (message: FromWorker): void => postMessage(message);
 
-const moduleUrl = (code: string): string =>
-  URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
-
-/** A module that exports this worker's copy of the library. */
-const libraryUrl = moduleUrl(
-  Object.keys(tf)
-    .map((name, i) => `const _${i} = tf.${name}; export { _${i} as ${name} };`)
-    .join('\n'),
-);
 const listing = listApi();
 
 let drawAfter = Infinity;
@@ -59,38 +52,60 @@ const output = new Output({
   send: (lines, skipped) => post({ kind: 'output', lines, skipped }),
 });
 
-function report(error: unknown): void {
+const warned = new Set<string>();
+
+/** Each is sent once, however often its line runs. */
+function warn(warning: Problem): void {
+  const key = `${warning.line} ${warning.message}`;
+  if (warned.has(key) || warned.size >= MAX_WARNINGS) return;
+  warned.add(key);
   output.flush();
-  const isError = error instanceof Error;
-  const message = isError
-    ? `${error.name}: ${error.message.replaceAll(libraryUrl, 'tensorscope')}${hintFor(error, listing)}`
-    : `Uncaught ${output.text(error)}`;
-  post({
-    kind: 'problem',
-    message: message.slice(0, 5000),
-    line: isError ? lineOf(programFrames(error.stack)) : undefined,
-  });
+  post({ kind: 'warning', ...warning });
 }
 
 const showProgress = (loaded: number, total: number): void => post({ kind: 'progress', loaded, total });
 
-async function run({ program, files, page }: ToWorker & { kind: 'run' }): Promise<void> {
-  resolveAddressesFrom(page);
-  // A snippet may leave the import out.
-  Object.assign(globalThis, { tf, files, showProgress, [NAMING_HOOK]: recorder.named.bind(recorder) });
-  const url = moduleUrl(asModuleOf(page, program.join(JSON.stringify(libraryUrl))));
-  traceProgram(url);
-  output.replaceConsole();
-  tf.summary.listen((summary) => summaries.add(summary));
-  watch(recorder);
-  const start = performance.now();
-  drawAfter = start + DRAW_MS;
-  await import(url).catch(report);
+function finish(start: number): void {
   const milliseconds = performance.now() - start;
   output.flush();
   summaries.flush();
   draw();
   post({ kind: 'finished', milliseconds });
+}
+
+function run({ program, files, page }: ToWorker & { kind: 'run' }): void {
+  resolveAddressesFrom(page);
+  const module = new ProgramModule(program, page, listing);
+  const start = performance.now();
+  const lifetime = new Lifetime(() => finish(start));
+
+  function fail(error: unknown): void {
+    if (lifetime.hasFailed) return;
+    output.flush();
+    const { message, line }: Problem =
+      error instanceof Error
+        ? module.explain(error, lineOf(programFrames(error.stack)))
+        : { message: `Uncaught ${output.text(error)}` };
+    post({ kind: 'problem', message: message.slice(0, 5000), line });
+    lifetime.fail();
+  }
+  addEventListener('error', (event) => {
+    event.preventDefault();
+    fail(event.error);
+  });
+  addEventListener('unhandledrejection', (event) => {
+    event.preventDefault();
+    fail(event.reason);
+  });
+
+  Object.assign(globalThis, { files, showProgress });
+  traceProgram(module.url);
+  lifetime.watchTimers();
+  output.replaceConsole();
+  tf.summary.listen((summary) => summaries.add(summary));
+  watch(recorder);
+  drawAfter = start + DRAW_MS;
+  lifetime.waitFor(module.run({ bound: recorder.bound.bind(recorder), warn, lifetime }).catch(fail));
 }
 
 async function answer({ id, question, args }: ToWorker & { kind: 'question' }): Promise<void> {
@@ -103,15 +118,7 @@ async function answer({ id, question, args }: ToWorker & { kind: 'question' }): 
 }
 
 addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
-  if (data.kind === 'run') void run(data);
+  if (data.kind === 'run') run(data);
   else void answer(data);
-});
-addEventListener('error', (event) => {
-  event.preventDefault();
-  report(event.error);
-});
-addEventListener('unhandledrejection', (event) => {
-  event.preventDefault();
-  report(event.reason);
 });
 post({ kind: 'ready', listing });

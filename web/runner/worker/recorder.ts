@@ -11,10 +11,13 @@ import {
 } from '../../../js/inspect/index.js';
 import type { CaughtNaN, EagerValue, WatchedGraph, Watcher } from '../../../js/inspect/index.js';
 import type { Session } from '../../../js/inspect/portable.js';
+import { EAGER, type Binding, type Place } from '../protocol.js';
 import { EagerRecord, type EagerNode, type Output } from './eager-record.js';
 import { FirstNaN } from './first-nan.js';
 import { GraphSubject } from './graph-subject.js';
+import { GIVEN } from './node-names.js';
 import { asOneLine, lineOf } from './trace.js';
+import { Variables } from './variables.js';
 
 /** The latest graphs are kept, and the others left to the garbage collector. */
 const MAX_GRAPHS = 16;
@@ -33,6 +36,16 @@ function valuesIn(args: readonly unknown[]): EagerValue[] {
 const resultsIn = (result: unknown): EagerValue[] =>
   (result instanceof Object && !isEagerValue(result) ? Object.values(result) : [result]).filter(isEagerValue);
 
+/** Methods such as `x.mul` ask for these names themselves, so a variable's name is better. */
+const OPERATOR_NAMES = ['add', 'sub', 'mul', 'pow'];
+
+/** The `name` among a call's arguments, if it was given one. */
+function givenName(signature: string, args: readonly unknown[]): string | undefined {
+  const [, ...parameters] = signature.split(/\W+/);
+  const name = args[parameters.indexOf('name')];
+  return typeof name === 'string' && name ? name : undefined;
+}
+
 export interface RecorderOptions {
   onActivity: () => void;
   onPrinting: (values: readonly unknown[]) => void;
@@ -41,6 +54,9 @@ export interface RecorderOptions {
 export class Recorder implements Watcher {
   readonly eager = new EagerRecord();
   readonly firstNaN = new FirstNaN();
+  /** A variable holds an eager output, or the name of a graph's tensor. */
+  readonly variables = new Variables<Output | string>();
+  readonly #functions = new WeakMap<object, { name: string; traces: number }>();
   /** In order of first use. */
   readonly graphs = new Map<tf.Graph, GraphSubject>();
   /** The graph that the program worked on last, not counting the bodies of functions. */
@@ -74,7 +90,7 @@ export class Recorder implements Watcher {
     subject.release();
   }
 
-  call<R>(name: string, args: readonly unknown[], run: () => R): R {
+  call<R>(name: string, args: readonly unknown[], run: () => R, signature: string): R {
     if (!tf.executingEagerly()) return asOneLine(run);
     if (this.#ops) return run();
     const frames = this.eager.admit(name);
@@ -87,7 +103,7 @@ export class Recorder implements Watcher {
       this.#ops = undefined;
     }
     const results = (): EagerValue[] => resultsIn(result);
-    this.#step(frames, results, !ops.length, (at) => this.#drawCall(name, args, ops, results(), at));
+    this.#step(frames, results, !ops.length, (at) => this.#drawCall(signature, args, ops, results(), at));
     this.options.onActivity();
     return result;
   }
@@ -118,7 +134,7 @@ export class Recorder implements Watcher {
 
   /** A call that is one op is drawn as that op; any other, as one node that bears the function's name. */
   #drawCall(
-    name: string,
+    signature: string,
     args: readonly unknown[],
     ops: string[],
     results: EagerValue[],
@@ -133,7 +149,11 @@ export class Recorder implements Watcher {
     if (only && operands[0] && plainAt >= 0 && isElementwise(only))
       inputs.splice(plainAt, 0, this.#plainOperand(args[plainAt] as number, operands[0], line));
     const isLiteral = !ops.length && !inputs.length && !isComposite(results[0]);
-    return this.eager.add(name, isLiteral ? 'Const' : (only ?? name), inputs, results, frames);
+    const name = signature.slice(0, signature.indexOf('('));
+    const given = givenName(signature, args);
+    const node = this.eager.add(given ?? name, isLiteral ? 'Const' : (only ?? name), inputs, results, frames);
+    if (given && !OPERATOR_NAMES.includes(given)) node.nameDepth = GIVEN;
+    return node;
   }
 
   applied(type: string, inputs: readonly tf.Operand[], outputs: readonly tf.Tensor[], name?: string): void {
@@ -209,16 +229,62 @@ export class Recorder implements Watcher {
     this.options.onPrinting(inputs);
   }
 
-  /** The program says `const name = value`. */
-  named<T>(name: string, line: number, isTopLevel: boolean, value: T): T {
-    if (!isEagerValue(value)) return value;
-    if (!this.eager.outputOf(value)) {
-      if (!isTopLevel && !(isEagerVariable(value) && this.eager.admit(name))) return value;
-      const output = this.eager.source(value, line);
-      if (this.firstNaN.cameFromStep(() => [value], true)) this.firstNaN.drawnAs(output, 1);
-    }
-    this.eager.rename(value, name);
+  madeVariable(variable: tf.Operand): void {
+    this.eager.madeVariable(variable);
+  }
+
+  #function(owner: object): { name: string; traces: number } {
+    const known = this.#functions.get(owner) ?? { name: '', traces: 0 };
+    this.#functions.set(owner, known);
+    return known;
+  }
+
+  traced(graph: tf.Graph, owner: object, name: string): void {
+    const of = this.#function(owner);
+    of.name = name || of.name;
+    const subject = this.graphs.get(graph);
+    if (subject) subject.trace = { of, number: ++of.traces };
     this.hasChanged = true;
-    return value;
+  }
+
+  placeInGraph(value: unknown): Place | undefined {
+    const element: unknown = isComposite(value) ? Reflect.get(value, 'values') : value;
+    if (!(
+      element instanceof tf.GraphTensor ||
+      element instanceof tf.Operation ||
+      element instanceof tf.Variable
+    ))
+      return;
+    const subject = 'graph' in element ? this.graphs.get(element.graph as tf.Graph) : undefined;
+    return subject && { drawing: subject.id, name: element.name };
+  }
+
+  /** The program gave one of its variables a value. */
+  bound(binding: Binding, value: unknown): void {
+    if (isEagerValue(value)) return this.#boundEager(binding, value);
+    if (typeof value === 'function') this.#function(value).name ||= binding.name;
+    const place = this.placeInGraph(value);
+    if (place) this.variables.bind(binding, place.drawing, () => place.name);
+  }
+
+  #boundEager(binding: Binding, value: EagerValue): void {
+    const { eager, variables } = this;
+    const isDrawn = Boolean(eager.outputOf(value));
+    const held = (): Output | undefined => variables.in(EAGER, binding.name)?.tensor as Output | undefined;
+    const ownsName = variables.bind(binding, EAGER, () => eager.heldBy(value, binding.line, held()));
+    if (!ownsName && !isDrawn && isEagerVariable(value) && eager.admit(binding.name))
+      eager.source(value, binding.line);
+    const output = ownsName ? held() : eager.outputOf(value);
+    if (!output) return;
+    const { node } = output;
+    const isOnlyOutput = node.outputs.length === 1;
+    if (ownsName) eager.names.handOver(node, binding, isOnlyOutput);
+    else if (isOnlyOutput) eager.names.suggest(node, binding);
+    eager.notice(output);
+    if (!isDrawn && this.firstNaN.cameFromStep(() => [value], true)) {
+      node.isStandIn = false;
+      this.firstNaN.drawnAs(output, 1);
+    }
+    this.hasChanged = true;
   }
 }

@@ -1,7 +1,6 @@
 // Puts what the recorder saw into plain data for the page, and answers the page's questions.
 import * as tf from '../../../js/index.js';
 import {
-  isComposite,
   isEagerValue,
   isFetchedValue,
   loadNamedArrays,
@@ -10,17 +9,18 @@ import {
   typedFeed,
   unwatched,
 } from '../../../js/inspect/index.js';
-import { describe, didYouMean, isAssignment, nearest, shapeText } from '../../../js/inspect/portable.js';
+import { describe, isAssignment, shapeText } from '../../../js/inspect/portable.js';
 import { describeGraph, kindOf, type NodeDescription } from '../../model/graph.js';
 import { read, whyNoValue, type DenseValue } from '../../model/value.js';
 import type { Fed, FeedSource } from '../../model/feed-source.js';
 import { makeFeed } from './make-feed.js';
 import type { Typed } from '../literal.js';
 import { EAGER } from '../protocol.js';
-import type { Drawing, NaNReport, Place, Printed, Profile, Questions, Shown } from '../protocol.js';
+import type { Drawing, Found, NaNReport, Printed, Profile, Questions, Shown } from '../protocol.js';
 import { MAX_PASSES, nameOf, type Output } from './eager-record.js';
 import { reportSearched } from './first-nan.js';
 import type { GraphSubject } from './graph-subject.js';
+import { lookUp } from './look-up.js';
 import type { Recorder } from './recorder.js';
 
 type FileBytes = Uint8Array<ArrayBuffer>;
@@ -94,30 +94,21 @@ export class Reporter implements Questions {
     return drawings.filter(({ graph }) => graph.nodes.length).sort((a, b) => rank(a) - rank(b));
   }
 
-  #placeInGraph(value: unknown): Place | undefined {
-    const element: unknown = isComposite(value) ? Reflect.get(value, 'values') : value;
-    if (!(
-      element instanceof tf.GraphTensor ||
-      element instanceof tf.Operation ||
-      element instanceof tf.Variable
-    ))
-      return;
-    const subject = 'graph' in element ? this.recorder.graphs.get(element.graph as tf.Graph) : undefined;
-    return subject && { drawing: subject.id, name: element.name };
-  }
-
   /** What the inspector should show for a printed value, if it is one of the library's. */
   printed(value: unknown): Printed | undefined {
     if (isEagerValue(value)) {
       const output = this.recorder.eager.outputOf(value);
       if (output) this.recorder.eager.notice(output);
-      return { value: read(value), place: output && { drawing: EAGER, name: nameOf(output) } };
+      return {
+        value: read(value),
+        place: output && { drawing: EAGER, name: nameOf(output), node: output.node.index },
+      };
     }
     if (isFetchedValue(value)) {
       // The line may wait in a batch, and the program may change the array meanwhile.
       return { value: structuredClone(read(value)) };
     }
-    const place = this.#placeInGraph(value);
+    const place = this.recorder.placeInGraph(value);
     return place && { place };
   }
 
@@ -128,11 +119,9 @@ export class Reporter implements Questions {
   }
 
   #eagerOutput(name: string): Output {
-    const outputs = this.#eagerOutputs();
-    const found = outputs.find((output) => nameOf(output) === name || output.node.name === name);
+    const found = this.#eagerOutputs().find((output) => nameOf(output) === name);
     if (found) return found;
-    const hint = didYouMean(nearest(name.includes(':') ? name : `${name}:0`, outputs.map(nameOf)));
-    throw new Error(`the program made no tensor named ${describe(name)}.${hint}`);
+    throw new Error(`The program has no tensor named ${describe(name)} now.`);
   }
 
   read(drawing: number, name: string): Shown {
@@ -148,8 +137,17 @@ export class Reporter implements Questions {
     }
   }
 
-  lookUp(drawing: number, name: string): string {
-    return drawing === EAGER ? nameOf(this.#eagerOutput(name)) : this.#subject(drawing).lookUp(name);
+  lookUp(drawing: number, name: string): Found {
+    const { graphs, variables } = this.recorder;
+    const all = [
+      this.#describeEager(),
+      ...[...graphs.values()].filter(({ isAlive }) => isAlive).map(describeSubject),
+    ];
+    return lookUp(
+      name,
+      all.sort((a, b) => Number(b.id === drawing) - Number(a.id === drawing)),
+      variables,
+    );
   }
 
   editFeed(drawing: number, name: string, value: Typed | null): void {

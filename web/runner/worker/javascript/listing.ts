@@ -1,6 +1,6 @@
 // Lists the library's names for the editor's completion.
-import type { ApiListing, ApiMember } from '../protocol.js';
-import * as tf from '../../../js/index.js';
+import type { ApiListing, ApiMember } from '../../protocol.js';
+import * as tf from '../../../../js/index.js';
 
 function member(name: string, value: unknown): ApiMember {
   if (typeof value !== 'function')

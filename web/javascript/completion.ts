@@ -1,6 +1,7 @@
 // Completes the library's names from a listing that the worker makes of the real thing.
 import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
 import { completionPath } from '@codemirror/lang-javascript';
+import { syntaxTree } from '@codemirror/language';
 import type { ApiListing, ApiMember } from '../runner/protocol.js';
 
 /** Follows `import * as t` and `const v1 = tf.compat.v1` back to a path that starts with `tf`. */
@@ -22,9 +23,18 @@ const toOption = ({ name, kind, parameters }: ApiMember): Completion => ({
   detail: parameters,
 });
 
+/** What has been typed of a member's name after an expression that is no path, as in `tf.ones([2]).ad`. */
+function memberOfResult({ state, pos }: CompletionContext): { path: string[]; name: string } | null {
+  const node = syntaxTree(state).resolveInner(pos, -1);
+  const owner = node.parent?.name === 'MemberExpression' ? node.parent.firstChild?.name : undefined;
+  if (!owner || !/^(Call|New|Member|Parenthesized)Expression$/.test(owner)) return null;
+  if (node.name === 'PropertyName') return { path: [''], name: state.sliceDoc(node.from, pos) };
+  return node.name === '.' || node.name === '?.' ? { path: [''], name: '' } : null;
+}
+
 export function completeApi(listing: () => Promise<ApiListing>) {
   return async (context: CompletionContext): Promise<CompletionResult | null> => {
-    const found = completionPath(context);
+    const found = completionPath(context) ?? memberOfResult(context);
     const [root] = found?.path ?? [];
     if (!found || root === undefined) return null;
     const { namespaces, methods } = await listing();
