@@ -115,6 +115,8 @@ export function deserializeValue(value: unknown, special?: (serialized: Serializ
   if (!isSerialized(value))
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item)]));
   const { class_name: className, config } = value;
+  // Subscripts stay as they are written.
+  if (className === '__slice__' || className === '__ellipsis__') return value;
   if (className === '__tuple__') return inner(config.value ?? config);
   if (className !== '__tensor__' && className !== '__numpy__')
     return special?.(value) ?? deserializeObject(value);

@@ -20,7 +20,8 @@ function firstElement(value: unknown): unknown {
 }
 
 /** Nested arrays of elements, which stand for one tensor and not for a list of them. */
-export const isLiteral = (value: unknown): boolean => Array.isArray(value) && isElement(firstElement(value));
+export const isLiteral = (value: unknown): boolean =>
+  Array.isArray(value) && isElement(firstElement(value)) && !value.some((item) => item instanceof Operand);
 
 /** As `mapNest`, with literals as leaves. */
 export function mapInputs(nest: unknown, change: (leaf: unknown) => unknown): unknown {

@@ -178,7 +178,7 @@ export class LayerState extends withParameters(Module, COMMON) {
   override get variables(): Weight[] {
     const own = (layer: LayerState): Weight[] => [
       ...layer.ownWeights(),
-      ...heldBy(layer, SeedGenerator).flatMap(() => []),
+      ...heldBy(layer, SeedGenerator).map(({ state }) => state as Weight),
     ];
     return [...new Set([...this.flattenLayers()].flatMap(own))];
   }

@@ -13,6 +13,7 @@ import { isEager } from '../../tensor/eager-tensor.js';
 import { Tensor, type TensorLike } from '../../tensor/operand.js';
 import { callUser, withTemporaries } from '../../tensor/ownership.js';
 import { prefixErrors } from '../../base/blame.js';
+import { held } from '../base/attachment.js';
 import { callMethod, INVOKE, type Config } from '../base/configurable.js';
 import { camelCase, snakeCase, withKeys } from '../base/names.js';
 import {
@@ -139,6 +140,11 @@ export class Layer extends LayerState {
     return false;
   }
 
+  /** @internal What its latest `build` was given. */
+  get buildArguments(): unknown[] | undefined {
+    return this.#buildArguments;
+  }
+
   /** @internal Its calls on symbolic tensors. */
   get inboundNodes(): Node[] {
     return this.#inboundNodes;
@@ -179,6 +185,11 @@ export class Layer extends LayerState {
     return standIns(inputShape, this.inputDtype);
   }
 
+  /** @internal */
+  statesOutputShape(): boolean {
+    return this.computeOutputShape !== Layer.prototype.computeOutputShape;
+  }
+
   /** @internal Turns what the caller gave into tensors. */
   prepareCall(call: Call): Call {
     const names = this.callParameters();
@@ -192,7 +203,9 @@ export class Layer extends LayerState {
     const call = prefixErrors(this.name, () => readCall(given, this.callParameters()));
     let isSymbolicCall = false;
     mapInputs(call, (leaf) => (isSymbolicCall ||= isSymbolic(leaf)));
-    return isSymbolicCall ? new Node(this, call, this.#outputSpec(call)).result : this.#run(call);
+    return isSymbolicCall
+      ? new Node(this, mapNest(call, held) as Call, this.#outputSpec(call)).result
+      : this.#run(call);
   }
 
   get #firstShapeName(): string {
@@ -237,7 +250,7 @@ export class Layer extends LayerState {
 
   /** A layer that states its output's shape is believed, even if its `call` cannot be traced. */
   #outputSpec(call: Call): unknown {
-    if (this.computeOutputShape === Layer.prototype.computeOutputShape) return this.#trace(call);
+    if (!this.statesOutputShape()) return this.#trace(call);
     let traced: Tensor[] = [];
     try {
       traced = sortedLeaves(this.#trace(call)) as Tensor[];
@@ -298,4 +311,10 @@ export class Layer extends LayerState {
       if (!maskOf(tensor)) setMask(tensor, masks[i]);
     });
   }
+}
+
+/** A layer with no weights, which passes masks on. As in Keras, it is built from the start. */
+export class WeightlessLayer extends Layer {
+  override supportsMasking = true;
+  override built: boolean = (Object.getPrototypeOf(this) as Layer).build === Layer.prototype.build;
 }

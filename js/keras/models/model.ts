@@ -19,6 +19,7 @@ import { Trainer } from '../training/trainer.js';
 import { networkConfig, rebuildNetwork } from './network-config.js';
 import { fitInputs } from './network-inputs.js';
 import { Network } from './network.js';
+import { printSummary, SUMMARY, type SummaryOptions } from './summary.js';
 
 type Ends = Nest<Tensor>;
 
@@ -172,6 +173,12 @@ export class BaseModel extends withParameters(Trainer, [
     return JSON.stringify(serializeObject(this));
   }
 
+  /** Prints a table of its layers, with their output shapes and numbers of parameters. */
+  summary(options?: SummaryOptions): void;
+  summary(...args: unknown[]): void {
+    printSummary(this, ...(args as []));
+  }
+
   #wired(wanted: string): Network {
     if (this.network) return this.network;
     throw new InvalidArgumentError(
@@ -183,7 +190,7 @@ export class BaseModel extends withParameters(Trainer, [
   }
 }
 
-keywordMethods(BaseModel, 'getLayer(name?, index?)');
+keywordMethods(BaseModel, 'getLayer(name?, index?)', SUMMARY);
 
 /**
  * Layers that are trained and run as one. Give it symbolic inputs and outputs, or subclass it and write `call`.

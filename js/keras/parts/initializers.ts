@@ -157,20 +157,25 @@ const FAN_AXES = [
   savedIfSet(nullable(integers('outputAxes'))),
 ] as const;
 
-class FanScaled extends withParameters(Random, [seed, ...FAN_AXES]) {
+function fansOf(shape: Shape, inputAxes?: number[], outputAxes?: number[]): [fanIn: number, fanOut: number] {
+  const along = (axes: number[]): number => elementCount(axes.map((axis) => shape.at(axis) ?? 1));
+  if (inputAxes && outputAxes) return [along(inputAxes), along(outputAxes)];
+  const field = elementCount(shape.slice(0, -2));
+  return [field * (shape.at(-2) ?? shape[0] ?? 1), field * (shape.at(-1) ?? 1)];
+}
+
+export class FanScaled extends withParameters(Random, [seed, ...FAN_AXES]) {
   declare scale: number;
   declare mode: 'fan_in' | 'fan_out' | 'fan_avg';
   declare distribution: 'uniform' | 'normal' | 'truncated_normal' | 'untruncated_normal';
 
-  #fans(shape: Shape): [fanIn: number, fanOut: number] {
-    const along = (axes: number[]): number => elementCount(axes.map((axis) => shape.at(axis) ?? 1));
-    if (this.inputAxes && this.outputAxes) return [along(this.inputAxes), along(this.outputAxes)];
-    const field = elementCount(shape.slice(0, -2));
-    return [field * (shape.at(-2) ?? shape[0] ?? 1), field * (shape.at(-1) ?? 1)];
+  override call(shape: Shape, dtype: DType): Tensor {
+    return this.sample(shape, dtype);
   }
 
-  override call(shape: Shape, dtype: DType): Tensor {
-    const [fanIn, fanOut] = this.#fans(shape);
+  /** @internal The axes are for a kernel whose inputs and outputs are not its last two. */
+  sample(shape: Shape, dtype: DType, inputAxes?: number[], outputAxes?: number[]): Tensor {
+    const [fanIn, fanOut] = fansOf(shape, this.inputAxes ?? inputAxes, this.outputAxes ?? outputAxes);
     const fan = { fan_in: fanIn, fan_out: fanOut, fan_avg: (fanIn + fanOut) / 2 }[this.mode];
     const deviation = Math.sqrt(this.scale / Math.max(1, fan));
     if (this.distribution === 'untruncated_normal')

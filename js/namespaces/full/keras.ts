@@ -17,3 +17,5 @@ export * as layers from './keras/layers.js';
 export * as models from './keras/models.js';
 export * as regularizers from './keras/regularizers.js';
 export * as saving from './keras/saving.js';
+export * as ops from './keras/ops.js';
+export * as random from './keras/random.js';

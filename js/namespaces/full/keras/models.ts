@@ -1,2 +1,3 @@
 export { Model } from '../../../keras/models/model.js';
 export { Sequential } from '../../../keras/models/sequential.js';
+export { cloneModel, modelFromJson } from '../../../keras/models/cloning.js';

@@ -1,0 +1,2 @@
+export { SeedGenerator } from '../../../keras/base/random.js';
+export * from '../../../keras/ops/random.js';
