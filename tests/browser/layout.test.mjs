@@ -131,6 +131,15 @@ test('a phone has a tab each for code, graph and value, and none needs the page 
   assert.equal(await page.evaluate(() => document.documentElement.scrollHeight), 740);
 });
 
+test('a model opened on a phone shows its graph', async (t) => {
+  const { page, ended, graph } = await site.visit(t, '#scratch', PHONE);
+  await ended();
+  const buffer = Buffer.from('node { name: "start" op: "NoOp" }');
+  await page.locator('#model-files').setInputFiles({ name: 'model.pbtxt', mimeType: 'text/plain', buffer });
+  await graph.locator('.node[data-id="start"]').waitFor();
+  assert.equal(await page.getByRole('tab', { name: 'Graph' }).getAttribute('aria-selected'), 'true');
+});
+
 test('an exported SVG renders outside a browser', async (t) => {
   const { page, ended, valueOf } = await site.visit(t, '#example=placeholders');
   await ended();

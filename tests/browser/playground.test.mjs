@@ -120,8 +120,8 @@ test('the keyboard gets into the editor and out of it', async (t) => {
   const { page, ended, editor } = await site.visit(t, '#example=values');
   await ended();
   await editor.focus();
-  await page.keyboard.press('Tab');
-  await page.keyboard.press('Tab');
+  // The splitter, the console, and the first tensor in it.
+  for (let stop = 0; stop < 3; stop++) await page.keyboard.press('Tab');
   await page.keyboard.press('Enter');
   await page.locator('.inspector[data-showing="scalar:0"]').waitFor();
 });

@@ -56,6 +56,8 @@ export class Workbench {
   readonly #stop = button('Stop', () => this.stop());
   readonly #progress = html('progress', { 'aria-label': 'Loading the model', hidden: '' });
   #files: File[] = [];
+  /** Its progress shows beside the code, and then its graph comes to the front. */
+  #isModelLoading = false;
   #run: Run | undefined;
   #isRunning = false;
   #warnings: Problem[] = [];
@@ -137,7 +139,8 @@ export class Workbench {
     this.#bench.classList.toggle('model', !!files);
     this.#editor.open(edited ?? original);
     this.versions.open(original, versions);
-    this.#tabs.show(files ? 'Graph' : 'Code');
+    this.#tabs.show('Code');
+    this.#isModelLoading = !!files;
     this.#console.reset();
     this.#explorer.clear();
     this.#summaries.clear();
@@ -200,6 +203,10 @@ export class Workbench {
     } else if (event.kind === 'summaries') {
       this.#summaries.show(event.updates);
     } else if (event.kind === 'drawings') {
+      if (this.#isModelLoading && event.drawings.length) {
+        this.#isModelLoading = false;
+        this.#tabs.show('Graph');
+      }
       this.#explorer.draw(event.drawings);
     } else if (event.kind === 'progress') {
       Object.assign(this.#progress, { hidden: false, max: event.total || 1, value: event.loaded });
