@@ -73,6 +73,8 @@ test('Vitest with jsdom, whose URL and typed arrays are its own', { timeout: 120
 
 /** A route, a server component and a client component, each of which computes. */
 function writeNextApp() {
+  // Turbopack reads nothing above its root, and Next.js is installed above the app.
+  write('next.config.js', `export default { turbopack: { root: ${JSON.stringify(here('.'))} } };`);
   write(
     'compute.js',
     `import * as tf from 'tensorscope'; export async function compute() { ${COMPUTE} return outcome; }`,
@@ -125,7 +127,11 @@ for (const bundler of ['turbopack', 'webpack']) {
       assert.equal(await (await fetch(`${url}/api`)).text(), EXPECTED);
       const browser = await launchChromium();
       t.after(() => browser.close());
-      const { page } = await openPage(browser, url);
+      const { page, problems } = await openPage(browser, url);
+      await page
+        .locator('#client')
+        .waitFor({ timeout: 120_000 })
+        .catch(() => assert.fail(problems.join('\n')));
       for (const id of ['#server', '#client']) assert.equal(await page.locator(id).textContent(), EXPECTED);
     },
   );

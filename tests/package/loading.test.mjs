@@ -163,8 +163,12 @@ for (const [place, setUp] of Object.entries({ ...PLACES, ...BUNDLERS })) {
     t.after(() => page.close());
     const outcome = once(outcomes, place);
     page.on('pageerror', (error) => outcomes.emit(place, String(error)));
+    const requests = [];
+    page.on('request', (request) => requests.push(request.url()));
     await page.goto(url);
     assert.deepEqual(await outcome, [EXPECTED]);
+    // The embedded engine is slower, and would hide that a bundler did not copy the .wasm files.
+    if (/^(vite|webpack)/.test(place)) assert.ok(!requests.some((address) => address.includes('embedded')));
   });
 }
 
@@ -216,6 +220,16 @@ test('WebKit', { ...PATIENCE, skip: !hasWebKit && 'WebKitGTK runs on Linux only'
     const place = `webkit-${name}`;
     await t.test(name, async () => assert.equal(await outcomeOf(place, await PLACES[name](place)), EXPECTED));
   }
+  await t.test('two importers at once, after the awaited import that the manual advises', async () => {
+    for (const name of ['a', 'b'])
+      write(`importers/${name}.js`, `import * as tf from '/${LIBRARY}'; ${COMPUTE} export default outcome;`);
+    write('importers/index.html', '<!doctype html>');
+    await webkit.open(`${await host('.')}importers/index.html`);
+    const modules = await webkit.evaluate(`return import('/${LIBRARY}')
+      .then(() => Promise.all([import('/importers/a.js'), import('/importers/b.js')]))
+      .then((modules) => modules.map((module) => module.default));`);
+    assert.deepEqual(modules, [EXPECTED, EXPECTED]);
+  });
 });
 
 // NEWEST_NODE names a second Node to try.

@@ -32,7 +32,8 @@ test('the package and its site hold the licences of what was bundled', () => {
       'pbf',
       'fflate',
       'papaparse',
-      'sirv',
+      'mrmime',
+      'range-parser',
       '@codemirror/view',
       '@dagrejs/graphlib',
     ])
