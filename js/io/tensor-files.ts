@@ -98,7 +98,7 @@ export const saveSafetensors = keywords(
  * await tf.io.loadCsv(new Blob(['a;b\n1,5;2'])); // [[1.5 2. ]]
  */
 export const loadCsv = keywords(
-  'loadCsv(source, dtype?, columns?, skipRows?, delimiter?, decimal?, empty?, header?)',
+  'loadCsv(source, dtype?, columns?, skipRows?, delimiter?, decimal?, empty?, header?, skipFooter?)',
   async (
     source: FileSource,
     dtype: DType = 'float32',
@@ -108,18 +108,28 @@ export const loadCsv = keywords(
     decimal?: '.' | ',',
     empty?: ByColumn<EmptyValue>,
     header?: boolean,
+    skipFooter?: number,
   ): Promise<NDArray> =>
-    (await formats()).loadCsv(source, { dtype, columns, skipRows, delimiter, decimal, empty, header }),
+    (await formats()).loadCsv(source, {
+      dtype,
+      columns,
+      skipRows,
+      delimiter,
+      decimal,
+      empty,
+      header,
+      skipFooter,
+    }),
 );
 
 /**
- * Reads a table's columns as vectors, by the header's names. Each is float32 or string, unless `dtype` says otherwise.
+ * Reads a table's columns as vectors, by the header's names. Each holds floats or strings, unless `dtype` says otherwise.
  * @example
  * const file = new Blob(['name,age\nAda,36\nBo,']);
  * const { name, age } = await tf.io.loadCsvColumns(file, { dtype: { age: tf.int32 }, empty: -1 });
  */
 export const loadCsvColumns = keywords(
-  'loadCsvColumns(source, dtype?, columns?, skipRows?, delimiter?, decimal?, empty?, header?)',
+  'loadCsvColumns(source, dtype?, columns?, skipRows?, delimiter?, decimal?, empty?, header?, skipFooter?)',
   async (
     source: FileSource,
     dtype?: ByColumn<DType>,
@@ -129,8 +139,18 @@ export const loadCsvColumns = keywords(
     decimal?: '.' | ',',
     empty?: ByColumn<EmptyValue>,
     header?: boolean,
+    skipFooter?: number,
   ): Promise<Record<string, NDArray>> =>
-    (await formats()).loadCsvColumns(source, { dtype, columns, skipRows, delimiter, decimal, empty, header }),
+    (await formats()).loadCsvColumns(source, {
+      dtype,
+      columns,
+      skipRows,
+      delimiter,
+      decimal,
+      empty,
+      header,
+      skipFooter,
+    }),
 );
 
 /**

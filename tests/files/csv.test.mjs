@@ -23,6 +23,10 @@ const SAME_TABLE = {
   'old Mac line ends': '1.5,-2\r1234.25,0\r',
   'np.savetxt': '# two columns of numbers\n1.5e+00 -2.0e+00\n1.23425e+03 0.0e+00\n',
   'comments above, between and below': '# run 1, seed 2\n#"\n1.5,-2 # first\n#3,4\n1234.25,0\n# end\n',
+  'comments that touch their rows': '1.5,-2# first, of two\n1234.25,0 #second\n',
+  'comments with commas after spaces': '1.5 -2 # a, b\n1234.25 0 # c, d\n',
+  'a comment after a tab': '1.5\t-2\t# first\n1234.25\t0\n',
+  'bars and decimal commas': '1,5|-2\n1234,25|0\n',
   'mixed line ends': '1.5,-2\r\n\r1234.25,0\n',
   'a title with a comma above decimal commas': 'Run, May\n1,5;-2\n1234,25;0\n',
   'names with commas above decimal commas': 'x,cm;y\n1,5;-2\n1234,25;0\n',
@@ -91,6 +95,7 @@ test('a delimiter within cells does not cut them', async () => {
     assert.deepEqual((await read(text, { columns: [0, 'x'] })).flat(), [1, 5, 2, 7], text);
     assert.deepEqual((await read(text, { dtype: 'string' }))[1], ['1', `3${inner}4`, '5'], text);
   }
+  await rejects(load('1,3|4\n2,5|6', { columns: [0] }), /separated by '\|' or by ','/);
   assert.deepEqual(await read('1,"3;4",5', { columns: [0, 2] }), [[1, 5]]);
   await rejects(load('a,b\n1,2\n3,4,5', { columns: [1] }), /names 2 columns, but a row has 3, on line 3/);
 });
@@ -100,6 +105,15 @@ test("a comment may name the columns, and a text's # is no comment", async () =>
   assert.deepEqual(await read('#,x\n1,2.5\n', { columns: ['#', 'x'] }), [[1, 2.5]]);
   assert.deepEqual(await read('colour,x\n#f00,1\n#0f0,2\n', { columns: ['x'] }), [[1], [2]]);
   assert.deepEqual(await read('# note\ntag,x\n# a,1\nb,2\n# end', { columns: ['x'] }), [[1], [2]]);
+  assert.deepEqual(await read('nan 2 # c\n3 4'), [
+    [NaN, 2],
+    [3, 4],
+  ]);
+  assert.deepEqual(await read('1 #N/A 2\n3 4 5', { empty: 0 }), [
+    [1, 0, 2],
+    [3, 4, 5],
+  ]);
+  assert.deepEqual(await read('n, colour, x\n1, #f00, 2', { columns: ['x'] }), [[2]]);
   assert.deepEqual(await read('# a\nb', { dtype: 'string' }), [['# a'], ['b']]);
 });
 
@@ -147,6 +161,32 @@ test('columns come by name, each with its dtype', async () => {
   await rejects(readColumns('x\n1\n2\n3o'), /line 4, column 1: '3o' is not a number/);
   await rejects(readColumns(text, { dtype: { aeg: 'int32' } }), /no column is named 'aeg'/);
   await rejects(readColumns(Buffer.from('name\nZo\xeb', 'latin1')), /CSV UTF-8/);
+});
+
+test('long whole numbers keep their digits', async () => {
+  assert.deepEqual(await readColumns('n,time,id\n16777216,1700000001,9007199254740993'), [
+    ['n', 'float32', 16777216],
+    ['time', 'float64', 1700000001],
+    ['id', 'string', '9007199254740993'],
+  ]);
+});
+
+test('a row of totals is read only when asked for', async () => {
+  const text = 'name;n;x\nAda;1;0,5\nBo;2;1,25\n\nTOTAL:;;1,75\n';
+  await rejects(readColumns(text, { empty: 0 }), /line 5 has the totals.*skipFooter to 1/);
+  await rejects(load(text, { columns: ['x'] }), /line 5 has the totals/);
+  assert.deepEqual(await read(text, { columns: ['x'], skipFooter: 1 }), [[0.5], [1.25]]);
+  assert.deepEqual(await read(text, { columns: ['x'], skipFooter: 0 }), [[0.5], [1.25], [1.75]]);
+  assert.deepEqual(await read('firm,x\nShell,3\nTotal,2', { columns: ['x'] }), [[3], [2]]);
+  await rejects(load('1', { skipFooter: -1 }), /skipFooter is a count/);
+  await rejects(load('1', { skipFooter: 2 }), /no rows/);
+});
+
+test('dashes below the header are not taken for empty cells', async () => {
+  for (const dashes of ['-,-', ',-', '---,---'])
+    await rejects(readColumns(`name,x\n${dashes}\nAda,1`, { empty: 0 }), /line 2 has only dashes/);
+  await rejects(load('a,b\n-,-\n1,2', { empty: 0 }), /line 2 has only dashes/);
+  assert.deepEqual((await read('a,b\n1,2\n-,-', { empty: 0 })).flat(), [1, 2, 0, 0]);
 });
 
 const matrixShapes = fc.array(fc.integer({ min: 1, max: 3 }), { minLength: 2, maxLength: 2 });

@@ -5,6 +5,8 @@ import { elementOf, isMissing, isNumber, spell, type DecimalMark } from './csv-n
 import { cellAt, placeOf, type Row } from './csv-rows.js';
 import { refuse } from './stored.js';
 
+const MAX_WHOLE_FLOAT32 = 2 ** 24;
+
 export type EmptyValue = number | bigint | boolean | string;
 
 /** How to read one column. */
@@ -35,10 +37,17 @@ export function findDecimal(data: Row[], columns: Column[], delimiter: string): 
     : '.';
 }
 
-/** A column holds numbers if most of its values are numbers, so that a slip among them is reported. */
+/**
+ * A column holds numbers if most of its values are numbers, so that a slip among them is reported.
+ * Whole numbers may be identifiers or timestamps, so they get a dtype that keeps every digit.
+ */
 export function findDType(data: Row[], position: number): DType {
   const cells = data.map((row) => cellAt(row, position)).filter((cell) => !isMissing(cell));
-  return 2 * cells.filter(isNumber).length >= cells.length ? 'float32' : 'string';
+  if (2 * cells.filter(isNumber).length < cells.length) return 'string';
+  if (!cells.every((cell) => /^[+-]?\d+$/.test(cell))) return 'float32';
+  const values = cells.map(Number);
+  if (!values.every(Number.isSafeInteger)) return 'string';
+  return values.every((value) => Math.abs(value) <= MAX_WHOLE_FLOAT32) ? 'float32' : 'float64';
 }
 
 function complaintAbout(cell: string, decimal: DecimalMark): string {

@@ -1,6 +1,6 @@
 // Finds a file's delimiter and comments from its first rows.
 import { isDatum, isNumber } from './csv-numbers.js';
-import { quotedCells, rowTexts, type Dialect } from './csv-rows.js';
+import { quotedCells, rowTexts, startsLikeComment, withoutComment, type Dialect } from './csv-rows.js';
 import { refuse } from './stored.js';
 
 const DELIMITERS = ['\t', ';', '|', ','];
@@ -9,8 +9,6 @@ const QUOTED_CELLS = quotedCells(`${DELIMITERS.join('')} `);
 export const NO_DELIMITER = '\x1f';
 const SAMPLE_ROWS = 200;
 
-/** A spreadsheet's errors, such as #DIV/0! and #N/A, are cells. */
-const startsLikeComment = (line: string): boolean => /^\s*#(?![A-Z/0]+[!?]|N\/?[ADV]\b)/.test(line);
 /** A table copied from a document may come with Markdown's fences. */
 const isFence = (line: string): boolean => /^```\w*$/.test(line);
 
@@ -94,8 +92,11 @@ function findDelimiter(sample: string[], isText: boolean): string {
     ),
   );
   const best = left.filter((_, i) => scores[i] === Math.max(...scores)).map((cut) => cut.delimiter);
-  if (best.length === 1) return best[0] as string;
-  const names = best.map((delimiter) => (delimiter === '\t' ? 'a tab' : `'${delimiter}'`));
+  return best.length === 1 ? (best[0] as string) : refuseDelimiters(best);
+}
+
+export function refuseDelimiters(candidates: string[]): never {
+  const names = candidates.map((delimiter) => (delimiter === '\t' ? 'a tab' : `'${delimiter}'`));
   refuse(
     `the cells may be separated by ${names.join(' or by ')}`,
     (option) => `Set ${option('delimiter')} to the one that is meant`,
@@ -112,7 +113,9 @@ export function findDialect(text: string, isText: boolean, given?: string): Dial
   const plain = sampleOf(text, (line) => isFence(line) || startsLikeComment(line));
   const hasData = plain.some((row) => row.split(/[\s;|,]/).some(isDatum));
   // If every row starts with a #, those are cells: colours, perhaps.
-  const sample = hasData ? plain : sampleOf(text, (line) => isFence(line) || /^\s*#+(\s|$)/.test(line));
+  const sample = hasData
+    ? plain.map(withoutComment)
+    : sampleOf(text, (line) => isFence(line) || /^\s*#+(\s|$)/.test(line));
   const delimiter = given ?? findDelimiter(sample, false);
   const cut = cutSample(sample, delimiter, false);
   const startsWithText = holdsForMost(cut, ([first = '']) => first !== '' && !isDatum(first.trim()));

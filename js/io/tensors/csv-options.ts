@@ -15,6 +15,7 @@ export interface CsvOptions {
   dtype: ByColumn<DType> | undefined;
   columns: readonly (string | number)[] | undefined;
   skipRows: number | undefined;
+  skipFooter: number | undefined;
   delimiter: string | undefined;
   decimal: DecimalMark | undefined;
   empty: ByColumn<EmptyValue> | undefined;
@@ -22,11 +23,19 @@ export interface CsvOptions {
 }
 
 export function checkOptions(options: CsvOptions): void {
-  const { columns, skipRows = 0, delimiter = ',', decimal = '.', empty = 0, header = true } = options;
+  const {
+    columns,
+    skipRows = 0,
+    skipFooter = 0,
+    delimiter = ',',
+    decimal = '.',
+    empty = 0,
+    header = true,
+  } = options;
   if (columns !== undefined && !Array.isArray(columns))
     refuse(`columns is an array of names or of positions from 0, not ${describe(columns)}`);
-  if (!Number.isInteger(skipRows) || skipRows < 0)
-    refuse(`skipRows is a count of lines, not ${describe(skipRows)}`);
+  for (const [name, count] of Object.entries({ skipRows, skipFooter }))
+    if (!Number.isInteger(count) || count < 0) refuse(`${name} is a count of lines, not ${describe(count)}`);
   if (typeof delimiter !== 'string' || !/^[^\r\n"\ufeff]$/.test(delimiter))
     refuse(`delimiter is one character, not ${describe(delimiter)}`);
   if (!['.', ','].includes(decimal)) refuse(`decimal is '.' or ',', not ${describe(decimal)}`);

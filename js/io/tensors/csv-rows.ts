@@ -1,5 +1,6 @@
 // Cuts text into rows and cells. It keeps no state, so a large file can be given a run of whole rows at a time.
 import Papa from 'papaparse';
+import { isNumber } from './csv-numbers.js';
 import { refuse } from './stored.js';
 
 /** How a file is written. */
@@ -67,8 +68,17 @@ export function* rowTexts(
   }
 }
 
-/** After anything but numbers, a # may be part of the text. */
-const withoutComment = (text: string): string => /^([-+.,;|\s\deE]*\d) +#(?: |$)/.exec(text)?.[1] ?? text;
+/** A spreadsheet's errors, such as #DIV/0! and #N/A, are cells. */
+export const startsLikeComment = (text: string): boolean => /^\s*#(?![A-Z/0]+[!?]|N\/?[ADV]\b)/.test(text);
+
+/** A # may be part of a cell, as in 12#A or #f00. It starts a comment only after numbers, and beside a space. */
+export function withoutComment(text: string): string {
+  const at = text.indexOf('#');
+  if (at < 0 || (text[at - 1] !== ' ' && text[at + 1] !== ' ')) return text;
+  const before = text.slice(0, at).trimEnd();
+  const cells = before.trimStart().split(/[\s,;|]+/);
+  return cells.every(isNumber) && startsLikeComment(text.slice(at)) ? before : text;
+}
 
 /** The rows that are not blank. A quoted empty cell is there on purpose, so its row is not blank. */
 export function parseRows(text: string, dialect: Dialect, firstLine = 1): Row[] {
@@ -77,7 +87,7 @@ export function parseRows(text: string, dialect: Dialect, firstLine = 1): Row[] 
   const texts = [...rowTexts(text, quoted, isComment, firstLine)];
   const quotedOrSpaces = new RegExp(`${quoted.source}| +`, 'g');
   const tidied = texts.map((row) => {
-    const kept = hasTrailingComments && row.text.includes('#') ? withoutComment(row.text) : row.text;
+    const kept = hasTrailingComments ? withoutComment(row.text) : row.text;
     if (delimiter === ' ') return (kept.match(WORD) ?? []).join(' ');
     if (!isPadded) return kept;
     return kept.replace(quotedOrSpaces, (found, at: number) =>

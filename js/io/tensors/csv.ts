@@ -8,7 +8,7 @@ import { NDArray } from '../../tensor/ndarray.js';
 import { kindOf } from '../common/file-kinds.js';
 import { snapshot } from '../common/snapshot.js';
 import { checkLength, findDecimal, findDType, readNumber, readString, type Column } from './csv-cells.js';
-import { findDialect, NO_DELIMITER } from './csv-dialect.js';
+import { findDialect, NO_DELIMITER, refuseDelimiters } from './csv-dialect.js';
 import {
   checkRowNumbers,
   checkWidth,
@@ -23,6 +23,7 @@ import {
 import { isDatum, isNumber, type DecimalMark } from './csv-numbers.js';
 import { byPosition, checkOptions, type CsvOptions } from './csv-options.js';
 import { cellAt, LINE_END, parseRows, placeOf, type Dialect, type Row } from './csv-rows.js';
+import { checkDashes, checkTotals } from './csv-strays.js';
 import { hasWrittenStrings, withoutApostrophe } from './csv-write.js';
 import { NOT_TENSORS, refuse, toArray } from './stored.js';
 
@@ -69,6 +70,7 @@ function readSheet(bytes: Uint8Array, options: CsvOptions, isText: boolean): She
   if (dialect.delimiter === ',' && options.decimal === ',' && !options.delimiter && !/"[^"]*,/.test(body))
     dialect = findDialect(body, isText, NO_DELIMITER);
   const rows = parseRows(body, dialect, skipped + 1);
+  rows.length = Math.max(rows.length - (options.skipFooter ?? 0), 0);
   if (!rows.length) refuse('the file has no rows');
   if (isWritten) for (const row of rows) row.cells = row.cells.map(withoutApostrophe);
   return { text, dialect, rows, isUtf8, isWritten };
@@ -113,6 +115,14 @@ function checkCommas({ header, data }: Table, { dialect }: Sheet, options: CsvOp
       (option) => `Set ${option('decimal')} to ',' for one, or ${option('delimiter')} to ',' for two`,
     );
   }
+}
+
+/** Bars often join a list within a cell, so with a comma as often in each row, 1,3|4 may be 1 and 3|4. */
+function checkBars({ header, data }: Table, { dialect }: Sheet, options: CsvOptions): void {
+  // Reading every column settles it, since 3|4 is no number.
+  if (dialect.delimiter !== '|' || header || !options.columns || options.delimiter || options.decimal) return;
+  const widths = new Set(data.map(({ cells }) => cells.join('|').split(',').length));
+  if (widths.size === 1 && !widths.has(1)) refuseDelimiters(['|', ',']);
 }
 
 /** One value for empty cells goes to the columns of its kind: a string to strings, and any other to numbers. */
@@ -170,6 +180,8 @@ function numberMatrix(sheet: Sheet, options: CsvOptions): [Table, positions: num
   const table = splitRows(sheet, options, splitAtNumbers);
   const { header, data } = table;
   checkCommas(table, sheet, options);
+  checkBars(table, sheet, options);
+  checkDashes(table);
   // Words split at spaces are a title, unless the options ask for them.
   const isHeader = namesColumns(header) && (sheet.dialect.delimiter !== ' ' || usesNames(options));
   const isRagged = data.some(({ cells }) => cells.length !== data[0]?.cells.length);
@@ -189,6 +201,7 @@ export function decodeCsv(bytes: Uint8Array, options: CsvOptions): NDArray {
   const [table, positions] = (dtype === 'string' ? stringMatrix : numberMatrix)(sheet, options);
   const columns = describeColumns(table, positions, options);
   const decimal = options.decimal ?? findDecimal(table.data, columns, sheet.dialect.delimiter);
+  if (dtype !== 'string' && options.skipFooter === undefined) checkTotals(table.data, decimal);
   return readArray(table.data, columns, dtype, [table.data.length, columns.length], decimal);
 }
 
@@ -214,6 +227,8 @@ export function decodeCsvColumns(bytes: Uint8Array, options: CsvOptions): Record
   const table = splitRows(sheet, options, splitMixed);
   const { header, data } = table;
   checkCommas(table, sheet, options);
+  checkBars(table, sheet, options);
+  checkDashes(table);
   if (header) checkWidth(header, data);
   const positions = options.columns?.map((column) => positionOf(column, header)) ?? filledPositions(table);
   if (header && !options.columns) checkRowNumbers(header, positions);
@@ -222,6 +237,7 @@ export function decodeCsvColumns(bytes: Uint8Array, options: CsvOptions): Record
   if (!sheet.isUtf8 && (columns.some(({ dtype }) => dtype === 'string') || names.join().includes('\ufffd')))
     refuse(NOT_UTF8);
   const decimal = options.decimal ?? findDecimal(data, columns, sheet.dialect.delimiter);
+  if (options.skipFooter === undefined) checkTotals(data, decimal);
   return Object.fromEntries(
     columns.map((column, i) => [
       names[i] as string,
