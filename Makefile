@@ -105,12 +105,16 @@ DIRECT_EXPORTS := $(shell sed -n 's/^DIRECT.\([a-z_]*\),.*/_\1/p' src/bindings/e
 LINK_FLAGS := $(WASM_FLAGS) --no-entry -lembind -fno-rtti -fno-exceptions -sDYNAMIC_EXECUTION=0 \
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sINCOMING_MODULE_JS_API=instantiateWasm \
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sSTACK_SIZE=960KB -Wl,--stack-first \
+  -sEMBIND_STD_STRING_IS_UTF8=0 -sTEXTDECODER=2 -sPOLYFILL=0 \
   -sMALLOC=dlmalloc --js-library src/base/host_math.js --js-library src/session/plan/loop_code.js \
   -sEXPORTED_FUNCTIONS=$(DIRECT_EXPORTS) -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAP32,HEAPU32,HEAPF64
 WASM_FEATURES := $(addprefix --enable-,simd relaxed-simd threads bulk-memory nontrapping-float-to-int)
 LINK_FLAGS_dev := -O1 --profiling-funcs
 # Left alone, Binaryen merges each microkernel into its only caller, where V8 then spills its registers.
-LINK_FLAGS_release := -O3 -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40,-Oz
+# The lowest addresses are the far end of the stack, so offsets may be folded into loads and stores.
+# -Oz would also link a slower memcpy.
+LINK_FLAGS_release := -Os \
+  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40,--low-memory-unused,--gufa,-Oz
 
 build/wasm/%.c.o: %.c $(EMCC) build/wasm/flags
 	@mkdir -p $(@D); echo "emcc $<"

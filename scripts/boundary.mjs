@@ -11,12 +11,13 @@ const camelCase = (name) => name.replace(/_(.)/g, (_, next) => next.toUpperCase(
 const findWith = (key, node) =>
   key in node ? node : node.inner?.map((child) => findWith(key, child)).find(Boolean);
 
+/** An enum, since the bundler replaces its members with their values. */
 function constantsOf({ name: group, inner }) {
   const lines = ofKind('EnumConstantDecl', inner).map((constant) => {
     if (!constant.name.startsWith(`${group}_`)) throw new Error(`${constant.name} must start with ${group}_`);
-    return `  ${constant.name.slice(group.length + 1)}: ${findWith('value', constant).value},\n`;
+    return `  ${constant.name.slice(group.length + 1)} = ${findWith('value', constant).value},\n`;
   });
-  return `export const ${group} = {\n${lines.join('')}} as const;\n`;
+  return `export enum ${group} {\n${lines.join('')}}\n`;
 }
 
 const typeOf = (cType) => (cType.includes('*') ? 'Pointer' : cType.trim() === 'void' ? 'void' : 'number');

@@ -70,6 +70,7 @@ export async function bundleLibrary(input, options) {
       minify: minify && MINIFY,
       keepNames: true, // Restores only the names that two modules share, which the bundler has to change.
       comments: false,
+      topLevelVar: true,
       sourcemap,
       ...(!otherInputs.length && ONE_CHUNK),
       ...(isClassic && CLASSIC_SCRIPT),

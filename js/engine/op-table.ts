@@ -6,11 +6,7 @@ import { staged, stageText } from './stage.js';
 
 export type AttrKind = keyof typeof ATTR_KIND;
 
-const KINDS_BY_CODE = new Map(
-  Object.entries(ATTR_KIND).map(([kind, code]) => [code as number, kind as AttrKind]),
-);
-
-export const attrKindAt = (attr: Pointer): AttrKind => KINDS_BY_CODE.get(u32(attr + ATTR.kind))!;
+export const attrKindAt = (attr: Pointer): AttrKind => ATTR_KIND[u32(attr + ATTR.kind)] as AttrKind;
 export const attrNameAt = (attr: Pointer): string => readText(u32(attr + ATTR.name));
 
 export interface AttrSpec {

@@ -5,8 +5,6 @@ export * as errors from '../base/errors.js';
 export * as linalg from './linalg.js';
 
 export type { OpenContext } from '../base/contexts.js';
-export * as enter from './enter.js';
-export { reset } from '../base/reset.js';
 export { executingEagerly } from '../runtime/context.js';
 export type { DType } from '../base/dtypes.js';
 export { EagerTensor } from '../tensor/eager-tensor.js';
