@@ -70,7 +70,7 @@ export PATH := $(CURDIR)/build/tools:$(PATH)
 export NEWEST_NODE ?= $(shell test -x build/tools/newest-node && echo $(CURDIR)/build/tools/newest-node)
 tools-native: TOOLS := clang
 tools-node: TOOLS := newest-node
-tools-browser: TOOLS := chromium
+tools-browser: TOOLS := chromium firefox rsvg-convert
 tools-package: TOOLS := chromium firefox webkit newest-node
 tools-lint: TOOLS := clang-format clang-tidy
 tools-%: FORCE

@@ -29,6 +29,7 @@ For CSV feeds that could be read in two ways:
   --decimal MARK      . or ,
   --delimiter CHAR    what separates cells; 'tab' for a tab
   --skip-rows N       lines to skip at the top
+  --skip-footer N     rows to skip at the bottom, such as totals
   --columns A,B       the columns to read, by name or by position from 0
   --empty VALUE       what an empty cell means, such as 0 or NaN
   --header BOOL       whether there is a line of column names: true or false
@@ -44,6 +45,7 @@ const OPTIONS = {
   decimal: { type: 'string' },
   delimiter: { type: 'string' },
   'skip-rows': { type: 'string' },
+  'skip-footer': { type: 'string' },
   columns: { type: 'string' },
   empty: { type: 'string' },
   header: { type: 'string' },
@@ -147,7 +149,16 @@ const numberOrText = (text: string): number | string =>
 
 async function runModel(args: string[]): Promise<void> {
   const { values, model } = parse(args, OPTIONS);
-  const { decimal, delimiter, columns, 'skip-rows': skipRows, empty, header, output } = values;
+  const {
+    decimal,
+    delimiter,
+    columns,
+    'skip-rows': skipRows,
+    'skip-footer': skipFooter,
+    empty,
+    header,
+    output,
+  } = values;
   if (header !== undefined && header !== 'true' && header !== 'false')
     throw new UsageError(`--header takes true or false, and not '${header}'`);
   if (decimal !== undefined && decimal !== '.' && decimal !== ',')
@@ -158,6 +169,7 @@ async function runModel(args: string[]): Promise<void> {
     decimal,
     delimiter: delimiter === 'tab' || delimiter === '\\t' ? '\t' : delimiter,
     skipRows: skipRows === undefined ? undefined : wholeNumber('skip-rows', skipRows),
+    skipFooter: skipFooter === undefined ? undefined : wholeNumber('skip-footer', skipFooter),
     columns: columns?.split(',').map((column) => (/^\d+$/.test(column) ? Number(column) : column)),
   };
   const graph = await loadModel(model);

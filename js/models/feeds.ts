@@ -14,6 +14,7 @@ import { kindOfFeed, unreadableFeed } from './feed-kinds.js';
 export interface TableOptions {
   columns?: (string | number)[] | undefined;
   skipRows?: number | undefined;
+  skipFooter?: number | undefined;
   delimiter?: string | undefined;
   decimal?: '.' | ',' | undefined;
   empty?: number | string | undefined;

@@ -11,6 +11,7 @@ export class TableSettings {
   readonly #decimal = choice({ auto: '', '.': '.', ',': ',' });
   readonly #delimiter = choice({ auto: '', ',': ',', ';': ';', tab: '\t', space: ' ' });
   readonly #skipRows = html('input', { type: 'number', min: '0', value: '0' });
+  readonly #skipFooter = html('input', { type: 'number', min: '0' });
   readonly #columns = html('input', { placeholder: 'all, or: a, b' });
 
   controls(): HTMLElement[] {
@@ -18,6 +19,7 @@ export class TableSettings {
       labelled('decimal', this.#decimal),
       labelled('delimiter', this.#delimiter),
       labelled('skipRows', this.#skipRows),
+      labelled('skipFooter', this.#skipFooter),
       labelled('columns', this.#columns),
     ];
   }
@@ -32,6 +34,7 @@ export class TableSettings {
       decimal: (this.#decimal.value || undefined) as TableOptions['decimal'],
       delimiter: this.#delimiter.value || undefined,
       skipRows: Number(this.#skipRows.value),
+      skipFooter: this.#skipFooter.value ? Number(this.#skipFooter.value) : undefined,
       columns: columns.length ? columns : undefined,
     };
   }
