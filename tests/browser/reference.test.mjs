@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { useSite } from '../support/playground.mjs';
 
 const site = useSite();
+const BATCH_SIZE = 40;
 
 test("the reference finds Python's spelling, and its examples open in the playground", async (t) => {
   const bench = await site.visit(t);
@@ -78,15 +79,16 @@ test('examples, pasted into the playground, print what the page shows', async (t
       figures.map((figure) => [...figure.querySelectorAll('pre')].map((pre) => pre.textContent)),
     );
   const all = [...new Map(examples)];
-  // Each takes a new worker, so a few of each kind stand for the rest unless EXAMPLES=all.
-  const kinds = [/setSeed/, /\bawait\b/, /Session/, /^\[\n\s+tf\.Tensor/m, /./];
-  const few = (kind) => all.filter((example) => example.some((text) => kind.test(text))).slice(0, 4);
   await bench.page.goto(`${site.url}#scratch`);
   const differences = [];
-  for (const [program, shown = ''] of process.env.EXAMPLES === 'all' ? all : kinds.flatMap(few)) {
-    await bench.run(program);
-    const printed = await bench.printed();
-    if (printed !== shown) differences.push({ program, shown, printed });
+  // A worker for each would take minutes, so they run in batches, with the library reset between them.
+  while (all.length) {
+    const batch = all.splice(0, BATCH_SIZE);
+    await bench.run(batch.map(([program]) => `{\n${program}\n}\ntf.reset();`).join("\nconsole.log('§');\n"));
+    const outputs = (await bench.printed()).split('§').map((text) => text.trim());
+    batch.forEach(([program, shown = ''], i) => {
+      if (outputs[i] !== shown.trim()) differences.push({ program, shown, printed: outputs[i] });
+    });
   }
   assert.deepEqual(differences, []);
 });
