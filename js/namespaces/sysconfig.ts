@@ -6,7 +6,7 @@ import { isRelaxed, isShared } from '../engine/load.js';
  * Which engine was loaded, and how many threads a large op would get now. Worker threads start once there is enough
  * large work.
  * @example
- * tf.sysconfig.getBuildInfo();
+ * Object.keys(tf.sysconfig.getBuildInfo());
  */
 export const getBuildInfo = (): { relaxedSimd: boolean; sharedMemory: boolean; threads: number } => ({
   relaxedSimd: isRelaxed,
