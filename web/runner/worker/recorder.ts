@@ -85,7 +85,9 @@ export class Recorder implements Watcher {
   #makeRoom(isNested: boolean): void {
     const peers = [...this.graphs].filter(([, subject]) => subject.isNested === isNested);
     if (peers.length <= (isNested ? MAX_NESTED_GRAPHS : MAX_GRAPHS)) return;
-    const [graph, subject] = peers.find(([, { isAlive }]) => !isAlive) ?? (peers[0] as (typeof peers)[0]);
+    const dropped = peers.find(([, { isAlive }]) => !isAlive) ?? peers[0];
+    if (!dropped) return;
+    const [graph, subject] = dropped;
     this.graphs.delete(graph);
     subject.release();
   }
@@ -255,7 +257,7 @@ export class Recorder implements Watcher {
       element instanceof tf.Variable
     ))
       return;
-    const subject = 'graph' in element ? this.graphs.get(element.graph as tf.Graph) : undefined;
+    const subject = 'graph' in element ? this.graphs.get(element.graph) : undefined;
     return subject && { drawing: subject.id, name: element.name };
   }
 

@@ -29,6 +29,7 @@ function meant(owner: string, name: string, listing: ApiListing): string[] {
   if (own) return own.name === name ? [] : [`${owner}.${own.name}`];
   const paths = pathsOf(listing);
   const pathOf = (each: string): string => paths.get(each) ?? each;
+  if (paths.has(name)) return [pathOf(name)];
   const alike = [...paths.keys()].filter(isAlike);
   if (alike.length) return alike.map(pathOf);
   const siblings = nearest(
