@@ -25,6 +25,7 @@ import { DTYPE } from './dtype-policy.js';
 import { isSymbolic, tupleText } from './keras-tensor.js';
 import { held } from '../base/attachment.js';
 import { pathOf } from './open-layers.js';
+import { isFindingShapes } from './symbolic-call.js';
 import { makeWeight, type Weight } from './weight.js';
 
 const COMMON = [
@@ -228,7 +229,7 @@ export class LayerState extends withParameters(Module, COMMON) {
         throw new InvalidArgumentError(
           `addLoss takes a tensor, inside a layer's call, but was given ${describe(term)}`,
         );
-      this.#losses.push(held(term.asTensor()));
+      if (!isFindingShapes()) this.#losses.push(held(term.asTensor()));
     }
   }
 

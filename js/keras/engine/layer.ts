@@ -31,7 +31,7 @@ import { isSymbolic, KerasTensor, Node, sortedLeaves, type Call } from './keras-
 import { LayerState, type LayerOptions } from './layer-state.js';
 import { maskOf, setMask, withMaskOf } from './masks.js';
 import { insideLayer, isInsideCall, pathOf } from './open-layers.js';
-import { mapShapes, standIns, traceSymbolically } from './symbolic-call.js';
+import { isFindingShapes, mapShapes, standIns, traceSymbolically } from './symbolic-call.js';
 
 /** The last argument of `call`. */
 export interface CallOptions<Mask = Tensor> {
@@ -240,12 +240,7 @@ export class Layer extends LayerState {
   }
 
   #trace(call: Call): unknown {
-    const isOutermost = !isInsideCall();
-    try {
-      return traceSymbolically(call, (placeholders) => this.#run(placeholders));
-    } finally {
-      if (isOutermost) this.clearLosses();
-    }
+    return traceSymbolically(call, (placeholders) => this.#run(placeholders));
   }
 
   /** A layer that states its output's shape is believed, even if its `call` cannot be traced. */
@@ -268,7 +263,7 @@ export class Layer extends LayerState {
   }
 
   #run(given: Call): unknown {
-    if (!isInsideCall()) this.clearLosses();
+    if (!isInsideCall() && !isFindingShapes()) this.clearLosses();
     const start = now();
     return withTemporaries(() =>
       insideLayer(this, (frame) => {

@@ -9,6 +9,11 @@ import { isTensorLike } from './call-arguments.js';
 import { isSymbolic, KerasTensor, type Call } from './keras-tensor.js';
 import { maskOf, setMask } from './masks.js';
 
+let depth = 0;
+
+/** Whether the ops of this moment only serve to find shapes. */
+export const isFindingShapes = (): boolean => depth > 0;
+
 /** Maps each shape in a nest of shapes. */
 export function mapShapes(nest: unknown, change: (shape: PartialShape) => unknown): unknown {
   if (isPlainObject(nest))
@@ -41,9 +46,11 @@ export function traceSymbolically(call: Call, run: (call: Call) => unknown): unk
   // These ops are no part of the program.
   const { observer } = watching;
   watching.observer = null;
+  depth++;
   try {
     return within(body, () => mapNest(run(mapNest(call, placeholderFor) as Call), symbolFor));
   } finally {
+    depth--;
     watching.observer = observer;
     body.dispose();
   }

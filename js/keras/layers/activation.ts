@@ -8,10 +8,18 @@ import { argumentsOf, withParameters } from '../base/configurable.js';
 import { anything, integers, nullable, real, REQUIRED, transient } from '../base/parameters.js';
 import { publish } from '../base/registry.js';
 import { InputSpec } from '../engine/input-spec.js';
-import type { LayerShape } from '../engine/keras-tensor.js';
+import { isSymbolic, type LayerShape } from '../engine/keras-tensor.js';
 import { WeightlessLayer, Layer, type CallOptions } from '../engine/layer.js';
 import type { Weight } from '../engine/weight.js';
-import { activate, activationParameter, elu, leakyRelu, relu, softmax } from '../parts/activations.js';
+import {
+  activate,
+  activationParameter,
+  elu,
+  leakyRelu,
+  relu,
+  softmax,
+  symbolic,
+} from '../parts/activations.js';
 import { constraints } from '../parts/constraints.js';
 import { initializers } from '../parts/initializers.js';
 import { regularizers } from '../parts/regularizers.js';
@@ -30,6 +38,8 @@ class ActivationLayer extends withParameters(WeightlessLayer, [
  * tf.keras.layers.Activation('tanh')([[0, 1]]);
  */
 export const Activation = publish('Activation', ActivationLayer);
+
+symbolic.apply = (activation, x) => (isSymbolic(x) ? Activation(activation)(x) : null);
 
 class ReluLayer extends withParameters(WeightlessLayer, [
   nullable(real('maxValue', null, 0)),

@@ -1,7 +1,7 @@
 // A model that is a stack of layers.
 import { prefixErrors } from '../../base/blame.js';
 import { describe } from '../../base/describe.js';
-import { InvalidArgumentError } from '../../base/errors.js';
+import { InvalidArgumentError, OpError } from '../../base/errors.js';
 import { areCompatible, asPartialShape, type PartialShape } from '../../base/shape.js';
 import { keywordMethods } from '../../tensor/keywords.js';
 import type { Tensor } from '../../tensor/operand.js';
@@ -106,7 +106,14 @@ class Stack extends withParameters(Model, [
         `its input has shape ${tupleText(this.#entry.batchShape)}, so it cannot be built for ${tupleText(shape)}`,
       );
     const entry = this.#entry ?? InputLayer({ batchShape: shape, dtype: first.inputDtype });
-    const output = this.#layers.reduce<Tensor>((x, layer) => layer(x), entry.output);
+    let output: Tensor;
+    try {
+      output = this.#layers.reduce<Tensor>((x, layer) => layer(x), entry.output);
+    } catch (error) {
+      // A layer that reads its input's elements cannot be traced, but can still be called.
+      if (error instanceof OpError && error.reason === 'being-traced') return;
+      throw error;
+    }
     this.#entry = entry;
     this.#network = new Network(entry.output, output);
     // Keras makes a functional model here, which later ones' names show.

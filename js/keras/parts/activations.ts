@@ -32,14 +32,23 @@ const builtIns = builtInsOf(MODULE);
 export const softmaxLogits = new Attachment();
 export const sigmoidLogits = new Attachment();
 
+/** Filled in by the Activation layer, which stands for an activation that is called on a symbolic tensor. */
+export const symbolic: { apply?: (activation: ActivationFunction, x: unknown) => Tensor | null } = {};
+
 function define<S extends string, A extends unknown[]>(
   signature: S,
   formula: (x: Tensor, ...settings: A) => Tensor,
 ): Api<S, [x: TensorLike, ...A], Tensor> {
+  const name = signature.slice(0, signature.indexOf('('));
   const made = libraryFunction(
-    api(signature, (x: TensorLike, ...settings: A) => formula(convertFloat(x), ...settings)),
+    api(
+      signature,
+      (x: TensorLike, ...settings: A): Tensor =>
+        (!settings.length && symbolic.apply?.(builtIns.get(snakeCase(name)) as ActivationFunction, x)) ||
+        formula(convertFloat(x), ...settings),
+    ),
   );
-  builtIns.set(snakeCase(made.name), made);
+  builtIns.set(snakeCase(name), made);
   return made;
 }
 
