@@ -3,7 +3,7 @@ import { prefixErrors } from '../../base/blame.js';
 import { isPlainObject } from '../../base/nest.js';
 import { CallSignature } from '../../tensor/keywords.js';
 import { INSPECT } from '../../tensor/ndarray.js';
-import { callUser } from '../../tensor/ownership.js';
+import { callUser, libraryFunction } from '../../tensor/ownership.js';
 import { camelCase, snakeCase, withKeys } from './names.js';
 import { REQUIRED, type Parameter } from './parameters.js';
 
@@ -36,7 +36,8 @@ function bindArguments(signature: string, args: unknown[]): unknown[] {
 
 /** A function with a class's prototype, and none of a function's own properties in the way of its attributes. */
 function callable(prototype: object): Configurable {
-  const self = ((...args: unknown[]) => self[INVOKE](args)) as unknown as Configurable;
+  // Whatever of it a user wrote is reached through `callMethod`.
+  const self = libraryFunction((...args: unknown[]) => self[INVOKE](args)) as unknown as Configurable;
   for (const key of ['name', 'length']) Reflect.deleteProperty(self, key);
   return Object.setPrototypeOf(self, prototype) as Configurable;
 }

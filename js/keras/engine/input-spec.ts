@@ -9,7 +9,7 @@ import { anything, integer, nullable, parameter, text } from '../base/parameters
 import { publish } from '../base/registry.js';
 import { sortedLeaves, tupleText } from './keras-tensor.js';
 
-class Requirements extends withParameters(Configurable, [
+export class Requirements extends withParameters(Configurable, [
   nullable(parameter('dtype', null as never, (given: DType) => asDType(given))),
   parameter('shape', null, (given: PartialShape) => asPartialShape(given)),
   nullable(integer('ndim')),

@@ -12,7 +12,7 @@ import { deserializeValue, serializeValue } from '../base/serialization.js';
 import { sortedLeaves, type LayerShape } from '../engine/keras-tensor.js';
 import { Layer, WeightlessLayer, type CallOptions } from '../engine/layer.js';
 import { mapShapes } from '../engine/symbolic-call.js';
-import { L1L2 } from '../parts/regularizers.js';
+import { L1L2, type RegularizerFunction } from '../parts/regularizers.js';
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- it takes what the layer is called with: a tensor, or several
 type UserFunction = (inputs: any, others?: any) => unknown;
@@ -88,7 +88,7 @@ class IdentityLayer extends WeightlessLayer {
 export const Identity = publish('Identity', IdentityLayer);
 
 class ActivityPenalty extends withParameters(IdentityLayer, [real('l1', 0, 0), real('l2', 0, 0)]) {
-  override activityRegularizer = L1L2(this.l1, this.l2);
+  override activityRegularizer: RegularizerFunction = L1L2(this.l1, this.l2);
 
   override getConfig(): Config {
     return { ...super.getConfig(), activity_regularizer: null };

@@ -44,15 +44,15 @@ function margins<Name extends string>(name: Name, rank: number, fallback: number
 const forAllAxes = <T>(spatial: T[], other: T, format: string): T[] =>
   format === 'channels_first' ? [other, other, ...spatial] : [other, ...spatial, other];
 
-function zeroPadding(rank: number) {
-  return class extends withParameters(Layer, [margins('padding', rank, 1), dataFormat]) {
-    override inputSpec = InputSpec({ ndim: rank + 2 });
+class Padding extends withParameters(Layer, [margins('padding', 2, 1), dataFormat]) {
+  override inputSpec = InputSpec({ ndim: this.padding.length + 2 });
 
-    override call(inputs: Tensor): Tensor {
-      return pad(inputs, forAllAxes(this.padding, [0, 0], this.dataFormat));
-    }
-  };
+  override call(inputs: Tensor): Tensor {
+    return pad(inputs, forAllAxes(this.padding, [0, 0], this.dataFormat));
+  }
 }
+
+const zeroPadding = (rank: number) => withParameters(Padding, [margins('padding', rank, 1), dataFormat]);
 
 /** Adds zeros before and after each sequence. */
 export const ZeroPadding1D = publish('ZeroPadding1D', zeroPadding(1));
@@ -65,34 +65,38 @@ export const ZeroPadding2D = publish('ZeroPadding2D', zeroPadding(2));
 /** Adds zeros around each volume. */
 export const ZeroPadding3D = publish('ZeroPadding3D', zeroPadding(3));
 
-function cropping(rank: number) {
-  return class extends withParameters(Layer, [
-    margins('cropping', rank, rank === 2 ? 0 : 1),
-    rank === 1 ? unsaved(dataFormat) : dataFormat,
-  ]) {
-    override inputSpec = InputSpec({ ndim: rank + 2 });
+class Cropping extends withParameters(Layer, [margins('cropping', 2, 0), dataFormat]) {
+  override inputSpec = InputSpec({ ndim: this.cropping.length + 2 });
 
-    override call(inputs: Tensor): Tensor {
-      const pairs = forAllAxes<Pair>(this.cropping, [0, 0], this.dataFormat);
-      if (
-        pairs.some(
-          ([before, after], axis) => before + after && before + after >= (inputs.shape?.[axis] ?? Infinity),
-        )
+  override call(inputs: Tensor): Tensor {
+    const pairs = forAllAxes<Pair>(this.cropping, [0, 0], this.dataFormat);
+    if (
+      pairs.some(
+        ([before, after], axis) => before + after && before + after >= (inputs.shape?.[axis] ?? Infinity),
       )
-        throw new InvalidArgumentError(
-          `cropping ${describe(this.cropping.flat())} leaves nothing of an input of shape ${tupleText(inputs.shape)}. Crop less`,
-        );
-      return inputs.at(pairs.map(([before, after]) => `${before}:${after ? -after : ''}`).join());
-    }
-  };
+    )
+      throw new InvalidArgumentError(
+        `cropping ${describe(this.cropping.flat())} leaves nothing of an input of shape ${tupleText(inputs.shape)}. Crop less`,
+      );
+    return inputs.at(pairs.map(([before, after]) => `${before}:${after ? -after : ''}`).join());
+  }
 }
 
 /** Cuts steps off both ends of each sequence. */
-export const Cropping1D = publish('Cropping1D', cropping(1));
+export const Cropping1D = publish(
+  'Cropping1D',
+  withParameters(Cropping, [margins('cropping', 1, 1), unsaved(dataFormat)]),
+);
 /** Cuts the edges off each image: one number for all sides, `[rows, columns]`, or `[[top, bottom], [left, right]]`. */
-export const Cropping2D = publish('Cropping2D', cropping(2));
+export const Cropping2D = publish(
+  'Cropping2D',
+  withParameters(Cropping, [margins('cropping', 2, 0), dataFormat]),
+);
 /** Cuts the edges off each volume. */
-export const Cropping3D = publish('Cropping3D', cropping(3));
+export const Cropping3D = publish(
+  'Cropping3D',
+  withParameters(Cropping, [margins('cropping', 3, 1), dataFormat]),
+);
 
 function enlarged(x: Tensor, axis: number, factor: number): number | Tensor {
   const size = sizeOf(x, axis);

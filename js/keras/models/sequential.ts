@@ -1,7 +1,7 @@
 // A model that is a stack of layers.
 import { prefixErrors } from '../../base/blame.js';
 import { describe } from '../../base/describe.js';
-import { InvalidArgumentError, OpError } from '../../base/errors.js';
+import { FailedPreconditionError, InvalidArgumentError } from '../../base/errors.js';
 import { areCompatible, asPartialShape, type PartialShape } from '../../base/shape.js';
 import { keywordMethods } from '../../tensor/keywords.js';
 import type { Tensor } from '../../tensor/operand.js';
@@ -111,7 +111,7 @@ class Stack extends withParameters(Model, [
       output = this.#layers.reduce<Tensor>((x, layer) => layer(x), entry.output);
     } catch (error) {
       // A layer that reads its input's elements cannot be traced, but can still be called.
-      if (error instanceof OpError && error.reason === 'being-traced') return;
+      if (error instanceof FailedPreconditionError) return;
       throw error;
     }
     this.#entry = entry;
