@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { commandIn } from '../support/command.mjs';
@@ -65,9 +65,10 @@ test('the declarations stand on their own and catch a misuse', () => {
      // @ts-expect-error: a dtype is no number
      export const wrong: number = x.dtype;`,
   );
+  copyFileSync(new URL('keras-types.ts', import.meta.url), join(folder, 'keras.ts'));
   const tsc = join(PROJECT_ROOT, 'node_modules/typescript/bin/tsc');
   assert.equal(
-    node(tsc, '--noEmit', '--strict', '--module', 'nodenext', '--target', 'esnext', 'main.ts'),
+    node(tsc, '--noEmit', '--strict', '--module', 'nodenext', '--target', 'esnext', 'main.ts', 'keras.ts'),
     '',
   );
 });

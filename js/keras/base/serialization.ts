@@ -133,7 +133,7 @@ export interface Family<T, Given> {
   parameter: <Name extends string>(
     name: Name,
     fallback?: string | null,
-  ) => Parameter<Name, Given | Config | string, T | null>;
+  ) => Parameter<Name, Given | Serialized | string, T | null>;
 }
 
 /** `T` is what an attribute holds: an instance, or a plain function that does the same. */

@@ -4,7 +4,8 @@ import { castTo } from '../../ops/elementwise/cast.js';
 import { api } from '../../runtime/api.js';
 import { CallSignature, labelled, type Api } from '../../tensor/keywords.js';
 import { Operand, type TensorLike } from '../../tensor/operand.js';
-import { withParameters, type Config } from '../base/configurable.js';
+import { withParameters, type Config, type Configurable } from '../base/configurable.js';
+import { camelCase } from '../base/names.js';
 import { anything, savedIfSet } from '../base/parameters.js';
 import { publish } from '../base/registry.js';
 import { mapInputs } from '../engine/call-arguments.js';
@@ -47,6 +48,13 @@ export const operationsOf = (module: string) =>
 
     class Step extends withParameters(Operation, parameters as unknown as []) {
       static kerasModule = module;
+
+      /** Keras also writes settings that the op lacks here, which do no harm while they are off. */
+      static override fromConfig(config: Config): Configurable {
+        const isNeeded = ([key, value]: [string, unknown]): boolean =>
+          settings.includes(camelCase(key)) || (value ?? false) !== false;
+        return super.fromConfig(Object.fromEntries(Object.entries(config).filter(isNeeded)));
+      }
 
       override call(...args: unknown[]): R {
         return direct(

@@ -16,14 +16,19 @@ import type { Api } from '../../tensor/keywords.js';
 import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { callUser, libraryFunction } from '../../tensor/ownership.js';
 import { Attachment } from '../base/attachment.js';
-import type { Config } from '../base/configurable.js';
 import { snakeCase } from '../base/names.js';
 import { parameter } from '../base/parameters.js';
 import { builtInsOf, customObjectScope, type CustomObjects } from '../base/registry.js';
-import { deserializeObject, findByName, isSerialized, serializeValue } from '../base/serialization.js';
+import {
+  deserializeObject,
+  findByName,
+  isSerialized,
+  serializeValue,
+  type Serialized,
+} from '../base/serialization.js';
 
 export type ActivationFunction = (x: Tensor) => Tensor;
-export type ActivationLike = string | ActivationFunction | Config;
+export type ActivationLike = string | ActivationFunction | Serialized;
 
 const MODULE = 'keras.activations';
 const builtIns = builtInsOf(MODULE);

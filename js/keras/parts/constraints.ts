@@ -6,14 +6,14 @@ import { reduceSum } from '../../ops/reduction.js';
 import { convertFloat } from '../../runtime/convert.js';
 import type { Operand, Tensor, TensorLike } from '../../tensor/operand.js';
 import { withTemporaries } from '../../tensor/ownership.js';
-import { callMethod, Configurable, INVOKE, withParameters, type Config } from '../base/configurable.js';
+import { callMethod, Configurable, INVOKE, withParameters } from '../base/configurable.js';
 import { anything, real } from '../base/parameters.js';
 import { publish } from '../base/registry.js';
-import { family } from '../base/serialization.js';
+import { family, type Serialized } from '../base/serialization.js';
 import { epsilon } from '../base/settings.js';
 
 export type ConstraintFunction = (weight: Operand) => TensorLike;
-export type ConstraintLike = string | Config | ConstraintFunction;
+export type ConstraintLike = string | Serialized | ConstraintFunction;
 
 /* eslint-disable @typescript-eslint/no-unsafe-declaration-merging -- a class cannot declare that it is callable */
 export interface Constraint {

@@ -14,15 +14,15 @@ import { convert } from '../../runtime/convert.js';
 import { CallSignature } from '../../tensor/keywords.js';
 import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { withTemporaries } from '../../tensor/ownership.js';
-import { callMethod, Configurable, INVOKE, withParameters, type Config } from '../base/configurable.js';
+import { callMethod, Configurable, INVOKE, withParameters } from '../base/configurable.js';
 import { choice, integers, nullable, parameter, real, savedIfSet, seed } from '../base/parameters.js';
 import { defaultSeed, draw, type Distribution } from '../base/random.js';
 import { publish } from '../base/registry.js';
-import { deserializeValue, family, serializeValue } from '../base/serialization.js';
+import { deserializeValue, family, serializeValue, type Serialized } from '../base/serialization.js';
 import { floatx } from '../base/settings.js';
 
 export type InitializerFunction = (shape: Shape, dtype: DType) => TensorLike;
-export type InitializerLike = string | Config | InitializerFunction | (new () => InitializerFunction);
+export type InitializerLike = string | Serialized | InitializerFunction | (new () => InitializerFunction);
 
 const CALL = new CallSignature('initializer(shape, dtype?)');
 

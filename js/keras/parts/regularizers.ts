@@ -10,13 +10,13 @@ import { transpose } from '../../ops/transpose.js';
 import { convertFloat } from '../../runtime/convert.js';
 import type { Operand, Tensor, TensorLike } from '../../tensor/operand.js';
 import { withTemporaries } from '../../tensor/ownership.js';
-import { callMethod, Configurable, INVOKE, withParameters, type Config } from '../base/configurable.js';
+import { callMethod, Configurable, INVOKE, withParameters } from '../base/configurable.js';
 import { choice, real } from '../base/parameters.js';
 import { publish } from '../base/registry.js';
-import { family } from '../base/serialization.js';
+import { family, type Serialized } from '../base/serialization.js';
 
 export type RegularizerFunction = (x: Operand) => TensorLike;
-export type RegularizerLike = string | Config | RegularizerFunction;
+export type RegularizerLike = string | Serialized | RegularizerFunction;
 
 /* eslint-disable @typescript-eslint/no-unsafe-declaration-merging -- a class cannot declare that it is callable */
 export interface Regularizer {

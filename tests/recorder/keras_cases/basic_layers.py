@@ -8,7 +8,8 @@ def cases(r):
     r.layer(layers.Embedding(10, 3), r.ints([2, 4]))
     r.layer(layers.Embedding(3, 2, mask_zero=True), r.ints([2, 4], "int64", high=3))
     r.layer(layers.EinsumDense("ab,bc->ac", 3, "tanh", "c"), r.floats([2, 4]))
-    r.layer(layers.EinsumDense("abc,cde->abde", (None, 2, 3), bias_axes="d"), r.floats([1, 4, 2]))
+    # Tracing finds the size that Keras leaves as None.
+    r.using(symbolic=False).layer(layers.EinsumDense("abc,cde->abde", (None, 2, 3), bias_axes="d"), r.floats([1, 4, 2]))
     r.layer(layers.EinsumDense("...x,xy->...y", 3, bias_axes="y"), r.floats([2, 2, 4]))
     r.layer(layers.EinsumDense("ab...,bc->ac...", 3, bias_axes="c"), r.floats([2, 4, 2]))
 

@@ -35,6 +35,12 @@ def arithmetic():
     return Model(x, ops.reshape(z, [-1, 3, 1])[..., 0])
 
 
+def masking():
+    """Keras writes the mask's computation into the config, as steps of the model."""
+    x = Input([2, 2])
+    return Model(x, ops.max(layers.Softmax()(layers.Masking(1.0)(x)), axis=1))
+
+
 def fresh(make):
     keras.backend.clear_session()
     return make()
@@ -47,6 +53,7 @@ def cases(r):
     r.layer(fresh(recurrent_sharing), r.floats([2, 2]))
     r.layer(fresh(keyed), {"ids": r.ints([2, 3], high=5), "weights": r.floats([2, 3, 1])})
     r.layer(fresh(arithmetic), r.floats([2, 4]))
+    r.layer(fresh(masking), r.array([[[1, 1], [1, 2]], [[0, 3], [2, 1]]]))
 
     r.summary(fresh(stack))
     frozen = fresh(stack)
