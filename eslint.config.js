@@ -20,7 +20,7 @@ function reachingOnly(...modules) {
 }
 
 export default typescript.config(
-  { ignores: ['build/', 'dist/'] },
+  { ignores: ['build/', 'dist/', 'tests/package/*.ts'] },
   js.configs.recommended,
   {
     languageOptions: { globals: { ...globals.node, ...globals.browser } },

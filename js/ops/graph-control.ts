@@ -13,7 +13,7 @@ import { flattenNest, isPlainObject, type Nest } from '../base/nest.js';
 import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
 import type { Operation } from '../runtime/operation.js';
 
-type ControlInputs = Parameters<Graph['enterControlDependencies']>[0];
+type ControlInputs = readonly (Operation | Operand)[] | null;
 
 const NAME_SCOPE = new CallSignature('nameScope(name, body)');
 const CONTROL_DEPENDENCIES = new CallSignature('controlDependencies(controlInputs, body)');
