@@ -1,4 +1,5 @@
 // Tensors and variables in files. The formats themselves, in ./tensors/, load when first used.
+import { loadLazily } from '../base/lazy.js';
 import { describe } from '../base/describe.js';
 import type { DType } from '../base/dtypes.js';
 import { InvalidArgumentError } from '../base/errors.js';
@@ -16,7 +17,7 @@ export type { FileBytes, FileSource };
 type Path = string | URL;
 type NamedValues = Readonly<Record<string, TensorLike>>;
 
-const formats = () => import('./tensors/files.js');
+const formats = () => loadLazily(() => import('./tensors/files.js'));
 
 function snapshotEach(values: NamedValues): [string, Stored][] {
   if (!isPlainObject(values))

@@ -1,3 +1,4 @@
+import { loadLazily } from '../base/lazy.js';
 import { within } from '../runtime/context.js';
 import { describe } from '../base/describe.js';
 import { InvalidArgumentError } from '../base/errors.js';
@@ -75,7 +76,9 @@ export class Saver {
     const values = asSession(sess).run(this.#variables).map(snapshot);
     const number = typeof step === 'object' && 'graph' in step ? sess.run(step) : step;
     const path = savePath && number !== undefined ? `${savePath}-${String(number)}` : savePath;
-    const bytes = await (await import('../io/tensors/files.js')).saveSession(this.#varList, values, path);
+    const bytes = await (
+      await loadLazily(() => import('../io/tensors/files.js'))
+    ).saveSession(this.#varList, values, path);
     return path ?? bytes;
   }
 
@@ -87,7 +90,7 @@ export class Saver {
   async restore(...args: unknown[]): Promise<string[]> {
     const [sess, source] = RESTORE.bind(args) as [Session, FileSource];
     asSession(sess);
-    return (await import('../io/tensors/files.js')).restoreSession(
+    return (await loadLazily(() => import('../io/tensors/files.js'))).restoreSession(
       this.#varList,
       source,
       this.#isChosen,

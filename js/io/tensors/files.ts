@@ -1,4 +1,5 @@
 // Joins the formats to where files are. The functions in ../tensor-files.ts and the Saver load this.
+import { loadLazily } from '../../base/lazy.js';
 import { replaceFile } from '#disk';
 import { blamed, prefixErrors } from '../../base/blame.js';
 import { describe } from '../../base/describe.js';
@@ -51,27 +52,27 @@ export const saveSafetensors = (entries: Entry[], path: Path) =>
   save('saveSafetensors', path, () => encodeSafetensors(entries));
 
 export async function loadNpz(source: FileSource) {
-  const { decodeNpz } = await import('./npz.js');
+  const { decodeNpz } = await loadLazily(() => import('./npz.js'));
   return load('loadNpz', source, (bytes) => toArrays(decodeNpz(bytes)));
 }
 
 export async function saveNpz(entries: Entry[], path: Path, compressed: boolean) {
-  const { encodeNpz } = await import('./npz.js');
+  const { encodeNpz } = await loadLazily(() => import('./npz.js'));
   return save('saveNpz', path, () => encodeNpz(entries, compressed));
 }
 
 export async function loadCsv(source: FileSource, options: CsvOptions) {
-  const { decodeCsv } = await import('./csv.js');
+  const { decodeCsv } = await loadLazily(() => import('./csv.js'));
   return load('loadCsv', source, (bytes) => decodeCsv(bytes, options));
 }
 
 export async function loadCsvColumns(source: FileSource, options: CsvOptions) {
-  const { decodeCsvColumns } = await import('./csv.js');
+  const { decodeCsvColumns } = await loadLazily(() => import('./csv.js'));
   return load('loadCsvColumns', source, (bytes) => decodeCsvColumns(bytes, options));
 }
 
 export async function saveCsv(stored: Stored, path: Path) {
-  const { encodeCsv } = await import('./csv-write.js');
+  const { encodeCsv } = await loadLazily(() => import('./csv-write.js'));
   return save('saveCsv', path, () => encodeCsv(toArray(stored)));
 }
 
