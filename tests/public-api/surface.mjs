@@ -9,6 +9,9 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import ts from 'typescript';
 
+/** `tf.compat.v1.keras` is `tf.keras`. Its optimizers are older than that, and keep their lines. */
+const KERAS_AGAIN = /^tf\.compat\.v1\.keras\.(?!optimizers)/;
+
 const isTagged = (node) => ts.getJSDocTags(node).some((tag) => tag.tagName.text === 'internal');
 const isOurs = (node) => !node.getSourceFile().fileName.includes('node_modules');
 
@@ -88,6 +91,8 @@ class Reader {
 
   *members(prefix, type, prototype) {
     for (const member of type.getProperties().filter(isPublic)) {
+      // What every layer has is listed once, under Layer.
+      if (prototype instanceof this.Layer && this.layerMembers.has(member.name)) continue;
       const memberType = this.checker.getTypeOfSymbol(member);
       const isMethod = member.flags & ts.SymbolFlags.Method;
       yield* this.callable(prefix + member.name, memberType, isMethod ? prototype?.[member.name] : undefined);
@@ -98,6 +103,7 @@ class Reader {
   *value(name, type, live) {
     if (live === undefined) return;
     yield* this.callable(name, type, live);
+    if (KERAS_AGAIN.test(name)) return;
     if (typeof live === 'function') {
       const instance = type.getConstructSignatures()[0]?.getReturnType();
       if (instance) yield* this.members(`${name}#`, instance, live.prototype);
@@ -119,7 +125,12 @@ class Reader {
   }
 
   *library(tf) {
-    yield* this.value('tf', this.moduleType('js/index.ts'), tf);
+    const library = this.moduleType('js/index.ts');
+    const typeIn = (type, name) => this.checker.getTypeOfSymbol(type.getProperty(name));
+    const layer = typeIn(typeIn(library, 'keras'), 'Layer').getConstructSignatures()[0].getReturnType();
+    this.Layer = tf.keras.Layer;
+    this.layerMembers = new Set(layer.getProperties().map(({ name }) => name));
+    yield* this.value('tf', library, tf);
     for (const [type, op] of Object.entries(tf.rawOps))
       yield `tf.rawOps.${type}${op.signature.match(/\(.*/)}`;
   }

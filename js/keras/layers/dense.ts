@@ -49,7 +49,7 @@ class DenseLayer extends withParameters(Layer, [
  * A fully connected layer: `activation(inputs · kernel + bias)`, along the last axis.
  * @example
  * const dense = tf.keras.layers.Dense(2, { activation: 'relu' });
- * dense([[1, 2, 3]]);
+ * dense([[1, 2, 3]]).shape; // [1, 2]
  */
 export const Dense = publish('Dense', DenseLayer);
 export type Dense = DenseLayer;

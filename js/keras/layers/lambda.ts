@@ -88,6 +88,7 @@ class IdentityLayer extends WeightlessLayer {
 export const Identity = publish('Identity', IdentityLayer);
 
 class ActivityPenalty extends withParameters(IdentityLayer, [real('l1', 0, 0), real('l2', 0, 0)]) {
+  /** The sum of the two penalties. */
   override activityRegularizer: RegularizerFunction = L1L2(this.l1, this.l2);
 
   override getConfig(): Config {

@@ -44,16 +44,16 @@ function define<S extends string, A extends unknown[]>(
   signature: S,
   formula: (x: Tensor, ...settings: A) => Tensor,
 ): Api<S, [x: TensorLike, ...A], Tensor> {
-  const name = signature.slice(0, signature.indexOf('('));
+  const name = snakeCase(signature.slice(0, signature.indexOf('(')));
   const made = libraryFunction(
     api(
       signature,
       (x: TensorLike, ...settings: A): Tensor =>
-        (!settings.length && symbolic.apply?.(builtIns.get(snakeCase(name)) as ActivationFunction, x)) ||
+        (!settings.length && symbolic.apply?.(builtIns.get(name) as ActivationFunction, x)) ||
         formula(convertFloat(x), ...settings),
     ),
   );
-  builtIns.set(snakeCase(name), made);
+  builtIns.set(name, made);
   return made;
 }
 

@@ -115,7 +115,7 @@ class Normal extends withParameters(Random, BELL) {
 /**
  * Numbers from a normal distribution.
  * @example
- * tf.keras.initializers.RandomNormal({ stddev: 0.1 })([2, 3]);
+ * tf.keras.initializers.RandomNormal({ stddev: 0.1, seed: 1 })([2, 3]);
  */
 export const RandomNormal = publish('RandomNormal', Normal, 'normal');
 
