@@ -11,6 +11,7 @@ const UNDEFINED = {
     'Bincount DenseBincount RandomShuffle Unique UniqueWithCounts ListDiff LinSpace',
   'graph files hold them, to be run':
     'CropAndResize FakeQuantWithMinMaxVars FakeQuantWithMinMaxVarsPerChannel Unsupported',
+  'the values are drawn, or their order or phase is arbitrary': 'Eig Lu RandomGamma RandomPoissonV2',
   "version 1's control flow is only run":
     'ControlTrigger Enter Exit LoopCond Merge NextIteration Switch RefEnter RefExit RefIdentity RefMerge RefNextIteration RefSwitch',
   'lists of tensors are only run': Object.keys(tf.rawOps)

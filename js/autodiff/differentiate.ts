@@ -4,7 +4,7 @@ import { convert } from '../runtime/convert.js';
 import { NUMBER_RULE } from '../base/advice.js';
 import { describe } from '../base/describe.js';
 import { op, wrapResult } from '../runtime/dispatch.js';
-import { isFloat, isInteger } from '../base/dtypes.js';
+import { isFloat, partDType, isInteger } from '../base/dtypes.js';
 import { engine, takeResults, type Pointer } from '../engine/engine.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import { flattenNest } from '../base/nest.js';
@@ -49,7 +49,7 @@ function seedsFor(owner: string, targets: Operand[], given: unknown, isSingle: b
 }
 
 function warnOfIntegers(owner: string, role: string, operands: Operand[]): void {
-  const found = operands.find(({ dtype }) => !isFloat(dtype));
+  const found = operands.find(({ dtype }) => !isFloat(partDType(dtype)));
   if (!found) return;
   const advice = isInteger(found.dtype) ? ` ${NUMBER_RULE}.` : '';
   console.warn(
@@ -70,7 +70,7 @@ export function differentiate(tape: Pointer, request: GradientRequest): (Tensor 
   const stops = operandsOf(owner, 'stopGradients', request.stops ?? []);
   const seeds = seedsFor(owner, targets, request.seeds, request.targets instanceof Operand);
   warnOfIntegers(owner, 'source', sources);
-  if (sources.every(({ dtype }) => isFloat(dtype))) warnOfIntegers(owner, 'target', targets);
+  if (sources.every(({ dtype }) => isFloat(partDType(dtype)))) warnOfIntegers(owner, 'target', targets);
   context.graph?.noteUse?.([...sources, ...stops]);
   withAllPinned([...targets, ...seeds.map((seed) => seed ?? 0), ...sources, ...stops], (list) => {
     engine.differentiate(

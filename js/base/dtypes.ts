@@ -7,6 +7,8 @@ const DTYPES = {
   bfloat16: [14, 2, Float32Array],
   float32: [1, 4, Float32Array],
   float64: [2, 8, Float64Array],
+  complex64: [8, 8, Float32Array],
+  complex128: [18, 16, Float64Array],
   int8: [6, 1, Int8Array],
   int16: [5, 2, Int16Array],
   int32: [3, 4, Int32Array],
@@ -53,6 +55,11 @@ export const dtypeSize = (dtype: DType): number => DTYPES[dtype][1];
 export const arrayTypeOf = (dtype: DType): (typeof DTYPES)[DType][2] => DTYPES[dtype][2];
 
 export const isFloat = (dtype: DType): boolean => dtype.includes('float');
+export const isComplex = (dtype: DType): boolean => dtype.startsWith('complex');
+/** How many items of a typed array an element takes: a complex number is its real part, then its imaginary part. */
+export const partCount = (dtype: DType): number => (isComplex(dtype) ? 2 : 1);
+export const partDType = (dtype: DType): DType =>
+  dtype === 'complex64' ? 'float32' : dtype === 'complex128' ? 'float64' : dtype;
 export const isInteger = (dtype: DType): boolean => dtype.includes('int');
 export const isSignedInteger = (dtype: DType): boolean => dtype.startsWith('int');
 export const holdsBigInts = (dtype: DType): boolean => dtype === 'int64' || dtype === 'uint64';

@@ -6,6 +6,7 @@ import {
   dtypeSize,
   isDType,
   isHalf,
+  partCount,
   type DType,
   type TypedArray,
 } from '../base/dtypes.js';
@@ -122,7 +123,7 @@ export function upload(dtype: DType, shape: Shape, elements: Elements): Pointer 
   const bytes = new Uint8Array(
     elements.buffer,
     elements.byteOffset,
-    elementCount(shape) * elements.BYTES_PER_ELEMENT,
+    elementCount(shape) * partCount(dtype) * elements.BYTES_PER_ELEMENT,
   );
   return isHalf(dtype)
     ? borrow(uploadRaw('float32', shape, bytes), castTo(dtype))

@@ -5,6 +5,7 @@ import { named, op } from '../runtime/dispatch.js';
 import { asDType, type DType } from '../base/dtypes.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import { defineOperator, type Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
+import { conjugateIf } from './transpose.js';
 
 function isFlipped(which: string, transpose = false, adjoint = false): boolean {
   if (transpose && adjoint) {
@@ -33,8 +34,8 @@ function product(
 }
 
 /**
- * Multiplies matrices, which are the last two axes; the axes before them are batches, and broadcast. With no
- * complex dtypes an adjoint is a transpose. The `isSparse` and `grad` hints change nothing.
+ * Multiplies matrices, which are the last two axes; the axes before them are batches, and broadcast. An adjoint
+ * is a conjugate transpose. The `isSparse` and `grad` hints change nothing.
  * @example
  * tf.matmul([[1, 2]], [[3, 4]], { transposeB: true }); // [[11]]
  */
@@ -56,9 +57,18 @@ export const matmul = api(
   ): Tensor => {
     const flipA = isFlipped('A', transposeA, adjointA);
     const flipB = isFlipped('B', transposeB, adjointB);
-    return named(name, 'MatMul', (scope) =>
-      product(convertAlike([a, b], ['a', 'b']), flipA, flipB, outputType, scope),
-    );
+    return named(name, 'MatMul', (scope) => {
+      const operands = convertAlike([a, b], ['a', 'b']);
+      // MatMul flips by transposing, and the batched ops by taking adjoints.
+      const conjugates = operands.some(mayBeBatch) ? [transposeA, transposeB] : [adjointA, adjointB];
+      return product(
+        operands.map((x, i) => conjugateIf(conjugates[i], x)),
+        flipA,
+        flipB,
+        outputType,
+        scope,
+      );
+    });
   },
 );
 

@@ -3,11 +3,13 @@ import { api } from '../runtime/api.js';
 import { convert, convertAlike, convertFloat, firstOperand } from '../runtime/convert.js';
 import { describe } from '../base/describe.js';
 import { named, op } from '../runtime/dispatch.js';
-import { InvalidArgumentError, UnimplementedError } from '../base/errors.js';
+import { InvalidArgumentError } from '../base/errors.js';
 import { renamed } from '../tensor/keywords.js';
 import type { Tensor, TensorLike } from '../tensor/operand.js';
 import { areCompatible, shapeText } from '../base/shape.js';
 import { castTo } from './elementwise/cast.js';
+import { abs } from './elementwise/unary.js';
+import { isComplex } from '../base/dtypes.js';
 import { constantAxes } from './array/axes.js';
 import { reduce } from './reduction.js';
 
@@ -28,6 +30,14 @@ function vectorNorm(x: Tensor, ord: NormOrder, axis?: number): Tensor {
   return op('Pow', [reduce('Sum', op('Pow', [sizes, ord]), axis, true), 1 / ord]);
 }
 
+function largestSingularValue(x: Tensor, axes: readonly number[]): Tensor {
+  const all = x.shape?.map((_, axis) => axis) ?? [];
+  const last = axes.map((axis) => all.at(axis) ?? axis);
+  const matrices = op('Transpose', [x, [...all.filter((axis) => !last.includes(axis)), ...last]]);
+  const largest = reduce('Max', op('Svd', [matrices], { compute_uv: false }), -1);
+  return last.sort((a, b) => a - b).reduce((y, axis) => op('ExpandDims', [y, axis]), largest);
+}
+
 function matrixNorm(x: Tensor, ord: NormOrder, axes: readonly number[]): Tensor {
   const [rows, columns] = axes;
   if (axes.length !== 2 || rows === columns) {
@@ -36,12 +46,9 @@ function matrixNorm(x: Tensor, ord: NormOrder, axes: readonly number[]): Tensor 
   if (ord === 'euclidean' || ord === 'fro') return op('Sqrt', [sumOfSquares(x, axes)]);
   if (ord === 1) return reduce('Max', vectorNorm(x, 1, rows), columns, true);
   if (ord === Infinity) return reduce('Max', vectorNorm(x, 1, columns), rows, true);
-  if (ord === 2)
-    throw new UnimplementedError(
-      "norm: a matrix's 2-norm needs singular values, which are not offered. 'fro' gives an upper bound",
-    );
+  if (ord === 2) return largestSingularValue(x, axes);
   throw new InvalidArgumentError(
-    `norm: a matrix's 'ord' is 'fro', 'euclidean', 1 or Infinity, not ${describe(ord)}`,
+    `norm: a matrix's 'ord' is 'fro', 'euclidean', 1, 2 or Infinity, not ${describe(ord)}`,
   );
 }
 
@@ -61,11 +68,12 @@ export const norm = api(
     name?: string,
   ) =>
     named(name, 'norm', () => {
-      const x = convertFloat(tensor);
+      const given = convertFloat(tensor);
+      const x = isComplex(given.dtype) && !(ord === 2 && Array.isArray(axis)) ? abs(given) : given;
       const axes = axis === undefined ? axis : constantAxes('norm', axis);
       const result =
         axes && typeof axis !== 'number' ? matrixNorm(x, ord, axes) : vectorNorm(x, ord, axes?.[0]);
-      return keepdims ? result : squeezed(result, axes);
+      return castTo(keepdims ? result : squeezed(result, axes), given.dtype);
     }),
 );
 

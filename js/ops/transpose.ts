@@ -1,27 +1,31 @@
 // Reordering axes.
+import { isComplex } from '../base/dtypes.js';
 import { api } from '../runtime/api.js';
 import { convert } from '../runtime/convert.js';
 import { named, op } from '../runtime/dispatch.js';
 import { InvalidArgumentError } from '../base/errors.js';
-import type { TensorLike } from '../tensor/operand.js';
+import type { Tensor, TensorLike } from '../tensor/operand.js';
 import { shapeText } from '../base/shape.js';
+
+export const conjugateIf = (is: boolean | undefined, x: Tensor): Tensor =>
+  is && isComplex(x.dtype) ? op('Conj', [x]) : x;
 
 /**
  * Reorders axes: axis i of the result is axis `perm[i]` of `a`. By default their order is reversed.
- * `conjugate` changes nothing, since no dtype is complex.
+ * `conjugate` also conjugates complex numbers.
  * @example
  * tf.transpose([[1, 2, 3], [4, 5, 6]]);
  */
 export const transpose = api(
   'transpose(a, perm?, conjugate?, name?)',
-  (a: TensorLike, perm?: TensorLike, _conjugate?: boolean, name?: string) =>
+  (a: TensorLike, perm?: TensorLike, conjugate?: boolean, name?: string) =>
     named(name, 'transpose', (scope) => {
       const x = convert(a, { name: 'a' });
       const order =
         perm ??
         x.shape?.map((_, i, { length }) => length - 1 - i) ??
         op('Range', [op('Rank', [x]).sub(1), -1, -1]);
-      return op('Transpose', [x, order], undefined, scope);
+      return op('Transpose', [conjugateIf(conjugate, x), order], undefined, scope);
     }),
 );
 

@@ -1,5 +1,13 @@
 import { markAsOwn } from '../base/copies.js';
-import { arrayTypeOf, asDType, dtypeOfArray, type DType, type DTypeAlias } from '../base/dtypes.js';
+import {
+  arrayTypeOf,
+  asDType,
+  dtypeOfArray,
+  isComplex,
+  partCount,
+  type DType,
+  type DTypeAlias,
+} from '../base/dtypes.js';
 import type { Pointer } from '../engine/engine.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import { isArrayOfType } from '../base/realms.js';
@@ -22,7 +30,7 @@ export const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 export class NDArray {
   readonly dtype: DType;
   readonly shape: Shape;
-  /** Flat and row-major. The 16-bit floats come as a Float32Array, and bool as a Uint8Array. */
+  /** Flat and row-major. The 16-bit floats come as a Float32Array, and bool as a Uint8Array. Complex numbers come as pairs of parts. */
   readonly data: Elements;
 
   constructor(dtype: DType | DTypeAlias, shape: Shape, data: Elements | { data: Elements });
@@ -36,9 +44,10 @@ export class NDArray {
     const wanted = dtype === 'string' ? Array : arrayTypeOf(dtype);
     const fits =
       dtype === 'string' ? Array.isArray(data) : isArrayOfType(data, wanted) || dtypeOfArray(data) === dtype;
-    if (!fits || data.length !== elementCount(shape)) {
+    const length = elementCount(shape) * partCount(dtype);
+    if (!fits || data.length !== length) {
       throw new InvalidArgumentError(
-        `NDArray: ${dtype} data of shape ${shapeText(shape)} must be a ${wanted.name} of length ${elementCount(shape)}`,
+        `NDArray: ${dtype} data of shape ${shapeText(shape)} must be a ${wanted.name} of length ${length}`,
       );
     }
   }
@@ -53,12 +62,14 @@ export class NDArray {
   }
 
   get size(): number {
-    return this.data.length;
+    return elementCount(this.shape);
   }
 
-  /** Nested arrays. 64-bit integers come as numbers if all of them fit exactly, and otherwise as BigInts. */
+  /** Nested arrays. 64-bit integers come as numbers if all of them fit exactly, and otherwise as BigInts. Complex numbers come as `{ real, imag }`. */
   tolist(): NestedList {
     let items: NestedList[] = Array.from<Scalar>(this.data);
+    if (isComplex(this.dtype))
+      items = items.flatMap((real, i, parts) => (i % 2 ? [] : ({ real, imag: parts[i + 1] } as never)));
     if (this.dtype === 'bool') items = items.map(Boolean);
     if (typeof items[0] === 'bigint' && items.every((item) => Number.isSafeInteger(Number(item))))
       items = items.map(Number);

@@ -4,7 +4,10 @@ import {
   arrayTypeOf,
   dtypeOfArray,
   holdsBigInts,
+  isComplex,
   isFloat,
+  partCount,
+  partDType,
   type DType,
   type TypedArray,
 } from '../base/dtypes.js';
@@ -159,7 +162,14 @@ function convertElement(item: Scalar, dtype: DType): Scalar {
   return typeof item === 'bigint' ? Number(BigInt.asIntN(32, item)) : item;
 }
 
-function elementsAs({ items, dtype: natural }: Literal, dtype: DType): Elements {
+function elementsAs({ items, dtype: natural }: Pick<Literal, 'items' | 'dtype'>, dtype: DType): Elements {
+  const hasParts = natural && isComplex(natural);
+  if (isComplex(dtype)) {
+    const parts = hasParts ? items : Array.from<Scalar>(items).flatMap((real) => [real, 0]);
+    return elementsAs({ items: parts, dtype: undefined }, partDType(dtype));
+  }
+  if (hasParts)
+    throw new InvalidArgumentError(`cannot convert ${natural} to ${dtype}`, { reason: 'needs-cast' });
   if (natural === dtype && dtype !== 'bool' && ArrayBuffer.isView(items)) {
     if (items.BYTES_PER_ELEMENT === arrayTypeOf(dtype).BYTES_PER_ELEMENT) return items;
   }
@@ -174,7 +184,10 @@ function elementsAs({ items, dtype: natural }: Literal, dtype: DType): Elements 
 }
 
 function uploadRepeating(literal: Literal, dtype: DType): Pointer {
-  const raw = borrow(upload(dtype, [literal.items.length], elementsAs(literal, dtype)), readRaw);
+  const raw = borrow(
+    upload(dtype, [literal.items.length / partCount(literal.dtype ?? 'bool')], elementsAs(literal, dtype)),
+    readRaw,
+  );
   return borrow(allocateTensor(dtype, literal.shape), (tensor) => {
     if (elementCount(literal.shape)) writeRaw(tensor, raw);
     return engine.retain(tensor);

@@ -1,11 +1,15 @@
 #include "base/dtype.h"
 
+#include "base/complex.h"
+
 const DTypeTraits dtype_traits[DT_COUNT] = {
     [DT_UNKNOWN] = {"unknown", 0, 0, DT_UNKNOWN},
     [DT_FLOAT16] = {"float16", 2, KIND_FLOAT, DT_FLOAT32},
     [DT_BFLOAT16] = {"bfloat16", 2, KIND_FLOAT, DT_FLOAT32},
     [DT_FLOAT32] = {"float32", 4, KIND_FLOAT, DT_FLOAT32},
     [DT_FLOAT64] = {"float64", 8, KIND_FLOAT, DT_FLOAT64},
+    [DT_COMPLEX64] = {"complex64", 8, KIND_COMPLEX, DT_COMPLEX64},
+    [DT_COMPLEX128] = {"complex128", 16, KIND_COMPLEX, DT_COMPLEX128},
     [DT_INT8] = {"int8", 1, KIND_SIGNED, DT_INT32},
     [DT_INT16] = {"int16", 2, KIND_SIGNED, DT_INT32},
     [DT_INT32] = {"int32", 4, KIND_SIGNED, DT_INT32},

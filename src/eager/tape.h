@@ -1,6 +1,7 @@
 // A gradient tape: the ops that used what it watches, in order, with the values that their gradients need.
 #pragma once
 
+#include "base/complex.h"
 #include "base/map.h"
 #include "op/builder.h"
 
@@ -25,5 +26,6 @@ bool tapes_track_any(Tensor *const *tensors, int count);
 
 // Only these carry gradients.
 static inline bool is_differentiable(const Tensor *tensor) {
-  return dtype_is(tensor->dtype, KIND_FLOAT) || tensor->dtype == DT_VARIANT || tensor->dtype == DT_UNKNOWN;
+  return dtype_is(dtype_part(tensor->dtype), KIND_FLOAT) || tensor->dtype == DT_VARIANT ||
+         tensor->dtype == DT_UNKNOWN;
 }

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "base/complex.h"
 #include "kernels/vector.h"
 
 enum { BLOCK = 256 };
@@ -146,9 +147,25 @@ static void clamp(size_t count, void *wide, DType dtype) {
   }
 }
 
+// To or from a real dtype, the imaginary part is zero or is dropped.
+static void cast_complex(size_t count, char *to, DType to_dtype, const char *from, DType from_dtype) {
+  if (is_complex(to_dtype) && is_complex(from_dtype)) {
+    cast_elements(2 * count, to, dtype_part(to_dtype), from, dtype_part(from_dtype));
+    return;
+  }
+  for (; count--; to += dtype_size(to_dtype), from += dtype_size(from_dtype)) {
+    memset(to, 0, dtype_size(to_dtype));
+    cast_elements(1, to, dtype_part(to_dtype), from, dtype_part(from_dtype));
+  }
+}
+
 void cast_elements(size_t count, void *to, DType to_dtype, const void *from, DType from_dtype) {
   if (from_dtype == to_dtype) {
     if (count) memmove(to, from, count * dtype_size(to_dtype));
+    return;
+  }
+  if (is_complex(to_dtype) || is_complex(from_dtype)) {
+    cast_complex(count, to, to_dtype, from, from_dtype);
     return;
   }
   if (from_dtype == DT_BOOL) from_dtype = DT_UINT8;

@@ -1,5 +1,7 @@
 #include "op/execute.h"
 
+#include "base/complex.h"
+#include "op/complex_form.h"
 #include "op/signature.h"
 
 // A stack, because an op that calls a function runs other ops inside its own `run`.
@@ -28,8 +30,26 @@ static bool blame(const OpCall *call, bool was_running) {
 bool op_blame(const OpCall *call) { return blame(call, true); }
 bool op_refuse(const OpCall *call) { return blame(call, false); }
 
+// The full engine has its own.
+__attribute__((weak)) const OpDef *complex_form(const OpDef *op) {
+  (void)op;
+  fail(ERROR_UNIMPLEMENTED, "complex numbers need 'tensorscope', not 'tensorscope/core'");
+  return NULL;
+}
+
+static bool choose_form(OpCall *call) {
+  for (int i = 0; i < call->input_count; i++) {
+    if (!is_complex(call->inputs[i]->dtype)) continue;
+    const OpDef *form = complex_form(call->op);
+    if (form) call->op = form;
+    if (!form) call->output_count = 0;
+    return form;
+  }
+  return true;
+}
+
 bool op_infer(OpCall *call) {
-  if (!signature_bind(call)) return false;
+  if (!choose_form(call) || !signature_bind(call)) return false;
   if (call->op->infer) return call->op->infer(call);
   if (call->output_count && call->input_count) call->outputs[0]->shape = call->inputs[0]->shape;
   return true;

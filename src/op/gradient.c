@@ -1,5 +1,7 @@
 #include "op/gradient.h"
 
+#include "base/complex.h"
+
 Tensor *dy_or_zeros(const Gradient *g, int output) {
   return g->dy[output] ? g->dy[output] : zeros_like(g->y[output]);
 }
@@ -14,7 +16,7 @@ Tensor *constant(Tensor *value) {
 }
 
 Tensor *scalar(DType dtype, double value) {
-  if (!dtype_is(dtype, KIND_NUMBER | KIND_BOOL)) {
+  if (!dtype_is(dtype, KIND_NUMBER | KIND_COMPLEX | KIND_BOOL)) {
     invalid("a gradient cannot flow through a tensor of dtype %s", dtype_name(dtype));
     return constant(NULL);
   }

@@ -4,6 +4,8 @@
 #include <assert.h>
 #include <string.h>
 
+#include "base/complex.h"
+
 // Cuts the next piece off `*text`, which becomes NULL after the last.
 static char *cut(char **text, char separator) {
   char *piece = *text;
@@ -25,7 +27,7 @@ static uint32_t dtypes_of_class(const char *word) {
   static const struct {
     const char *name;
     DTypeKind kinds;
-  } classes[] = {{"any", KIND_NUMBER | KIND_BOOL | KIND_BOXED},
+  } classes[] = {{"any", KIND_NUMBER | KIND_COMPLEX | KIND_BOOL | KIND_BOXED},
                  {"value", KIND_NUMBER | KIND_BOOL},
                  {"number", KIND_NUMBER},
                  {"floating", KIND_FLOAT},

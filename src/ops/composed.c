@@ -53,6 +53,14 @@ static void list_diff(const OpCall *call, Tensor *const *x, Tensor **y) {
   y[0] = op2("Gather", x[0], y[1]);
 }
 
+static bool infer_broadcast_args(OpCall *call) {
+  if (!infer_vectors(call)) return false;
+  int32_t first = shape_dim(&call->inputs[0]->shape, 0), second = shape_dim(&call->inputs[1]->shape, 0);
+  if (first != UNKNOWN && second != UNKNOWN)
+    call->outputs[0]->shape.dims[0] = first > second ? first : second;
+  return true;
+}
+
 static void broadcast_args(const OpCall *call, Tensor *const *x, Tensor **y) {
   Shape shapes[2], both;
   y[0] = broadcast_input_shapes(call, shapes, &both) ? cast(int_vector(both.dims, both.rank), x[0]->dtype)
@@ -88,7 +96,8 @@ OP_TABLE = {
     {"DiagPart", "input:T -> diagonal:T; T:number", FORMULA(infer_diag_part, diag_part, diag_part_gradient)},
     {"ListDiff", "x:T y:T -> out:T idx:out_idx; T:any out_idx:index=int32",
      FORMULA(infer_vectors, list_diff, NULL)},
-    {"BroadcastArgs", "s0:T s1:T -> r0:T; T:index", FORMULA(infer_vectors, broadcast_args, no_gradient)},
+    {"BroadcastArgs", "s0:T s1:T -> r0:T; T:index",
+     FORMULA(infer_broadcast_args, broadcast_args, no_gradient)},
     {"FakeQuantWithMinMaxVars", quantising, FORMULA(NULL, fake_quantise, NULL)},
     {"FakeQuantWithMinMaxVarsPerChannel", quantising, FORMULA(NULL, fake_quantise, NULL)},
 };

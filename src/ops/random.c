@@ -1,10 +1,11 @@
 // Random ops. Each reserves as much of its stream as TensorFlow's does, so later draws agree too.
+#include "ops/random.h"
+
 #include <math.h>
 #include <string.h>
 
 #include "base/host.h"
 #include "base/map.h"
-#include "kernels/philox.h"
 #include "op/infer.h"
 
 // ---- Streams
@@ -34,8 +35,7 @@ static int64_t *stream_position(const OpCall *call, const Philox *seeds) {
   return entry ? &entry->number : NULL;
 }
 
-// Sets `blocks` of the call's stream aside, and gives their start.
-static bool reserve(const OpCall *call, uint64_t blocks, Philox *from) {
+bool reserve_stream(const OpCall *call, uint64_t blocks, Philox *from) {
   static Philox unseeded;
   *from = (Philox){.key = attr_int(call, "seed"), .stream = attr_int(call, "seed2")};
   if (!from->key && !from->stream) {
@@ -54,7 +54,7 @@ static bool reserve(const OpCall *call, uint64_t blocks, Philox *from) {
 }
 
 static bool reserve_for_output(const OpCall *call, Philox *from) {
-  return reserve(call, (uint64_t)tensor_count(call->outputs[0]) * PHILOX_RESERVATION, from);
+  return reserve_stream(call, (uint64_t)tensor_count(call->outputs[0]) * PHILOX_RESERVATION, from);
 }
 
 // ---- Distributions
@@ -120,7 +120,7 @@ static bool run_shuffle(OpCall *call) {
   size_t row_bytes = tensor_bytes(x) / rows;
   uint32_t *words = scratch(2 * sizeof *words * (uint64_t)rows);
   Philox from;
-  if (!words || !reserve(call, (rows - 1 + PHILOX_WORDS - 1) / PHILOX_WORDS, &from)) return false;
+  if (!words || !reserve_stream(call, (rows - 1 + PHILOX_WORDS - 1) / PHILOX_WORDS, &from)) return false;
   philox_words(from, words, rows);
   uint32_t *unplaced = words + rows;
   for (size_t i = 0; i < rows; i++) unplaced[i] = (uint32_t)i;
@@ -180,7 +180,7 @@ static bool run_multinomial(OpCall *call) {
   uint64_t per_row = ((uint64_t)samples + 3) / 4 * 4 * 2;  // whole blocks, and two words for each draw
   double *totals = scratch(((uint64_t)classes + tensor_count(out)) * sizeof *totals);
   Philox from;
-  if (!totals || !reserve(call, rows * per_row * PHILOX_RESERVATION, &from)) return false;
+  if (!totals || !reserve_stream(call, rows * per_row * PHILOX_RESERVATION, &from)) return false;
   double *draws = totals + classes;
   philox_uniform_f64(from, draws, tensor_count(out));
   for (size_t row = 0; row < rows; row++) {
@@ -192,8 +192,6 @@ static bool run_multinomial(OpCall *call) {
   }
   return true;
 }
-
-#define SEEDS " seed:int=0 seed2:int=0 _epoch:int=0 _once:bool=false"
 
 static const char SAMPLE[] = "shape:T -> output:dtype; dtype:floating T:index" SEEDS;
 

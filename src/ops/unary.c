@@ -1,4 +1,5 @@
 // Elementwise functions of one number, and the fused ops that some of their gradients use.
+#include "base/complex.h"
 #include "kernels/cast.h"
 #include "ops/elementwise.h"
 
@@ -21,7 +22,7 @@ static bool infer_cast(OpCall *call) {
 }
 
 static void cast_gradient(Gradient *g) {
-  if (dtype_is(g->x[0]->dtype, KIND_FLOAT) && dtype_is(g->y[0]->dtype, KIND_FLOAT)) {
+  if (dtype_is(dtype_part(g->x[0]->dtype), KIND_FLOAT) && dtype_is(dtype_part(g->y[0]->dtype), KIND_FLOAT)) {
     g->dx[0] = cast(g->dy[0], g->x[0]->dtype);
   }
 }

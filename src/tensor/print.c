@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tensor/print_element.h"
+#include "base/complex.h"
+#include "tensor/print_complex.h"
 
 // NumPy's default print options.
 enum { LINE_WIDTH = 75, SUMMARY_OVER = 1000, EDGE_ITEMS = 3 };
@@ -18,7 +19,7 @@ typedef struct {
   int64_t edge;  // how many items show at each end of an axis
   int margin;    // the column of the first bracket
   int line_start;
-  Column column;
+  Column columns[2];  // the second is for imaginary parts
   Text word;
 } Printer;
 
@@ -49,7 +50,7 @@ static void visit_shown(Printer *printer, int axis, size_t outer,
                         void visit(Column *, const Tensor *, size_t)) {
   const Shape *shape = &printer->tensor->shape;
   if (axis == shape->rank) {
-    visit(&printer->column, printer->tensor, outer);
+    visit(printer->columns, printer->tensor, outer);
     return;
   }
   int64_t size = shape->dims[axis];
@@ -73,8 +74,9 @@ static bool put_next_word(Printer *printer) {
 }
 
 static bool print_element(Printer *printer, Text *to, size_t index) {
-  return printer->style == PRINT_TF ? tensor_print_element(to, printer->tensor, index, PRINT_TF)
-                                    : column_print(to, &printer->column, printer->tensor, index);
+  const Tensor *tensor = printer->tensor;
+  if (printer->style == PRINT_TF) return tensor_print_element(to, tensor, index, PRINT_TF);
+  return (is_complex(tensor->dtype) ? complex_print : column_print)(to, printer->columns, tensor, index);
 }
 
 static bool print_axis(Printer *printer, int axis, size_t outer) {
@@ -105,8 +107,9 @@ static bool print_axis(Printer *printer, int axis, size_t outer) {
 static bool print_numpy_elements(Printer *printer, size_t count) {
   if (count == 0) return put(printer, "[]");
   printer->edge = count > SUMMARY_OVER ? EDGE_ITEMS : MAX_ELEMENTS;
-  visit_shown(printer, 0, 0, column_note_range);
-  visit_shown(printer, 0, 0, column_fit);
+  bool has_parts = is_complex(printer->tensor->dtype);
+  visit_shown(printer, 0, 0, has_parts ? complex_note_range : column_note_range);
+  visit_shown(printer, 0, 0, has_parts ? complex_fit : column_fit);
   return print_axis(printer, 0, 0);
 }
 
@@ -115,7 +118,7 @@ static bool print_repr_end(Printer *printer, size_t count) {
   const Tensor *tensor = printer->tensor;
   DType dtype = tensor->dtype;
   bool with_shape = count > SUMMARY_OVER || (count == 0 && tensor->shape.rank > 1);
-  bool with_dtype = count == 0 || !(dtype == DT_FLOAT64 || dtype == DT_INT64 || dtype == DT_BOOL);
+  bool with_dtype = count == 0 || !(dtype_part(dtype) == DT_FLOAT64 || dtype == DT_INT64 || dtype == DT_BOOL);
   if (!with_shape && !with_dtype) return put(printer, ")");
   Text *end = &printer->word;
   end->count = 0;
@@ -139,7 +142,7 @@ static bool print_tf(Printer *printer, size_t count, int summarize) {
 }
 
 bool tensor_print(Text *out, const Tensor *tensor, PrintStyle style, int summarize) {
-  if (!dtype_is(tensor->dtype, KIND_NUMBER | KIND_BOOL | KIND_STRING))
+  if (!dtype_is(tensor->dtype, KIND_NUMBER | KIND_BOOL | KIND_STRING | (complex_print ? KIND_COMPLEX : 0)))
     return text_printf(out, "<unprintable>");
   if (!tensor->data) {
     return fail(ERROR_FAILED_PRECONDITION, "print: this tensor has no value yet. Run it in a session first.");

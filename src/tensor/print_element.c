@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/complex.h"
+#include "tensor/print_complex.h"
 #include "tensor/print_digits.h"
 
 enum { NUMPY_DECIMALS = 8 };
@@ -101,6 +103,7 @@ static bool print_string(Text *out, const String *string, bool as_c) {
 bool tensor_print_element(Text *out, const Tensor *tensor, size_t index, PrintStyle style) {
   DType dtype = tensor->dtype;
   if (dtype == DT_STRING) return print_string(out, ((String **)tensor->data)[index], style == PRINT_TF);
+  if (is_complex(dtype) && complex_print_alone) return complex_print_alone(out, tensor, index);
   if (dtype == DT_BOOL && style == PRINT_TF)
     return text_append(out, tensor_int(tensor, index) ? "1" : "0", 1);
   if (dtype_is(dtype, KIND_FLOAT)) {

@@ -105,10 +105,13 @@ test('a source is a path, a URL, bytes or a Blob', async (t) => {
   await rejects(saveNpy('x.npy', tf.constant(1)), /value comes first/);
 });
 
+test('complex numbers load', async () => {
+  assert.deepEqual((await loadNpy(fixture('numpy-complex.npy'))).tolist(), [{ real: 0, imag: 1 }]);
+});
+
 test('a file that cannot be read says why', async () => {
   await rejects(loadNpy(fixture('numpy-objects.npy')), /Python objects/, 'UnimplementedError');
   await rejects(loadNpy(fixture('numpy-records.npy')), /records/, 'UnimplementedError');
-  await rejects(loadNpy(fixture('numpy-complex.npy')), /complex/, 'UnimplementedError');
   await rejects(loadNpy(fixture('numpy-plain.npz')), /zip archive.*loadNpz/);
   await rejects(loadNpy(Uint8Array.of(0x1f, 0x8b, 8)), /gzip/);
   await rejects(loadNpz(matrix), /is a .npy file/);

@@ -161,9 +161,9 @@ test('a run lists the op types that a function lacks', async () => {
 });
 
 test('a node that the engine would get wrong is refused when it is run, and kept when it is saved', async () => {
-  const complex = {
-    dtype: 'type: DT_COMPLEX64',
-    value: 'tensor { dtype: DT_COMPLEX64 scomplex_val: [1, 2] }',
+  const quantized = {
+    dtype: 'type: DT_QINT8',
+    value: 'tensor { dtype: DT_QINT8 int_val: [1] }',
   };
   const cases = [
     [node('y', 'Neg', ['x'], { T, twice: 'b: true' }), /attribute 'twice'/],
@@ -171,8 +171,8 @@ test('a node that the engine would get wrong is refused when it is run, and kept
     [node('y', 'MirrorPad', ['x', 'x'], { mode: 'i: 1' }), /wrong kind/],
     [node('y', 'BiasAdd', ['x', 'x'], { data_format: 's: "CHWN"' }), /CHWN/],
     [node('y', 'MatMul', ['x', 'x'], { T }), /MatMul \(node 'y'\).*rank/],
-    [node('y', 'Cast', ['x'], { DstT: 'type: DT_COMPLEX64' }), /dtype/],
-    [node('y', 'Const', [], complex), /dtype/],
+    [node('y', 'Cast', ['x'], { DstT: 'type: DT_QINT8' }), /dtype/],
+    [node('y', 'Const', [], quantized), /dtype/],
     [
       node('y', 'PartitionedCall', ['x'], { f: 'func { name: "f" }', Tout: `list { ${T} }` }),
       /'f' is not in/,

@@ -1,7 +1,8 @@
 """Values as the recorded files hold them. tests/support/encoding.mjs reads them back.
 
 A tensor is {dtype, shape} and one of: `data`, all its elements; `data` and `stride`, every stride-th element
-of a large result; `noise`, the [seed, low, high] from which both languages make the same input.
+of a large result; `noise`, the [seed, low, high] from which both languages make the same input. Complex elements
+are held as pairs of parts.
 """
 
 import math
@@ -27,6 +28,10 @@ class Fixed:
 
 def noise(shape, dtype, seed, low, high):
     dtype = tf.as_dtype(dtype)
+    if dtype.is_complex:
+        array = noise([*shape, 2], dtype.real_dtype, seed, low, high).view(dtype.as_numpy_dtype).reshape(shape)
+        array.recipe = [seed, low, high]
+        return array
     bits = np.arange(math.prod(shape), dtype=np.uint32) + np.uint32((seed + 1) * 0x9E3779B9 % 2**32)
     for _ in range(2):
         bits = (bits ^ (bits >> 15)) * np.uint32(0x2C1B3C6D)
@@ -67,6 +72,8 @@ def javascript_name(number):
 def encode_tensor(tensor, sampled=False):
     head = {"dtype": tensor.dtype.name, "shape": tensor.shape.as_list()}
     flat = np.array(tensor.numpy(), tensor.dtype.as_numpy_dtype).reshape(-1)
+    if tensor.dtype.is_complex:
+        flat = flat.view(tensor.dtype.real_dtype.as_numpy_dtype)
     stride = math.ceil(flat.size / MOST_ELEMENTS_KEPT) if sampled and flat.size else 1
     while math.gcd(stride, flat.size) > 1 and stride > 1:  # so that the sample meets every row and column
         stride += 1

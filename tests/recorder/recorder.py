@@ -26,7 +26,7 @@ TENSORFLOW_ERRORS = (tf.errors.OpError, ValueError, TypeError, LookupError, NotI
 
 
 def is_float(value):
-    return isinstance(value, tf.Tensor) and value.dtype.is_floating
+    return isinstance(value, tf.Tensor) and (value.dtype.is_floating or value.dtype.is_complex)
 
 
 def constant_here(tensor):
@@ -162,6 +162,10 @@ class Recorder:
         """Records the text of a tensor, of a variable that holds it, and of tf.print."""
         tensor = to_tensor(array)
         case = {"call": "print", "args": [encode_argument(array)], "kwargs": {"summarize": summarize}}
+        if tensor.dtype.is_complex:  # tf.print shows none of its digits
+            case["texts"] = {"tensor": str(tensor), **({"variable": repr(tf.Variable(tensor))} if array.ndim else {})}
+            self.cases.append(case)
+            return
         alone = tensor.dtype == tf.string and tensor.shape.rank == 0
         text = tensor if alone else tf.strings.format("{}", tensor, summarize=summarize)
         case["texts"] = {"tensor": str(tensor), "print": text.numpy().decode()}

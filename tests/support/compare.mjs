@@ -1,6 +1,6 @@
 // Compares results with recorded ones.
 import assert from 'node:assert/strict';
-import { elementCount, elementReader, isFloat } from './encoding.mjs';
+import { elementReader, isFloat, partCount, partDType } from './encoding.mjs';
 
 const USUAL_TOLERANCE = { float16: 2e-3, bfloat16: 1.6e-2, float32: 1e-5, float64: 1e-12 };
 
@@ -15,11 +15,11 @@ function assertTensor(actual, recorded, { tolerance, slack = 1 }) {
   assert.ok(actual, `there is no tensor where TensorFlow has one of shape [${shape}]`);
   const array = actual.numpy?.() ?? actual;
   assert.deepEqual({ dtype: array.dtype, shape: [...array.shape] }, { dtype, shape });
-  assert.equal(array.data.length, elementCount(shape));
+  assert.equal(array.data.length, partCount(recorded));
 
   const read = elementReader(dtype);
   const expected = recorded.data.map((element) => read(element));
-  const allowed = isFloat(recorded) ? (tolerance ?? USUAL_TOLERANCE[dtype]) * slack : 0;
+  const allowed = isFloat(recorded) ? (tolerance ?? USUAL_TOLERANCE[partDType(dtype)]) * slack : 0;
   const typical = allowed && typicalMagnitude(expected);
   expected.forEach((wanted, i) => {
     const got = read(array.data[i * stride]);

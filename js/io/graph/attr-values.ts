@@ -7,6 +7,7 @@ import {
   holdsBigInts,
   isDType,
   isHalf,
+  partCount,
   type DType,
 } from '../../base/dtypes.js';
 import { decodeText, type Pointer } from '../../engine/engine.js';
@@ -36,9 +37,15 @@ export const shapeProto = (shape: PartialShape): TensorShapeProto =>
 function listedElements(proto: TensorProto, dtype: DType, count: number): RawElements {
   const listName = isHalf(dtype)
     ? 'half'
-    : ({ float32: 'float', float64: 'double' }[dtype as string] ?? dtype);
+    : ({ float32: 'float', float64: 'double', complex64: 'scomplex', complex128: 'dcomplex' }[
+        dtype as string
+      ] ?? dtype);
   const listed = (proto[`${listName}Val` as 'int64Val'] ?? proto.intVal ?? []) as unknown[];
-  const values = (listed.length ? listed : [dtype === 'string' ? new Uint8Array() : 0]).slice(0, count);
+  const parts = partCount(dtype);
+  const zero = dtype === 'string' ? [new Uint8Array()] : Array<number>(parts).fill(0);
+  if (listed.length % parts)
+    throw new InvalidArgumentError(`a ${dtype} value lacks a part: the file is damaged`);
+  const values = (listed.length ? listed : zero).slice(0, count * parts);
   if (dtype === 'string') return values as Uint8Array[];
   const items = holdsBigInts(dtype) ? (values as Int64[]).map(BigInt) : values.map(Number);
   const ArrayType = (isHalf(dtype) ? Uint16Array : arrayTypeOf(dtype)) as Uint8ArrayConstructor;

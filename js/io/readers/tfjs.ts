@@ -107,7 +107,7 @@ function fillConstants(
     const stored = weight.dtype === 'string' ? undefined : take(storedBytes(weight));
     for (const tensor of constants.get(weight.name) ?? []) {
       const dtype = dtypeOf(tensor.dtype);
-      if (!stored !== (dtype === 'string') || (weight.dtype === 'complex64' && isDType(dtype)))
+      if (!stored !== (dtype === 'string') || (weight.dtype === 'complex64' && dtype !== 'complex64'))
         throw new InvalidArgumentError(
           `the weight '${weight.name}' is ${weight.dtype}, but its node is ${dtype}`,
         );

@@ -1,6 +1,6 @@
 // NumPy's .npy: a magic string, a version, a Python dict as text, and the elements.
 import { op } from '../../runtime/dispatch.js';
-import { dtypeSize, type DType } from '../../base/dtypes.js';
+import { dtypeSize, partDType, type DType } from '../../base/dtypes.js';
 import { decodeText } from '../../engine/engine.js';
 import { UnimplementedError } from '../../base/errors.js';
 import { elementCount, shapeText } from '../../base/shape.js';
@@ -27,6 +27,8 @@ const MAX_HEADER_BYTES = 65_535;
 const DTYPES = new Map<string, DType>(
   Object.entries({
     b1: 'bool',
+    c8: 'complex64',
+    c16: 'complex128',
     f2: 'float16',
     f4: 'float32',
     f8: 'float64',
@@ -43,7 +45,7 @@ const DTYPES = new Map<string, DType>(
 
 const UNSUPPORTED: Record<string, string> = {
   O: 'Python objects, which need pickle. Save it again after .astype(float) or .astype(str)',
-  c: 'complex numbers. Save .real and .imag apart',
+  c: 'complex long doubles. Save it again after .astype(np.complex128)',
   f: 'long doubles. Save it again after .astype(np.float64)',
   M: 'dates. Save it again after .astype(np.int64)',
   m: 'durations. Save it again after .astype(np.int64)',
@@ -118,7 +120,7 @@ export function decodeNpy(bytes: Uint8Array): Stored {
       `${dtype} of shape ${shapeText(shape)} takes ${expected} bytes, but the file has ${data.length}: ${cause}`,
     );
   }
-  if (order === '>' && kind !== 'S') data = swapBytes(data, isText ? 4 : dtypeSize(dtype));
+  if (order === '>' && kind !== 'S') data = swapBytes(data, isText ? 4 : dtypeSize(partDType(dtype)));
   const raw = isText ? readStrings(data, count, kind === 'U') : dtype === 'bool' ? asBools(data) : data;
   const stored = { dtype, shape, raw };
   return isFortran === 'True' && shape.length > 1 && count ? fromFortranOrder(stored) : stored;

@@ -18,12 +18,13 @@ const VERSION_KEY = 'tensorscope.format';
 const STRINGS_KEY = 'tensorscope.strings.';
 const MAX_HEADER_BYTES = 100_000_000;
 
-const CODES: Record<Exclude<DType, 'string'>, string> = {
+const CODES: Record<Exclude<DType, 'string' | 'complex128'>, string> = {
   bool: 'BOOL',
   float16: 'F16',
   bfloat16: 'BF16',
   float32: 'F32',
   float64: 'F64',
+  complex64: 'C64',
   int8: 'I8',
   int16: 'I16',
   int32: 'I32',
@@ -113,6 +114,7 @@ export function encodeSafetensors(entries: readonly Entry[]): Uint8Array<ArrayBu
   const metadata: Record<string, string> = { [VERSION_KEY]: String(FORMAT_VERSION) };
   const tensors = entries.map(([name, { dtype, shape, raw }]) => {
     if (name === METADATA) refuse(`the format keeps the name '${METADATA}' for itself. Choose another`);
+    if (dtype === 'complex128') refuse(`'${name}' is complex128, which the format lacks. Use tf.io.saveNpz`);
     if (!Array.isArray(raw)) return { name, dtype: dtype as keyof typeof CODES, shape, data: raw, start: 0 };
     metadata[STRINGS_KEY + name] = JSON.stringify(checkShape(shape, true));
     const data = packStrings(raw);

@@ -25,12 +25,12 @@ function literalOfValue(value: TensorLike): Literal {
 
 /** One value fills the shape. Version 1 also repeats the last of too few. */
 function fitted(literal: Literal, shape: Shape, repeatsLast: boolean): Literal {
-  const { items } = literal;
+  const length = elementCount(literal.shape);
   const count = elementCount(shape);
-  if (items.length === count) return { ...literal, shape };
-  if (items.length !== 1 && !(repeatsLast && items.length && items.length < count)) {
+  if (length === count) return { ...literal, shape };
+  if (length !== 1 && !(repeatsLast && length && length < count)) {
     throw new InvalidArgumentError(
-      `${items.length} values do not fill shape ${shapeText(shape)}: give ${count}, or one to repeat`,
+      `${length} values do not fill shape ${shapeText(shape)}: give ${count}, or one to repeat`,
       { pythonClass: 'TypeError' },
     );
   }

@@ -1,9 +1,9 @@
 // Elementwise functions of one number.
+import { isComplex, isInteger, partDType, type DType } from '../../base/dtypes.js';
 import { api } from '../../runtime/api.js';
 import { convert, convertFloat } from '../../runtime/convert.js';
 import { named, op } from '../../runtime/dispatch.js';
-import { isInteger } from '../../base/dtypes.js';
-import type { TensorLike } from '../../tensor/operand.js';
+import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { unary } from './define.js';
 
 /**
@@ -25,7 +25,12 @@ export const square = unary('square', 'Square');
  * @example
  * tf.math.abs([1, -2]);
  */
-export const abs = unary('abs', 'Abs');
+export const abs = api('abs(x, name?)', (x: TensorLike, name?: string): Tensor => {
+  const { dtype = 'bool' } = Object(x) as { dtype?: DType };
+  return isComplex(dtype)
+    ? op('ComplexAbs', [x], { Tout: partDType(dtype) }, name ?? 'Abs')
+    : op('Abs', [x], undefined, name);
+});
 
 /**
  * -1, 0 or 1, and NaN for NaN.

@@ -86,8 +86,8 @@ static bool move_band(const OpCall *call, const Tensor *k, const Tensor *matrix,
 // Fills the output with the last input, or with zeros in the older spelling.
 static void fill_with_padding(const OpCall *call) {
   Tensor *output = call->outputs[0];
-  const int64_t zero = 0;
-  const void *value = call->input_count > 1 ? call->inputs[call->input_count - 1]->data : &zero;
+  const int64_t zero[2] = {0};  // as wide as complex128
+  const void *value = call->input_count > 1 ? call->inputs[call->input_count - 1]->data : zero;
   tensor_fill(output, value);
 }
 

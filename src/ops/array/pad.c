@@ -83,9 +83,9 @@ static bool run_pad(OpCall *call) {
     mirror_borders(output, inside, mirror_gap(call));
     return true;
   }
-  const int64_t zero = 0;
+  const int64_t zero[2] = {0};  // as wide as complex128
   for (int axis = 0; axis < shape.rank; axis++) {
-    fill_borders(output, &inside, axis, call->input_count < 3 ? &zero : call->inputs[2]->data);
+    fill_borders(output, &inside, axis, call->input_count < 3 ? zero : call->inputs[2]->data);
   }
   return true;
 }

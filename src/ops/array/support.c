@@ -81,7 +81,7 @@ void sum_into_origins(Gradient *g, Tensor *origins) {
 void copied_elements_gradient(Gradient *g) { sum_into_origins(g, reapply(g, element_positions(g->x[0]))); }
 
 void fill_number(Tensor *tensor, double value) {
-  uint64_t element;
-  cast_elements(1, &element, tensor->dtype, &value, DT_FLOAT64);
-  tensor_fill(tensor, &element);
+  uint64_t element[2];  // as wide as complex128
+  cast_elements(1, element, tensor->dtype, &value, DT_FLOAT64);
+  tensor_fill(tensor, element);
 }

@@ -2,6 +2,7 @@
 #include "program.h"
 
 #include "../check.h"
+#include "base/complex.h"
 #include "bindings/boundary.h"
 #include "eager/eager.h"
 #include "op/execute.h"
@@ -77,6 +78,8 @@ static bool choose_arguments(Program *program, Instruction *step, bool goes_on) 
   DType dtypes[MAX_PARAMETERS] = {0};
   for (int i = 0; i < signature->attr_count; i++) {
     uint32_t allowed = signature->attrs[i].dtypes;
+    // An op's complex form takes what its signature does not list.
+    if (allowed >> DT_FLOAT32 & 1) allowed |= 1U << DT_COMPLEX64 | 1U << DT_COMPLEX128;
     if (allowed) dtypes[i] = model && allowed >> model->dtype & 1 ? model->dtype : random_dtype(allowed);
   }
   for (int i = 0; i < signature->input_count; i++) {

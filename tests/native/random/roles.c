@@ -20,6 +20,15 @@ static const struct {
     {"MaxPool|AvgPool|MaxPoolGrad|MaxPoolGradGrad|LRN|DepthToSpace|SpaceToDepth|ResizeBilinearGrad", 4,
      "xxx"},
     {"AvgPoolGrad", 4, "hx"},
+    {"Conv3D", 5, "xf"},
+    {"Conv3DBackpropInputV2", 5, "hfx"},
+    {"Conv3DBackpropFilterV2", 5, "xFx"},
+    {"MaxPool3D|AvgPool3D|MaxPool3DGrad|MaxPool3DGradGrad", 5, "xxx"},
+    {"AvgPool3DGrad", 5, "hx"},
+    {"RFFT|RFFT2D|IRFFT|IRFFT2D", UNKNOWN, "xw"},
+    {"RFFT3D|IRFFT3D", 3, "xh"},
+    {"MatrixSolveLs", UNKNOWN, "xme"},
+    {"RandomGamma|RandomPoissonV2", UNKNOWN, "wx"},
     {"ResizeBilinear|ResizeNearestNeighbor|ResizeNearestNeighborGrad", 4, "xd"},
     {"FusedBatchNorm|FusedBatchNormV2|FusedBatchNormV3", 4, "xcccc"},
     {"MatMul|_FusedMatMul", 2, "xmz"},
@@ -87,6 +96,7 @@ static Shape vector(int32_t length) { return (Shape){1, {length}}; }
 static Shape filter_for(const Shape *input) {
   int32_t side = PICK(int, 1, 1, 2, 3, 3, 5);
   int32_t channels = input->rank ? shape_dim(input, -1) : 1;
+  if (input->rank == 5) return (Shape){5, {1 + below(2), side, side, channels, one_in(2) ? channels : 1}};
   return (Shape){4, {side, one_in(4) ? random_size() : side, channels, one_in(2) ? 1 : random_size()}};
 }
 
@@ -128,7 +138,7 @@ Shape shape_for_role(char role, const Theme *theme) {
     case 'f':
       return filter_for(main);
     case 'F':
-      return vector(4);
+      return vector(main->rank == 5 ? 5 : 4);
     case 'm':
       if (main->rank < 2 || one_in(4)) return (Shape){2, {last, random_size()}};
       shape.dims[main->rank - 2] = last;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/complex.h"
 #include "kernels/cast.h"
 #include "tensor/span.h"
 
@@ -71,6 +72,9 @@ Tensor *random_tensor(DType dtype, const Shape *shape) {
     } else if (dtype_is(dtype, KIND_FLOAT)) {
       cast_elements(1, (char *)tensor->data + i * dtype_size(dtype), dtype, &(double){random_float()},
                     DT_FLOAT64);
+    } else if (is_complex(dtype)) {
+      cast_elements(1, tensor_element(tensor, i), dtype, (double[]){random_float(), random_float()},
+                    DT_COMPLEX128);
     } else if (!dtype_is(dtype, KIND_HANDLE)) {
       tensor_set_int(tensor, i, random_int());
     }
@@ -93,17 +97,17 @@ static int64_t random_int_attr(const char *name, const Shape *main) {
   return is_choice("block_size|width|precision", name) ? 2 + below(2) : random_int();
 }
 
-static int random_ints(const char *name, Attrs earlier, int64_t *ints) {
+static int random_ints(const char *name, Attrs earlier, int rank, int64_t *ints) {
   const Attr *format = attrs_find(earlier, "data_format");
   const Attr *padding = attrs_find(earlier, "padding");
   bool is_window = is_choice("strides|ksize|dilations", name);
   bool is_padding = padding && !is_window;
   if (is_padding && strcmp(padding->text, "EXPLICIT") != 0) return 0;
-  int count = goes_wild(30) || !(is_window || is_padding) ? below(3) : is_window ? 4 : 8;
-  int first_spatial = format && !strcmp(format->text, "NCHW") ? 2 : 1;
+  int count = goes_wild(30) || !(is_window || is_padding) ? below(3) : is_window ? 4 + (rank == 5) : 8;
+  int first_spatial = format && format->text[1] == 'C' ? 2 : 1;
   for (int i = 0; i < count; i++) {
     int axis = (is_padding ? i / 2 : i) - first_spatial;
-    ints[i] = is_window + (axis == 0 || axis == 1 ? PICK(int, 0, 0, 1, 2) : 0);
+    ints[i] = is_window + (axis >= 0 && axis < 2 + (rank == 5) ? PICK(int, 0, 0, 1, 2) : 0);
     if (goes_wild(12) || !(is_window || is_padding)) ints[i] = random_int();
   }
   return count;
@@ -149,7 +153,7 @@ bool random_attrs(const Signature *signature, const Shape *main, int list_length
     } else if (kind == ATTR_FLOAT) {
       attr.real = random_float();
     } else if (kind == ATTR_INTS) {
-      attr.count = random_ints(name, (Attrs){list, count}, payload->ints);
+      attr.count = random_ints(name, (Attrs){list, count}, main->rank, payload->ints);
     } else if (kind == ATTR_TYPES) {
       for (; attr.count < list_length; attr.count++) payload->ints[attr.count] = DT_FLOAT32;
     } else if (kind == ATTR_SHAPE) {

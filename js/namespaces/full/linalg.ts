@@ -1,0 +1,3 @@
+// `tf.linalg` in the full entry.
+export * from '../linalg.js';
+export * from '../../ops/extra/decompositions.js';

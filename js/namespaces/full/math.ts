@@ -1,0 +1,5 @@
+// `tf.math` in the full entry.
+export * from '../math.js';
+export { angle, conj, imag, real } from '../../ops/extra/complex.js';
+export * from '../../ops/extra/special.js';
+export { polyval, zeroFraction } from '../../ops/extra/statistics.js';

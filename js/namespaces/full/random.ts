@@ -1,0 +1,3 @@
+// `tf.random` in the full entry.
+export * from '../random.js';
+export * from '../../ops/extra/distributions.js';

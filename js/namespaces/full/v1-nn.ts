@@ -1,0 +1,15 @@
+// `tf.compat.v1.nn` in the full entry.
+export * from '../v1-nn.js';
+export * from '../../ops/extra/sampled-losses.js';
+export { zeroFraction } from '../../ops/extra/statistics.js';
+export { logUniformCandidateSampler } from '../../ops/extra/distributions.js';
+export {
+  atrousConv2d,
+  avgPool3d,
+  conv1dTranspose,
+  convTranspose,
+  localResponseNormalization,
+  localResponseNormalization as lrn,
+  maxPool3d,
+} from '../../ops/extra/windows.js';
+export { conv3dV1 as conv3d, conv3dTransposeV1 as conv3dTranspose } from '../../v1/volumes.js';
