@@ -47,6 +47,7 @@ export async function bundleLibrary(input, options) {
       alias: {
         '#engine': resolve(engine.glue),
         '#platform': resolve(`js/platform/${platform}.ts`),
+        '#files': resolve(`js/platform/${platform}-files.ts`),
         '#disk': resolve(`js/platform/${platform}-disk.ts`),
       },
     },

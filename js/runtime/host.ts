@@ -74,7 +74,7 @@ engine.callHost = (id, tensors, count, results) => {
   }
 };
 
-let isQuiet = false;
+export let isQuiet = false;
 
 /** Runs `action` with what `whenRun` has put in graphs, such as prints and summaries, turned off. */
 export function quietly<R>(action: () => R): R {
@@ -92,6 +92,15 @@ export function keepWithGraph(value: object): void {
   context.graph?.addToCollection('__kept', value);
 }
 
+/** The id by which ops of the graph that is being built can call `callback`. */
+export function keepCallback(callback: Callback): number {
+  const id = newCallbackId();
+  graphCallbacks.set(id, new WeakRef(callback));
+  collected.register(callback, id);
+  keepWithGraph(callback);
+  return id;
+}
+
 /**
  * Gives `use` the values of `inputs`: now in eager mode, and in a graph whenever the op that this returns runs.
  * The values last only until `use` returns. It should read them and make no tensors.
@@ -105,10 +114,6 @@ export function whenRun(
     use(inputs);
     return null;
   }
-  const callback = newCallbackId();
-  const unlessQuiet = (values: Operand[]): void => (isQuiet ? undefined : use(values));
-  graphCallbacks.set(callback, new WeakRef(unlessQuiet));
-  collected.register(unlessQuiet, callback);
-  keepWithGraph(unlessQuiet);
+  const callback = keepCallback((values) => (isQuiet ? undefined : use(values)));
   return opNode('Callback', [inputs], { callback }, name);
 }

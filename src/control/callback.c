@@ -1,4 +1,6 @@
 // The ops that run a program's own code: a callback in JavaScript, or a gradient that it wrote.
+#include "control/callback.h"
+
 #include "control/function.h"
 #include "op/gradient.h"
 
@@ -18,7 +20,7 @@ static bool call_host(double id, Tensor *const *tensors, int count, Tensor **res
 }
 #endif
 
-static bool call_back(const OpCall *call, Tensor *const *tensors, int count, Tensor **results) {
+bool call_back(const OpCall *call, Tensor *const *tensors, int count, Tensor **results) {
   return call_host((double)attr_int(call, "callback"), tensors, count, results) ||
          fail(ERROR_FAILED_PRECONDITION, "its callback is gone");
 }

@@ -20,6 +20,7 @@ import { withAllPinned } from '../../memory/pin.js';
 const PRODUCER = 38;
 const OWN_OPS = new Map([
   ['Callback', 'calls JavaScript, as tf.print does'],
+  ['HostCall', 'calls JavaScript'],
   ['FlowGradient', 'is the gradient of a function, a branch or a loop'],
 ]);
 

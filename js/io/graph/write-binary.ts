@@ -1,8 +1,19 @@
-// Writes a GraphDef in protobuf's binary format. It is part of the first download, which has no room for a library.
+// Writes a GraphDef, or another message, in protobuf's binary format. It is part of the first download, which has no room for a library.
 import { encodeText } from '../../engine/stage.js';
-import { GRAPH_DEF, wireType, type Field, type GraphDef, type Int64, type Message } from './graph-def.js';
+import {
+  GRAPH_DEF,
+  wireType,
+  type Field,
+  type GraphDef,
+  type Int64,
+  type Message,
+  type Schema,
+} from './graph-def.js';
 
-export function writeBinary(graphDef: GraphDef): Uint8Array<ArrayBuffer> {
+export function writeBinary(
+  message: GraphDef | Message,
+  schema: Schema = GRAPH_DEF,
+): Uint8Array<ArrayBuffer> {
   // The pieces are gathered last to first, so a message's length is known when its turn comes.
   const pieces: ArrayLike<number>[] = [];
   let size = 0;
@@ -41,7 +52,7 @@ export function writeBinary(graphDef: GraphDef): Uint8Array<ArrayBuffer> {
       prependVarint(number * 8 + wireType(type));
     }
   };
-  prependValue(GRAPH_DEF, graphDef);
+  prependValue(schema, message);
   const bytes = new Uint8Array(size);
   for (const piece of pieces) bytes.set(piece, (size -= piece.length));
   return bytes;
