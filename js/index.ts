@@ -12,3 +12,4 @@ export * as linalg from './namespaces/full/linalg.js';
 export * as math from './namespaces/full/math.js';
 export * as nn from './namespaces/full/nn.js';
 export * as random from './namespaces/full/random.js';
+export * as io from './namespaces/full/io.js';

@@ -10,3 +10,4 @@ export * as linalg from './v1-linalg.js';
 export * as math from './v1-math.js';
 export * as nn from './v1-nn.js';
 export * as random from './v1-random.js';
+export * as io from './io.js';
