@@ -9,8 +9,11 @@ static Tensor *skew(Tensor *x) { return subtract(x, transposed_matrices(x)); }
 // 1 / x, fading to 0 at 0, where values repeat and their vectors are arbitrary.
 static Tensor *safe_reciprocal(Tensor *x) { return divide(x, plus(square(x), 1e-20)); }
 
-// Element (i, j) is 1 / (x[j] - x[i]).
-static Tensor *reciprocal_gaps(Tensor *x) { return safe_reciprocal(subtract(as_row(x), as_column(x))); }
+// Element (i, j) is 1 / (x[j] - x[i]). The diagonal is cleared, or its steep slope would swamp second
+// derivatives.
+static Tensor *reciprocal_gaps(Tensor *x) {
+  return op2("MatrixSetDiag", safe_reciprocal(subtract(as_row(x), as_column(x))), zeros_like(x));
+}
 
 // Whether one of the matrices' two axes is known to be no longer than the other.
 static bool is_shorter_side(const Tensor *x, int axis) {

@@ -3,115 +3,7 @@
 #include <string.h>
 
 #include "op/formula.h"
-#include "op/infer.h"
-
-enum { BATCH, DEPTH, HEIGHT, WIDTH, CHANNELS, RANK };
-
-// One op's geometry, with channels last whatever its data_format.
-typedef struct {
-  Shape x, y, filter;
-  int64_t taps[RANK], strides[RANK], dilations[RANK];
-} Geometry;
-
-static bool is_convolution(const OpCall *call) { return call->op->name[0] == 'C'; }
-static bool is_channels_first(const OpCall *call) { return attr_is(call, "data_format", "NCDHW"); }
-
-// Where an axis lies in the op's data_format.
-static int place_of(const OpCall *call, int axis) {
-  return axis == BATCH || !is_channels_first(call) ? axis : axis == CHANNELS ? 1 : axis + 1;
-}
-
-static bool read_per_axis(const OpCall *call, const char *name, int64_t *values) {
-  const Attr *attr = attr_of(call, name);
-  if (!attr->count && !strcmp(name, "dilations")) return true;
-  if (attr->count != RANK) return invalid("'%s' has %d values but needs 5", name, attr->count);
-  for (int axis = 0; axis < RANK; axis++) {
-    values[axis] = attr->ints[place_of(call, axis)];
-    int64_t most = axis == BATCH || axis == CHANNELS ? 1 : MAX_ELEMENTS;
-    if (values[axis] < 1 || values[axis] > most) {
-      return invalid("'%s' holds %lld, but must be positive, and 1 for the batch and the channels", name,
-                     (long long)values[axis]);
-    }
-  }
-  return true;
-}
-
-// The shape of an input, or the one that it spells if it holds sizes.
-static bool read_shape(const OpCall *call, int input, Shape *shape) {
-  Shape given = call->inputs[input]->shape;
-  if (dtype_is(call->inputs[input]->dtype, KIND_INTEGER) && !shape_from_input(call, input, &given))
-    return false;
-  shape_of_rank(shape, RANK);
-  return shape_merge(shape, &given) ||
-         invalid("'%s' needs 5 axes, but stands for shape %s", input_name(call, input), shape_text(&given));
-}
-
-static int64_t reach(const Geometry *g, int axis) { return (g->taps[axis] - 1) * g->dilations[axis] + 1; }
-
-static bool read_filter(const OpCall *call, Geometry *g) {
-  if (!read_shape(call, 1, &g->filter) || !read_per_axis(call, "dilations", g->dilations)) return false;
-  for (int axis = DEPTH; axis <= WIDTH; axis++) g->taps[axis] = g->filter.dims[axis - DEPTH];
-  int32_t channels = g->x.dims[CHANNELS], read = g->filter.dims[3];
-  g->y.dims[CHANNELS] = g->filter.dims[4];
-  if (shape_span(&g->filter, 0, 4) == 0 || (channels != UNKNOWN && read > 0 && channels % read)) {
-    return invalid("a filter of shape %s does not fit an input of %d channels", shape_text(&g->filter),
-                   channels);
-  }
-  return true;
-}
-
-static bool read_geometry(const OpCall *call, Geometry *g) {
-  *g = (Geometry){.x = {RANK}, .dilations = {1, 1, 1, 1, 1}};
-  Shape given;
-  if (!read_shape(call, 0, &given) || !read_per_axis(call, "strides", g->strides)) return false;
-  for (int axis = 0; axis < RANK; axis++) g->x.dims[axis] = given.dims[place_of(call, axis)];
-  g->y = g->x;
-  if (!(is_convolution(call) ? read_filter(call, g) : read_per_axis(call, "ksize", g->taps))) return false;
-  bool is_same = attr_is(call, "padding", "SAME");
-  for (int axis = DEPTH; axis <= WIDTH; axis++) {
-    int64_t size = g->x.dims[axis], stride = g->strides[axis];
-    g->y.dims[axis] = UNKNOWN;
-    if (size == UNKNOWN || (!is_same && g->taps[axis] == UNKNOWN)) continue;
-    int64_t starts = is_same ? size : size - reach(g, axis) + 1;
-    if (starts < 0) {
-      return invalid("a window that spans %lld does not fit in an input of shape %s. Use SAME padding",
-                     (long long)reach(g, axis), shape_text(&given));
-    }
-    g->y.dims[axis] = (int32_t)((starts + stride - 1) / stride);
-  }
-  return true;
-}
-
-static Shape in_format(const OpCall *call, const Shape *shape) {
-  Shape placed = {RANK};
-  for (int axis = 0; axis < RANK; axis++) placed.dims[place_of(call, axis)] = shape->dims[axis];
-  return placed;
-}
-
-static bool require_shape(const OpCall *call, int input, const Shape *shape) {
-  Shape wanted = in_format(call, shape);
-  return shape_merge(&wanted, &call->inputs[input]->shape) ||
-         invalid("'%s' has shape %s but must have %s", input_name(call, input),
-                 shape_text(&call->inputs[input]->shape), shape_text(&wanted));
-}
-
-static bool infer_forward(OpCall *call) {
-  Geometry g;
-  if (!read_geometry(call, &g)) return false;
-  call->outputs[0]->shape = in_format(call, &g.y);
-  return call->input_count < 3 || require_shape(call, 2, &g.x);
-}
-
-static bool infer_to_input(OpCall *call) {
-  Geometry g;
-  if (!read_geometry(call, &g)) return false;
-  call->outputs[0]->shape = in_format(call, &g.x);
-  return require_shape(call, call->input_count - 1, &g.y);
-}
-
-static bool infer_to_filter(OpCall *call) {
-  return infer_to_input(call) && read_shape(call, 1, &call->outputs[0]->shape);
-}
+#include "ops/extra/volume/geometry.h"
 
 // ---- Formulas. They run after inference, with every size known.
 
@@ -139,7 +31,7 @@ static Tensor *as_planes(const OpCall *call, Tensor *x, const Shape *shape) {
 }
 
 // A 2-D op over the planes, or along the depth.
-static Tensor *in_2d(const OpCall *call, const Geometry *g, bool along_depth, const char *type,
+static Tensor *in_2d(const OpCall *call, const VolumeGeometry *g, bool along_depth, const char *type,
                      Tensor *const *inputs, int count) {
   const int64_t *lists[] = {g->taps, g->strides, g->dilations};
   int64_t values[3][4];
@@ -154,9 +46,9 @@ static Tensor *in_2d(const OpCall *call, const Geometry *g, bool along_depth, co
 }
 
 // For each output plane and tap, the input plane that it reads; -1 in the padding.
-static Tensor *planes_read(const OpCall *call, const Geometry *g) {
+static Tensor *planes_read(const OpCall *call, const VolumeGeometry *g) {
   int32_t depth = g->x.dims[DEPTH], outputs = g->y.dims[DEPTH], taps = (int32_t)g->taps[DEPTH];
-  int64_t excess = (outputs - 1) * g->strides[DEPTH] + reach(g, DEPTH) - depth;
+  int64_t excess = (outputs - 1) * g->strides[DEPTH] + window_reach(g, DEPTH) - depth;
   int64_t before = excess > 0 && attr_is(call, "padding", "SAME") ? excess / 2 : 0;
   Tensor *planes = builder_own(tensor_new(DT_INT32, &(Shape){3, {g->x.dims[BATCH], outputs, taps}}));
   for (size_t i = 0; !failed() && i < tensor_count(planes); i++) {
@@ -168,7 +60,7 @@ static Tensor *planes_read(const OpCall *call, const Geometry *g) {
   return planes;
 }
 
-static Tensor *stacked_sizes(const Geometry *g) {
+static Tensor *stacked_sizes(const VolumeGeometry *g) {
   Shape stacked = g->x;
   stacked.dims[DEPTH] = g->y.dims[DEPTH];
   stacked.dims[CHANNELS] *= (int32_t)g->taps[DEPTH];
@@ -176,33 +68,33 @@ static Tensor *stacked_sizes(const Geometry *g) {
 }
 
 // One image for each output plane, with a channel for each input channel and tap.
-static Tensor *stacked_input(const OpCall *call, const Geometry *g, Tensor *x) {
+static Tensor *stacked_input(const OpCall *call, const VolumeGeometry *g, Tensor *x) {
   Tensor *blank_first = op2("Reshape", INT_VECTOR(1, 0, 0, 0, 0, 0, 0, 0), INT_VECTOR(4, 2));
   Tensor *planes = op2("Pad", as_planes(call, x, &g->x), blank_first);
   Tensor *read = op2("Gather", planes, add(planes_read(call, g), int_scalar(1)));
   return op2("Reshape", permuted(read, INT_VECTOR(0, 1, 3, 4, 5, 2)), stacked_sizes(g));
 }
 
-static Tensor *stacked_filter_sizes(const Geometry *g) {
+static Tensor *stacked_filter_sizes(const VolumeGeometry *g) {
   const int32_t *size = g->filter.dims;
   return INT_VECTOR(size[1], size[2], size[3] * size[0], size[4]);
 }
 
-static Tensor *stacked_filter(const Geometry *g, Tensor *filter) {
+static Tensor *stacked_filter(const VolumeGeometry *g, Tensor *filter) {
   return op2("Reshape", permuted(filter, INT_VECTOR(1, 2, 3, 0, 4)), stacked_filter_sizes(g));
 }
 
 static void convolve(const OpCall *call, Tensor *const *x, Tensor **y) {
-  Geometry g;
-  read_geometry(call, &g);
+  VolumeGeometry g;
+  read_volume_geometry(call, &g);
   Tensor *planes =
       in_2d(call, &g, false, "Conv2D", TENSORS(stacked_input(call, &g, x[0]), stacked_filter(&g, x[1])));
   y[0] = as_result(call, planes, &g.y);
 }
 
 static void convolve_to_input(const OpCall *call, Tensor *const *x, Tensor **y) {
-  Geometry g;
-  read_geometry(call, &g);
+  VolumeGeometry g;
+  read_volume_geometry(call, &g);
   const int32_t *size = g.x.dims;
   Tensor *stacked = in_2d(call, &g, false, "Conv2DBackpropInput",
                           TENSORS(stacked_sizes(&g), stacked_filter(&g, x[1]), as_planes(call, x[2], &g.y)));
@@ -215,8 +107,8 @@ static void convolve_to_input(const OpCall *call, Tensor *const *x, Tensor **y) 
 }
 
 static void convolve_to_filter(const OpCall *call, Tensor *const *x, Tensor **y) {
-  Geometry g;
-  read_geometry(call, &g);
+  VolumeGeometry g;
+  read_volume_geometry(call, &g);
   const int32_t *size = g.filter.dims;
   Tensor *stacked =
       in_2d(call, &g, false, "Conv2DBackpropFilter",
@@ -230,9 +122,9 @@ typedef struct {
   Tensor *planes, *pooled_planes, *columns, *pooled_columns;
 } Stages;
 
-static Stages pool_in_stages(const OpCall *call, Geometry *g, Tensor *x) {
+static Stages pool_in_stages(const OpCall *call, VolumeGeometry *g, Tensor *x) {
   const char *type = call->op->name[0] == 'M' ? "MaxPool" : "AvgPool";
-  read_geometry(call, g);
+  read_volume_geometry(call, g);
   Stages s = {as_planes(call, x, &g->x)};
   s.pooled_planes = in_2d(call, g, false, type, &s.planes, 1);
   s.columns = op2("Reshape", s.pooled_planes, column_sizes(&g->y, g->x.dims[DEPTH]));
@@ -241,13 +133,13 @@ static Stages pool_in_stages(const OpCall *call, Geometry *g, Tensor *x) {
 }
 
 static void pool(const OpCall *call, Tensor *const *x, Tensor **y) {
-  Geometry g;
+  VolumeGeometry g;
   Tensor *pooled = pool_in_stages(call, &g, x[0]).pooled_columns;
   y[0] = as_result(call, pooled, &g.y);
 }
 
 static void route_to_maxima(const OpCall *call, Tensor *const *x, Tensor **y) {
-  Geometry g;
+  VolumeGeometry g;
   Stages s = pool_in_stages(call, &g, x[0]);
   Tensor *d = reshape_like(channels_last(call, x[2]), s.pooled_columns);
   d = reshape_like(in_2d(call, &g, true, "MaxPoolGrad", TENSORS(s.columns, s.pooled_columns, d)),
@@ -256,7 +148,7 @@ static void route_to_maxima(const OpCall *call, Tensor *const *x, Tensor **y) {
 }
 
 static void read_at_maxima(const OpCall *call, Tensor *const *x, Tensor **y) {
-  Geometry g;
+  VolumeGeometry g;
   Stages s = pool_in_stages(call, &g, x[0]);
   Tensor *d = as_planes(call, x[2], &g.x);
   d = reshape_like(in_2d(call, &g, false, "MaxPoolGradGrad", TENSORS(s.planes, s.pooled_planes, d)),
@@ -266,8 +158,8 @@ static void read_at_maxima(const OpCall *call, Tensor *const *x, Tensor **y) {
 }
 
 static void spread_averages(const OpCall *call, Tensor *const *x, Tensor **y) {
-  Geometry g;
-  read_geometry(call, &g);
+  VolumeGeometry g;
+  read_volume_geometry(call, &g);
   Shape between = g.y;
   between.dims[DEPTH] = g.x.dims[DEPTH];
   Tensor *d = op2("Reshape", channels_last(call, x[1]), column_sizes(&g.y, g.y.dims[DEPTH]));
@@ -315,17 +207,17 @@ static void spreading_gradient(Gradient *g) { g->dx[1] = BUILD("AvgPool3D", g->c
   infer, run_formula, gradient, KEEP_ALL, OP_ALLOCATES, .detail.formula = (function)
 
 OP_TABLE = {
-    {"Conv3D", "input:T filter:T" FILTERED, PASS(infer_forward, convolve, convolution_gradient)},
+    {"Conv3D", "input:T filter:T" FILTERED, PASS(infer_volume_forward, convolve, convolution_gradient)},
     {"Conv3DBackpropInputV2", "input_sizes:Tshape filter:T out_backprop:T" FILTERED " Tshape:index",
-     PASS(infer_to_input, convolve_to_input, convolution_gradient)},
+     PASS(infer_volume_to_input, convolve_to_input, convolution_gradient)},
     {"Conv3DBackpropFilterV2", "input:T filter_sizes:int32 out_backprop:T" FILTERED,
-     PASS(infer_to_filter, convolve_to_filter, convolution_gradient)},
-    {"MaxPool3D", "input:T" POOLED, PASS(infer_forward, pool, max_pool_gradient)},
+     PASS(infer_volume_to_filter, convolve_to_filter, convolution_gradient)},
+    {"MaxPool3D", "input:T" POOLED, PASS(infer_volume_forward, pool, max_pool_gradient)},
     {"MaxPool3DGrad", "orig_input:T orig_output:T grad:T" POOLED,
-     PASS(infer_to_input, route_to_maxima, routing_gradient)},
+     PASS(infer_volume_to_input, route_to_maxima, routing_gradient)},
     {"MaxPool3DGradGrad", "orig_input:T orig_output:T grad:T" POOLED,
-     PASS(infer_forward, read_at_maxima, routing_gradient)},
-    {"AvgPool3D", "input:T" POOLED, PASS(infer_forward, pool, average_gradient)},
+     PASS(infer_volume_forward, read_at_maxima, routing_gradient)},
+    {"AvgPool3D", "input:T" POOLED, PASS(infer_volume_forward, pool, average_gradient)},
     {"AvgPool3DGrad", "orig_input_shape:int32 grad:T" POOLED,
-     PASS(infer_to_input, spread_averages, spreading_gradient)},
+     PASS(infer_volume_to_input, spread_averages, spreading_gradient)},
 };
