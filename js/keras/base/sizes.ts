@@ -1,10 +1,9 @@
 // Sizes and axes of tensors whose shapes may be partly unknown.
 import { InvalidArgumentError } from '../../base/errors.js';
-import { shape } from '../../ops/array/shape.js';
+import { sizeOf, type Size } from '../../ops/extra/sizes.js';
 import type { Tensor } from '../../tensor/operand.js';
 
-/** A number if it is known already, and else a tensor. */
-export const sizeOf = (x: Tensor, axis: number): number | Tensor => x.shape?.at(axis) ?? shape(x).at(axis);
+export { sizeOf, type Size };
 
 export function rankOf({ shape }: Tensor): number {
   if (shape) return shape.length;
@@ -15,3 +14,10 @@ export function rankOf({ shape }: Tensor): number {
 
 /** 0, 1, and so on up to `count` - 1. */
 export const upTo = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
+
+export const sizesOf = (x: Tensor): Size[] => upTo(rankOf(x)).map((axis) => sizeOf(x, axis));
+
+export function times(a: Size, b: Size): Size {
+  if (typeof a !== 'number') return a.mul(b);
+  return typeof b === 'number' ? a * b : b.mul(a);
+}

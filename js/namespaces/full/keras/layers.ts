@@ -3,3 +3,5 @@ export { Input, InputLayer } from '../../../keras/engine/input-layer.js';
 export { InputSpec } from '../../../keras/engine/input-spec.js';
 export { Layer } from '../../../keras/engine/layer.js';
 export * from './basic-layers.js';
+export * from './normalization-layers.js';
+export * from './window-layers.js';
