@@ -110,6 +110,8 @@ test('complex values go in and out as pairs of parts', async () => {
   assert.deepEqual((await tf.io.loadNpy(await tf.io.saveNpy(array))).tolist(), array.tolist());
   assert.throws(() => new tf.NDArray(tf.complex64, [2], Float32Array.of(1, 2)), /length 4/);
   assert.throws(() => tf.constant(array, tf.float32), /complex64 to float32/);
+  assert.throws(() => tf.constant([tf.complex(0, 1).numpy(), 2]), /cannot be mixed/);
+  await assert.rejects(tf.io.saveCsv(array), /CSV has no complex64/);
   assert.throws(() => tf.less(array, array), /Less.*complex/);
   assert.throws(() => tf.nn.relu(array), /complex64/);
 });

@@ -2,10 +2,11 @@
 import { api } from '../runtime/api.js';
 import { convert, convertFloat } from '../runtime/convert.js';
 import { named, op } from '../runtime/dispatch.js';
-import { isFloat, type DType } from '../base/dtypes.js';
+import { isComplex, isFloat, type DType } from '../base/dtypes.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import type { Tensor, TensorLike } from '../tensor/operand.js';
 import { castTo } from './elementwise/cast.js';
+import { abs } from './elementwise/unary.js';
 
 /** Applies a reducing op, over every axis if none is given. */
 export function reduce(
@@ -129,7 +130,7 @@ export const reduceStd = reduction('reduceStd', (x, axis, keepdims, name) =>
 export const reduceEuclideanNorm = reduction('reduceEuclideanNorm', (input, axis, keepdims, name) =>
   named(name, 'EuclideanNorm', (scope) => {
     const x = convert(input);
-    const squares = reduce('Sum', op('Square', [x]), axis, keepdims);
+    const squares = reduce('Sum', op('Square', [isComplex(x.dtype) ? abs(x) : x]), axis, keepdims);
     if (isFloat(x.dtype)) return op('Sqrt', [squares], undefined, scope);
     return op('Cast', [op('Sqrt', [castTo(squares, 'float64')])], { DstT: x.dtype }, scope);
   }),

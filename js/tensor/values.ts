@@ -126,6 +126,10 @@ function nestedLiteral(root: readonly unknown[]): Literal {
     }
   };
   visit(root, 0);
+  if (typed && plain && isComplex(typed))
+    throw new InvalidArgumentError(`${typed} arrays cannot be mixed with plain values`, {
+      reason: 'needs-cast',
+    });
   return { shape, items, dtype: typed ?? plain, isTyped: !!typed };
 }
 

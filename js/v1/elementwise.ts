@@ -1,6 +1,6 @@
 // The casts and divisions that only version 1 has.
 import { api } from '../runtime/api.js';
-import { isFloat, type DType } from '../base/dtypes.js';
+import { isFloat, partDType, type DType } from '../base/dtypes.js';
 import type { Tensor, TensorLike } from '../tensor/operand.js';
 import { castValue } from '../ops/elementwise/cast.js';
 import { convertAlike } from '../runtime/convert.js';
@@ -55,6 +55,6 @@ export const floorDiv = binary('floorDiv', 'FloorDiv');
 export const div = api('div(x, y, name?)', (x: TensorLike, y: TensorLike, name?: string) =>
   named(name, 'div', (scope) => {
     const pair = convertAlike([x, y], ['x', 'y']) as [Tensor, Tensor];
-    return op(isFloat(pair[0].dtype) ? 'RealDiv' : 'FloorDiv', pair, undefined, scope);
+    return op(isFloat(partDType(pair[0].dtype)) ? 'RealDiv' : 'FloorDiv', pair, undefined, scope);
   }),
 );

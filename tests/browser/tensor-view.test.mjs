@@ -238,3 +238,9 @@ scenario(
   },
   async (page) => assert.deepEqual(await cells(page), ['0.1', '0.7']),
 );
+
+scenario(
+  'complex numbers show both parts in one cell',
+  (tf) => tf.complex([[0.1, 3]], [[2, -4.5]]),
+  async (page) => assert.deepEqual(await cells(page), ['0.1+2j', '3-4.5j']),
+);

@@ -1,12 +1,12 @@
 // Tensor values as plain data, which can cross to and from a worker. Nothing here loads the engine: values are told
 // apart by their members, so the elements work with whichever copy of the library made them.
-import type { DType, TypedArray } from '../../js/inspect/portable.js';
+import { elementCount, shortestFloat32, type DType, type TypedArray } from '../../js/inspect/portable.js';
 
 export interface DenseValue {
   kind: 'dense';
   dtype: DType;
   shape: readonly number[];
-  /** Flat and row-major, as an NDArray's. */
+  /** Flat and row-major, as an NDArray's, except that complex numbers are text, such as `1-2j`. */
   data: TypedArray | string[];
 }
 
@@ -60,11 +60,20 @@ export function whyNoValue(error: unknown, howToFeed: (node: string) => string):
 const coordinates = (value: unknown): Float64Array =>
   Float64Array.from(dense(value).data as ArrayLike<unknown>, Number);
 
+function complexTexts(parts: Float32Array | Float64Array): string[] {
+  const digits = (part = 0): number => (parts.BYTES_PER_ELEMENT === 4 ? shortestFloat32(part) : part);
+  return Array.from({ length: parts.length / 2 }, (_, i) => {
+    const imag = digits(parts[2 * i + 1]);
+    return `${digits(parts[2 * i])}${imag < 0 ? '' : '+'}${imag}j`;
+  });
+}
+
 function dense(value: unknown): DenseValue {
   const given = Object(value) as Partial<DenseValue> & { numpy?: () => DenseValue };
-  const { dtype, shape, data } = given.numpy ? given.numpy() : given;
-  if (dtype && shape && data?.length === shape.reduce((count, size) => count * size, 1))
-    return { kind: 'dense', dtype, shape, data };
+  const { dtype, shape, data: held } = given.numpy ? given.numpy() : given;
+  const hasParts = dtype?.startsWith('complex') && ArrayBuffer.isView(held);
+  const data = hasParts ? complexTexts(held as Float32Array) : held;
+  if (dtype && shape && data?.length === elementCount(shape)) return { kind: 'dense', dtype, shape, data };
   throw new TypeError(
     'This is not a tensor, a variable, an NDArray, or a sparse or ragged value. Make one with tf.constant(value).',
   );

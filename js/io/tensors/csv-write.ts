@@ -1,7 +1,7 @@
 // Writes a tensor as a table that a spreadsheet opens safely, and that reads back the same.
 import Papa from 'papaparse';
-import { isFloat, type DType } from '../../base/dtypes.js';
-import { ResourceExhaustedError } from '../../base/errors.js';
+import { isComplex, isFloat, type DType } from '../../base/dtypes.js';
+import { InvalidArgumentError, ResourceExhaustedError } from '../../base/errors.js';
 import { encodeText } from '../../engine/stage.js';
 import type { NDArray, Scalar } from '../../tensor/ndarray.js';
 import { shortestFloat32 } from '../common/float-digits.js';
@@ -29,6 +29,10 @@ function cellText(element: Scalar, dtype: DType): string {
 }
 
 export function encodeCsv({ dtype, shape, data }: NDArray): Uint8Array<ArrayBuffer> {
+  if (isComplex(dtype))
+    throw new InvalidArgumentError(
+      `CSV has no ${dtype}. Use .npy, or save tf.math.real and tf.math.imag apart`,
+    );
   if (data.length > MAX_CELLS)
     throw new ResourceExhaustedError(
       `${data.length} cells are over the limit of ${MAX_CELLS} for CSV. Use .npy`,

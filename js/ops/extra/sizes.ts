@@ -1,6 +1,7 @@
 // Sizes that are numbers when they are known, and scalar tensors in a graph that does not know them.
 import { InvalidArgumentError } from '../../base/errors.js';
 import { describe } from '../../base/describe.js';
+import { shapeText } from '../../base/shape.js';
 import { staticValue } from '../../runtime/convert.js';
 import { op } from '../../runtime/dispatch.js';
 import type { Tensor, TensorLike } from '../../tensor/operand.js';
@@ -8,7 +9,14 @@ import type { Tensor, TensorLike } from '../../tensor/operand.js';
 export type Size = number | Tensor;
 
 /** An axis may count from the end. */
-export const sizeOf = (x: Tensor, axis: number): Size => x.shape?.at(axis) ?? op('Shape', [x]).at(axis);
+export function sizeOf(x: Tensor, axis: number): Size {
+  const size = x.shape ? x.shape.at(axis) : null;
+  if (size === undefined)
+    throw new InvalidArgumentError(`a tensor of shape ${shapeText(x.shape)} has no axis ${axis}`, {
+      pythonClass: 'ValueError',
+    });
+  return size ?? op('Shape', [x]).at(axis);
+}
 
 /** A count that decides how a function is built, so a graph must know it too. */
 export function knownCount(caller: string, parameter: string, value: TensorLike, least = 1): number {

@@ -22,6 +22,7 @@ def cases(r):
             reduce_prod cumsum zeros_like linalg.inv linalg.adjoint linalg.trace linalg.diag norm""".split():
         r.op(name, z(3, 3))
     r.using(gradients=False).op("sign", z(3))
+    r.using(gradients=False).op("math.reduce_euclidean_norm", z(2, 3), 1)
     r.op("complex", r.floats([2, 1]), r.floats([3]))
     r.op("cast", z(3), "complex64")
     r.op("pow", z(3), z(3))

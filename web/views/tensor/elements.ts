@@ -9,7 +9,7 @@ const isArrayOf = (type: 'Float32Array' | 'Float64Array', data: object): boolean
 /** Exact: reading the text back as the value's dtype gives the same element. */
 export function elementText({ dtype, data }: TensorValue, index: number): string {
   const element = data[index];
-  if (typeof element === 'string') return JSON.stringify(element);
+  if (typeof element === 'string') return dtype === 'string' ? JSON.stringify(element) : element;
   if (dtype === 'bool') return String(Boolean(element));
   if (Object.is(element, -0)) return '-0';
   return String(isArrayOf('Float32Array', data) ? shortestFloat32(element as number) : element).replace(
