@@ -13,7 +13,7 @@ test("the article's demos run apart from each other, and can be edited", async (
   const { page } = await site.visit(t, 'article.html');
   const [table, centring] = [0, 1].map((i) => workbenchIn(page.locator('tensor-demo').nth(i), page));
   await table.shows('.line', '[ 6 12 18 24 30 36 42 48 54]');
-  assert.equal((await table.inspected('mul:0')).at(-1), 54);
+  assert.equal((await table.inspected('multiply:0')).at(-1), 54);
   await page.locator('tensor-demo[graph]').scrollIntoViewIfNeeded();
   assert.deepEqual(await centring.inspected('centred:0'), [-3, 0, 1, -1, -10, 1, 4, 10, -2]);
   assert.deepEqual(await seriousFindings(page), []);

@@ -64,9 +64,10 @@ test('no file dropped on a field closes the model, and CSV options stay with the
 
 test('an archive feeds its arrays by name, or the one that is asked for', async (t) => {
   const bench = await visitWith(site, t, [['sum.pb', SUM]]);
-  await drop(bench.body, [['both.npz', await tf.io.saveNpz({ b: [10, 20], 'a:0': [1, 2] })]]);
+  await drop(bench.body, [['both.npz', await tf.io.saveNpz({ b: [10, 20], 'a:0': [1, 2], c: [0] })]]);
   for (const i of [0, 1]) await entry(bench, i).getByPlaceholder('both.npz').waitFor();
   assert.deepEqual(await bench.valueOf('sum:0'), [11, 22]);
+  await bench.shows('#notice', /no placeholder is named after \[.c.\]/);
   const others = [['others.npz', await tf.io.saveNpz({ x: [5, 6], y: [7, 8] })]];
   await drop(bench.body, others);
   await bench.shows('#notice', /none is named after its arrays.*x.*y/);

@@ -127,5 +127,5 @@ test("Firefox: a phone's tabs lead to the graph and the value", async (t) => {
 
 test("Firefox: an article's demo runs", async (t) => {
   const { inspected } = await visit(t, 'article.html');
-  assert.equal((await inspected('mul:0')).at(-1), 54);
+  assert.equal((await inspected('multiply:0')).at(-1), 54);
 });

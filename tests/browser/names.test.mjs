@@ -50,6 +50,26 @@ for (let i = 0; i < 100; i++) { before = sum; sum = sum.add(1); }`);
   assert.equal(await origin(), 'let h = x.mul(3);');
 });
 
+test("a loop's variable gives its last pass, and the node of an earlier pass says so", async (t) => {
+  const { page, run, held, shows, inspected } = await open(t);
+  const caveat = () => page.locator('.caveat').textContent();
+  await run(`const x = tf.constant(2);
+for (let i = 1; i <= 3; i++) { const few = x.add(i); }
+for (let i = 1; i <= 50; i++) { const many = x.mul(i); }`);
+  assert.deepEqual(await inspected('many:0'), [2]);
+  assert.match(await caveat(), /^From pass 1\./);
+  assert.deepEqual([await held('few', 'later_passes/pass_3/few:0'), await caveat()], [[5], '']);
+  assert.deepEqual([await held('many', 'later_passes/many:0'), await caveat()], [[100], '']);
+  await shows('.graph .message', 'the last time that it ran');
+});
+
+test("an operator's node is named after its function, and any given name stays", async (t) => {
+  const { run, held } = await open(t);
+  await run(`const y = tf.add(1, 2, { name: 'sub' }); console.log(y.mul(2).sub(1));`);
+  assert.deepEqual(await held('y', 'sub:0'), [3]);
+  assert.deepEqual([await held('multiply'), await held('subtract')], [[6], [5]]);
+});
+
 test('a shadowed name gives the outer variable, and a given name is found too', async (t) => {
   const { run, held, origin } = await open(t);
   await run(`function f() { const y = tf.constant(1); return y.add(1); }

@@ -11,7 +11,7 @@ const site = useSite();
 const RUNS = Number(process.env.PROGRAMS ?? 8);
 
 const { outputFiles } = await build({
-  entryPoints: [fileURLToPath(new URL('../../web/runner/source.ts', import.meta.url))],
+  entryPoints: [fileURLToPath(new URL('../../web/javascript/prepare.ts', import.meta.url))],
   bundle: true,
   format: 'esm',
   write: false,
@@ -45,7 +45,7 @@ async function runAndLook(program) {
   }
   try {
     await next('ready');
-    worker.postMessage({ kind: 'run', program, files: [] });
+    worker.postMessage({ kind: 'run', program, files: [], page: location.href });
     await next('finished');
     if (latest.problem) throw new Error(latest.problem.message);
     const before = await lookAtAll();

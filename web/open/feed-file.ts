@@ -16,21 +16,25 @@ export function feedAmong(files: readonly File[], targets: readonly EventTarget[
   throw new Error('A field takes one picture, array or table. To open a model, drop it outside the feeds.');
 }
 
-/** Those that its arrays are named after, or else the only one that there is or that has no value. */
-export async function feedsFor(
-  file: File,
-  feeds: readonly Feed[],
-  arraysIn: () => Promise<string[]> | undefined,
-): Promise<Feed[]> {
+const isFor = (array: string, { name }: Feed): boolean => array === name || array === nodeNameOf(name);
+
+/** Those that the file's named `arrays` are named after, or else the only one that there is or that has no value. */
+export function feedsFor(file: File, feeds: readonly Feed[], arrays: readonly string[]): Feed[] {
   if (!feeds.length)
     throw new Error(`There is no placeholder for '${file.name}' to feed. Open a model first.`);
-  const keys = (kindOfFile(file) === 'named arrays' && (await arraysIn())) || [];
-  const named = feeds.filter(({ name }) => keys.includes(name) || keys.includes(nodeNameOf(name)));
+  const named = feeds.filter((feed) => arrays.some((array) => isFor(array, feed)));
   if (named.length) return named;
   const unfed = feeds.filter(({ fallback }) => feeds.length === 1 || fallback === null);
   if (unfed.length === 1) return unfed;
-  const held = keys.length ? `, as none is named after its arrays ${describe(keys)}` : '';
+  const held = arrays.length ? `, as none is named after its arrays ${describe(arrays)}` : '';
   throw new Error(
     `It is not clear which placeholder '${file.name}' should feed${held}. Drop it on the field of the one that it is for.`,
   );
+}
+
+/** What to tell of an archive of which only some arrays are fed. */
+export function unusedArrays(file: File, feeds: readonly Feed[], arrays: readonly string[]): string {
+  const unused = arrays.filter((array) => !feeds.some((feed) => isFor(array, feed)));
+  if (!unused.length || unused.length === arrays.length) return '';
+  return `Not all of '${file.name}' was fed: no placeholder is named after ${describe(unused)}. To feed such an array, drop the file on a field and name it there.`;
 }

@@ -114,10 +114,7 @@ void openAddress();
 async function take(files: File[], targets: EventTarget[] = []): Promise<void> {
   if (!files.length) return tell('There are no files in that.');
   const feed = feedAmong(files, targets);
-  if (feed) {
-    await workbench.feedFile(feed, targets);
-    return tell('');
-  }
+  if (feed) return tell(await workbench.feedFile(feed, targets));
   const hash = `#${(await programForFiles(files)).fragment}`;
   if (location.hash !== hash) history.pushState(null, '', hash);
   void openAddress();

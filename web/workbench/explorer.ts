@@ -2,7 +2,6 @@
 import { nodeNameOf, outputIndexOf, tensorNamesOf, type NodeDescription } from '../model/graph.js';
 import { failure, type Reading } from '../model/value.js';
 import { Downloads } from '../open/downloads.js';
-import { feedsFor } from '../open/feed-file.js';
 import type { Drawing, NamedValue, NaNReport, Place, Printed } from '../runner/protocol.js';
 import type { Run } from '../runner/runner.js';
 import '../views/define.js';
@@ -10,7 +9,7 @@ import { button, html } from '../ui/dom.js';
 import { bar, pane } from './panes.js';
 import { Profiler } from './profiler.js';
 import { splitter } from './splitter.js';
-import { feedFields, type FeedField } from './feeds-view.js';
+import { FeedsPane } from './feeds-pane.js';
 import { lookupBox } from './lookup.js';
 import { NaNFinder } from './nan-finder.js';
 import { StaleNotice } from './stale-notice.js';
@@ -30,8 +29,15 @@ export class Explorer {
   readonly #tensor = html('tensor-view', {}, this.#hint);
   readonly #menu = html('select', { 'aria-label': 'Graph' });
   readonly #message = html('p', { class: 'message', role: 'status' });
-  readonly #fields = html('div', { class: 'fields' });
-  readonly feeds = pane('feeds', html('h2', {}, 'Feeds'), this.#fields);
+  readonly feeds = new FeedsPane({
+    run: () => this.#run,
+    onChanging: () => this.#nanFinder.forget(),
+    onChanged: () => {
+      this.#isPinned = false;
+      this.#show(this.#picked ?? this.#drawing?.highlight);
+      this.#profiler.measure();
+    },
+  });
   /** Says so when the value on show is not the program's own, from its latest run. */
   readonly #caveat = html('p', { class: 'message caveat', role: 'status' });
   readonly #staleGraph = new StaleNotice('graph');
@@ -50,9 +56,6 @@ export class Explorer {
     ask: () => this.#drawing && this.#run?.ask('firstNaN', this.#drawing.id),
     show: (report, shown) => this.#showNaN(report, shown),
   });
-  #feedFields: FeedField[] = [];
-  /** The fields whose edit is in use, by drawing and placeholder. They outlast a change of drawing, as the edit does. */
-  readonly #editedFields = new Map<string, FeedField>();
   #run: Run | undefined;
   #drawings: Drawing[] = [];
   #drawing: Drawing | undefined;
@@ -67,7 +70,6 @@ export class Explorer {
   #isRunOutdated = false;
   /** Counts what the inspector was asked to show, so that a late answer is dropped. */
   #turn = 0;
-  #feedsText = '';
 
   constructor(private readonly options: ExplorerOptions) {
     const tools = bar(
@@ -122,12 +124,11 @@ export class Explorer {
     this.#run = run;
     this.#nanFinder.forget();
     this.#isPinned = false;
-    this.#isStale = this.#fields.inert = true;
+    this.#isStale = true;
     this.#isRunOutdated = false;
     this.#markStale();
-    this.#editedFields.clear();
+    this.feeds.suspend();
     this.#lastPrinted = undefined;
-    this.#feedsText = '';
     this.#turn++;
     delete this.#inspector.dataset.showing;
   }
@@ -135,7 +136,8 @@ export class Explorer {
   /** What the program worked on last comes first. */
   draw(drawings: Drawing[]): void {
     const shown = this.#isStale ? undefined : drawings.find(({ id }) => id === this.#drawing?.id);
-    this.#isStale = this.#fields.inert = false;
+    this.#isStale = false;
+    this.feeds.resume();
     this.#staleGraph.set(this.#isRunOutdated && drawings.length > 0);
     this.#drawings = drawings;
     this.#menu.replaceChildren(...drawings.map(({ title }) => new Option(title)));
@@ -191,48 +193,7 @@ export class Explorer {
     this.#say(drawing?.caveat ?? '');
     this.#downloads.offerGraph(drawing);
     this.#profiler.offer(this.#run, drawing?.id);
-    this.feeds.hidden = !this.options.hasGraph || !drawing?.feeds.length;
-    // New fields would lose what the visitor is typing.
-    const feedsText = JSON.stringify([drawing?.id, drawing?.feeds]);
-    if (!drawing || feedsText === this.#feedsText) return;
-    this.#feedsText = feedsText;
-    const showing = async <R>(feeding: Promise<R> | undefined): Promise<R | undefined> => {
-      this.#nanFinder.forget();
-      const result = await feeding;
-      this.#isPinned = false;
-      this.#show(this.#picked ?? drawing.highlight);
-      this.#profiler.measure();
-      return result;
-    };
-    const fields = feedFields(drawing.feeds, {
-      edit: async (name, value) => {
-        await showing(this.#run?.ask('editFeed', drawing.id, name, value));
-        noteEdit(name, value !== null);
-      },
-      load: async (name, source) => {
-        const fed = await showing(this.#run?.ask('feedFrom', drawing.id, name, source));
-        noteEdit(name, true);
-        return fed;
-      },
-    });
-    const noteEdit = (name: string, isEdited: boolean): void => {
-      const field = fields[drawing.feeds.findIndex((feed) => feed.name === name)];
-      if (field && isEdited) this.#editedFields.set(`${drawing.id} ${name}`, field);
-      else this.#editedFields.delete(`${drawing.id} ${name}`);
-    };
-    this.#feedFields = fields.map(
-      (field, i) => this.#editedFields.get(`${drawing.id} ${drawing.feeds[i]?.name}`) ?? field,
-    );
-    this.#fields.replaceChildren(...this.#feedFields.map(({ box }) => box));
-  }
-
-  /** Feeds the field among `targets`, or else those that the file must be for. */
-  async feedFile(file: File, targets: EventTarget[]): Promise<void> {
-    const [feeds, fields] = [this.#drawing?.feeds ?? [], this.#feedFields];
-    const target = fields.find(({ box }) => targets.includes(box));
-    if (target) return target.controls?.use(file);
-    for (const feed of await feedsFor(file, feeds, () => this.#run?.ask('arraysIn', file)))
-      fields[feeds.indexOf(feed)]?.controls?.use(file);
+    this.feeds.show(this.options.hasGraph ? drawing : undefined);
   }
 
   #node(name: string | undefined): NodeDescription | undefined {

@@ -95,7 +95,7 @@ export class Workbench {
         pane('code', bar(run, this.#stop, this.#status, this.#progress, ...this.versions.controls), editor),
         splitter('Top of the console', 'horizontal', 76),
         pane('console', bar(html('h2', {}, 'Console')), lines),
-        this.#explorer.feeds,
+        this.#explorer.feeds.element,
       ),
       splitter('Width of the editor', 'vertical', 45),
       html('div', { class: 'column' }, this.#summaries.pane, ...this.#explorer.panes),
@@ -228,9 +228,9 @@ export class Workbench {
     }
   }
 
-  /** `targets` are the elements that it was dropped on. It rejects if they leave the placeholder in doubt. */
-  feedFile(file: File, targets: EventTarget[]): Promise<void> {
-    return this.#explorer.feedFile(file, targets);
+  /** `targets` are the elements that it was dropped on. It says what it left out, and rejects if the placeholder is in doubt. */
+  feedFile(file: File, targets: EventTarget[]): Promise<string> {
+    return this.#explorer.feeds.feedFile(file, targets);
   }
 
   stop(): void {

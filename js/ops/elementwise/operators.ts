@@ -1,4 +1,5 @@
 // Python's arithmetic operators, as methods. Their nodes are named after the operator, not the op.
+import { context } from '../../runtime/context.js';
 import { keywordMethods } from '../../tensor/keywords.js';
 import { defineOperator, Operand, type Tensor, type TensorLike } from '../../tensor/operand.js';
 import { add, divide, multiply, pow, subtract } from './arithmetic.js';
@@ -21,11 +22,14 @@ declare module '../../tensor/operand.js' {
   }
 }
 
-defineOperator('add', (self, other: TensorLike) => add(self, other, 'add'));
-defineOperator('sub', (self, other: TensorLike) => subtract(self, other, 'sub'));
-defineOperator('mul', (self, other: TensorLike) => multiply(self, other, 'mul'));
+/** An eager call has no node, and a debugger would take this name for one that the program gave. */
+const nodeName = (name: string): string | undefined => (context.graph ? name : undefined);
+
+defineOperator('add', (self, other: TensorLike) => add(self, other, nodeName('add')));
+defineOperator('sub', (self, other: TensorLike) => subtract(self, other, nodeName('sub')));
+defineOperator('mul', (self, other: TensorLike) => multiply(self, other, nodeName('mul')));
 defineOperator('div', (self, other: TensorLike) => divide(self, other));
-defineOperator('pow', (self, other: TensorLike) => pow(self, other, 'pow'));
+defineOperator('pow', (self, other: TensorLike) => pow(self, other, nodeName('pow')));
 defineOperator('neg', (self) => negative(self));
 
 keywordMethods(Operand, 'add(other)', 'sub(other)', 'mul(other)', 'div(other)', 'pow(other)');

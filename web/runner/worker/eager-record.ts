@@ -29,6 +29,8 @@ export interface EagerNode extends Named {
   outputs: Output[];
   /** It shows a variable's value that no drawn call made, and nothing refers to it yet, so the next may replace it. */
   isStandIn?: boolean;
+  /** Which of the calls at one place in the program made it. */
+  pass?: { site: string; number: number };
 }
 
 export const nameOf = ({ node, index }: Output): string => `${node.name}:${index}`;
@@ -45,7 +47,9 @@ export class EagerRecord {
   #traces = 0;
   /** Which pass of its loop the latest call was. */
   #pass = 1;
-  /** The same for a call that was not admitted, or 1 if that is not known. */
+  /** Where in the program it was made, if that is known. */
+  #site = '';
+  /** The pass of a call that was not admitted, or 1 if that is not known. */
   #refusedPass = 1;
   /** The last value that the program named or printed outside a loop's later passes. */
   notable: Output | undefined;
@@ -63,9 +67,10 @@ export class EagerRecord {
   /** The program's frames, if the call that is being made should be drawn. */
   admit(what: string): string[] | undefined {
     this.#pass = 1;
+    this.#site = '';
     if (this.#traces++ < MAX_TRACES && this.nodes.length < MAX_NODES) {
       const frames = programFrames();
-      const site = `${what} ${frames.join()}`;
+      const site = (this.#site = `${what} ${frames.join()}`);
       const pass = (this.#passes.get(site) ?? 0) + 1;
       this.#passes.set(site, pass);
       this.#pass = pass;
@@ -157,17 +162,26 @@ export class EagerRecord {
     results: readonly EagerValue[],
     frames: string[],
   ): EagerNode {
-    return this.#node(this.#scope + name, type, inputs, results, lineOf(frames));
+    const node = this.#node(this.#scope + name, type, inputs, results, lineOf(frames));
+    node.pass = { site: this.#site, number: this.#pass };
+    return node;
+  }
+
+  /** What the user must be told of a value: that it is not the last that its call gave. */
+  caveatFor({ node: { pass } }: Output): string {
+    if (!pass || pass.number >= (this.#passes.get(pass.site) ?? 0)) return '';
+    return `From pass ${pass.number}. The program computed it again in a later pass.`;
   }
 
   /** The node for what a variable is given on `line`. Until now the variable held `previous`. */
-  heldBy(value: EagerValue, line: number, previous: Output | undefined): Output {
+  heldBy(value: EagerValue, line: number, previous: Output | undefined, isRepeated: boolean): Output {
     const known = this.outputOf(value);
     if (known && (!known.node.isStandIn || known === previous)) return known;
-    if (isEagerVariable(value) && this.nodes.length < MAX_NODES) return this.#variable(value, line);
+    if (isEagerVariable(value) && this.nodes.length < MAX_NODES && (!isRepeated || this.admit('Variable')))
+      return this.#variable(value, line);
     const node = previous?.node.isStandIn
       ? previous.node
-      : this.#node('EagerTensor', 'EagerTensor', [], [], line);
+      : this.#node(`${isRepeated ? LATER_PASSES : ''}EagerTensor`, 'EagerTensor', [], [], line);
     const old = node.outputs[0]?.value;
     if (old instanceof Snapshot) old.release();
     const kept = isEagerVariable(value) ? value : new Snapshot(value);

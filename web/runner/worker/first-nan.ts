@@ -48,7 +48,7 @@ function causeOf(nan: CaughtNaN | undefined): string {
   return `${opType}(${inputs.map(({ value }) => elementAt(value, index)).join(', ')}) gave it${place}.`;
 }
 
-function reportOf({ nan, line, when, output }: Found, valueOf?: (output: Output) => unknown): NaNReport {
+function reportOf({ nan, line, when, output }: Found): NaNReport {
   const subject = nan?.graph instanceof GraphSubject ? nan.graph : undefined;
   const node = nan?.node ?? output?.node.name;
   const what = `${nan?.opType ?? output?.node.type ?? 'Const'}${line ? ` on line ${line}` : ''}`;
@@ -56,7 +56,7 @@ function reportOf({ nan, line, when, output }: Found, valueOf?: (output: Output)
   const name = output ? nameOf(output) : (nan?.result.name ?? '');
   const drawing = output ? EAGER : subject?.id;
   // An eager call may be made of several ops, and its node then shows what the last of them gave.
-  const result = (output && valueOf?.(output)) ?? nan?.result.value;
+  const result = output?.value.numpy() ?? nan?.result.value;
   return {
     text: `The first NaN is in ${where}. ${causeOf(nan)}`.trim(),
     line,
@@ -121,7 +121,6 @@ export class FirstNaN {
 
   /** Made on demand, since the program may name an eager value after it is computed. */
   report(): NaNReport | undefined {
-    const valueOf = ({ value }: Output): unknown => value?.numpy();
-    return this.#found && reportOf(this.#found, valueOf);
+    return this.#found && reportOf(this.#found);
   }
 }

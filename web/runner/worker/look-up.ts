@@ -8,7 +8,7 @@ import type { Holding, Variables } from './variables.js';
 function heldBy({ binding, drawing, tensor, isRepeated }: Holding<Output | string>): Found {
   const { name: variable, line } = binding;
   const name = typeof tensor === 'string' ? tensor : nameOf(tensor);
-  const when = isRepeated ? ', the first time that it ran' : '';
+  const when = isRepeated ? ', the last time that it ran' : '';
   const isPlain = name === `${variable}:0` && !isRepeated;
   const text = isPlain ? '' : `Line ${line} gave '${name}' to the variable '${variable}'${when}.`;
   return { place: { drawing, name }, text, suggestions: [] };

@@ -36,9 +36,6 @@ function valuesIn(args: readonly unknown[]): EagerValue[] {
 const resultsIn = (result: unknown): EagerValue[] =>
   (result instanceof Object && !isEagerValue(result) ? Object.values(result) : [result]).filter(isEagerValue);
 
-/** Methods such as `x.mul` ask for these names themselves, so a variable's name is better. */
-const OPERATOR_NAMES = ['add', 'sub', 'mul', 'pow'];
-
 /** The `name` among a call's arguments, if it was given one. */
 function givenName(signature: string, args: readonly unknown[]): string | undefined {
   const [, ...parameters] = signature.split(/\W+/);
@@ -154,7 +151,7 @@ export class Recorder implements Watcher {
     const name = signature.slice(0, signature.indexOf('('));
     const given = givenName(signature, args);
     const node = this.eager.add(given ?? name, isLiteral ? 'Const' : (only ?? name), inputs, results, frames);
-    if (given && !OPERATOR_NAMES.includes(given)) node.nameDepth = GIVEN;
+    if (given) node.nameDepth = GIVEN;
     return node;
   }
 
@@ -272,15 +269,17 @@ export class Recorder implements Watcher {
   #boundEager(binding: Binding, value: EagerValue): void {
     const { eager, variables } = this;
     const isDrawn = Boolean(eager.outputOf(value));
-    const held = (): Output | undefined => variables.in(EAGER, binding.name)?.tensor as Output | undefined;
-    const ownsName = variables.bind(binding, EAGER, () => eager.heldBy(value, binding.line, held()));
-    if (!ownsName && !isDrawn && isEagerVariable(value) && eager.admit(binding.name))
-      eager.source(value, binding.line);
-    const output = ownsName ? held() : eager.outputOf(value);
+    const holding = variables.bind(binding, EAGER, (previous, isRepeated) =>
+      eager.heldBy(value, binding.line, previous as Output | undefined, isRepeated),
+    );
+    const isUndrawnVariable = !holding && !isDrawn && isEagerVariable(value);
+    if (isUndrawnVariable && eager.admit(binding.name)) eager.source(value, binding.line);
+    const output = holding?.tensor ?? eager.outputOf(value);
     if (!output) return;
     const { node } = output;
     const isOnlyOutput = node.outputs.length === 1;
-    if (ownsName) eager.names.handOver(node, binding, isOnlyOutput);
+    // In the drawing, a variable of a loop leaves its plain name with the first pass.
+    if (holding && !holding.isRepeated) eager.names.handOver(node, binding, isOnlyOutput);
     else if (isOnlyOutput) eager.names.suggest(node, binding);
     eager.notice(output);
     if (!isDrawn && this.firstNaN.cameFromStep(() => [value], true)) {

@@ -30,8 +30,8 @@ function describeSubject(subject: GraphSubject): Drawing {
   const { nodes } = describeGraph(graph);
   const operations = graph.getOperations();
   const captures = subject.captures();
-  operations.forEach((op, i) => {
-    const node = nodes[i] as NodeDescription;
+  nodes.forEach((node, i) => {
+    const op = operations[i] as tf.Operation;
     node.line = origins.lines[i];
     node.note = origins.noteOn(node.name);
     // Its value is what it left in the variable.
@@ -52,10 +52,6 @@ function describeSubject(subject: GraphSubject): Drawing {
 
 export class Reporter implements Questions {
   constructor(private readonly recorder: Recorder) {}
-
-  #eagerOutputs(): Output[] {
-    return this.recorder.eager.nodes.flatMap((node) => node.outputs);
-  }
 
   #describeEager(): Drawing {
     const { eager } = this.recorder;
@@ -119,15 +115,20 @@ export class Reporter implements Questions {
   }
 
   #eagerOutput(name: string): Output {
-    const found = this.#eagerOutputs().find((output) => nameOf(output) === name);
+    const found = this.recorder.eager.nodes
+      .flatMap(({ outputs }) => outputs)
+      .find((output) => nameOf(output) === name);
     if (found) return found;
     throw new Error(`The program has no tensor named ${describe(name)} now.`);
   }
 
   read(drawing: number, name: string): Shown {
     try {
-      if (drawing === EAGER)
-        return { value: read(this.recorder.eager.value(this.#eagerOutput(name))), caveat: '' };
+      if (drawing === EAGER) {
+        const { eager } = this.recorder;
+        const output = this.#eagerOutput(name);
+        return { value: read(eager.value(output)), caveat: eager.caveatFor(output) };
+      }
       const subject = this.#subject(drawing);
       const { value, provenance } = subject.read(name);
       return { value: read(value), caveat: subject.caveatFor(provenance) };

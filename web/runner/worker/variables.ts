@@ -6,7 +6,7 @@ export interface Holding<T> {
   binding: Binding;
   drawing: number;
   tensor: T;
-  /** Its declaration has run again since, in a loop or another call. The name stays with the first. */
+  /** Its declaration has run more than once, in a loop or in several calls. */
   isRepeated: boolean;
 }
 
@@ -18,30 +18,30 @@ export class Variables<T> {
     return [...this.#holdings.keys()];
   }
 
-  in(drawing: number, name: string): Holding<T> | undefined {
-    return this.#holdings.get(name)?.get(drawing);
-  }
-
   /** The best first. Among variables that are equally far out, that is the one in `drawing`. */
   all(name: string, drawing: number): Holding<T>[] {
     const rank = (each: Holding<T>): number => 2 * each.binding.depth + Number(each.drawing !== drawing);
     return [...(this.#holdings.get(name)?.values() ?? [])].sort((a, b) => rank(a) - rank(b));
   }
 
-  /** Gives the binding's name to a tensor, unless another has a better claim. `tensor` is called only if not. */
-  bind(binding: Binding, drawing: number, tensor: () => T): boolean {
-    const held = this.in(drawing, binding.name);
-    if (held?.binding.variable === binding.variable) {
-      held.isRepeated ||= binding.isDeclaration && binding.depth > 0;
-      if (held.isRepeated) return false;
-    } else if (held && held.binding.depth <= binding.depth) {
-      return false;
-    }
+  /**
+   * Gives the binding's name to a tensor, unless another variable has a better claim. `tensor` is called only if not,
+   * with what the name stood for until now.
+   */
+  bind<U extends T>(
+    binding: Binding,
+    drawing: number,
+    tensor: (previous: T | undefined, isRepeated: boolean) => U,
+  ): Holding<U> | undefined {
     const holdings = this.#holdings.get(binding.name) ?? new Map<number, Holding<T>>();
-    const holding = { binding, drawing, tensor: tensor(), isRepeated: false };
+    const held = holdings.get(drawing);
+    const isSame = held?.binding.variable === binding.variable;
+    if (held && !isSame && held.binding.depth <= binding.depth) return undefined;
+    const isRepeated = isSame && (held.isRepeated || (binding.isDeclaration && binding.depth > 0));
+    const holding = { binding, drawing, tensor: tensor(held?.tensor, isRepeated), isRepeated };
     // A top-level variable exists once, so what it held in another drawing is past.
     for (const [id, other] of holdings) if (!binding.depth && !other.binding.depth) holdings.delete(id);
     this.#holdings.set(binding.name, holdings.set(drawing, holding));
-    return true;
+    return holding;
   }
 }
