@@ -61,6 +61,8 @@ for (let i = 1; i <= 50; i++) { const many = x.mul(i); }`);
   assert.deepEqual([await held('few', 'later_passes/pass_3/few:0'), await caveat()], [[5], '']);
   assert.deepEqual([await held('many', 'later_passes/many:0'), await caveat()], [[100], '']);
   await shows('.graph .message', 'the last time that it ran');
+  await run('let a, b; for (const [part] of [tf.unstack([4]), tf.unstack([6])]) [a, b] = [part, 0]');
+  assert.deepEqual(await held('part', 'a:0'), [6]);
 });
 
 test("an operator's node is named after its function, and any given name stays", async (t) => {

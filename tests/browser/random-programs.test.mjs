@@ -14,6 +14,7 @@ const { outputFiles } = await build({
   entryPoints: [fileURLToPath(new URL('../../web/javascript/prepare.ts', import.meta.url))],
   bundle: true,
   format: 'esm',
+  define: { IS_CORE_ENTRY: 'false' },
   write: false,
 });
 const { prepare } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);

@@ -21,11 +21,19 @@ export function reportBindings(program: Program, scopes: Scopes, rewriter: Rewri
     );
   }
 
-  const reports = (pattern: AnyNode, around: readonly Node[], isDeclaration: boolean): string =>
+  const reports = (pattern: AnyNode | undefined, around: readonly Node[], isDeclaration: boolean): string =>
     namesIn(pattern)
       .map((id) => `${hookCall('bound', add(id, around, isDeclaration))}${id.name})`)
       .join(', ');
 
+  // A walk of its own, so that these braces lie outside whatever is put around a body without any.
+  ancestor(program, {
+    ForOfStatement({ left, body }, _state, around) {
+      const isDeclaration = left.type === 'VariableDeclaration';
+      const pattern = isDeclaration ? left.declarations[0]?.id : left;
+      rewriter.surround(body, `{ ${reports(pattern, around, isDeclaration)}; `, ' }');
+    },
+  });
   ancestor(program, {
     VariableDeclarator(node, _state, around) {
       const { id, init } = node;
