@@ -8,7 +8,7 @@ const hasFlag = ({ flags }: OpSpec, flag: number): boolean => Boolean(flags & fl
 export const isElementwise = (type: string): boolean => hasFlag(opSpec(type), OP_FLAG.elementwise);
 export const makesVariable = (spec: OpSpec): boolean => hasFlag(spec, OP_FLAG.variable);
 export const makesConstant = (spec: OpSpec): boolean =>
-  !spec.inputs.length && !hasFlag(spec, OP_FLAG.stateful | OP_FLAG.feedable);
+  !spec.inputs.length && spec.outputs.length > 0 && !hasFlag(spec, OP_FLAG.stateful | OP_FLAG.feedable);
 
 export const isPlaceholder = (op: Operation): boolean => hasFlag(op.spec, OP_FLAG.feedable);
 export const isVariable = (op: Operation): boolean => makesVariable(op.spec);

@@ -77,6 +77,15 @@ test('on a short screen, feeds and a profile leave room for the drawing and the 
   assert.equal(await page.evaluate(() => document.documentElement.scrollHeight), 640);
 });
 
+test('on a short screen, a large value gets more room than a small one', async (t) => {
+  const { run, inspected, inspector } = await site.visit(t, '#example=creating', LAPTOP);
+  await inspected('waves:0');
+  assert.ok((await heightOf(inspector.locator('.room'))) >= 125);
+  await run('const small = tf.zeros([2, 3]);');
+  await inspected('small:0');
+  assert.ok((await heightOf(inspector)) < 200);
+});
+
 test('the tree shows how a long name ends', async (t) => {
   const { run, ended, graph } = await site.visit(t, '#scratch', LAPTOP);
   await ended();

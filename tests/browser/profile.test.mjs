@@ -31,43 +31,44 @@ const f = tf.function((x) => {
 console.log(f(tf.constant([[1, 0.5]])));
 `;
 
-async function visit(t, code, options) {
-  const bench = await site.visit(t, '#scratch', options);
+async function visit(t, code) {
+  const bench = await site.visit(t, '#scratch');
   await bench.ended();
   if (code) await bench.run(code);
   return { ...bench, costs: () => bench.graph.evaluate((view) => view.costs) };
 }
 
-for (const colorScheme of ['light', 'dark']) {
-  test(`Profile tints a training graph and changes no variable (${colorScheme})`, async (t) => {
-    const bench = await visit(t, TRAINING, { colorScheme });
-    await bench.inspected('loss:0');
-    const printed = await bench.printed();
-    await bench.button('Profile').click();
-    await bench.shows('.profile', /the outputs: the mean of [\d,]+ warm runs/);
-    const costs = await bench.costs();
-    assert.equal(await bench.printed(), printed);
-    assert.equal(costs.find(({ name }) => name === 'dense/MatMul').bytes, 64 * 256 * 4);
-    assert.ok(costs.some(({ name }) => name.startsWith('gradients/')));
-    assert.ok(!costs.some(({ type }) => /^(Assign|Apply)/.test(type)));
-    await bench.graph.locator('.node.heat-4').first().waitFor();
-    await bench.page.getByLabel('Tint by').selectOption('bytes');
-    await bench.shows('.node[data-id="dense/MatMul"]', /65\.5 kB \d+%/);
+test('Profile tints a training graph and changes no variable', async (t) => {
+  const bench = await visit(t, TRAINING);
+  await bench.inspected('loss:0');
+  const printed = await bench.printed();
+  await bench.button('Profile').click();
+  await bench.shows('.profile', /the outputs: the mean of [\d,]+ warm runs/);
+  const costs = await bench.costs();
+  assert.equal(await bench.printed(), printed);
+  assert.equal(costs.find(({ name }) => name === 'dense/MatMul').bytes, 64 * 256 * 4);
+  assert.ok(costs.some(({ name }) => name.startsWith('gradients/')));
+  assert.ok(!costs.some(({ type }) => /^(Assign|Apply)/.test(type)));
+  await bench.graph.locator('.node.heat-4').first().waitFor();
+  await bench.page.getByLabel('Tint by').selectOption('bytes');
+  await bench.shows('.node[data-id="dense/MatMul"]', /65\.5 kB \d+%/);
+  for (const colorScheme of ['light', 'dark']) {
+    await bench.page.emulateMedia({ colorScheme });
     assert.deepEqual(await seriousFindings(bench.page), []);
-    assert.deepEqual(await bench.valueOf('count:0'), [0]);
-    assert.equal((await bench.valueOf('w:0'))[0], 0.5);
+  }
+  assert.deepEqual(await bench.valueOf('count:0'), [0]);
+  assert.equal((await bench.valueOf('w:0'))[0], 0.5);
 
-    await bench.lookUp('dense/MatMul:0');
-    await bench.shows('.details', /s · 65\.5 kB/);
-    await bench.button('Profile').click();
-    assert.equal(await bench.costs(), null);
-    await bench.button('Profile').click();
-    await bench.shows('.profile', "Profile of 'dense/MatMul'");
-    assert.ok(!(await bench.costs()).some(({ name }) => name === 'Square'));
-    await bench.button('Profile the outputs').click();
-    await bench.shows('.profile', 'Profile of the outputs');
-  });
-}
+  await bench.lookUp('dense/MatMul:0');
+  await bench.shows('.details', /s · 65\.5 kB/);
+  await bench.button('Profile').click();
+  assert.equal(await bench.costs(), null);
+  await bench.button('Profile').click();
+  await bench.shows('.profile', "Profile of 'dense/MatMul'");
+  assert.ok(!(await bench.costs()).some(({ name }) => name === 'Square'));
+  await bench.button('Profile the outputs').click();
+  await bench.shows('.profile', 'Profile of the outputs');
+});
 
 test('an opened model says which feed a profile lacks, and is measured once it has it', async (t) => {
   const bench = await visit(t);
@@ -86,11 +87,11 @@ test("a tf.function's graph is drawn, with its arguments and what it captured", 
   await bench.page.getByLabel('Graph', { exact: true }).selectOption('f');
   await bench.graph.locator('.node[data-id="MatMul"], .node[data-id="MatMul/"]').first().waitFor();
   assert.deepEqual(await bench.valueOf('args_0:0'), [1, 0.5]);
-  assert.deepEqual(await bench.valueOf('add:0'), [4.5]);
-  assert.deepEqual(await bench.valueOf('Identity:0'), [9]);
+  assert.deepEqual(await bench.valueOf('add:0'), [3]);
+  assert.deepEqual(await bench.valueOf('Identity:0'), [6]);
   await bench.button('Profile').click();
   await bench.shows('.profile', 'warm runs');
-  assert.deepEqual(await bench.valueOf('MatMul/ReadVariableOp:0'), [2.5, 3]);
+  assert.deepEqual(await bench.valueOf('MatMul/ReadVariableOp:0'), [1.5, 2]);
   assert.equal(
     await bench.page.locator('.fields input:not([type=file], [type=checkbox]):visible').count(),
     1,

@@ -15,6 +15,10 @@ import { NaNFinder } from './nan-finder.js';
 import { StaleNotice } from './stale-notice.js';
 
 const BUSY_AFTER_MS = 400;
+const FEW_ROWS = 8;
+
+const isLarge = (value: Reading | undefined): boolean =>
+  value?.kind === 'dense' && value.shape.filter((size) => size > FEW_ROWS).length > 1;
 
 export interface ExplorerOptions {
   hasGraph: boolean;
@@ -225,6 +229,8 @@ export class Explorer {
     this.#tensor.name = name;
     this.#tensor.tensor = value ?? null;
     this.#downloads.offerTensor(name, value);
+    // The drawing keeps its size while the visitor picks from it.
+    if (!this.#picked) this.#inspector.classList.toggle('large', isLarge(value));
     this.#inspector.hidden = !value && !this.options.hasGraph;
     if (value && value.kind !== 'none') this.#inspector.dataset.showing = name;
     else delete this.#inspector.dataset.showing;

@@ -5,17 +5,15 @@ import {
   isComposite,
   isEagerValue,
   isEagerVariable,
-  isElementwise,
   Snapshot,
-  unwatched,
 } from '../../../js/inspect/index.js';
 import type { CaughtNaN, EagerValue, WatchedGraph, Watcher } from '../../../js/inspect/index.js';
 import type { Session } from '../../../js/inspect/portable.js';
 import { EAGER, type Binding, type Place } from '../protocol.js';
+import { drawCall, resultsIn } from './eager-call.js';
 import { EagerRecord, type EagerNode, type Output } from './eager-record.js';
 import { FirstNaN } from './first-nan.js';
 import { GraphSubject } from './graph-subject.js';
-import { GIVEN } from './node-names.js';
 import { asOneLine, lineOf } from './trace.js';
 import { Variables } from './variables.js';
 
@@ -23,25 +21,6 @@ import { Variables } from './variables.js';
 const MAX_GRAPHS = 16;
 /** Branches, loop bodies and functions that were traced inside another graph are counted apart. */
 const MAX_NESTED_GRAPHS = 64;
-
-/** An array this long that starts with a plain value is a literal, and is not searched for tensors. */
-const LITERAL_LENGTH = 100;
-
-function valuesIn(args: readonly unknown[]): EagerValue[] {
-  const isSearched = (arg: unknown): arg is unknown[] =>
-    Array.isArray(arg) && (arg.length < LITERAL_LENGTH || typeof arg[0] === 'object');
-  return args.flatMap((arg) => (isSearched(arg) ? arg : [arg])).filter(isEagerValue);
-}
-
-const resultsIn = (result: unknown): EagerValue[] =>
-  (result instanceof Object && !isEagerValue(result) ? Object.values(result) : [result]).filter(isEagerValue);
-
-/** The `name` among a call's arguments, if it was given one. */
-function givenName(signature: string, args: readonly unknown[]): string | undefined {
-  const [, ...parameters] = signature.split(/\W+/);
-  const name = args[parameters.indexOf('name')];
-  return typeof name === 'string' && name ? name : undefined;
-}
 
 export interface RecorderOptions {
   onActivity: () => void;
@@ -102,7 +81,9 @@ export class Recorder implements Watcher {
       this.#ops = undefined;
     }
     const results = (): EagerValue[] => resultsIn(result);
-    this.#step(frames, results, !ops.length, (at) => this.#drawCall(signature, args, ops, results(), at));
+    this.#step(frames, results, !ops.length, (at) =>
+      drawCall(this.eager, { signature, args, ops, results: results() }, at),
+    );
     this.options.onActivity();
     return result;
   }
@@ -121,38 +102,6 @@ export class Recorder implements Watcher {
     if (!madeNaN) return;
     const index = results().findIndex((value) => Snapshot.holdsNaN(value));
     this.firstNaN.drawnAs(node?.outputs[index], this.eager.pass);
-  }
-
-  /** The constant that an op made of the plain number among its operands, as in `x.mul(2)`. */
-  #plainOperand(value: number, { dtype }: EagerValue, line: number | undefined): Output {
-    const constant = unwatched(() => tf.constant(value, { dtype }));
-    const output = this.eager.source(constant, line, 'Const');
-    constant.dispose();
-    return output;
-  }
-
-  /** A call that is one op is drawn as that op; any other, as one node that bears the function's name. */
-  #drawCall(
-    signature: string,
-    args: readonly unknown[],
-    ops: string[],
-    results: EagerValue[],
-    frames: string[],
-  ): EagerNode | undefined {
-    if (!results.length) return undefined;
-    const line = lineOf(frames);
-    const operands = valuesIn(args);
-    const inputs = operands.map((value) => this.eager.source(value, line));
-    const [only] = ops.length === 1 ? ops : [];
-    const plainAt = args.slice(0, 2).findIndex((arg) => typeof arg === 'number');
-    if (only && operands[0] && plainAt >= 0 && isElementwise(only))
-      inputs.splice(plainAt, 0, this.#plainOperand(args[plainAt] as number, operands[0], line));
-    const isLiteral = !ops.length && !inputs.length && !isComposite(results[0]);
-    const name = signature.slice(0, signature.indexOf('('));
-    const given = givenName(signature, args);
-    const node = this.eager.add(given ?? name, isLiteral ? 'Const' : (only ?? name), inputs, results, frames);
-    if (given) node.nameDepth = GIVEN;
-    return node;
   }
 
   applied(type: string, inputs: readonly tf.Operand[], outputs: readonly tf.Tensor[], name?: string): void {
@@ -207,8 +156,8 @@ export class Recorder implements Watcher {
 
   started(graph: WatchedGraph): void {
     this.hasChanged = true;
-    if (graph.owner) return;
-    this.#running = graph as GraphSubject;
+    if (graph.owner || !(graph instanceof GraphSubject)) return;
+    this.#running = graph;
     this.options.onActivity();
   }
 
@@ -270,7 +219,7 @@ export class Recorder implements Watcher {
     const { eager, variables } = this;
     const isDrawn = Boolean(eager.outputOf(value));
     const holding = variables.bind(binding, EAGER, (previous, isRepeated) =>
-      eager.heldBy(value, binding.line, previous as Output | undefined, isRepeated),
+      eager.heldBy(value, binding.line, typeof previous === 'string' ? undefined : previous, isRepeated),
     );
     const isUndrawnVariable = !holding && !isDrawn && isEagerVariable(value);
     if (isUndrawnVariable && eager.admit(binding.name)) eager.source(value, binding.line);

@@ -25,6 +25,8 @@ import type { Recorder } from './recorder.js';
 
 type FileBytes = Uint8Array<ArrayBuffer>;
 
+const howToFeed = (): string => "Give it a value under Feeds, or in sess.run's feedDict.";
+
 function describeSubject(subject: GraphSubject): Drawing {
   const { graph, origins, id, title, caveat } = subject;
   const { nodes } = describeGraph(graph);
@@ -133,8 +135,7 @@ export class Reporter implements Questions {
       const { value, provenance } = subject.read(name);
       return { value: read(value), caveat: subject.caveatFor(provenance) };
     } catch (error) {
-      const value = whyNoValue(error, () => "Give it a value under Feeds, or in sess.run's feedDict.");
-      return { value, caveat: '' };
+      return { value: whyNoValue(error, howToFeed), caveat: '' };
     }
   }
 
@@ -177,7 +178,11 @@ export class Reporter implements Questions {
   }
 
   profile(drawing: number, node: string | undefined): Profile {
-    return profile(this.#subject(drawing), node);
+    try {
+      return profile(this.#subject(drawing), node);
+    } catch (cause) {
+      throw new Error(whyNoValue(cause, howToFeed).message, { cause });
+    }
   }
 
   firstNaN(drawing: number): NaNReport {
