@@ -2,4 +2,4 @@
 export * from '../math.js';
 export { angle, conj, imag, real } from '../../ops/extra/complex.js';
 export * from '../../ops/extra/special.js';
-export { polyval, zeroFraction } from '../../ops/extra/statistics.js';
+export { isNonDecreasing, isStrictlyIncreasing, polyval, zeroFraction } from '../../ops/extra/statistics.js';

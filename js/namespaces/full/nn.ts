@@ -17,3 +17,4 @@ export {
   maxPool3d,
   pool,
 } from '../../ops/extra/windows.js';
+export * from '../../ops/extra/losses.js';

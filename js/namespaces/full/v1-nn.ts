@@ -12,4 +12,10 @@ export {
   localResponseNormalization as lrn,
   maxPool3d,
 } from '../../ops/extra/windows.js';
-export { conv3dV1 as conv3d, conv3dTransposeV1 as conv3dTranspose } from '../../v1/volumes.js';
+export {
+  convolutionV1 as convolution,
+  poolV1 as pool,
+  conv3dV1 as conv3d,
+  conv3dTransposeV1 as conv3dTranspose,
+} from '../../v1/further-windows.js';
+export * from '../../ops/extra/losses.js';

@@ -124,3 +124,26 @@ export const polyval = api(
 export const zeroFraction = api('zeroFraction(value, name?)', (value: TensorLike, name?: string) =>
   named(name, 'zero_fraction', () => reduce('Mean', castTo(op('Equal', [value, 0]), 'float32'))),
 );
+
+const isOrdered = (comparison: string, scope: string) => (x: TensorLike, name?: string) =>
+  named(name, scope, () => {
+    const flat = op('Reshape', [x, [-1]]);
+    return reduce('All', op(comparison, [flat.at(':-1'), flat.at('1:')]));
+  });
+
+/**
+ * Whether no element, in row-major order, is less than the one before it.
+ * @example
+ * tf.math.isNonDecreasing([1, 1, 3]);
+ */
+export const isNonDecreasing = api('isNonDecreasing(x, name?)', isOrdered('LessEqual', 'is_non_decreasing'));
+
+/**
+ * Whether each element, in row-major order, is greater than the one before it.
+ * @example
+ * tf.math.isStrictlyIncreasing([1, 1, 3]);
+ */
+export const isStrictlyIncreasing = api(
+  'isStrictlyIncreasing(x, name?)',
+  isOrdered('Less', 'is_strictly_increasing'),
+);

@@ -3,19 +3,19 @@
 #include <float.h>
 #include <math.h>
 
-void matrix_set_identity(Matrix a) {
+SMALL void matrix_set_identity(Matrix a) {
   for (size_t i = 0; i < a.rows; i++) {
     for (size_t j = 0; j < a.columns; j++) matrix_row(a, i)[j] = i == j;
   }
 }
 
-void matrix_transpose(Matrix to, Matrix from) {
+SMALL void matrix_transpose(Matrix to, Matrix from) {
   for (size_t i = 0; i < to.rows; i++) {
     for (size_t j = 0; j < to.columns; j++) matrix_row(to, i)[j] = matrix_row(from, j)[i];
   }
 }
 
-void matrix_swap_rows(Matrix a, size_t i, size_t j) {
+SMALL void matrix_swap_rows(Matrix a, size_t i, size_t j) {
   double *x = matrix_row(a, i), *y = matrix_row(a, j);
   for (size_t k = 0; k < a.columns; k++) {
     double kept = x[k];
@@ -24,7 +24,7 @@ void matrix_swap_rows(Matrix a, size_t i, size_t j) {
   }
 }
 
-double matrix_normalise(Matrix a) {
+SMALL double matrix_normalise(Matrix a) {
   double largest = 0;
   for (size_t i = 0; i < a.rows * a.columns; i++) {
     if (!isfinite(a.at[i])) return NAN;
@@ -35,7 +35,7 @@ double matrix_normalise(Matrix a) {
   return largest;
 }
 
-Rotation rotation_onto_axis(double x, double y) {
+SMALL Rotation rotation_onto_axis(double x, double y) {
   double size = fabs(x) + fabs(y);
   if (size == 0) return (Rotation){1, 0};
   x /= size;
@@ -59,7 +59,7 @@ static double dot(const double *x, const double *y, size_t count) {
   return sum;
 }
 
-Reflection reflection_clearing(Matrix a, size_t row, size_t first) {
+SMALL Reflection reflection_clearing(Matrix a, size_t row, size_t first) {
   double *head = matrix_row(a, row) + first, *tail = head + 1;
   size_t count = a.columns - first - 1;
   double squares = dot(tail, tail, count);
@@ -81,11 +81,11 @@ void reflect_rows(Matrix a, size_t row, Reflection by) {
   }
 }
 
-void apply_reflections(Matrix vectors, const Reflection *reflections, size_t count) {
+SMALL void apply_reflections(Matrix vectors, const Reflection *reflections, size_t count) {
   while (count--) reflect_rows(vectors, 0, reflections[count]);
 }
 
-static size_t longest_row(Matrix a, size_t corner) {
+SMALL static size_t longest_row(Matrix a, size_t corner) {
   size_t longest = corner;
   double most = 0;
   for (size_t i = corner; i < a.rows; i++) {
@@ -98,7 +98,7 @@ static size_t longest_row(Matrix a, size_t corner) {
   return longest;
 }
 
-void factor_qr(Matrix transposed, Reflection *reflections, const Matrix *pivots) {
+SMALL void factor_qr(Matrix transposed, Reflection *reflections, const Matrix *pivots) {
   for (size_t k = 0; k < transposed.rows && k < transposed.columns; k++) {
     if (pivots) {
       size_t longest = longest_row(transposed, k);
@@ -110,7 +110,7 @@ void factor_qr(Matrix transposed, Reflection *reflections, const Matrix *pivots)
   }
 }
 
-void sort_with_rows(double *values, size_t count, bool descending, Matrix first, Matrix second) {
+SMALL void sort_with_rows(double *values, size_t count, bool descending, Matrix first, Matrix second) {
   for (size_t i = 0; i < count; i++) {
     size_t best = i;
     for (size_t j = i + 1; j < count; j++) {

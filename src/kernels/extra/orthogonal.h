@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// For a function outside the cubic loops, which is compiled for size.
+#define SMALL __attribute__((minsize, noinline))
+
 typedef struct {
   double *at;
   size_t rows, columns;

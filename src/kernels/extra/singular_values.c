@@ -8,7 +8,7 @@
 enum { MOST_SWEEPS = 100, MOST_STEPS_PER_VALUE = 60 };
 
 // Clears the elements (p, q) and (q, p).
-static void jacobi_step(Matrix a, size_t p, size_t q, Matrix left, Matrix right) {
+SMALL static void jacobi_step(Matrix a, size_t p, size_t q, Matrix left, Matrix right) {
   double *first = matrix_row(a, p), *second = matrix_row(a, q);
   Rotation to_symmetric = rotation_onto_axis(first[p] + second[q], second[p] - first[q]);
   rotate_rows(a, p, q, to_symmetric);
@@ -23,7 +23,7 @@ static void jacobi_step(Matrix a, size_t p, size_t q, Matrix left, Matrix right)
   rotate_rows(right, p, q, by);
 }
 
-static bool by_jacobi(Matrix a, double *values, Matrix left, Matrix right) {
+SMALL static bool by_jacobi(Matrix a, double *values, Matrix left, Matrix right) {
   for (int sweep = 0; sweep < MOST_SWEEPS; sweep++) {
     double negligible = DBL_MIN;
     for (size_t k = 0; k < a.rows; k++) {
@@ -62,7 +62,8 @@ typedef struct {
   Matrix left, right;
 } Bidiagonal;
 
-static void bidiagonalise(Matrix a, Bidiagonal b, Reflection *reflections, double *sums, Matrix columns) {
+SMALL static void bidiagonalise(Matrix a, Bidiagonal b, Reflection *reflections, double *sums,
+                                Matrix columns) {
   size_t n = a.rows;
   for (size_t k = 0; k < n; k++) {
     for (size_t i = k; i < n; i++) matrix_row(columns, k)[i] = matrix_row(a, i)[k];
@@ -78,14 +79,14 @@ static void bidiagonalise(Matrix a, Bidiagonal b, Reflection *reflections, doubl
   apply_reflections(b.right, reflections + n, n - 1);
 }
 
-static void turn(double *x, double *y, Rotation by) {
+SMALL static void turn(double *x, double *y, Rotation by) {
   double kept = *x;
   *x = by.c * kept + by.s * *y;
   *y = by.c * *y - by.s * kept;
 }
 
 // A zero on the diagonal lets the rest of its row be chased out, which splits the matrix.
-static void clear_row(Bidiagonal b, size_t row, size_t end) {
+SMALL static void clear_row(Bidiagonal b, size_t row, size_t end) {
   double stray = b.e[row];
   b.e[row] = 0;
   for (size_t k = row + 1; k <= end; k++) {
@@ -97,7 +98,7 @@ static void clear_row(Bidiagonal b, size_t row, size_t end) {
   }
 }
 
-static void qr_step(Bidiagonal b, size_t start, size_t end) {
+SMALL static void qr_step(Bidiagonal b, size_t start, size_t end) {
   double *d = b.d, *e = b.e;
   double above = end - 1 > start ? e[end - 2] : 0, corner = d[end] * d[end] + e[end - 1] * e[end - 1];
   double half = (d[end - 1] * d[end - 1] + above * above - corner) / 2, beside = d[end - 1] * e[end - 1];
@@ -122,7 +123,7 @@ static void qr_step(Bidiagonal b, size_t start, size_t end) {
   }
 }
 
-static bool diagonalise(Bidiagonal b, size_t n) {
+SMALL static bool diagonalise(Bidiagonal b, size_t n) {
   double negligible = 0;
   for (size_t k = 0; k + 1 < n; k++)
     negligible = fmax(negligible, DBL_EPSILON * (fabs(b.d[k]) + fabs(b.e[k])));
@@ -140,8 +141,8 @@ static bool diagonalise(Bidiagonal b, size_t n) {
   return false;
 }
 
-bool singular_values(Matrix a, double *values, Matrix left, Matrix right, Reflection *reflections,
-                     double *work, double *spare) {
+SMALL bool singular_values(Matrix a, double *values, Matrix left, Matrix right, Reflection *reflections,
+                           double *work, double *spare) {
   size_t n = a.rows;
   Bidiagonal bidiagonal = {values, work, left, right};
   if (n >= JACOBI_UNDER) bidiagonalise(a, bidiagonal, reflections, work + n, (Matrix){spare, n, n});

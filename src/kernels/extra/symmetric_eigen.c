@@ -25,7 +25,7 @@ static void reflect_both_sides(Matrix a, Reflection by, double *work) {
 }
 
 // `d` is the diagonal and `e` lies beside it.
-static void qr_step(double *d, double *e, size_t start, size_t end, Matrix vectors) {
+SMALL static void qr_step(double *d, double *e, size_t start, size_t end, Matrix vectors) {
   double half = (d[end - 1] - d[end]) / 2, last = e[end - 1];
   double shift = d[end] - last * last / (half + sqrt(half * half + last * last) * (half < 0 ? -1 : 1));
   double x = d[start] - shift, bulge = e[start];
@@ -44,8 +44,8 @@ static void qr_step(double *d, double *e, size_t start, size_t end, Matrix vecto
   }
 }
 
-bool symmetric_eigen(Matrix a, double epsilon, double *values, Matrix vectors, Reflection *reflections,
-                     double *work) {
+SMALL bool symmetric_eigen(Matrix a, double epsilon, double *values, Matrix vectors, Reflection *reflections,
+                           double *work) {
   size_t n = a.rows;
   for (size_t k = 0; k + 1 < n; k++) {
     reflections[k] = reflection_clearing(a, k, k + 1);

@@ -52,8 +52,10 @@ static void bessel_i1e_gradient(Gradient *g) {
 // The last input is the point, and the others are parameters.
 static void through_density(Gradient *g, Tensor *density) {
   int last = g->call->input_count - 1;
-  if (g->wanted[0] || g->wanted[last - 1])
+  if (g->wanted[0] || g->wanted[last - 1]) {
     fail_for(ERROR_UNIMPLEMENTED, REASON_NO_GRADIENT, "only the one for 'x' is defined");
+    return;
+  }
   BROADCAST_GRADIENT(g, last, multiply(g->dy[0], density));
 }
 

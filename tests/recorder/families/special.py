@@ -21,6 +21,12 @@ def cases(r):
     for side in ["left", "right"]:
         r.op("searchsorted", r.array([[1, 3, 3, 5, 8], [0, 0, 2, 4, 4]], "int32"), r.ints([2, 8]), side=side)
     r.op("broadcast_dynamic_shape", r.fixed([2, 1]), r.fixed([4, 1, 3]))
+    for name in ["is_non_decreasing", "is_strictly_increasing"]:
+        r.op(f"math.{name}", r.array([[1, 2], [2, 5]], "int32"))
+    r.op("nn.compute_average_loss", r.floats([3, 2]), r.floats([3]))
+    r.op("nn.compute_average_loss", r.floats([3]), global_batch_size=8)
+    r.op("nn.scale_regularization_loss", r.floats([3]))
+    r.op("nn.log_poisson_loss", r.array([0.5, 1, 4]), r.floats([3]), compute_full_loss=True)
     seeded = r.using(seed=7)
     seeded.op("random.gamma", [6], [0.4, 1.0, 3.5], 2.0)
     seeded.op("random.poisson", [6], [0.5, 4.0, 40.0])

@@ -35,7 +35,10 @@ static Tensor *over_transposed(Tensor *x, Tensor *r) {
 
 // The leading square of R decides Q. Any further columns are just Qᵀ A.
 void qr_gradient(Gradient *g) {
-  if (attr_bool(g->call, "full_matrices") && !is_shorter_side(g->x[0], -2)) refuse_full_matrices(g);
+  if (attr_bool(g->call, "full_matrices") && !is_shorter_side(g->x[0], -2)) {
+    refuse_full_matrices(g);
+    return;
+  }
   Tensor *q = g->y[0], *leading = identity_like(g->y[1]), *whole_dr = dy_or_zeros(g, 1);
   Tensor *r = times_transposed(g->y[1], leading), *dr = times_transposed(whole_dr, leading);
   Tensor *further = subtract(whole_dr, times(dr, leading));
@@ -61,7 +64,10 @@ void svd_gradient(Gradient *g) {
   bool has_vectors = attr_bool(g->call, "compute_uv");
   bool has_extra = attr_bool(g->call, "full_matrices") && !(is_shorter_side(a, -1) && is_shorter_side(a, -2));
   Tensor *du = has_vectors ? g->dy[1] : NULL, *dv = has_vectors ? g->dy[2] : NULL;
-  if (has_extra && (du || dv)) refuse_full_matrices(g);
+  if (has_extra && (du || dv)) {
+    refuse_full_matrices(g);
+    return;
+  }
   if (has_extra || !has_vectors) {
     Outputs reduced = build_all("Svd", NO_ATTRS, &a, 1);
     u = output_at(reduced, 1);

@@ -1,6 +1,6 @@
-// Version 1's 3-D convolutions, which call their filters `filter`.
-import { conv3d, conv3dTranspose, type VolumeFormat } from '../ops/extra/windows.js';
-import type { Padding, PerAxis } from '../ops/window/parameters.js';
+// Version 1's forms of the full entry's convolutions and poolings.
+import { conv3d, conv3dTranspose, convolution, pool, type VolumeFormat } from '../ops/extra/windows.js';
+import type { DataFormat, Padding, PerAxis } from '../ops/window/parameters.js';
 import { api } from '../runtime/api.js';
 import { renamed } from '../tensor/keywords.js';
 import type { TensorLike } from '../tensor/operand.js';
@@ -49,4 +49,41 @@ export const conv3dTransposeV1 = api(
     dataFormat?: VolumeFormat,
     name?: string,
   ) => conv3dTranspose(value, filter, outputShape, strides, padding, dataFormat, undefined, name),
+);
+
+/**
+ * Convolution of a batch of sequences, images or volumes, as the input's rank says.
+ * @example
+ * tf.compat.v1.nn.convolution([[[1], [2], [4]]], [[[-1]], [[1]]], 'VALID');
+ */
+export const convolutionV1 = api(
+  'convolution(input, filter, padding, strides?, dilationRate?, name?, dataFormat?)',
+  (
+    input: TensorLike,
+    filter: TensorLike,
+    padding: Padding,
+    strides?: PerAxis,
+    dilationRate?: PerAxis,
+    name?: string,
+    dataFormat?: DataFormat | VolumeFormat,
+  ) => convolution(input, filter, strides, padding, dataFormat, dilationRate, name),
+);
+
+/**
+ * Max or average pooling of a batch of sequences, images or volumes. Windows cannot be dilated.
+ * @example
+ * tf.compat.v1.nn.pool([[[1], [3], [2], [0]]], [2], 'MAX', 'VALID');
+ */
+export const poolV1 = api(
+  'pool(input, windowShape, poolingType, padding, dilationRate?, strides?, name?, dataFormat?)',
+  (
+    input: TensorLike,
+    windowShape: PerAxis,
+    poolingType: 'MAX' | 'AVG',
+    padding: Padding,
+    dilationRate?: PerAxis,
+    strides?: PerAxis,
+    name?: string,
+    dataFormat?: DataFormat | VolumeFormat,
+  ) => pool(input, windowShape, poolingType, strides, padding, dataFormat, dilationRate, name),
 );
