@@ -13,3 +13,6 @@ export * as math from './namespaces/full/math.js';
 export * as nn from './namespaces/full/nn.js';
 export * as random from './namespaces/full/random.js';
 export * as io from './namespaces/full/io.js';
+export * as losses from './namespaces/full/keras/losses.js';
+export * as metrics from './namespaces/full/keras/metrics.js';
+export * as optimizers from './namespaces/full/keras/optimizers.js';

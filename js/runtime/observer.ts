@@ -5,6 +5,15 @@ import type { Operand, Tensor } from '../tensor/operand.js';
 import type { GraphTensor } from './operation.js';
 import type { Session } from './session.js';
 
+/** The losses and metrics of a `fit`: now and then during an epoch, and at its end, where `batch` is null. */
+export interface FitProgress {
+  epoch: number;
+  batch: number | null;
+  logs: Record<string, number | number[]>;
+}
+
+export type FitListener = (progress: FitProgress) => void;
+
 export interface Observer {
   /** Stands around a public function that computes tensors. It must give what `run` gives. */
   call<R>(name: string, args: readonly unknown[], run: () => R, signature: string): R;
@@ -24,6 +33,8 @@ export interface Observer {
   closing(session: Session): void;
   /** `tf.print` is about to write these as one line of text. */
   printing(inputs: readonly unknown[]): void;
+  /** A model's `fit` starts. `steps` is the number of batches in an epoch, if that is known. */
+  fitting?(model: { name: string }, epochs: number, steps: number | null): FitListener;
 }
 
 export const watching = { observer: null as Observer | null };

@@ -44,6 +44,8 @@ export interface Rule {
   nesterov?: boolean | undefined;
   /** The op's remaining inputs, with null in the gradient's place. */
   inputs(rate: Tensor, stepsTaken: Variable): (TensorLike | null)[];
+  /** Updates a variable in place of the op. In a graph it gives what to run. */
+  update?(gradient: Tensor, variable: Variable, rate: Operand): Operation | null;
 }
 
 /** Refuses a setting that is given but is not a number from 0 to `most`. */
@@ -157,7 +159,9 @@ export class Optimizer {
       const decay = weightDecay ? multiply(settingAs(rate, variable.dtype), weightDecay) : null;
       return [
         decay && opNode('ResourceApplyGradientDescent', [variable, decay, variable]),
-        opNode(`ResourceApply${rule.type}`, [variable, ...this.#slotsOf(variable), ...inputs], attrs),
+        rule.update
+          ? rule.update(gradients[i] as Tensor, variable, rate)
+          : opNode(`ResourceApply${rule.type}`, [variable, ...this.#slotsOf(variable), ...inputs], attrs),
       ];
     });
     return controlDependencies(updates.filter(Boolean) as Operation[], () => this.iterations.assignAdd(1));

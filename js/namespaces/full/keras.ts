@@ -1,5 +1,4 @@
 // `tf.keras` in the full entry.
-export * from '../keras.js';
 export { Input } from '../../keras/engine/input-layer.js';
 export { InputSpec } from '../../keras/engine/input-spec.js';
 export { KerasTensor, type LayerShape } from '../../keras/engine/keras-tensor.js';
@@ -19,3 +18,11 @@ export * as regularizers from './keras/regularizers.js';
 export * as saving from './keras/saving.js';
 export * as ops from './keras/ops.js';
 export * as random from './keras/random.js';
+export * as callbacks from './keras/callbacks.js';
+export * as losses from './keras/losses.js';
+export * as metrics from './keras/metrics.js';
+export * as optimizers from './keras/optimizers.js';
+export * as utils from './keras/utils.js';
+export { Loss } from '../../keras/objectives/loss.js';
+export { Metric } from '../../keras/objectives/metric.js';
+export { Optimizer } from '../../keras/optimizers/optimizer.js';

@@ -1,0 +1,1 @@
+export { Callback, History, LambdaCallback, type Logs } from '../../../keras/callbacks/callback.js';

@@ -1,0 +1,32 @@
+// What `keras.losses` and `keras.metrics` share.
+export {
+  binaryCrossentropy,
+  binaryFocalCrossentropy,
+  categoricalCrossentropy,
+  categoricalFocalCrossentropy,
+  sparseCategoricalCrossentropy,
+} from '../../../keras/objectives/crossentropy.js';
+export {
+  categoricalHinge,
+  hinge,
+  huber,
+  klDivergence,
+  klDivergence as kld,
+  klDivergence as KLD,
+  logCosh,
+  logCosh as logcosh,
+  meanAbsoluteError,
+  meanAbsoluteError as mae,
+  meanAbsoluteError as MAE,
+  meanAbsolutePercentageError,
+  meanAbsolutePercentageError as mape,
+  meanAbsolutePercentageError as MAPE,
+  meanSquaredError,
+  meanSquaredError as mse,
+  meanSquaredError as MSE,
+  meanSquaredLogarithmicError,
+  meanSquaredLogarithmicError as msle,
+  meanSquaredLogarithmicError as MSLE,
+  poisson,
+  squaredHinge,
+} from '../../../keras/objectives/loss-functions.js';
