@@ -27,6 +27,7 @@ const BLOCKING = {
   'TensorFlow treats the float inputs as constants': 'OneHot Range',
   'TensorFlow passes none to the scores': 'NonMaxSuppressionV5',
   'that is its purpose': 'StopGradient',
+  'JavaScript computes the results': 'HostCall',
 };
 
 const folder = new URL('gradient-cases/', import.meta.url);

@@ -44,8 +44,10 @@ export const raggedStacking = (structure: unknown): Joiner =>
 
 function paddedShape(given: unknown, own: PartialShape): (number | null)[] {
   const listed = given instanceof Operand ? staticValue(given)?.tolist() : given;
-  const shape = listed === undefined ? own : asPartialShape([listed].flat().map((size) => (size === -1 ? null : size)));
-  if (!shape) throw new InvalidArgumentError('paddedBatch: a tensor has an unknown rank, so give paddedShapes');
+  const shape =
+    listed === undefined ? own : asPartialShape([listed].flat().map((size) => (size === -1 ? null : size)));
+  if (!shape)
+    throw new InvalidArgumentError('paddedBatch: a tensor has an unknown rank, so give paddedShapes');
   if (!own || own.length === shape.length) return [...shape];
   throw new InvalidArgumentError(
     `paddedBatch: the padded shape ${shapeText(shape)} is not compatible with the shape ${shapeText(own)}`,
@@ -61,11 +63,14 @@ export function padding(structure: unknown, shapes: unknown, values: unknown, lo
   const leaves: { shape: (number | null)[]; filler: Stored }[] = [];
   const result = mapLayouts('paddedBatch', structure, (layout) => {
     if (!(layout instanceof DenseLayout))
-      throw new InvalidArgumentError('paddedBatch: it pads only dense tensors. Use batch', { reason: 'wrong-type' });
+      throw new InvalidArgumentError('paddedBatch: it pads only dense tensors. Use batch', {
+        reason: 'wrong-type',
+      });
     const { dtype } = layout;
     const value = givenValues[leaves.length] ?? values ?? (dtype === 'string' ? '' : 0);
     const filler = store(value instanceof Operand ? (staticValue(value) ?? value) : value, dtype);
-    if (filler.shape.length) throw new InvalidArgumentError('paddedBatch: each padding value must be a scalar');
+    if (filler.shape.length)
+      throw new InvalidArgumentError('paddedBatch: each padding value must be a scalar');
     const shape = paddedShape(givenShapes[leaves.length], layout.shape);
     leaves.push({ shape, filler });
     return new DenseLayout(shape, dtype);
@@ -74,18 +79,27 @@ export function padding(structure: unknown, shapes: unknown, values: unknown, lo
     leaves.map(({ shape, filler }, i) => {
       const items = group.map((element) => element[i] as Stored);
       const sizes = shape.map(
-        (size, axis) => size ?? longest ?? items.reduce((most, item) => Math.max(most, item.shape[axis] ?? 0), 0),
+        (size, axis) =>
+          size ?? longest ?? items.reduce((most, item) => Math.max(most, item.shape[axis] ?? 0), 0),
       );
       for (const { shape: own } of items) {
         if (own.length !== sizes.length || own.some((size, axis) => size > (sizes[axis] ?? 0)))
-          refuseElement(`paddedBatch: an element of shape ${shapeText(own)} does not fit in ${shapeText(sizes)}`);
+          refuseElement(
+            `paddedBatch: an element of shape ${shapeText(own)} does not fit in ${shapeText(sizes)}`,
+          );
       }
       return stack(items.map((item) => padded(item, sizes, filler)));
     });
   return { structure: result, join };
 }
 
-export function batch(input: Pipeline, kind: string, batchSize: Count, drops: boolean, joiner: Joiner): Pipeline {
+export function batch(
+  input: Pipeline,
+  kind: string,
+  batchSize: Count,
+  drops: boolean,
+  joiner: Joiner,
+): Pipeline {
   const count = countArgument('batch: batchSize', batchSize, 1);
   const rows = drops && count.known ? count.known : null;
   const structure = mapLayouts('batch', joiner.structure, (layout) => layout.batched(rows));
@@ -105,7 +119,9 @@ export function batch(input: Pipeline, kind: string, batchSize: Count, drops: bo
 export function unbatch(input: Pipeline): Pipeline {
   const structure = mapLayouts('unbatch', input.structure, (layout) => layout.unbatched());
   const size = input.size * (layoutsOf('unbatch', input.structure)[0]?.shape?.[0] ?? NaN);
-  return stage(input, { kind: '_UnbatchDataset', structure, size }, (elements) => rowsOf(input.structure, elements));
+  return stage(input, { kind: '_UnbatchDataset', structure, size }, (elements) =>
+    rowsOf(input.structure, elements),
+  );
 }
 
 export const listed = (structure: unknown, elements: Element[]): Pipeline => ({
@@ -135,7 +151,12 @@ export function window(input: Pipeline, size: Count, shift: Count, stride: Count
     const emit = (): Element => {
       const chosen = held.filter((_, i) => i % every === 0);
       held.splice(0, by);
-      return leaves.map((leaf, i) => listed(leaf, chosen.map((element) => element.slice(...(spans[i] ?? [])))));
+      return leaves.map((leaf, i) =>
+        listed(
+          leaf,
+          chosen.map((element) => element.slice(...(spans[i] ?? []))),
+        ),
+      );
     };
     let skipped = 0;
     for (const element of elements) {
@@ -182,14 +203,18 @@ export function bucketByLength(
 ): Pipeline {
   const owner = 'bucketBySequenceLength';
   if (batchSizes.length !== boundaries.length + 1)
-    throw new InvalidArgumentError(`${owner}: bucketBatchSizes must have one more item than bucketBoundaries`);
+    throw new InvalidArgumentError(
+      `${owner}: bucketBatchSizes must have one more item than bucketBoundaries`,
+    );
   const sizes = batchSizes.map((size) => countArgument(`${owner}: a batch size`, size, 1).known);
   const measure = scalarFunction(owner, lengthOf, asArguments(input.structure), /int/, 'integer');
   const { paddedShapes, paddingValues, padToBucketBoundary, noPadding, dropRemainder } = options;
   const joinerFor = (longest?: number): Joiner =>
     noPadding ? stacking(input.structure) : padding(input.structure, paddedShapes, paddingValues, longest);
   const usual = joinerFor();
-  const joiners = padToBucketBoundary ? boundaries.map((limit) => joinerFor(limit - 1)) : sizes.map(() => usual);
+  const joiners = padToBucketBoundary
+    ? boundaries.map((limit) => joinerFor(limit - 1))
+    : sizes.map(() => usual);
   const structure = mapLayouts(owner, usual.structure, (layout) => layout.batched(null));
   const changes = { kind: '_GroupByWindowDataset', structure, size: NaN, uses: [measure] };
   return stage(input, changes, function* (elements, pass) {
@@ -198,7 +223,9 @@ export function bucketByLength(
       return boundaries.filter((limit) => limit <= length).length;
     };
     for (const [bucket, group] of groupsOf(elements, bucketOf, (key) => sizes[key] ?? 1)) {
-      const joiner = joiners[bucket] ?? refuseElement(`${owner}: with padToBucketBoundary, each length must be below the last boundary`);
+      const joiner =
+        joiners[bucket] ??
+        refuseElement(`${owner}: with padToBucketBoundary, each length must be below the last boundary`);
       if (!dropRemainder || group.length === sizes[bucket]) yield joiner.join(group);
     }
   });

@@ -26,10 +26,13 @@ export interface Field {
 export function fieldOf(recordDefault: unknown, position: number): Field {
   const dtype = typeof recordDefault === 'string' ? findDType(recordDefault) : undefined;
   if (dtype) return { position, dtype, empty: undefined };
-  const known = recordDefault instanceof Operand ? (staticValue(recordDefault) ?? recordDefault) : recordDefault;
+  const known =
+    recordDefault instanceof Operand ? (staticValue(recordDefault) ?? recordDefault) : recordDefault;
   const array = arrayOf(store(known));
   if (array.size > 1)
-    throw new InvalidArgumentError(`a column's default is one value or a dtype, not ${describe(recordDefault)}`);
+    throw new InvalidArgumentError(
+      `a column's default is one value or a dtype, not ${describe(recordDefault)}`,
+    );
   return { position, dtype: array.dtype, empty: array.size ? array.item() : undefined };
 }
 
@@ -41,7 +44,9 @@ export function readField(row: Row, field: Field, decimal: DecimalMark, naValue:
   const cell = dtype === 'string' ? given : given.trim();
   const isEmpty = !cell || cell === naValue || (dtype !== 'string' && isMissing(cell));
   if (isEmpty && empty === undefined)
-    refuseElement(`${placeOf(row, position)}: the field is required but missing. Give the column a default value`);
+    refuseElement(
+      `${placeOf(row, position)}: the field is required but missing. Give the column a default value`,
+    );
   if (dtype === 'string') return stringOf(encoder.encode(isEmpty ? String(empty) : cell));
   const value = isEmpty ? (empty as number) : readNumber(row, field, decimal);
   if (isHalf(dtype)) return store(value, dtype);

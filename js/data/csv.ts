@@ -53,14 +53,19 @@ function* recordsOf(path: string, reading: Reading): Generator<Element> {
       try {
         element = readRow(row, reading, decimal ?? '.');
       } catch (error) {
-        if (!reading.ignoreErrors) throw blamed(path, reclassified(error, 'ValueError', 'InvalidArgumentError'));
+        if (!reading.ignoreErrors)
+          throw blamed(path, reclassified(error, 'ValueError', 'InvalidArgumentError'));
       }
       if (element) yield element;
     }
   }
 }
 
-function fieldsOf(owner: string, defaults: readonly unknown[], positions: readonly number[] | undefined): Field[] {
+function fieldsOf(
+  owner: string,
+  defaults: readonly unknown[],
+  positions: readonly number[] | undefined,
+): Field[] {
   if (!Array.isArray(defaults) || !defaults.length || (positions && positions.length !== defaults.length)) {
     throw new InvalidArgumentError(
       `${owner}: the defaults must be an array with a value or a dtype for each column that is read, not ${describe(defaults)}`,
@@ -71,7 +76,9 @@ function fieldsOf(owner: string, defaults: readonly unknown[], positions: readon
 
 function requireQuoting(owner: string, useQuoteDelim: boolean | undefined): void {
   if (useQuoteDelim === false)
-    throw new UnimplementedError(`${owner}: quotes always delimit in a file. Use TextLineDataset and tf.io.decodeCsv`);
+    throw new UnimplementedError(
+      `${owner}: quotes always delimit in a file. Use TextLineDataset and tf.io.decodeCsv`,
+    );
 }
 
 const scalarOf = ({ dtype }: Field): DenseLayout => new DenseLayout([], dtype);
@@ -102,7 +109,9 @@ export const CsvDataset = constructible(
       const fields = fieldsOf('CsvDataset', recordDefaults, selectCols);
       const reading = { header, fieldDelim, fields, naValue, width: selectCols ? undefined : fields.length };
       const read = (path: string) => recordsOf(path, reading);
-      return new Dataset<Tensor[]>(fromFiles('CsvDataset', filenames, compressionType, fields.map(scalarOf), read));
+      return new Dataset<Tensor[]>(
+        fromFiles('CsvDataset', filenames, compressionType, fields.map(scalarOf), read),
+      );
     },
   ),
   Dataset,
@@ -110,16 +119,23 @@ export const CsvDataset = constructible(
 
 /** The narrowest of TensorFlow's choices that holds the cells. */
 function inferField(rows: Row[], position: number, naValue: string): Field {
-  const cells = rows.map((row) => cellAt(row, position)).filter((cell) => cell !== naValue && !isMissing(cell));
+  const cells = rows
+    .map((row) => cellAt(row, position))
+    .filter((cell) => cell !== naValue && !isMissing(cell));
   let dtype: DType = 'string';
   if (cells.length && cells.every((cell) => isNumber(cell) && !/^(true|false)$/i.test(cell))) {
-    const fit = (bits: number) => cells.every((cell) => /^[+-]?\d+$/.test(cell) && BigInt.asIntN(bits, BigInt(cell)) === BigInt(cell));
+    const fit = (bits: number) =>
+      cells.every((cell) => /^[+-]?\d+$/.test(cell) && BigInt.asIntN(bits, BigInt(cell)) === BigInt(cell));
     dtype = fit(32) ? 'int32' : fit(64) ? 'int64' : 'float32';
   }
   return { position, dtype, empty: dtype === 'string' ? '' : 0 };
 }
 
-function firstRows(paths: string[], format: CsvFormat, count: number): { header: Row | undefined; data: Row[] } {
+function firstRows(
+  paths: string[],
+  format: CsvFormat,
+  count: number,
+): { header: Row | undefined; data: Row[] } {
   let header: Row | undefined;
   let data: Row[] = [];
   for (const path of paths) {
@@ -172,7 +188,9 @@ export const makeCsvDataset = keywords(
     requireQuoting(owner, useQuoteDelim);
     const paths = textsOf(store(filePattern, 'string')).flatMap(matchingPaths);
     if (!paths.length)
-      throw new NotFoundError(`${owner}: No files match ${describe(filePattern)}`, { pythonClass: 'ValueError' });
+      throw new NotFoundError(`${owner}: No files match ${describe(filePattern)}`, {
+        pythonClass: 'ValueError',
+      });
     const format = { header, fieldDelim, encoding };
     const sample = firstRows(paths, format, numRowsForInference);
     const titles = columnNames ? { line: 0, cells: [...columnNames] } : sample.header;
@@ -180,20 +198,31 @@ export const makeCsvDataset = keywords(
     if (!names) throw new InvalidArgumentError(`${owner}: ${paths[0]} has no header. Give columnNames`);
 
     const find = (column: string | number): number => prefixErrors(owner, () => positionOf(column, titles));
-    const chosen = selectColumns?.map(find).sort((a, b) => a - b) ?? filledPositions({ header: titles, data: [{ line: 0, cells: names }] });
+    const chosen =
+      selectColumns?.map(find).sort((a, b) => a - b) ??
+      filledPositions({ header: titles, data: [{ line: 0, cells: names }] });
     const fields = columnDefaults
       ? fieldsOf(owner, columnDefaults, chosen)
       : chosen.map((position) => inferField(sample.data, position, naValue));
     const nameOf = ({ position }: Field): string => names[position] ?? '';
     if (new Set(fields.map(nameOf)).size < fields.length)
-      throw new InvalidArgumentError(`${owner}: two columns have the same name. Give columnNames or selectColumns`);
-    const label = labelName === undefined ? undefined : fields.find(({ position }) => position === find(labelName));
+      throw new InvalidArgumentError(
+        `${owner}: two columns have the same name. Give columnNames or selectColumns`,
+      );
+    const label =
+      labelName === undefined ? undefined : fields.find(({ position }) => position === find(labelName));
     if (labelName !== undefined && !label)
-      throw new InvalidArgumentError(`${owner}: selectColumns must include the label, ${describe(labelName)}`);
+      throw new InvalidArgumentError(
+        `${owner}: selectColumns must include the label, ${describe(labelName)}`,
+      );
 
     // An object lists keys that are numbers first, and an element's parts follow its order.
-    const byName = Object.fromEntries(fields.filter((field) => field !== label).map((field) => [nameOf(field), field]));
-    const features = Object.fromEntries(Object.entries(byName).map(([name, field]) => [name, scalarOf(field)]));
+    const byName = Object.fromEntries(
+      fields.filter((field) => field !== label).map((field) => [nameOf(field), field]),
+    );
+    const features = Object.fromEntries(
+      Object.entries(byName).map(([name, field]) => [name, scalarOf(field)]),
+    );
     const reading: Reading = {
       ...format,
       fields: [...Object.values(byName), ...(label ? [label] : [])],
@@ -245,6 +274,11 @@ export const decodeCsv = api(
       }));
     }
     const outputs = fields.map(({ dtype }) => ({ dtype, shape: lines.shape }));
-    return hostCall([lines], outputs, (values) => prefixErrors('decodeCsv', () => decode(values)), name ?? 'DecodeCSV');
+    return hostCall(
+      [lines],
+      outputs,
+      (values) => prefixErrors('decodeCsv', () => decode(values)),
+      name ?? 'DecodeCSV',
+    );
   },
 );

@@ -19,7 +19,15 @@ import * as order from './order.js';
 import { countArgument, type Count, type Pass, type Pipeline } from './pipeline.js';
 import * as sources from './sources.js';
 import { arrayOf, numberOf, refuseElement, store, textsOf, type Stored } from './stored.js';
-import { assemble, datasets, layoutsOf, mapLayouts, partSpecsOf, specsOf, structureText } from './structure.js';
+import {
+  assemble,
+  datasets,
+  layoutsOf,
+  mapLayouts,
+  partSpecsOf,
+  specsOf,
+  structureText,
+} from './structure.js';
 import type { ArraysOf, ElementOf, Keywords, OfElement, Windows, Zipped } from './types.js';
 
 export const AUTOTUNE = -1;
@@ -82,7 +90,11 @@ export class Dataset<T = Tensor> implements Iterable<T> {
   }
 
   /** Counts for ever. */
-  static counter(start?: Count | Keywords<{ start: Count; step: Count; dtype: DType }>, step?: Count, dtype?: DType): Dataset;
+  static counter(
+    start?: Count | Keywords<{ start: Count; step: Count; dtype: DType }>,
+    step?: Count,
+    dtype?: DType,
+  ): Dataset;
   static counter(start?: Count, step?: Count, dtype?: DType): Dataset {
     return new Dataset(sources.range(start ?? 0, null, step ?? 1, asDType(dtype ?? 'int64')));
   }
@@ -91,7 +103,8 @@ export class Dataset<T = Tensor> implements Iterable<T> {
   static zip<const A extends unknown[]>(...datasets: A): Dataset<Zipped<A extends [infer Nest] ? Nest : A>>;
   static zip(...args: unknown[]): Dataset<unknown> {
     const last = args.at(-1);
-    const given = isPlainObject(last) && (typeof last.name === 'string' || 'datasets' in last) ? last : undefined;
+    const given =
+      isPlainObject(last) && (typeof last.name === 'string' || 'datasets' in last) ? last : undefined;
     if (given) args.pop();
     return new Dataset(sources.zip(given?.datasets ?? (args.length === 1 ? args[0] : args)));
   }
@@ -105,12 +118,17 @@ export class Dataset<T = Tensor> implements Iterable<T> {
     outputSignature?: unknown,
   ): Dataset<E> {
     const signature =
-      outputSignature ?? (outputTypes && sources.structureOfTypes('fromGenerator', outputTypes, outputShapes));
+      outputSignature ??
+      (outputTypes && sources.structureOfTypes('fromGenerator', outputTypes, outputShapes));
     return new Dataset(sources.fromGenerator(generator, signature, args ?? []));
   }
 
   /** The paths that fit a pattern, shuffled unless `shuffle` is false. */
-  static listFiles(filePattern: string | readonly string[], shuffle?: boolean | Keywords<{ shuffle: boolean; seed: Seed }>, seed?: Seed): Dataset {
+  static listFiles(
+    filePattern: string | readonly string[],
+    shuffle?: boolean | Keywords<{ shuffle: boolean; seed: Seed }>,
+    seed?: Seed,
+  ): Dataset {
     const paths = textsOf(store(filePattern, 'string')).flatMap(matchingPaths);
     if (!paths.length) {
       throw new NotFoundError(`listFiles: No files matched pattern: ${String(filePattern)}`, {
@@ -124,27 +142,40 @@ export class Dataset<T = Tensor> implements Iterable<T> {
   /** Takes each element from one of the datasets, drawn by weight. */
   static sampleFromDatasets<E>(
     datasets: readonly Dataset<E>[],
-    weights?: readonly number[] | null | Keywords<{ weights: readonly number[]; seed: Seed; stopOnEmptyDataset: boolean }>,
+    weights?:
+      | readonly number[]
+      | null
+      | Keywords<{ weights: readonly number[]; seed: Seed; stopOnEmptyDataset: boolean }>,
     seed?: Seed | null,
     stopOnEmptyDataset?: boolean,
     rerandomizeEachIteration?: boolean,
   ): Dataset<E> {
     const inputs = datasets.map((dataset) => sources.pipelineOf('sampleFromDatasets', dataset));
-    const shares = weights ? Array.from<unknown, number>(arrayOf(store(weights)).data, Number) : inputs.map(() => 1);
+    const shares = weights
+      ? Array.from<unknown, number>(arrayOf(store(weights)).data, Number)
+      : inputs.map(() => 1);
     return new Dataset(order.sample(inputs, shares, seed, !!stopOnEmptyDataset, !!rerandomizeEachIteration));
   }
 
   /** Takes each element from the dataset whose position `choiceDataset` gives next. */
-  static chooseFromDatasets<E>(datasets: readonly Dataset<E>[], choiceDataset: Dataset, stopOnEmptyDataset?: boolean | Keywords<{ stopOnEmptyDataset: boolean }>): Dataset<E> {
+  static chooseFromDatasets<E>(
+    datasets: readonly Dataset<E>[],
+    choiceDataset: Dataset,
+    stopOnEmptyDataset?: boolean | Keywords<{ stopOnEmptyDataset: boolean }>,
+  ): Dataset<E> {
     const owner = 'chooseFromDatasets';
     const inputs = datasets.map((dataset) => sources.pipelineOf(owner, dataset));
     const choices = sources.pipelineOf(owner, choiceDataset);
     if (!/^TensorSpec\(shape=\(\), dtype=tf.int/.test(structureText(choices.structure)))
-      throw new InvalidArgumentError(`${owner}: choiceDataset must hold scalar integers`, { reason: 'wrong-type' });
+      throw new InvalidArgumentError(`${owner}: choiceDataset must hold scalar integers`, {
+        reason: 'wrong-type',
+      });
     function* open(pass: Pass): Generator<number> {
       for (const [choice] of choices.open(pass)) yield numberOf(choice as Stored);
     }
-    return new Dataset(order.choose(owner, inputs, { captures: choices.captures, open }, stopOnEmptyDataset !== false));
+    return new Dataset(
+      order.choose(owner, inputs, { captures: choices.captures, open }, stopOnEmptyDataset !== false),
+    );
   }
 
   /** A `TensorSpec` for each tensor of an element. */
@@ -170,8 +201,13 @@ export class Dataset<T = Tensor> implements Iterable<T> {
   }
 
   /** Applies a function to each element, a tuple's items being its arguments. It is traced once, as by `tf.function`. */
-  map<R>(mapFunc: OfElement<T, R>, numParallelCalls?: Count | Keywords<Parallelism>): Dataset<ElementOf<R, 'traced'>> {
-    return new Dataset(mapping.map(this.#pipeline, mapFunc, numParallelCalls ? '_ParallelMapDataset' : undefined));
+  map<R>(
+    mapFunc: OfElement<T, R>,
+    numParallelCalls?: Count | Keywords<Parallelism>,
+  ): Dataset<ElementOf<R, 'traced'>> {
+    return new Dataset(
+      mapping.map(this.#pipeline, mapFunc, numParallelCalls ? '_ParallelMapDataset' : undefined),
+    );
   }
 
   /** Keeps the elements for which a traced function gives true. */
@@ -203,11 +239,16 @@ export class Dataset<T = Tensor> implements Iterable<T> {
   ): Dataset<R> {
     const kind = numParallelCalls ? '_ParallelInterleaveDataset' : '_InterleaveDataset';
     const cycle = (cycleLength ?? AUTOTUNE) === AUTOTUNE ? USUAL_CYCLE_LENGTH : (cycleLength as Count);
-    return new Dataset(mapping.interleave(this.#pipeline, 'interleave', kind, mapFunc, cycle, (blockLength ?? 1) as Count));
+    return new Dataset(
+      mapping.interleave(this.#pipeline, 'interleave', kind, mapFunc, cycle, (blockLength ?? 1) as Count),
+    );
   }
 
   /** Maps with a state: the function takes the state and an element, and gives `[newState, output]`. */
-  scan<const S, R>(initialState: S, scanFunc: (state: ElementOf<S>, element: T) => readonly [unknown, R]): Dataset<ElementOf<R, 'traced'>> {
+  scan<const S, R>(
+    initialState: S,
+    scanFunc: (state: ElementOf<S>, element: T) => readonly [unknown, R],
+  ): Dataset<ElementOf<R, 'traced'>> {
     return new Dataset(mapping.scan(this.#pipeline, initialState, scanFunc));
   }
 
@@ -217,19 +258,40 @@ export class Dataset<T = Tensor> implements Iterable<T> {
   }
 
   /** Stacks elements along a new first axis. The last batch is smaller, unless `dropRemainder` leaves it out. */
-  batch(batchSize: Count | Keywords<{ batchSize: Count; dropRemainder: boolean }>, dropRemainder?: boolean | Keywords<Parallelism & { dropRemainder: boolean }>): Dataset<T> {
-    return this.#batch('_BatchDataset', batchSize, dropRemainder, batching.stacking(this.#pipeline.structure));
+  batch(
+    batchSize: Count | Keywords<{ batchSize: Count; dropRemainder: boolean }>,
+    dropRemainder?: boolean | Keywords<Parallelism & { dropRemainder: boolean }>,
+  ): Dataset<T> {
+    return this.#batch(
+      '_BatchDataset',
+      batchSize,
+      dropRemainder,
+      batching.stacking(this.#pipeline.structure),
+    );
   }
 
   /** Batches elements of different shapes, padding each to `paddedShapes` or to the largest in its batch. */
-  paddedBatch(batchSize: Count, paddedShapes?: unknown, paddingValues?: unknown, dropRemainder?: boolean): Dataset<T> {
+  paddedBatch(
+    batchSize: Count,
+    paddedShapes?: unknown,
+    paddingValues?: unknown,
+    dropRemainder?: boolean,
+  ): Dataset<T> {
     const joiner = batching.padding(this.#pipeline.structure, paddedShapes, paddingValues);
     return this.#batch('_PaddedBatchDataset', batchSize, dropRemainder, joiner);
   }
 
   /** Batches elements of different lengths into ragged tensors. */
-  raggedBatch(batchSize: Count, dropRemainder?: boolean | Keywords<{ dropRemainder: boolean }>): Dataset<unknown> {
-    return this.#batch('_BatchDataset', batchSize, dropRemainder, batching.raggedStacking(this.#pipeline.structure));
+  raggedBatch(
+    batchSize: Count,
+    dropRemainder?: boolean | Keywords<{ dropRemainder: boolean }>,
+  ): Dataset<unknown> {
+    return this.#batch(
+      '_BatchDataset',
+      batchSize,
+      dropRemainder,
+      batching.raggedStacking(this.#pipeline.structure),
+    );
   }
 
   #batch(kind: string, batchSize: unknown, drops: unknown, joiner: batching.Joiner): Dataset<T> {
@@ -253,7 +315,15 @@ export class Dataset<T = Tensor> implements Iterable<T> {
     stride?: Count | Keywords<{ stride: Count; dropRemainder: boolean }>,
     dropRemainder?: boolean,
   ): Dataset<Windows<T>> {
-    return new Dataset(batching.window(this.#pipeline, size, (shift ?? size) as Count, (stride ?? 1) as Count, !!dropRemainder));
+    return new Dataset(
+      batching.window(
+        this.#pipeline,
+        size,
+        (shift ?? size) as Count,
+        (stride ?? 1) as Count,
+        !!dropRemainder,
+      ),
+    );
   }
 
   /** Gathers elements with the same key into windows, and joins the datasets that `reduceFunc` makes of those. */
@@ -263,7 +333,9 @@ export class Dataset<T = Tensor> implements Iterable<T> {
     windowSize?: Count | null | Keywords<{ windowSize: Count }>,
     windowSizeFunc?: (key: Tensor) => Count,
   ): Dataset<R> {
-    return new Dataset(mapping.groupByWindow(this.#pipeline, keyFunc, reduceFunc, windowSize ?? windowSizeFunc));
+    return new Dataset(
+      mapping.groupByWindow(this.#pipeline, keyFunc, reduceFunc, windowSize ?? windowSizeFunc),
+    );
   }
 
   /** Pads and batches elements of similar length together. */
@@ -278,7 +350,9 @@ export class Dataset<T = Tensor> implements Iterable<T> {
     dropRemainder = false,
   ): Dataset<T> {
     const options = { paddedShapes, paddingValues, padToBucketBoundary, noPadding, dropRemainder };
-    return new Dataset(batching.bucketByLength(this.#pipeline, elementLengthFunc, bucketBoundaries, bucketBatchSizes, options));
+    return new Dataset(
+      batching.bucketByLength(this.#pipeline, elementLengthFunc, bucketBoundaries, bucketBatchSizes, options),
+    );
   }
 
   /** Draws each element from a buffer of the next `bufferSize`. With a seed, the order is TensorFlow's on every pass. */
@@ -287,7 +361,14 @@ export class Dataset<T = Tensor> implements Iterable<T> {
     seed?: Seed | null | Keywords<{ seed: Seed; reshuffleEachIteration: boolean }>,
     reshuffleEachIteration?: boolean,
   ): Dataset<T> {
-    return new Dataset(order.shuffle(this.#pipeline, bufferSize as Count, seed as Seed | undefined, reshuffleEachIteration ?? true));
+    return new Dataset(
+      order.shuffle(
+        this.#pipeline,
+        bufferSize as Count,
+        seed as Seed | undefined,
+        reshuffleEachIteration ?? true,
+      ),
+    );
   }
 
   /** Goes through the elements `count` times, or for ever. */
@@ -354,11 +435,15 @@ export class Dataset<T = Tensor> implements Iterable<T> {
   /** The element of a dataset that has exactly one. */
   getSingleElement(): T {
     const pipeline = this.#pipeline;
-    const tensors = consume(pipeline.captures, partSpecsOf('getSingleElement', pipeline.structure), (pass) => {
-      const [first, second] = pipeline.open(pass);
-      if (second) refuseElement('Dataset had more than one element.');
-      return first ?? refuseElement('Dataset was empty.');
-    });
+    const tensors = consume(
+      pipeline.captures,
+      partSpecsOf('getSingleElement', pipeline.structure),
+      (pass) => {
+        const [first, second] = pipeline.open(pass);
+        if (second) refuseElement('Dataset had more than one element.');
+        return first ?? refuseElement('Dataset was empty.');
+      },
+    );
     return assemble(pipeline.structure, tensors) as T;
   }
 
@@ -392,7 +477,7 @@ export class Dataset<T = Tensor> implements Iterable<T> {
     }
     const cursor = new Cursor(this.#pipeline);
     try {
-      for (let element; (element = cursor.next()); ) yield tensorsOf(this.#pipeline.structure, element) as T;
+      for (let element; (element = cursor.next());) yield tensorsOf(this.#pipeline.structure, element) as T;
     } finally {
       cursor.close();
     }

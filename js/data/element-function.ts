@@ -65,14 +65,23 @@ export class ElementFunction {
   readonly #outputs: Tensor[];
 
   /** `hint` gives the dtype for a plain number at each leaf of the result. */
-  constructor(owner: string, run: unknown, parameters: unknown[], hint?: (leaf: number) => DType | undefined) {
+  constructor(
+    owner: string,
+    run: unknown,
+    parameters: unknown[],
+    hint?: (leaf: number) => DType | undefined,
+  ) {
     if (typeof run !== 'function')
-      throw new InvalidArgumentError(`${owner}: pass a function, not ${describe(run)}`, { reason: 'bad-call' });
+      throw new InvalidArgumentError(`${owner}: pass a function, not ${describe(run)}`, {
+        reason: 'bad-call',
+      });
     this.#owner = owner;
     const body = this.#body;
     const parts = leavesOf(parameters).flatMap<Tensor | Pipeline>((leaf) =>
       leaf instanceof Layout
-        ? leaf.parts.map(({ dtype, shape }) => body.addParameter(dtype, shape, `args_${body.parameters.length}`))
+        ? leaf.parts.map(({ dtype, shape }) =>
+            body.addParameter(dtype, shape, `args_${body.parameters.length}`),
+          )
         : standIn(leaf),
     );
     for (const part of parts) this.#arguments.push('open' in part ? (part.captures[0] as Capture) : part);
@@ -105,7 +114,8 @@ export class ElementFunction {
       this.#results.push(pipeline);
       return new DatasetSpec(pipeline.structure);
     }
-    const value = leaf instanceof Composite ? leaf : asResult(`${this.#owner}: its function's result`, leaf, hint);
+    const value =
+      leaf instanceof Composite ? leaf : asResult(`${this.#owner}: its function's result`, leaf, hint);
     const [layout, parts] = takeApart(value as Tensor);
     this.#results.push(...parts.map((part) => op('Identity', [part])));
     return layout;
@@ -146,7 +156,13 @@ export class ElementFunction {
 }
 
 /** A function that must give one scalar of the dtype. */
-export function scalarFunction(owner: string, run: unknown, parameters: unknown[], wanted: RegExp, noun: string) {
+export function scalarFunction(
+  owner: string,
+  run: unknown,
+  parameters: unknown[],
+  wanted: RegExp,
+  noun: string,
+) {
   const traced = new ElementFunction(owner, run, parameters);
   const { structure } = traced;
   if (structure instanceof Layout && wanted.test(structure.dtype) && !structure.shape?.length) return traced;
@@ -157,7 +173,10 @@ export function scalarFunction(owner: string, run: unknown, parameters: unknown[
 export function graphInputs(captures: readonly Capture[]): [Tensor[], (values: Operand[]) => Pass] {
   const tensors = captures.filter((capture) => capture instanceof GraphTensor);
   const start = (values: Operand[]): Pass =>
-    withValues(newPass(), [...runningValues, ...values.map((value, i) => [tensors[i] as Capture, snapshot(value)] as const)]);
+    withValues(newPass(), [
+      ...runningValues,
+      ...values.map((value, i) => [tensors[i] as Capture, snapshot(value)] as const),
+    ]);
   return [tensors, start];
 }
 

@@ -25,7 +25,9 @@ export const cardinality = ofDataset('cardinality', (dataset) => dataset.cardina
  *   return new tf.compat.v1.Session().run(next);
  * });
  */
-export const makeOneShotIterator = ofDataset('makeOneShotIterator', (dataset) => dataset.makeOneShotIterator());
+export const makeOneShotIterator = ofDataset('makeOneShotIterator', (dataset) =>
+  dataset.makeOneShotIterator(),
+);
 
 /**
  * An iterator for a graph, which starts when its `initializer` is run.

@@ -54,7 +54,12 @@ export class Cursor {
 /** New eager tensors, which belong to the caller. */
 export const tensorsOf = (structure: unknown, element: Element): unknown =>
   within(null, () =>
-    withTemporaries(() => assemble(structure, element.map((part) => ('open' in part ? part : tensorOf(part))))),
+    withTemporaries(() =>
+      assemble(
+        structure,
+        element.map((part) => ('open' in part ? part : tensorOf(part))),
+      ),
+    ),
   );
 
 function fetched(leaf: unknown): unknown {
@@ -115,7 +120,9 @@ export class DatasetIterator<T = unknown> implements IterableIterator<T> {
   /** The op that starts it, or starts it again. Feed the dataset's placeholders when you run this. */
   get initializer(): Operation {
     if (this.#initializer) return this.#initializer;
-    throw new FailedPreconditionError('this iterator has no initializer. Use makeInitializableIterator in a graph');
+    throw new FailedPreconditionError(
+      'this iterator has no initializer. Use makeInitializableIterator in a graph',
+    );
   }
 
   #restart(pipeline: Pipeline, name?: string): Operation | null {

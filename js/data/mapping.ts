@@ -77,7 +77,12 @@ export function interleave(
   const cycle = countArgument(`${owner}: cycleLength`, cycleLength, 1);
   const block = countArgument(`${owner}: blockLength`, blockLength, 1);
   const nested = map(input, run, kind, owner);
-  const changes = { kind, structure: innerStructure(owner, nested.structure), size: NaN, uses: [cycle, block] };
+  const changes = {
+    kind,
+    structure: innerStructure(owner, nested.structure),
+    size: NaN,
+    uses: [cycle, block],
+  };
   return stage(nested, changes, function* (elements, pass) {
     const slots: (Elements | undefined)[] = [];
     let openCount = 0;
@@ -99,7 +104,12 @@ export function interleave(
   });
 }
 
-export function groupByWindow(input: Pipeline, keyFunc: unknown, reduceFunc: unknown, windowSize: unknown): Pipeline {
+export function groupByWindow(
+  input: Pipeline,
+  keyFunc: unknown,
+  reduceFunc: unknown,
+  windowSize: unknown,
+): Pipeline {
   const owner = 'groupByWindow';
   const key = new DenseLayout([], 'int64');
   const keyOf = scalarFunction(owner, keyFunc, asArguments(input.structure), /int/, 'integer');
@@ -125,12 +135,26 @@ export function groupByWindow(input: Pipeline, keyFunc: unknown, reduceFunc: unk
  * Traces a function of a state and an element, again with looser shapes until the state that it gives fits the one
  * that it takes. `stateIn` finds the state in its result.
  */
-function withState(owner: string, input: Pipeline, initial: unknown, run: unknown, stateIn: (result: unknown) => unknown) {
+function withState(
+  owner: string,
+  input: Pipeline,
+  initial: unknown,
+  run: unknown,
+  stateIn: (result: unknown) => unknown,
+) {
   // A plain number takes the elements' dtype, as it would beside one in an op.
-  const { structure: given, parts } = valueArguments(initial, input.structure instanceof DenseLayout ? input.structure.dtype : undefined);
-  for (let structure = given; ; ) {
+  const { structure: given, parts } = valueArguments(
+    initial,
+    input.structure instanceof DenseLayout ? input.structure.dtype : undefined,
+  );
+  for (let structure = given; ;) {
     const layouts = layoutsOf(owner, structure);
-    const traced = new ElementFunction(owner, run, [structure, input.structure], (leaf) => layouts[leaf]?.dtype);
+    const traced = new ElementFunction(
+      owner,
+      run,
+      [structure, input.structure],
+      (leaf) => layouts[leaf]?.dtype,
+    );
     const next = stateIn(traced.structure);
     const common = commonStructure(`${owner}: the state must keep its dtypes`, structure, next);
     if (structureText(common) === structureText(structure)) {
@@ -150,7 +174,9 @@ function withState(owner: string, input: Pipeline, initial: unknown, run: unknow
 export function scan(input: Pipeline, initial: unknown, run: unknown): Pipeline {
   const state = withState('scan', input, initial, run, (result) => {
     if (Array.isArray(result) && result.length === 2) return result[0] as unknown;
-    throw new InvalidArgumentError('scan: the function must return [newState, output]', { reason: 'wrong-type' });
+    throw new InvalidArgumentError('scan: the function must return [newState, output]', {
+      reason: 'wrong-type',
+    });
   });
   const structure = (state.traced.structure as unknown[])[1];
   return stage(input, { kind: '_ScanDataset', structure, uses: [state] }, function* (elements, pass) {
@@ -164,11 +190,13 @@ export function scan(input: Pipeline, initial: unknown, run: unknown): Pipeline 
 }
 
 export function reduce(input: Pipeline, initial: unknown, run: unknown): [structure: unknown, Tensor[]] {
-  if (input.size === Infinity) throw new InvalidArgumentError('reduce: the dataset never ends. Use take first');
+  if (input.size === Infinity)
+    throw new InvalidArgumentError('reduce: the dataset never ends. Use take first');
   const state = withState('reduce', input, initial, run, (result) => result);
   const tensors = consume(capturesOf(input, state), partSpecsOf('reduce', state.structure), (pass) => {
     let current = state.first(pass);
-    for (const element of input.open(pass)) current = state.after(state.traced.call([...current, ...element], pass));
+    for (const element of input.open(pass))
+      current = state.after(state.traced.call([...current, ...element], pass));
     return current;
   });
   return [state.structure, tensors];

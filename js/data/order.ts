@@ -3,7 +3,15 @@ import { InvalidArgumentError } from '../base/errors.js';
 import { eagerly } from '../io/common/snapshot.js';
 import { op } from '../runtime/dispatch.js';
 import { seedAttrs, type Seed } from '../runtime/seeds.js';
-import { capturesOf, countArgument, stage, type Count, type Element, type Elements, type Pipeline } from './pipeline.js';
+import {
+  capturesOf,
+  countArgument,
+  stage,
+  type Count,
+  type Element,
+  type Elements,
+  type Pipeline,
+} from './pipeline.js';
 import { refuseElement } from './stored.js';
 import { commonStructure, positionsIn } from './structure.js';
 
@@ -50,7 +58,12 @@ function* shuffled(elements: Elements, capacity: number, random: () => number): 
   while (start < end) yield draw();
 }
 
-export function shuffle(input: Pipeline, bufferSize: Count, seed: Seed | null | undefined, reshuffles: boolean): Pipeline {
+export function shuffle(
+  input: Pipeline,
+  bufferSize: Count,
+  seed: Seed | null | undefined,
+  reshuffles: boolean,
+): Pipeline {
   const UNKNOWN_CARDINALITY = -2;
   const capacity = countArgument('shuffle: bufferSize', bufferSize, UNKNOWN_CARDINALITY);
   if (capacity.known === 0 || capacity.known === -1)
@@ -69,15 +82,20 @@ const orAll = (count: number): number => (count < 0 ? Infinity : count);
 export function repeat(input: Pipeline, count: Count): Pipeline {
   const times = countArgument('repeat: count', count);
   const size = input.size === 0 || times.known === 0 ? 0 : input.size * orAll(times.known);
-  const changes = { kind: '_RepeatDataset', size: times.known < 0 && size !== 0 ? Infinity : size, uses: [times] };
+  const changes = {
+    kind: '_RepeatDataset',
+    size: times.known < 0 && size !== 0 ? Infinity : size,
+    uses: [times],
+  };
   return stage(input, changes, function* (elements, pass) {
     for (let left = orAll(times.in(pass)); left > 0; left--) {
       const first = elements.next();
       if (first.done && left === Infinity) return;
       if (!first.done) yield first.value;
       yield* elements;
-      // TensorFlow opens the input once more at the end, which draws a shuffle's next seeds.
-      elements = input.open(pass);
+      // TensorFlow opens the input once more at the end, which draws a shuffle's next seeds. It fuses a
+      // shuffle with the repeat right after it, and then does not.
+      if (left > 1 || input.kind !== '_ShuffleDataset') elements = input.open(pass);
     }
   });
 }
@@ -107,7 +125,8 @@ export function skip(input: Pipeline, count: Count): Pipeline {
 export function shard(input: Pipeline, numShards: Count, index: Count): Pipeline {
   const shards = countArgument('shard: numShards', numShards, 1);
   const own = countArgument('shard: index', index, 0);
-  if (own.known >= shards.known) refuseElement(`shard: index must be below ${shards.known}, but is ${own.known}`);
+  if (own.known >= shards.known)
+    refuseElement(`shard: index must be below ${shards.known}, but is ${own.known}`);
   const size = Math.max(Math.ceil((input.size - own.known) / shards.known), 0);
   return stage(input, { kind: '_ShardDataset', size, uses: [shards, own] }, function* (elements, pass) {
     let position = 0;
@@ -194,7 +213,9 @@ export function sample(
 ): Pipeline {
   const owner = 'sampleFromDatasets';
   if (weights.length !== inputs.length || !weights.every((weight) => weight >= 0 && weight < Infinity))
-    throw new InvalidArgumentError(`${owner}: weights must hold ${inputs.length} numbers from 0 up, one for each dataset`);
+    throw new InvalidArgumentError(
+      `${owner}: weights must hold ${inputs.length} numbers from 0 up, one for each dataset`,
+    );
   let total = 0;
   const bounds = weights.filter(Boolean).map((weight) => (total += weight));
   const seeds = seedsFor(seed);

@@ -25,13 +25,19 @@ import { datasets, layoutsOf, mapLayouts, spansOf } from './structure.js';
 
 /** The shape and kind of plain values that make one tensor, such as `2,3,number`. */
 function plainForm(value: unknown): string | undefined {
-  if (!Array.isArray(value)) return typeof value === 'object' ? undefined : (typeof value).replace('bigint', 'number');
+  if (!Array.isArray(value))
+    return typeof value === 'object' ? undefined : (typeof value).replace('bigint', 'number');
   const form = value.length ? plainForm(value[0]) : '';
-  return form !== undefined && value.every((item) => plainForm(item) === form) ? `${value.length},${form}` : undefined;
+  return form !== undefined && value.every((item) => plainForm(item) === form)
+    ? `${value.length},${form}`
+    : undefined;
 }
 
 /** An array stands for a list and for a tuple. It is a tensor if it can be one, and holds only plain values. */
-export function valueArguments(value: unknown, numberDType?: DType): { structure: unknown; parts: Argument<Stored>[] } {
+export function valueArguments(
+  value: unknown,
+  numberDType?: DType,
+): { structure: unknown; parts: Argument<Stored>[] } {
   const parts: Argument<Stored>[] = [];
   const visit = (item: unknown): unknown => {
     if (Array.isArray(item) && !plainForm(item)) return item.map(visit);
@@ -139,14 +145,17 @@ export function zip(nest: unknown): Pipeline {
 
 /** The structure that nested dtypes and, if they are given, shapes describe. */
 export function structureOfTypes(owner: string, types: unknown, shapes: unknown): unknown {
-  const sizes = shapes ? partsLike(types, shapes, `${owner}: outputShapes must nest as outputTypes does`) : [];
+  const sizes = shapes
+    ? partsLike(types, shapes, `${owner}: outputShapes must nest as outputTypes does`)
+    : [];
   return mapNest(types, (dtype) => new DenseLayout(asPartialShape(sizes.shift()), asDType(dtype)));
 }
 
 function storeYielded(value: unknown, layout: Layout): Stored[] {
   const parts = value instanceof Composite ? value.components() : [value];
   const specs = layout.parts;
-  if (parts.length !== specs.length) refuseElement(`it yielded ${describe(value)} for ${String(layout.spec)}`);
+  if (parts.length !== specs.length)
+    refuseElement(`it yielded ${describe(value)} for ${String(layout.spec)}`);
   return specs.map(({ dtype, shape }, i) => {
     const stored = store(parts[i], dtype);
     if (areCompatible(stored.shape, shape)) return stored;
@@ -164,7 +173,9 @@ export function fromGenerator(generator: unknown, signature: unknown, args: read
     refuse(`pass the function that makes the generator, not ${describe(generator)}`);
   const structure = mapNest(
     signature,
-    (spec) => layoutOf(spec) ?? refuse(`outputSignature must hold a tf.TensorSpec for each tensor, not ${describe(spec)}`),
+    (spec) =>
+      layoutOf(spec) ??
+      refuse(`outputSignature must hold a tf.TensorSpec for each tensor, not ${describe(spec)}`),
   );
   const layouts = layoutsOf('fromGenerator', structure);
   const givens = args.map(tensorArgument);
@@ -177,10 +188,12 @@ export function fromGenerator(generator: unknown, signature: unknown, args: read
       const arrays = givens.map((given) => arrayOf(given.in(pass)));
       const items = callUser(generator as (...args: unknown[]) => Iterable<unknown>, ...arrays);
       if (!(Symbol.iterator in Object(items)))
-        refuse(`the function must give a generator or an array, and not be async, but gave ${describe(items)}`);
+        refuse(
+          `the function must give a generator or an array, and not be async, but gave ${describe(items)}`,
+        );
       const iterator = items[Symbol.iterator]();
       try {
-        for (let next; !(next = callUser(() => iterator.next())).done; ) {
+        for (let next; !(next = callUser(() => iterator.next())).done;) {
           const value: unknown = next.value;
           yield prefixErrors('fromGenerator', () =>
             partsLike(structure, value, 'what it yielded does not fit the signature').flatMap((leaf, i) =>

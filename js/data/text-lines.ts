@@ -25,10 +25,14 @@ export function fromFiles(
   read: (path: string) => Iterable<Element>,
 ): Pipeline {
   if (compressionType)
-    throw new UnimplementedError(`${kind}: compressed files are not read. Unpack them, and leave compressionType out`);
+    throw new UnimplementedError(
+      `${kind}: compressed files are not read. Unpack them, and leave compressionType out`,
+    );
   const paths = datasets.unwrap(filenames) ?? fromTensors(filenames);
   if (!(paths.structure instanceof DenseLayout && paths.structure.dtype === 'string'))
-    throw new InvalidArgumentError(`${kind}: filenames must be strings, not ${describe(filenames)}`, { reason: 'wrong-type' });
+    throw new InvalidArgumentError(`${kind}: filenames must be strings, not ${describe(filenames)}`, {
+      reason: 'wrong-type',
+    });
   return {
     kind: `${kind}V2`,
     structure,
@@ -68,7 +72,9 @@ export const TextLineDataset = constructible(
   keywords(
     'TextLineDataset(filenames, compressionType?, bufferSize?, numParallelReads?, name?)',
     (filenames: Filenames, compressionType?: string, ..._ignored: [number?, number?, string?]) =>
-      new Dataset(fromFiles('TextLineDataset', filenames, compressionType, new DenseLayout([], 'string'), linesOf)),
+      new Dataset(
+        fromFiles('TextLineDataset', filenames, compressionType, new DenseLayout([], 'string'), linesOf),
+      ),
   ),
   Dataset,
 );

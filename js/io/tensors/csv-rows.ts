@@ -1,5 +1,4 @@
 // Cuts text into rows and cells. It keeps no state, so a large file can be given a run of whole rows at a time.
-import Papa from 'papaparse';
 import { isNumber } from './csv-numbers.js';
 import { refuse } from './stored.js';
 
@@ -80,6 +79,26 @@ export function withoutComment(text: string): string {
   return cells.every(isNumber) && startsLikeComment(text.slice(at)) ? before : text;
 }
 
+const QUOTED_HERE = new RegExp(QUOTED, 'y');
+
+/** Datasets cut rows synchronously, so this is part of the first download, which has no room for a library. */
+export function cutCells({ line, text }: RowText, delimiter: string): string[] {
+  if (!text.includes('"')) return text.split(delimiter);
+  const cells: string[] = [];
+  for (let start = 0; start <= text.length;) {
+    QUOTED_HERE.lastIndex = start;
+    const quoted = QUOTED_HERE.exec(text)?.[0] ?? '';
+    const found = text.indexOf(delimiter, start + quoted.length);
+    const end = found < 0 ? text.length : found;
+    const rest = text.slice(start + quoted.length, end);
+    if (quoted ? rest.trim() : rest.startsWith('"'))
+      refuse(`line ${line}: a quote is not closed, or text follows it. Within quotes, write a quote twice`);
+    cells.push(quoted ? quoted.slice(1, -1).replaceAll('""', '"') : rest);
+    start = end + 1;
+  }
+  return cells;
+}
+
 /** The rows that are not blank. A quoted empty cell is there on purpose, so its row is not blank. */
 export function parseRows(text: string, dialect: Dialect, firstLine = 1): Row[] {
   const { delimiter, isPadded, isComment, hasTrailingComments } = dialect;
@@ -94,14 +113,8 @@ export function parseRows(text: string, dialect: Dialect, firstLine = 1): Row[] 
       found.startsWith(' ') && kept[at - 1] === delimiter ? '' : found,
     );
   });
-  const { data, errors } = Papa.parse<string[]>(tidied.join('\n'), { delimiter, newline: '\n' });
-  if (errors[0]) {
-    refuse(
-      `line ${texts[errors[0].row ?? 0]?.line}: a quote is not closed, or text follows it. Within quotes, write a quote twice`,
-    );
-  }
   return texts.flatMap((row, i) => {
-    const cells = data[i] ?? [];
+    const cells = cutCells({ line: row.line, text: tidied[i] ?? '' }, delimiter);
     return row.text.includes('"') || cells.some((cell) => cell.trim()) ? { line: row.line, cells } : [];
   });
 }

@@ -4,3 +4,4 @@ export { readFile, writeFile } from '../../io/files/file-ops.js';
 export { setFileSystem } from '../../io/files/files.js';
 export * as gfile from '../../io/files/gfile.js';
 export type { FileSystem } from '../../platform/file-system.js';
+export { decodeCsv } from '../../data/csv.js';

@@ -11,3 +11,4 @@ export * as math from './v1-math.js';
 export * as nn from './v1-nn.js';
 export * as random from './v1-random.js';
 export * as io from './io.js';
+export * as data from './v1-data.js';
