@@ -200,9 +200,9 @@ export class Optimizer extends withParameters(Configurable, COMMON) {
 
   /** Makes the slots for these variables now, rather than at their first step. */
   build(variables: Nest<Variable>): void;
-  build(given: unknown): void {
+  build(...given: unknown[]): void {
     // Keras's keyword, `variables` or `varList`, is one more level of nesting.
-    const variables = flattenNest(given) as Variable[];
+    const variables = flattenNest(given).filter(Boolean) as Variable[];
     this.#stepper.build(variables);
     for (const variable of variables) this.#trained.add(variable);
   }
@@ -305,7 +305,7 @@ export class Optimizer extends withParameters(Configurable, COMMON) {
   }
 }
 
-labelled(Reflect.get(Optimizer.prototype, 'build'), 'build(variables)');
+labelled(Reflect.get(Optimizer.prototype, 'build'), 'build(variables?, varList?)');
 labelled(Reflect.get(Optimizer.prototype, 'apply'), APPLY.text);
 keywordMethods(
   Optimizer,

@@ -5,6 +5,8 @@ export * from './loss-functions.js';
 export { Mean, MeanMetricWrapper, Sum } from '../../../keras/objectives/means.js';
 export { Metric } from '../../../keras/objectives/metric.js';
 export * from '../../../keras/objectives/metrics.js';
+export * from '../../../keras/objectives/confusion.js';
+export * from '../../../keras/objectives/scores.js';
 
 /** The metric for a name, a config, a class or a function. */
 export const get = metrics.get;

@@ -2,3 +2,4 @@ export { Progbar } from '../../../keras/callbacks/progbar.js';
 export { PyDataset, PyDataset as Sequence } from '../../../keras/training/feed.js';
 export { unpackXYSampleWeight } from '../../../keras/training/trainer.js';
 export * from './saving.js';
+export * from '../../../keras/utils/preparation.js';
