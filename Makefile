@@ -243,6 +243,7 @@ fuzz-parsers: package
 record:
 	$(PYTHON) tests/recorder/record.py $(ONLY)
 	$(if $(ONLY),,$(PYTHON) tests/recorder/optimizers.py)
+	$(if $(ONLY),,$(PYTHON) tests/recorder/control_cases.py)
 	$(if $(ONLY),,$(PYTHON) tests/recorder/datasets.py)
 	$(if $(ONLY),,$(PYTHON) tests/recorder/record_keras.py)
 

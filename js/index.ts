@@ -2,6 +2,9 @@
 export * from './core.js';
 export * as compat from './namespaces/full/compat.js';
 export * as enter from './namespaces/enter.js';
+export * from './namespaces/full/control.js';
+export * as config from './namespaces/full/config.js';
+export { assertEqual, assertGreater, assertLess, assertRank } from './ops/extra/assertions.js';
 export { reset } from './base/reset.js';
 export * as keras from './namespaces/full/keras.js';
 export { Module } from './keras/base/module.js';

@@ -18,7 +18,10 @@ import type { Variable } from '../runtime/variable.js';
 import { isRetainedByCore } from '../memory/parked.js';
 import { withPinned } from '../memory/pin.js';
 
-const recording = new Set<GradientTape>();
+export const recording = new Set<GradientTape>();
+
+/** The full entry puts a function here that gives IndexedSlices where it can. */
+export const sparseGradients = { differentiate };
 
 onVariableRead((variable) => {
   if (recording.size) for (const tape of recording) tape.noteRead(variable);
@@ -177,7 +180,9 @@ export class GradientTape {
   gradient(...args: unknown[]): unknown {
     const [targets, sources, seeds, unconnected] = GRADIENT.bind(args);
     const request = { owner: 'gradient', targets, sources, seeds, unconnected: unconnected as Unconnected };
-    return this.#answer(request, differentiate);
+    // IndexedSlices become dense only when used, which may be too late for a tape that records this gradient.
+    const isRecorded = recording.size > Number(!this.persistent && recording.has(this));
+    return this.#answer(request, isRecorded ? differentiate : sparseGradients.differentiate);
   }
 
   /**

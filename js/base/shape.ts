@@ -48,3 +48,15 @@ export function asShape(value: unknown): Shape {
   if (isFullyKnown(shape)) return shape;
   throw new InvalidArgumentError(`the shape must be fully known here, but is ${shapeText(shape)}`);
 }
+
+/** The published declarations leave out its member. */
+interface InsideLibrary {
+  /** @internal */
+  isInside: true;
+}
+
+/**
+ * The type of a tensor's `shape`. Programs see numbers, which is what an eager tensor has, so that `x.shape[0]` needs no
+ * cast. The library's own code must allow for the nulls of a graph.
+ */
+export type TensorSizes = 'isInside' extends keyof InsideLibrary ? PartialShape : Shape;

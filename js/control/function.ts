@@ -98,7 +98,13 @@ function keyOf(leaf: unknown): unknown {
   return `${typeof leaf} ${Object.is(leaf, -0) ? '-0' : String(leaf)}`;
 }
 
-const concreteOf = (trace: Trace): object =>
+/** What the full entry adds to concrete and traced functions. */
+export const extensions: {
+  concrete?: (trace: Trace, func: object) => object;
+  traced?: (traces: ReadonlyMap<string, Trace>, func: object) => object;
+} = {};
+
+const concreteOf = (trace: Trace, func: object): object =>
   Object.assign(
     (...args: unknown[]) =>
       withTemporaries(() => trace.call(fitArguments(trace.name, trace.signature, args))),
@@ -109,6 +115,7 @@ const concreteOf = (trace: Trace): object =>
       structuredOutputs: trace.outputs,
       variables: [...trace.body.variables],
     },
+    extensions.concrete?.(trace, func),
   );
 
 const areLike = (args: unknown[], specs: readonly Spec[]): args is EagerTensor[] =>
@@ -119,7 +126,7 @@ class Tracer {
   count = 0;
   readonly #name: string;
   /** In order of use. */
-  readonly #traces = new Map<string, Trace>();
+  readonly traces = new Map<string, Trace>();
   #missesInARow = 0;
   /** The latest eager call's, if it took only tensors. Most calls are like the one before. */
   #latest: { self: number; trace: Trace } | undefined;
@@ -156,7 +163,7 @@ class Tracer {
       identityOf(home),
       this.signature ? 0 : mapNest(args, keyOf),
     ]);
-    const traces = this.#traces;
+    const { traces } = this;
     let trace = traces.get(key);
     this.#missesInARow = trace ? 0 : this.#missesInARow + 1;
     if (this.#missesInARow === RETRACES_TO_WARN) {
@@ -173,9 +180,9 @@ class Tracer {
 
   trim(size: number): void {
     this.#latest = undefined;
-    for (const [key, trace] of this.#traces) {
-      if (this.#traces.size <= size) return;
-      this.#traces.delete(key);
+    for (const [key, trace] of this.traces) {
+      if (this.traces.size <= size) return;
+      this.traces.delete(key);
       if (!trace.isShared) trace.dispose();
     }
   }
@@ -243,14 +250,14 @@ export const tracedFunction = labelled(
     function traced(this: unknown, ...args: unknown[]): unknown {
       return tracer.call(this, args);
     }
-    return Object.assign(traced, {
+    return Object.assign(traced, extensions.traced?.(tracer.traces, func), {
       getConcreteFunction(this: unknown, ...loose: unknown[]): object {
         const args = withTensors(loose);
         const parts = partsOf(args);
         const givens = parts.some((part) => part instanceof Spec) ? [] : parts.filter(isData);
         const trace = tracer.find(this === traced ? undefined : this, args, givens as Tensor[]);
         trace.isShared = true;
-        return concreteOf(trace);
+        return concreteOf(trace, func);
       },
       experimentalGetTracingCount: () => tracer.count,
       dispose() {

@@ -140,3 +140,5 @@ export const stopRecording = keywords(
       requireKind('stopRecording', given, GradientTape, 'a tf.GradientTape').enterPause(),
     ),
 );
+
+export { openDevice as device } from '../ops/extra/devices.js';

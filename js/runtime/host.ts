@@ -8,7 +8,7 @@ import { ResourceExhaustedError } from '../base/errors.js';
 import { NDArray } from '../tensor/ndarray.js';
 import { Tensor, type Operand } from '../tensor/operand.js';
 import type { Operation } from './operation.js';
-import type { PartialShape } from '../base/shape.js';
+import type { TensorSizes } from '../base/shape.js';
 import { dtypeAt, shapeAt, textAt } from '../engine/transfer.js';
 
 /** A tensor that something in the core owns. */
@@ -24,7 +24,7 @@ export class Borrowed extends Tensor {
     return this.pointer;
   }
 
-  get shape(): PartialShape {
+  get shape(): TensorSizes {
     return shapeAt(this.pointer);
   }
 

@@ -12,7 +12,7 @@ import { INSPECT, type NDArray } from '../tensor/ndarray.js';
 import { attrNameAt, opSpecAt, type OpSpec } from '../engine/op-table.js';
 import { Tensor } from '../tensor/operand.js';
 import type { FeedDict, Session } from './session.js';
-import { asPartialShape, shapeText, type PartialShape } from '../base/shape.js';
+import { asPartialShape, shapeText, type PartialShape, type TensorSizes } from '../base/shape.js';
 import { staged, stageDoubles } from '../engine/stage.js';
 import { dtypeAt, shapeAt } from '../engine/transfer.js';
 
@@ -184,7 +184,7 @@ export class GraphTensor extends Tensor {
     return this.op.graph;
   }
 
-  get shape(): PartialShape {
+  get shape(): TensorSizes {
     return shapeAt(this.pointer);
   }
 

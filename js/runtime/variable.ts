@@ -12,7 +12,13 @@ import { keywords } from '../tensor/keywords.js';
 import { NDArray } from '../tensor/ndarray.js';
 import { Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
 import type { GraphTensor, Operation, RunArguments } from './operation.js';
-import { areCompatible, isFullyKnown, shapeText, type PartialShape } from '../base/shape.js';
+import {
+  areCompatible,
+  isFullyKnown,
+  shapeText,
+  type PartialShape,
+  type TensorSizes,
+} from '../base/shape.js';
 import { watching } from './observer.js';
 import { noteVariableRead } from './variable-reads.js';
 import { withTemporaries } from '../tensor/ownership.js';
@@ -71,7 +77,7 @@ export class EagerVariable extends Variable {
   readonly dtype: DType;
   readonly #handle: ParkingHandle;
   /** As declared: sizes left unknown may change with an assignment. */
-  readonly shape: PartialShape;
+  readonly shape: TensorSizes;
 
   /** @internal */
   constructor(
@@ -175,7 +181,7 @@ export class GraphVariable extends Variable {
     return this.ref.graph;
   }
 
-  get shape(): PartialShape {
+  get shape(): TensorSizes {
     return this.ref.shape;
   }
 

@@ -31,7 +31,7 @@ export class NDArray {
   readonly dtype: DType;
   readonly shape: Shape;
   /** Flat and row-major. The 16-bit floats come as a Float32Array, and bool as a Uint8Array. Complex numbers come as pairs of parts. */
-  readonly data: Elements;
+  readonly data: Iterable<number> & Elements;
 
   constructor(dtype: DType | DTypeAlias, shape: Shape, data: Elements | { data: Elements });
   constructor(dtype: DType | DTypeAlias, keywords: { shape: Shape; data: Elements });
@@ -40,7 +40,7 @@ export class NDArray {
     const [given, shape, data] = CONSTRUCTOR.bindKeywords(args) as [unknown, Shape, Elements];
     const dtype = (this.dtype = asDType(given));
     this.shape = asShape(shape);
-    this.data = data;
+    this.data = data as NDArray['data'];
     const wanted = dtype === 'string' ? Array : arrayTypeOf(dtype);
     const fits =
       dtype === 'string' ? Array.isArray(data) : isArrayOfType(data, wanted) || dtypeOfArray(data) === dtype;
@@ -66,6 +66,7 @@ export class NDArray {
   }
 
   /** Nested arrays. 64-bit integers come as numbers if all of them fit exactly, and otherwise as BigInts. Complex numbers come as `{ real, imag }`. */
+  tolist<T extends NestedList = NestedList>(): T;
   tolist(): NestedList {
     let items: NestedList[] = Array.from<Scalar>(this.data);
     if (isComplex(this.dtype))
@@ -83,6 +84,7 @@ export class NDArray {
   }
 
   /** The one element of an array that has only one. */
+  item<T extends Scalar = number>(): T;
   item(): Scalar {
     if (this.size === 1) return new NDArray(this.dtype, [], this.data).tolist() as Scalar;
     throw new InvalidArgumentError(

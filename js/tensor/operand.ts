@@ -4,7 +4,7 @@ import type { Pointer } from '../engine/engine.js';
 import { FailedPreconditionError, InvalidArgumentError } from '../base/errors.js';
 import { DISPOSE } from '../base/dispose.js';
 import { INSPECT, type NDArray, type Scalar } from './ndarray.js';
-import type { PartialShape } from '../base/shape.js';
+import type { TensorSizes } from '../base/shape.js';
 
 /** Whatever can stand where a tensor is wanted. */
 export type TensorLike = Operand | NDArray | Scalar | TypedArray | Uint8ClampedArray | readonly TensorLike[];
@@ -13,7 +13,9 @@ export type TensorLike = Operand | NDArray | Scalar | TypedArray | Uint8ClampedA
 export abstract class Operand {
   abstract readonly dtype: DType;
   /** In a graph an unknown size is null, and so is a shape of unknown rank. */
-  abstract readonly shape: PartialShape;
+  abstract readonly shape: TensorSizes;
+  /** @internal The tensors that it holds, if it is made of others. They live as long as it does. */
+  declare readonly parts?: readonly Operand[];
   /** @internal The core's Tensor, which stays in place until `unpin`. Use it through js/memory/pin.ts. */
   abstract pin(): Pointer;
   /** @internal Its value, as the next op should see it. */
@@ -35,7 +37,7 @@ export abstract class Operand {
   }
 
   /** The same as `shape`. */
-  getShape(): PartialShape {
+  getShape(): TensorSizes {
     return this.shape;
   }
 

@@ -8,11 +8,13 @@ import { newestLease, now } from '../memory/residency.js';
 /** The `madeAtDepth` of a tensor that the library has handed to a user's function. */
 const HANDED_OVER = -1;
 
+const isWhole = (value: unknown): boolean => value instanceof Operand && !value.parts;
+
 /** Every tensor and variable that can be reached from a value, through any kind of container. */
 export function operandsIn(value: unknown): Set<unknown> {
   const seen = new Set([value]);
   for (const item of seen) {
-    if (typeof item !== 'object' || !item || item instanceof Operand || ArrayBuffer.isView(item)) continue;
+    if (typeof item !== 'object' || !item || isWhole(item) || ArrayBuffer.isView(item)) continue;
     const children: Iterable<unknown> = isMap(item) || isSet(item) ? item : Object.values(item);
     for (const child of children) if (typeof child === 'object') seen.add(child);
   }
@@ -27,7 +29,7 @@ export function sweep(start: number, result: unknown, whose: 'library' | 'anyone
     lease = lease.older;
     if (resident === result || !(resident instanceof EagerTensor) || resident.madeAt <= start) continue;
     if (whose === 'library' && resident.madeAtDepth !== userCode.depth) continue;
-    if (result instanceof Operand || !(kept ??= operandsIn(result)).has(resident)) resident.dispose();
+    if (isWhole(result) || !(kept ??= operandsIn(result)).has(resident)) resident.dispose();
   }
 }
 

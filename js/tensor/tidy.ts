@@ -29,6 +29,7 @@ export function tidy<R>(body: () => R): R {
  */
 export function keep<T extends Operand>(tensor: T): T {
   if (tensor instanceof EagerTensor) tensor.madeAt = 0;
+  tensor.parts?.forEach(keep);
   return tensor;
 }
 

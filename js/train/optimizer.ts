@@ -14,6 +14,7 @@ import { controlDependencies, nameScope } from '../ops/graph-control.js';
 import { clipByGlobalNorm, clipByNorm } from '../ops/normalization.js';
 import {
   checkPairs,
+  isSparse,
   makeSlot,
   namesOf,
   remembered,
@@ -153,15 +154,20 @@ export class Optimizer {
       rule.inputs(settingAs(rate, dtype), this.iterations).map((x) => (x === null ? x : settingAs(x, dtype))),
     );
     const attrs = { use_nesterov: rule.nesterov };
+    const update = (gradient: Tensor, variable: Variable): unknown => {
+      if (rule.update) return rule.update(gradient, variable, rate);
+      const inputs = inputsFor(variable.dtype).map((input) => input ?? gradient);
+      // The other rules also change the rows that have no gradient, as Keras's do.
+      if (rule.type === 'GradientDescent' && isSparse(gradient))
+        return gradient.descend(variable, inputs[0] as Tensor);
+      return opNode(`ResourceApply${rule.type}`, [variable, ...this.#slotsOf(variable), ...inputs], attrs);
+    };
     const updates = pairs.flatMap(([, variable], i) => {
-      const inputs = inputsFor(variable.dtype).map((input) => input ?? (gradients[i] as Tensor));
       // Descending along the weights themselves is their decay.
       const decay = weightDecay ? multiply(settingAs(rate, variable.dtype), weightDecay) : null;
       return [
         decay && opNode('ResourceApplyGradientDescent', [variable, decay, variable]),
-        rule.update
-          ? rule.update(gradients[i] as Tensor, variable, rate)
-          : opNode(`ResourceApply${rule.type}`, [variable, ...this.#slotsOf(variable), ...inputs], attrs),
+        update(gradients[i] as Tensor, variable),
       ];
     });
     return controlDependencies(updates.filter(Boolean) as Operation[], () => this.iterations.assignAdd(1));

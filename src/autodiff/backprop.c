@@ -60,7 +60,8 @@ static void accumulate(Flow *flow, const Tensor *tensor, Tensor *gradient) {
     return;
   }
   if (gradient->producer) gradient->shape = shape;
-  Tensor *sum = retain(flow->gradient ? op2("AddN", flow->gradient, gradient) : gradient);
+  const char *addition = tensor->dtype == DT_VARIANT ? "TensorListAdd" : "AddN";
+  Tensor *sum = retain(flow->gradient ? op2(addition, flow->gradient, gradient) : gradient);
   release(flow->gradient);
   flow->gradient = sum;
 }

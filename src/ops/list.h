@@ -26,3 +26,9 @@ void list_write(TensorList *list, int64_t index, Tensor *value);
 Tensor *list_gather(TensorList *list, const Tensor *indices, bool joins);
 // Writes the slices of `value` along its first axis at `indices`, or from 0 up if that is NULL.
 void list_scatter(TensorList *list, const Tensor *indices, Tensor *value);
+
+// The gradients are in ops/extra. Being weak, they are NULL in the core's engine, which leaves that out.
+__attribute__((weak)) void list_from_tensor_gradient(Gradient *g);
+__attribute__((weak)) void list_read_gradient(Gradient *g);
+__attribute__((weak)) void list_set_item_gradient(Gradient *g);
+__attribute__((weak)) void list_scatter_gradient(Gradient *g);

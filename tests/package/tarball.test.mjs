@@ -66,9 +66,21 @@ test('the declarations stand on their own and catch a misuse', () => {
      export const wrong: number = x.dtype;`,
   );
   copyFileSync(new URL('keras-types.ts', import.meta.url), join(folder, 'keras.ts'));
+  copyFileSync(new URL('value-types.ts', import.meta.url), join(folder, 'values.ts'));
   const tsc = join(PROJECT_ROOT, 'node_modules/typescript/bin/tsc');
   assert.equal(
-    node(tsc, '--noEmit', '--strict', '--module', 'nodenext', '--target', 'esnext', 'main.ts', 'keras.ts'),
+    node(
+      tsc,
+      '--noEmit',
+      '--strict',
+      '--module',
+      'nodenext',
+      '--target',
+      'esnext',
+      'main.ts',
+      'keras.ts',
+      'values.ts',
+    ),
     '',
   );
 });

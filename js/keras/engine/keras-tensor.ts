@@ -2,7 +2,7 @@
 import type { DType } from '../../base/dtypes.js';
 import { InvalidArgumentError } from '../../base/errors.js';
 import { flattenNest, isPlainObject } from '../../base/nest.js';
-import type { PartialShape } from '../../base/shape.js';
+import type { PartialShape, TensorSizes } from '../../base/shape.js';
 import { Tensor } from '../../tensor/operand.js';
 import { autoName } from '../base/names.js';
 import type { Layer } from './layer.js';
@@ -39,7 +39,7 @@ export class KerasTensor extends Tensor {
 
   /** @internal */
   constructor(
-    readonly shape: PartialShape,
+    readonly shape: TensorSizes,
     readonly dtype: DType,
     readonly name: string = autoName('KerasTensor'),
   ) {

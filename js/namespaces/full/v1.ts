@@ -12,3 +12,27 @@ export * as nn from './v1-nn.js';
 export * as random from './v1-random.js';
 export * as io from './io.js';
 export * as data from './v1-data.js';
+export * from './control.js';
+export * as config from './config.js';
+export {
+  assertEqual,
+  assertGreater,
+  assertGreaterEqual,
+  assertInteger,
+  assertLess,
+  assertLessEqual,
+  assertNear,
+  assertNegative,
+  assertNoneEqual,
+  assertNonNegative,
+  assertNonPositive,
+  assertPositive,
+  assertRank,
+  assertRankAtLeast,
+  assertRankIn,
+  assertSameFloatDtype,
+  assertScalar,
+  assertType,
+  checkNumerics,
+} from '../../ops/extra/assertions.js';
+export { numpyFunction as pyFunc } from '../../control/extra/host-functions.js';

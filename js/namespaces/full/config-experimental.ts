@@ -1,0 +1,8 @@
+// `tf.config.experimental`
+export {
+  getVisibleDevices,
+  listLogicalDevices,
+  listPhysicalDevices,
+  setMemoryGrowth,
+  setVisibleDevices,
+} from '../../ops/extra/devices.js';

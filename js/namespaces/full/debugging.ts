@@ -1,0 +1,26 @@
+// `tf.debugging`
+export {
+  assert as Assert,
+  assertAllFinite,
+  assertShapes,
+  assertEqual,
+  assertGreater,
+  assertGreaterEqual,
+  assertInteger,
+  assertLess,
+  assertLessEqual,
+  assertNear,
+  assertNegative,
+  assertNoneEqual,
+  assertNonNegative,
+  assertNonPositive,
+  assertPositive,
+  assertRank,
+  assertRankAtLeast,
+  assertRankIn,
+  assertSameFloatDtype,
+  assertScalar,
+  assertType,
+  checkNumerics,
+} from '../../ops/extra/assertions.js';
+export { setLogDevicePlacement } from '../../ops/extra/devices.js';
