@@ -76,7 +76,8 @@ static bool put_next_word(Printer *printer) {
 static bool print_element(Printer *printer, Text *to, size_t index) {
   const Tensor *tensor = printer->tensor;
   if (printer->style == PRINT_TF) return tensor_print_element(to, tensor, index, PRINT_TF);
-  return (is_complex(tensor->dtype) ? complex_print : column_print)(to, printer->columns, tensor, index);
+  if (complex_print && is_complex(tensor->dtype)) return complex_print(to, printer->columns, tensor, index);
+  return column_print(to, printer->columns, tensor, index);
 }
 
 static bool print_axis(Printer *printer, int axis, size_t outer) {

@@ -58,7 +58,7 @@ Fourier fourier_plan(size_t length, Complex *room) {
   for (size_t k = 0; k < length; k++) {
     uint64_t whole = 2 * (uint64_t)length;
     Complex chirp = plan.chirp[k] = root_of_unity((uint64_t)k * k % whole, whole);
-    plan.filter[k] = plan.filter[(padded - k) % padded] =
+    plan.filter[k] = plan.filter[k ? padded - k : 0] =
         (Complex){chirp.real / (double)padded, -chirp.imag / (double)padded};
   }
   transform_padded(&plan, plan.filter);

@@ -27,7 +27,7 @@ static bool run_fft(OpCall *call) {
   const Tensor *x = call->inputs[0];
   int rank = x->shape.rank, first = rank - axis_count(call);
   size_t count = (size_t)shape_span(&x->shape, first, rank);
-  Fourier plans[3];
+  Fourier plans[3] = {0};
   for (int axis = first; axis < rank; axis++) {
     Complex *room = scratch(fourier_room(x->shape.dims[axis]) * sizeof *room);
     if (!room) return false;
