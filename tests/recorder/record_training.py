@@ -56,7 +56,9 @@ def loss_cases():
         with tf.GradientTape() as tape:
             tape.watch(p)
             values = [loss(y, p), loss(y, p, weights)]
-        yield {"loss": serialize(loss), "given": [y, p, weights], "values": values, "gradient": tape.gradient(values, p)}
+        written = serialize(loss)
+        written["config"] |= loss._fn_kwargs if isinstance(loss, losses.Huber) else {}  # Keras forgets delta
+        yield {"loss": written, "given": [y, p, weights], "values": values, "gradient": tape.gradient(values, p)}
 
 
 def metric_cases():
@@ -64,7 +66,7 @@ def metric_cases():
         MeanAbsoluteError MeanAbsolutePercentageError MeanSquaredLogarithmicError LogCoshError CosineSimilarity Hinge
         SquaredHinge CategoricalHinge KLDivergence Poisson BinaryCrossentropy CategoricalCrossentropy
         SparseCategoricalCrossentropy TruePositives TrueNegatives FalsePositives FalseNegatives Precision Recall AUC
-        F1Score R2Score BinaryIoU"""
+        F1Score R2Score"""
     bounded = "PrecisionAtRecall RecallAtPrecision SensitivityAtSpecificity SpecificityAtSensitivity"
     for metric in [
         *(getattr(metrics, name)() for name in names.split()),
@@ -77,8 +79,9 @@ def metric_cases():
         metrics.AUC(20, summation_method="minoring", from_logits=True),
         *(metrics.FBetaScore(average, 2.0, 0.4) for average in ("micro", "macro", "weighted")),
         metrics.R2Score("variance_weighted_average"),
-        metrics.MeanIoU(2),
-        metrics.IoU(2, [0]),
+        metrics.BinaryIoU(dtype="float32"),
+        metrics.MeanIoU(2, dtype="float32"),
+        metrics.IoU(2, [0], dtype="float32"),
     ]:
         name = type(metric).__name__
         weights = floats(4, 3) if "IoU" in name else floats(4) if "Score" in name else floats(4, 1)

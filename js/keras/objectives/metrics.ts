@@ -10,7 +10,7 @@ import { argmax, inTopK } from '../../ops/ranking.js';
 import type { Tensor } from '../../tensor/operand.js';
 import { withParameters } from '../base/configurable.js';
 import { snakeCase } from '../base/names.js';
-import { count, real, savedIfSet, unsaved, type Parameter } from '../base/parameters.js';
+import { count, real, unsaved, type Parameter } from '../base/parameters.js';
 import { publish } from '../base/registry.js';
 import { floatx } from '../base/settings.js';
 import { tupleText } from '../engine/keras-tensor.js';
@@ -189,7 +189,7 @@ export const SparseCategoricalCrossentropy = metricClass(
   'SparseCategoricalCrossentropy',
   sparseCategoricalCrossentropy,
   FROM_LOGITS,
-  savedIfSet(IGNORE_CLASS),
+  IGNORE_CLASS,
   AXIS,
 );
 

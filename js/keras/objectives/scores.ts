@@ -1,4 +1,5 @@
 // Metrics with a state for each class or column: overlap, F-scores and R².
+import type { DType } from '../../base/dtypes.js';
 import { InvalidArgumentError } from '../../base/errors.js';
 import { areCompatible } from '../../base/shape.js';
 import { onesLike, zeros } from '../../ops/array/creation.js';
@@ -19,7 +20,7 @@ import type { Tensor } from '../../tensor/operand.js';
 import { withParameters } from '../base/configurable.js';
 import { choice, count, flag, integers, nullable, real, REQUIRED, unsupported } from '../base/parameters.js';
 import { publish } from '../base/registry.js';
-import { epsilon } from '../base/settings.js';
+import { epsilon, floatx } from '../base/settings.js';
 import { tupleText } from '../engine/keras-tensor.js';
 import { complement } from './crossentropy.js';
 import { AXIS, IGNORE_CLASS } from './losses.js';
@@ -62,11 +63,16 @@ class Overlap extends ComparingMetric {
     const union = reduceSum(this.totalCm, 0).add(reduceSum(this.totalCm, 1)).sub(shared);
     const wanted = (x: Tensor): Tensor => (this.targetClassIds ? gather(x, this.targetClassIds) : x);
     const total = reduceSum(wanted(divideNoNan(shared, union)));
-    return divideNoNan(total, reduceSum(castTo(greater(wanted(union), 0), this.dtype)));
+    return castTo(divideNoNan(total, reduceSum(castTo(greater(wanted(union), 0), this.dtype))), floatx());
   }
 }
 
-const NAMED = [metricName(), METRIC_DTYPE] as const;
+/** Keras counts in int64. Float64 is as exact, and keeps fractional weights. */
+const COUNTS_DTYPE = {
+  ...METRIC_DTYPE,
+  read: (given: DType | null) => METRIC_DTYPE.read(given?.startsWith('float') ? given : 'float64'),
+};
+const NAMED = [metricName(), COUNTS_DTYPE] as const;
 const CLASSES = count('numClasses');
 const TARGETS = integers('targetClassIds', REQUIRED, { least: 0 });
 const ENCODING = [
@@ -88,7 +94,7 @@ export const MeanIoU = publish('MeanIoU', withParameters(Overlap, [CLASSES, ...E
 /** Intersection over union for two classes, of which predictions from `threshold` up are the second. */
 export const BinaryIoU = publish(
   'BinaryIoU',
-  withParameters(Overlap, [integers('targetClassIds', [0, 1]), real('threshold', 0.5)]),
+  withParameters(Overlap, [integers('targetClassIds', [0, 1]), real('threshold', 0.5), ...NAMED]),
 );
 
 /** Sums over the samples for each column. They are made at the first batch, which tells how many columns there are. */

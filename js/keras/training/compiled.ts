@@ -2,7 +2,6 @@
 import { describe, nearest } from '../../base/describe.js';
 import { InvalidArgumentError } from '../../base/errors.js';
 import { isPlainObject } from '../../base/nest.js';
-import { sizeAlong } from '../../ops/array/shape.js';
 import type { Variable } from '../../runtime/variable.js';
 import { Operand, type Tensor } from '../../tensor/operand.js';
 import { callMethod, Configurable } from '../base/configurable.js';
@@ -112,7 +111,7 @@ export class CompiledLoss {
           `${term.loss.name}: there are no targets. Pass y, or batches that are [x, y]`,
         );
       const value = tensorOf(term.loss(target, output, sampleWeights[i] as Tensor | null), floatx());
-      term.tracker?.updateState(value, sizeAlong(output, 0));
+      term.tracker?.updateState(value);
       return term.weight === null ? value : value.mul(term.weight);
     });
   }
@@ -158,11 +157,6 @@ export class CompiledMetrics extends Metric {
 
   get metrics(): Metric[] {
     return this.#entries?.map(({ metric }) => metric) ?? [];
-  }
-
-  /** Those of its results, in order. */
-  get keys(): string[] {
-    return this.#entries?.map(({ key }) => key) ?? [];
   }
 
   override get variables(): Variable[] {

@@ -192,8 +192,10 @@ export function feedOf(
     throw new InvalidArgumentError(
       'a dataset or a generator gives the targets and the sample weights too: leave out y and sampleWeight',
     );
-  const stated = (source as { cardinality?(): unknown }).cardinality?.();
-  const cardinality = Number(stated instanceof Operand ? stated.numpy() : stated);
+  const cardinality = withTemporaries(() => {
+    const stated = (source as { cardinality?(): unknown }).cardinality?.();
+    return Number(stated instanceof Operand ? stated.numpy() : stated);
+  });
   if (cardinality === INFINITE_CARDINALITY && !steps)
     throw new InvalidArgumentError(
       'the dataset repeats for ever, so say how many batches to take, with stepsPerEpoch, validationSteps or steps',

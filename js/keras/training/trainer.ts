@@ -330,12 +330,13 @@ export class Trainer extends Layer {
 
   #scores(logs: Logs, returnDict?: boolean): Scores {
     if (returnDict) return logs as Scores;
-    const names = this.metrics.flatMap((metric) =>
-      metric instanceof CompiledMetrics ? metric.keys : metric.name,
-    );
-    const values = [...new Set([...names, ...Object.keys(logs)])]
-      .filter((name) => name in logs)
-      .map((name) => logs[name]);
+    const names = this.metrics
+      .flatMap((metric) => (metric instanceof CompiledMetrics ? metric.metrics : metric))
+      .map(({ name }) => name);
+    const others = Object.keys(logs)
+      .filter((key) => !names.includes(key))
+      .sort();
+    const values = [...names.filter((name) => name in logs), ...others].map((key) => logs[key]);
     return (values.length === 1 ? values[0] : values) as Scores;
   }
 }
