@@ -17,6 +17,7 @@ const UNDEFINED = {
   'lists of tensors are only run': Object.keys(tf.rawOps)
     .filter((type) => /Tensor(Array|List)/.test(type))
     .join(' '),
+  'it augments data': 'ImageProjectiveTransformV3',
   'that is its purpose': 'PreventGradient',
 };
 

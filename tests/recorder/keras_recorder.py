@@ -63,7 +63,7 @@ class KerasRecorder(Recorder):
         self.options = {}
 
     def using(self, **options):
-        """Options: `tolerance`; `keep_weights`, for the layer's own; `symbolic=False`; `gradients=False`."""
+        """Options: `tolerance`; `floor`; `keep_weights`, for the layer's own; `symbolic=False`; `gradients=False`."""
         other = copy.copy(self)
         other.options = {**self.options, **options}
         return other
@@ -72,8 +72,10 @@ class KerasRecorder(Recorder):
         """A layer or model, from its config and the same weights: outputs, masks, gradients, losses and shapes."""
         case = {"layer": keras.saving.serialize_keras_object(layer), **self.options}
         case |= {"args": encode_input(args), "kwargs": {key: encode_input(kwargs[key]) for key in sorted(kwargs)}}
-        args, kwargs = tf.nest.map_structure(to_input, (args, kwargs))
+        given = (args, kwargs)
+        args, kwargs = tf.nest.map_structure(to_input, given)
         layer(*args, **{key: value for key, value in kwargs.items() if key != "training"})
+        args, kwargs = tf.nest.map_structure(to_input, given)  # attention takes the masks off its inputs
         case["weights"] = [self._set_weight(weight) for weight in layer.weights]
 
         sources = [x for x in tf.nest.flatten((args, kwargs)) if is_float(x)]

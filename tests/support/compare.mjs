@@ -10,7 +10,7 @@ function typicalMagnitude(values) {
   return magnitudes.sort((a, b) => a - b)[magnitudes.length >> 1] ?? 1;
 }
 
-function assertTensor(actual, recorded, { tolerance, slack = 1 }) {
+function assertTensor(actual, recorded, { tolerance, slack = 1, floor = 0 }) {
   const { dtype, shape, stride = 1 } = recorded;
   assert.ok(actual, `there is no tensor where TensorFlow has one of shape [${shape}]`);
   const array = actual.numpy?.() ?? actual;
@@ -27,7 +27,7 @@ function assertTensor(actual, recorded, { tolerance, slack = 1 }) {
     const close =
       allowed > 0 &&
       Number.isFinite(wanted) &&
-      Math.abs(got - wanted) <= allowed * (Math.abs(wanted) + typical);
+      Math.abs(got - wanted) <= allowed * (Math.abs(wanted) + typical) + floor;
     assert.ok(close, `element ${i * stride} is ${Object.is(got, -0) ? '-0' : got}, not ${wanted}`);
   });
 }
@@ -35,7 +35,7 @@ function assertTensor(actual, recorded, { tolerance, slack = 1 }) {
 /** A named tuple may come as an array, or as an object with its fields in order. */
 export const tupleItems = (tuple) => (Array.isArray(tuple) ? [...tuple] : Object.values(tuple));
 
-/** `slack` multiplies the tolerance. */
+/** `slack` multiplies the tolerance. `floor` is an error that is always allowed, for results that are all rounding. */
 export function assertRecorded(actual, recorded, options = {}) {
   if (recorded === null) {
     assert.equal(actual, null);

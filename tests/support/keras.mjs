@@ -133,7 +133,7 @@ function replayTraced(layer, recorded, options) {
 }
 
 function replayLayer(recorded) {
-  const options = { tolerance: recorded.tolerance };
+  const options = { tolerance: recorded.tolerance, floor: recorded.floor };
   const layer = roundTrip(recorded.layer);
   const inference = decodeCall(recorded, decodeTensor);
   delete inference.at(-1).training;

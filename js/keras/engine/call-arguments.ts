@@ -89,9 +89,10 @@ export function withTensors(
   };
 }
 
-/** Fills `mask` from the first argument, and a declared `valueMask` from `value`. */
+/** Fills a declared `valueMask` from `value`, and, as Keras does, `mask` only if one argument alone holds tensors. */
 export function addMasks({ args, options }: Call, names: readonly string[] | null): void {
-  options.mask ??= masksOf(args[0]);
+  const hasOthers = flattenNest([args.slice(1), options]).some(isTensorLike);
+  options.mask ??= hasOthers ? null : masksOf(args[0]);
   names?.forEach((name, i) => {
     if (names.includes(`${name}Mask`)) options[`${name}Mask`] ??= masksOf(i ? options[name] : args[0]);
   });

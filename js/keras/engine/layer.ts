@@ -29,7 +29,7 @@ import {
 import { checkInputs, type InputSpec } from './input-spec.js';
 import { isSymbolic, KerasTensor, Node, sortedLeaves, type Call } from './keras-tensor.js';
 import { LayerState, type LayerOptions } from './layer-state.js';
-import { maskOf, setMask, withMaskOf } from './masks.js';
+import { maskOf, masksOf, setMask, withMaskOf } from './masks.js';
 import { insideLayer, isInsideCall, pathOf } from './open-layers.js';
 import { isFindingShapes, mapShapes, standIns, traceSymbolically } from './symbolic-call.js';
 
@@ -282,7 +282,7 @@ export class Layer extends LayerState {
           isEager(leaf) && leaf.madeAt <= start ? withMaskOf(leaf, leaf.alias()) : leaf,
         );
         this.#penalizeActivity(outputs);
-        if (this.supportsMasking) this.#setMasks(args[0], outputs, options.mask);
+        if (this.supportsMasking) this.#setMasks(args[0], outputs, options.mask ?? masksOf(args[0]));
         return outputs;
       }),
     );

@@ -5,3 +5,5 @@ export { Layer } from '../../../keras/engine/layer.js';
 export * from './basic-layers.js';
 export * from './normalization-layers.js';
 export * from './window-layers.js';
+export * from './sequence-layers.js';
+export * from './preprocessing-layers.js';

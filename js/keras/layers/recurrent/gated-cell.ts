@@ -1,0 +1,113 @@
+// The weights and the dropout that the simple, LSTM and GRU cells share.
+import { ones } from '../../../ops/array/creation.js';
+import { concat, split } from '../../../ops/array/join.js';
+import { biasAdd } from '../../../ops/elementwise/activations.js';
+import { castTo } from '../../../ops/elementwise/cast.js';
+import { matmul } from '../../../ops/matmul.js';
+import type { Tensor } from '../../../tensor/operand.js';
+import { dropout, SeedGenerator } from '../../base/random.js';
+import { upTo, type Size } from '../../base/sizes.js';
+import { InputSpec } from '../../engine/input-spec.js';
+import type { LayerShape } from '../../engine/keras-tensor.js';
+import type { WeightOptions } from '../../engine/layer-state.js';
+import type { Weight } from '../../engine/weight.js';
+import type { ActivationFunction } from '../../parts/activations.js';
+import { initializers, type InitializerFunction } from '../../parts/initializers.js';
+import { knownSize, weightOptions } from '../kernel-parameters.js';
+import { SteppingCell, type Stepper } from './cell.js';
+
+export const INITIALIZERS = ['kernelInitializer', 'recurrentInitializer', 'biasInitializer'] as const;
+
+/** Multiplies by a kernel, after dropout if there are masks: one for all its gates, or one for each. */
+export function productWith(kernel: Tensor, masks: Tensor[]): (x: Tensor) => Tensor {
+  const [only] = masks;
+  if (masks.length < 2) return (x) => matmul(only ? x.mul(only) : x, kernel);
+  const gates = split(kernel, masks.length, 1);
+  return (x) =>
+    concat(
+      gates.map((gate, i) => matmul(x.mul(masks[i] as Tensor), gate)),
+      -1,
+    );
+}
+
+export abstract class GatedCell extends SteppingCell {
+  declare units: number;
+  declare activation: ActivationFunction;
+  declare useBias: boolean;
+  declare kernelInitializer: InitializerFunction;
+  declare recurrentInitializer: InitializerFunction;
+  declare biasInitializer: InitializerFunction;
+  declare dropout: number;
+  declare recurrentDropout: number;
+  declare seed: number | null;
+  declare kernel: Weight;
+  declare recurrentKernel: Weight;
+  declare bias: Weight | null;
+  readonly seedGenerator: SeedGenerator;
+
+  constructor(...args: unknown[]) {
+    super(...(args as []));
+    // Each of these may take the next default seed, and Keras's simple cell starts with its generator.
+    const early = this.countGates() === 1 ? new SeedGenerator(this.seed) : null;
+    for (const name of INITIALIZERS) this[name] = initializers.get(this[name]) as InitializerFunction;
+    this.seedGenerator = early ?? new SeedGenerator(this.seed);
+  }
+
+  get stateSize(): number | number[] {
+    return this.units;
+  }
+
+  get outputSize(): number {
+    return this.units;
+  }
+
+  /** How many blocks of `units` columns its kernels have. */
+  protected abstract countGates(): number;
+
+  /** Its step, on inputs that are already multiplied by `kernel`. */
+  protected abstract recurrence(kernel: Tensor, masks: Tensor[]): Stepper['step'];
+
+  protected biasOptions(): WeightOptions {
+    return { shape: [this.units * this.countGates()], ...weightOptions(this, 'bias') };
+  }
+
+  protected inputBias(): Tensor | undefined {
+    return this.bias?.asTensor();
+  }
+
+  override build(inputShape: LayerShape): void {
+    const [features, columns] = [knownSize(inputShape, -1), this.units * this.countGates()];
+    this.kernel = this.addWeight([features, columns], weightOptions(this, 'kernel'));
+    this.recurrentKernel = this.addWeight([this.units, columns], {
+      ...weightOptions(this, 'recurrent'),
+      name: 'recurrent_kernel',
+    });
+    this.bias = this.useBias ? this.addWeight(this.biasOptions()) : null;
+    this.inputSpec = InputSpec({ axes: { [-1]: features } });
+  }
+
+  /** @internal */
+  override stepper(batchSize: Size, training: boolean): Stepper {
+    const masksFor = (kernel: Weight, rate: number): Tensor[] => {
+      const count = rate ? (this.recurrentDropout ? this.countGates() : 1) : 0;
+      const shape = [batchSize, kernel.shape[0] as number];
+      // As in Keras, they are drawn even when they go unused, so that later draws agree.
+      const masks = upTo(count).map(() =>
+        dropout(ones(shape, this.computeDtype), rate, undefined, this.seedGenerator),
+      );
+      return training ? masks : [];
+    };
+    const product = productWith(this.kernel.asTensor(), masksFor(this.kernel, this.dropout));
+    const bias = this.inputBias();
+    return {
+      project: (inputs) => {
+        const projected = product(castTo(inputs, this.computeDtype));
+        return bias ? biasAdd(projected, bias) : projected;
+      },
+      step: this.recurrence(
+        this.recurrentKernel.asTensor(),
+        masksFor(this.recurrentKernel, this.recurrentDropout),
+      ),
+    };
+  }
+}

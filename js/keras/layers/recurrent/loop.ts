@@ -1,0 +1,138 @@
+// Runs a cell along sequences: step by step, or as a loop in the graph.
+import { InvalidArgumentError } from '../../../base/errors.js';
+import { flattenNest, mapNest } from '../../../base/nest.js';
+import { areCompatible } from '../../../base/shape.js';
+import { whileLoop } from '../../../control/flow.js';
+import { gather } from '../../../ops/array/gather.js';
+import { concat, stack, unstack } from '../../../ops/array/join.js';
+import { where } from '../../../ops/array/mask.js';
+import { reverse } from '../../../ops/array/reorder.js';
+import { expandDims, reshape } from '../../../ops/array/shape.js';
+import { castTo } from '../../../ops/elementwise/cast.js';
+import { less } from '../../../ops/elementwise/logic.js';
+import { transpose } from '../../../ops/transpose.js';
+import { context } from '../../../runtime/context.js';
+import { op } from '../../../runtime/dispatch.js';
+import type { Tensor } from '../../../tensor/operand.js';
+import { withTemporaries } from '../../../tensor/ownership.js';
+import { rankOf, sizeOf, upTo } from '../../base/sizes.js';
+import { tupleText } from '../../engine/keras-tensor.js';
+import { isFindingShapes } from '../../engine/symbolic-call.js';
+import type { States, Stepper, StepResult } from './cell.js';
+
+/** Up to this many steps are written out in a graph, where a plan can fuse them. */
+const MOST_UNROLLED_STEPS = 128;
+
+export interface LoopSettings {
+  returnSequences: boolean;
+  goBackwards: boolean;
+  unroll: boolean;
+  zeroOutputForMask: boolean;
+}
+
+/** One step, from the input and perhaps the mask at that time. There is no output before the first. */
+type Advance = (slices: Tensor[], output: Tensor | undefined, states: States) => StepResult;
+
+const swapBatchAndTime = (x: Tensor): Tensor => transpose(x, [1, 0, ...upTo(rankOf(x)).slice(2)]);
+
+/** A masked step leaves the states as they were, and repeats the last output or gives zeros. */
+const advancing =
+  (stepper: Stepper, zeroOutputForMask: boolean): Advance =>
+  ([projected, mask], previous, states) => {
+    const [output, next] = stepper.step(projected as Tensor, states);
+    if (!mask) return [output, next];
+    const choose = (fresh: Tensor, stale: Tensor | number): Tensor =>
+      where(
+        rankOf(fresh) === 2
+          ? mask
+          : reshape(
+              mask,
+              upTo(rankOf(fresh)).map((axis) => (axis ? 1 : -1)),
+            ),
+        fresh,
+        stale,
+      );
+    const old = flattenNest(states) as Tensor[];
+    return [
+      choose(output, zeroOutputForMask ? 0 : (previous ?? 0)),
+      mapNest(next, (state) => choose(state as Tensor, old.shift() as Tensor)) as States,
+    ];
+  };
+
+function runUnrolled(advance: Advance, series: Tensor[], first: States, keepsAll: boolean): StepResult {
+  // Slicing at each step would make the gradient quadratic in the length.
+  const steps = series.map((x) => unstack(x, series[0]?.shape?.[0] as number));
+  let states = first;
+  const outputs: Tensor[] = [];
+  for (const time of upTo(steps[0]?.length ?? 0)) {
+    const slices = steps.map((each) => each[time] as Tensor);
+    [outputs[time], states] = withTemporaries(() => advance(slices, outputs[time - 1], states));
+  }
+  return [keepsAll ? stack(outputs, 1) : (outputs.at(-1) as Tensor), states];
+}
+
+function runInLoop(advance: Advance, series: Tensor[], first: States, keepsAll: boolean): StepResult {
+  const length = sizeOf(series[0] as Tensor, 0);
+  const slicesAt = (time: Tensor | number): Tensor[] => series.map((x) => gather(x, time));
+  // The first step comes before the loop, which has to know the output's shape.
+  const [start, started] = advance(slicesAt(0), undefined, first);
+  const [, last, states, all] = whileLoop(
+    (...[time]) => less(time, length),
+    (time, previous, before, earlier) => {
+      const [output, after] = advance(slicesAt(time), previous, before as States);
+      return [time.add(1), output, after, keepsAll ? concat([earlier, expandDims(output, 1)], 1) : earlier];
+    },
+    [1, start, started as Tensor[], expandDims(start, 1)],
+    {
+      shapeInvariants: [
+        [],
+        start.shape,
+        mapNest(started, (state) => (state as Tensor).shape),
+        [start.shape?.[0] ?? null, null, ...(start.shape ?? []).slice(1)],
+      ],
+    },
+  );
+  const shape = [
+    start.shape?.[0] ?? null,
+    typeof length === 'number' ? length : null,
+    ...(start.shape ?? []).slice(1),
+  ];
+  return [keepsAll ? op('EnsureShape', [all], { shape }) : last, states];
+}
+
+/** A mask with a column for each step. */
+function stepMask(mask: Tensor, sequences: Tensor): Tensor {
+  const isKept = castTo(rankOf(mask) === 2 ? expandDims(mask, -1) : mask, 'bool');
+  if (areCompatible(isKept.shape, [...(sequences.shape ?? []).slice(0, 2), 1])) return isKept;
+  throw new InvalidArgumentError(
+    `its mask has shape ${tupleText(mask.shape)}, but needs one value for each sample and step of its input ${tupleText(sequences.shape)}`,
+  );
+}
+
+/** The last output or all of them, and the last states. */
+export function runSteps(
+  stepper: Stepper,
+  sequences: Tensor,
+  mask: Tensor | null | undefined,
+  states: States,
+  { returnSequences, goBackwards, unroll, zeroOutputForMask }: LoopSettings,
+): StepResult {
+  const length = sequences.shape?.[1] ?? Infinity;
+  if (!length)
+    throw new InvalidArgumentError(
+      `its input ${tupleText(sequences.shape)} has no steps. Pad it to at least one`,
+    );
+  if (unroll && length === Infinity)
+    throw new InvalidArgumentError(
+      'unroll needs a known number of steps. State it in keras.Input, or leave unroll out',
+    );
+  const inOrder = (x: Tensor): Tensor => swapBatchAndTime(goBackwards ? reverse(x, [1]) : x);
+  const series = [stepper.project(inOrder(sequences)), ...(mask ? [inOrder(stepMask(mask, sequences))] : [])];
+  const isUnrolled = !context.graph || (!isFindingShapes() && (unroll || length <= MOST_UNROLLED_STEPS));
+  return (isUnrolled ? runUnrolled : runInLoop)(
+    advancing(stepper, zeroOutputForMask),
+    series,
+    states,
+    returnSequences,
+  );
+}
