@@ -20,3 +20,4 @@ export * as losses from './namespaces/full/keras/losses.js';
 export * as metrics from './namespaces/full/keras/metrics.js';
 export * as optimizers from './namespaces/full/keras/optimizers.js';
 export * as data from './namespaces/full/data.js';
+export * as summary from './namespaces/full/summary.js';

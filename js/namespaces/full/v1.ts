@@ -36,3 +36,4 @@ export {
   checkNumerics,
 } from '../../ops/extra/assertions.js';
 export { numpyFunction as pyFunc } from '../../control/extra/host-functions.js';
+export * as summary from './v1-summary.js';

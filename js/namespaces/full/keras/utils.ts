@@ -3,3 +3,4 @@ export { PyDataset, PyDataset as Sequence } from '../../../keras/training/feed.j
 export { unpackXYSampleWeight } from '../../../keras/training/trainer.js';
 export * from './saving.js';
 export * from '../../../keras/utils/preparation.js';
+export { timeseriesDatasetFromArray } from '../../../data/timeseries.js';
