@@ -10,7 +10,12 @@ import { list } from '../support/expect.mjs';
 
 const { Input, Model, Sequential, callbacks, layers, metrics, utils } = tf.keras;
 
-const x = [[1, 0], [0, 1], [1, 1], [2, 1]];
+const x = [
+  [1, 0],
+  [0, 1],
+  [1, 1],
+  [2, 1],
+];
 const y = [1, 2, 3, 4];
 const QUIET = { verbose: 0, batchSize: 2, shuffle: false };
 
@@ -53,10 +58,17 @@ test('every kind of data trains alike', async () => {
 test('predictions do not depend on the batch size', () => {
   const model = linear();
   model.setWeights([[[2], [3]], [1]]);
-  const property = fc.property(fc.integer({ min: 1, max: 20 }), fc.integer({ min: 1, max: 9 }), (count, batchSize) => {
-    const rows = Array.from({ length: count }, (_, i) => [i, 1]);
-    assert.deepEqual(model.predict(rows, { batchSize, verbose: 0 }).tolist(), rows.map(([i]) => [2 * i + 4]));
-  });
+  const property = fc.property(
+    fc.integer({ min: 1, max: 20 }),
+    fc.integer({ min: 1, max: 9 }),
+    (count, batchSize) => {
+      const rows = Array.from({ length: count }, (_, i) => [i, 1]);
+      assert.deepEqual(
+        model.predict(rows, { batchSize, verbose: 0 }).tolist(),
+        rows.map(([i]) => [2 * i + 4]),
+      );
+    },
+  );
   fc.assert(property, { seed: 1, numRuns: 30 });
 });
 
@@ -68,7 +80,12 @@ test("a seed gives Keras's first weights, and the same shuffling", () => {
   assert.deepEqual(losses(1), losses(1));
   assert.notDeepEqual(losses(1), losses(2));
   utils.setRandomSeed(3);
-  assert.deepEqual(Sequential([Input([2]), layers.Dense(2)]).getWeights()[0].tolist()[0], [-0.005066871643066406, -1.1857322454452515]);
+  assert.deepEqual(
+    Sequential([Input([2]), layers.Dense(2)])
+      .getWeights()[0]
+      .tolist()[0],
+    [-0.005066871643066406, -1.1857322454452515],
+  );
 });
 
 test('a step of its own is traced once, and its metrics are logged', () => {
@@ -96,7 +113,9 @@ test('it waits for async callbacks, lets timers in, and can be aborted and run a
   assert.throws(() => model.fitSync(x, y, { ...QUIET, callbacks: { onBatchEnd } }), /async callback/);
   const controller = new AbortController();
   setTimeout(() => controller.abort(), 5);
-  await assert.rejects(model.fit(x, y, { ...QUIET, epochs: 1e9, signal: controller.signal }), { name: 'AbortError' });
+  await assert.rejects(model.fit(x, y, { ...QUIET, epochs: 1e9, signal: controller.signal }), {
+    name: 'AbortError',
+  });
   assert.deepEqual((await model.fit(x, y, { ...QUIET, epochs: 3, initialEpoch: 1 })).epoch, [1, 2]);
 });
 
@@ -109,15 +128,30 @@ test('it prints its lines, follows a schedule, writes a table and stops at a NaN
   linear().fitSync(x, y, { ...QUIET, verbose: 2, epochs: 2, validationData: [x, y], callbacks: hooks });
   const [first, second] = log.mock.calls.map((call) => call.arguments[0]);
   assert.equal(first, 'Epoch 1/2');
-  assert.match(second, /^2\/2 - \d+s - \d+[mu]?s\/step - loss: 7.5000 - val_loss: 7.5000 - learning_rate: 0.0000e\+00$/);
-  assert.equal(readFileSync(file, 'utf8'), 'epoch,learning_rate,loss,val_loss\r\n0,0,7.5,7.5\r\n1,0,7.5,7.5\r\n');
-  assert.deepEqual(linear().fitSync(x, [NaN, 1, 1, 1], { ...QUIET, epochs: 5, callbacks: callbacks.TerminateOnNaN() }).epoch, [0]);
+  assert.match(
+    second,
+    /^2\/2 - \d+s - \d+[mu]?s\/step - loss: 7.5000 - val_loss: 7.5000 - learning_rate: 0.0000e\+00$/,
+  );
+  assert.equal(
+    readFileSync(file, 'utf8'),
+    'epoch,learning_rate,loss,val_loss\r\n0,0,7.5,7.5\r\n1,0,7.5,7.5\r\n',
+  );
+  assert.deepEqual(
+    linear().fitSync(x, [NaN, 1, 1, 1], { ...QUIET, epochs: 5, callbacks: callbacks.TerminateOnNaN() }).epoch,
+    [0],
+  );
 });
 
 test('it leaves no tensors behind', () => {
   const model = linear({ metrics: ['mae', metrics.AUC()] });
   function use() {
-    model.fitSync(x, y, { verbose: 0, epochs: 3, validationSplit: 0.5, classWeight: { 1: 2 }, callbacks: callbacks.ReduceLROnPlateau() });
+    model.fitSync(x, y, {
+      verbose: 0,
+      epochs: 3,
+      validationSplit: 0.5,
+      classWeight: { 1: 2 },
+      callbacks: callbacks.ReduceLROnPlateau(),
+    });
     model.fitSync(dataset, QUIET);
     model.predict(x, { verbose: 0 });
     model.trainOnBatch(x, y);
@@ -134,8 +168,14 @@ test('bad input is refused with the way out', () => {
     model.compile('adam', loss);
     model.fitSync(x, labels, { ...QUIET, ...options });
   };
-  assert.throws(fit('categorical_crossentropy', y), /categorical_crossentropy: .*use 'sparse_categorical_crossentropy'/);
-  assert.throws(fit('sparse_categorical_crossentropy', utils.toCategorical([0, 1, 2, 0])), /use 'categorical_crossentropy'/);
+  assert.throws(
+    fit('categorical_crossentropy', y),
+    /categorical_crossentropy: .*use 'sparse_categorical_crossentropy'/,
+  );
+  assert.throws(
+    fit('sparse_categorical_crossentropy', utils.toCategorical([0, 1, 2, 0])),
+    /use 'categorical_crossentropy'/,
+  );
   assert.throws(fit('sparse_categorical_crossentropy', y), /a label goes from 0 to 2/);
   assert.throws(fit('mean_square_error', y), /mean_squared_error/);
   assert.throws(fit('mse', [1, 2]), /same number of samples/);
@@ -165,8 +205,41 @@ test('optimizers take nests, and their state carries over', () => {
 });
 
 test('labels and sequences are prepared as in Keras', () => {
-  assert.deepEqual(utils.toCategorical([[1], [0]], 3).tolist(), [[0, 1, 0], [1, 0, 0]]);
-  assert.deepEqual(utils.padSequences([[1], [2, 3, 4], []], 2).tolist(), [[0, 1], [3, 4], [0, 0]]);
-  assert.deepEqual(utils.padSequences([[1], [2, 3, 4]], 2, 'int32', 'post', 'post', -1).tolist(), [[1, -1], [2, 3]]);
-  assert.deepEqual(utils.normalize([[0, 4], [0, 0]]).tolist(), [[0, 1], [0, 0]]);
+  assert.deepEqual(utils.toCategorical([[1], [0]], 3).tolist(), [
+    [0, 1, 0],
+    [1, 0, 0],
+  ]);
+  assert.deepEqual(utils.padSequences([[1], [2, 3, 4], []], 2).tolist(), [
+    [0, 1],
+    [3, 4],
+    [0, 0],
+  ]);
+  assert.deepEqual(utils.padSequences([[1], [2, 3, 4]], 2, 'int32', 'post', 'post', -1).tolist(), [
+    [1, -1],
+    [2, 3],
+  ]);
+  assert.deepEqual(
+    utils
+      .normalize([
+        [0, 4],
+        [0, 0],
+      ])
+      .tolist(),
+    [
+      [0, 1],
+      [0, 0],
+    ],
+  );
+});
+
+test('inputs, targets and losses may go by name, and shapes may vary', () => {
+  const [a, b] = [Input([null], { name: 'a' }), Input([1], { name: 'b' })];
+  const total = layers.Lambda((t) => tf.reduceSum(t, 1, true))(a);
+  const model = Model({ a, b }, { o: total, p: layers.Dense(1, { kernelInitializer: 'ones' })(b) });
+  model.compile('sgd', { o: 'mse', p: 'mae' });
+  for (let length = 1; length < 8; length++) {
+    model.resetMetrics();
+    const scores = model.testOnBatch({ a: [Array(length).fill(1)], b: [[2]] }, { o: [0], p: [5] });
+    assert.deepEqual(scores, [length ** 2 + 3, length ** 2, 3]);
+  }
 });

@@ -4,7 +4,7 @@ import { InvalidArgumentError } from '../../base/errors.js';
 import { isPlainObject } from '../../base/nest.js';
 import type { Variable } from '../../runtime/variable.js';
 import { Operand, type Tensor } from '../../tensor/operand.js';
-import { callMethod, Configurable } from '../base/configurable.js';
+import { callMethod, Configurable, markAsLibrary } from '../base/configurable.js';
 import { snakeCase } from '../base/names.js';
 import { findByName, isSerialized } from '../base/serialization.js';
 import { floatx } from '../base/settings.js';
@@ -218,6 +218,8 @@ export class CompiledMetrics extends Metric {
     });
   }
 }
+
+markAsLibrary(CompiledMetrics.prototype);
 
 /** A metric's result under `key`, or its several results under their own. */
 export function resultsOf(metric: Metric, key = metric.name): Record<string, Operand> {

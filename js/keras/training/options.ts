@@ -1,9 +1,11 @@
 // The arguments of `compile`, `fit`, `evaluate` and `predict`.
-import type { Nest } from '../../base/nest.js';
+import { isPlainObject, type Nest } from '../../base/nest.js';
 import type { Composite } from '../../tensor/composite.js';
 import { CallSignature } from '../../tensor/keywords.js';
-import type { TensorLike } from '../../tensor/operand.js';
+import { NDArray } from '../../tensor/ndarray.js';
+import { Operand, type TensorLike } from '../../tensor/operand.js';
 import type { Callback, Hooks } from '../callbacks/callback.js';
+import { isLiteral } from '../engine/call-arguments.js';
 import type { Comparison } from '../objectives/definition.js';
 import type { Loss } from '../objectives/loss.js';
 import type { Metric } from '../objectives/metric.js';
@@ -97,8 +99,19 @@ export const TEST_ON_BATCH = 'x*, y*?, sampleWeight?, returnDict?';
 
 /** A call's arguments by the names of its parameters, without those that are null. */
 export function byName<T>(method: string, parameters: string, args: unknown[]): Partial<T> {
-  const values = new CallSignature(`${method}(${parameters})`).bind(args);
-  const names = parameters.match(/\w+/g) ?? [];
+  const names: string[] = parameters.match(/\w+/g) ?? [];
+  const last = args.at(-1);
+  // Targets by output name could pass for misspelt keywords.
+  const isData = ([key, value]: [string, unknown]): boolean =>
+    !names.includes(key) &&
+    (isLiteral(value) || ArrayBuffer.isView(value) || value instanceof NDArray || value instanceof Operand);
+  const endsInData =
+    args.length === 2 &&
+    names[1] === 'y' &&
+    isPlainObject(last) &&
+    Object.entries(last).every(isData) &&
+    Object.keys(last).length;
+  const values = new CallSignature(`${method}(${parameters})`).bind(endsInData ? [...args, {}] : args);
   return Object.fromEntries(
     names.flatMap((name, i) => (values[i] === undefined ? [] : [[name, values[i]]])),
   ) as Partial<T>;
