@@ -142,3 +142,4 @@ export const stopRecording = keywords(
 );
 
 export { openDevice as device } from '../ops/extra/devices.js';
+export { openAccumulator as accumulator } from '../autodiff/extra/forward-accumulator.js';

@@ -30,13 +30,16 @@ export interface Conversion {
   name?: string | undefined;
 }
 
-/** An eager tensor, or a constant in the graph, that takes over a reference to elements. */
-export function adopt(elements: Pointer, name?: string): Tensor {
+/** An eager tensor, or a constant in the graph, that takes over a reference to elements made from `source`. */
+export function adopt(elements: Pointer, name?: string, source?: unknown): Tensor {
   if (!context.graph) return new EagerTensor(elements);
-  return borrow(elements, (pointer) =>
+  return borrow(graphConstants.share?.(source, elements) ?? elements, (pointer) =>
     op('Const', [], { value: { pointer }, dtype: dtypeAt(pointer) }, name),
   );
 }
+
+/** The full entry's `share` exchanges a reference to an array's elements for one to an earlier, equal copy. */
+export const graphConstants: { share?: (value: unknown, elements: Pointer) => Pointer } = {};
 
 /** The first tensor or variable in nested arrays. */
 export function firstOperand(value: unknown, depth = 0): Operand | undefined {
@@ -58,7 +61,7 @@ function convertRead(
 ): Tensor {
   if (literal) {
     const chosen = dtype ?? (literal.isTyped ? undefined : hint) ?? literal.dtype ?? 'float32';
-    return adopt(uploadLiteral(literal, asDType(chosen)), name);
+    return adopt(uploadLiteral(literal, asDType(chosen)), name, value);
   }
   if (Array.isArray(value)) {
     const each = { dtype: dtype ?? firstOperand(value)?.dtype };

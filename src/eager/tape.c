@@ -48,7 +48,7 @@ static Tensor *remember(Tape *tape, Tensor *tensor, bool needs_elements) {
   Tensor *copy = LIST_RESERVE(tape->kept, 1) ? tensor_declare(tensor->dtype, &tensor->shape) : NULL;
   if (!copy) return NULL;
   copy->id = tensor->id;
-  if (needs_elements || !dtype_is(tensor->dtype, KIND_FLOAT)) {
+  if (needs_elements || !is_differentiable(tensor)) {
     tensor_share(copy, tensor);
     if (copy->data && (tensor->dtype == DT_STRING || !dtype_is(tensor->dtype, KIND_BOXED))) {
       tensor_hold(copy);

@@ -315,3 +315,35 @@ test('nests flatten in the order of their keys, and signatures print as in Tenso
     `ConcreteFunction Input Parameters:\n  a (POSITIONAL_OR_KEYWORD): ${spec}\n  k (POSITIONAL_OR_KEYWORD): Literal[3]\nOutput Type:\n  ${spec}\nCaptures:\n  None`,
   );
 });
+
+test("a Jacobian-vector product is the Jacobian's product with the vector", () => {
+  const [x, direction] = [X.at(0), tf.constant([0.5, -2])];
+  const f = () => tf.sin(X.mul(x)).sum(1);
+  const tape = new tf.GradientTape();
+  const jacobian = tape.jacobian(
+    tape.record(() => (tape.watch(x), f())),
+    x,
+  );
+  const product = () => {
+    const accumulator = new tf.autodiff.ForwardAccumulator(x, direction);
+    return [accumulator.jvp(accumulator.record(f)), accumulator.jvp(X)];
+  };
+  for (const [connected, unconnected] of [product(), tf.function(product)()]) {
+    agrees(connected, list(jacobian.mul(direction).sum(1)));
+    assert.equal(unconnected, null);
+  }
+});
+
+test('traces share a large array until it changes', () => {
+  const array = tf.ones([1 << 20]).numpy();
+  const scaled = (factor) => tf.function((x) => x.mul(array).max().mul(factor));
+  const one = tf.ones([]);
+  const first = scaled(1);
+  first(one);
+  scaled(0)(one);
+  const before = tf.memory().heapBytes;
+  const traces = Array.from({ length: 30 }, (_, i) => scaled(i).getConcreteFunction(one));
+  assert.ok(tf.memory().heapBytes - before < 48 << 20);
+  array.data[5] = 7;
+  assert.deepEqual([first(one), traces[2](one), scaled(1)(one)].map(list), [1, 2, 7]);
+});

@@ -265,7 +265,7 @@ export class TensorArray extends Composite {
     return new TensorArray(this, items);
   }
 
-  /** @internal */
+  /** A session cannot fetch it: fetch its `stack()`. */
   fetched(): never {
     throw new InvalidArgumentError('a TensorArray cannot be fetched or fed: use its stack() or unstack()');
   }

@@ -1,5 +1,6 @@
 // Control flow, structures and small staples, at the top of both `tf` and `tf.compat.v1` in the full entry.
 import '../../autodiff/extra/sparse-gradients.js';
+import '../../control/extra/shared-constants.js';
 import '../../control/extra/signatures.js';
 import '../../ops/extra/methods.js';
 import '../../ops/extra/variable-updates.js';
@@ -13,6 +14,7 @@ export { assert as Assert } from '../../ops/extra/assertions.js';
 export { device } from '../../ops/extra/devices.js';
 export * from '../../control/extra/staples.js';
 export { TensorShape } from '../../ops/extra/tensor-shape.js';
+export * as autodiff from './autodiff.js';
 export * as debugging from './debugging.js';
 export * as nest from './nest.js';
 export * as test from './test.js';

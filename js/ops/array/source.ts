@@ -48,7 +48,7 @@ function makeConstant(
     if (!context.graph && shape === undefined) return convert(value, { dtype });
     const literal = literalOfValue(value);
     const shaped = shape === undefined ? literal : fitted(literal, asShape(shape), repeatsLast);
-    return adopt(uploadLiteral(shaped, asDType(dtype ?? literal.dtype ?? 'float32')), name);
+    return adopt(uploadLiteral(shaped, asDType(dtype ?? literal.dtype ?? 'float32')), name, value);
   } catch (error) {
     throw blamed('constant', error);
   }
