@@ -5,6 +5,11 @@ import { test } from 'node:test';
 import * as tf from 'tensorscope';
 import { checkDerivatives } from './support/finite-differences.mjs';
 
+/** Their inputs or outputs are lists, so tests/control/toolkit.test.mjs checks their gradients together. */
+const LISTS = 'Add ConcatV2 FromTensor Gather GetItem Put ScatterIntoExistingList SetItem Stack Take'
+  .split(' ')
+  .map((name) => `TensorList${name}`);
+
 /** Ops for which asking is an error, and why. */
 const UNDEFINED = {
   'TensorFlow has none either':
@@ -14,8 +19,8 @@ const UNDEFINED = {
   'the values are drawn, or their order or phase is arbitrary': 'Eig Lu RandomGamma RandomPoissonV2',
   "version 1's control flow is only run":
     'ControlTrigger Enter Exit LoopCond Merge NextIteration Switch RefEnter RefExit RefIdentity RefMerge RefNextIteration RefSwitch',
-  'lists of tensors are only run': Object.keys(tf.rawOps)
-    .filter((type) => /Tensor(Array|List)/.test(type))
+  'tf.TensorArray does not use them, or only in a gradient': Object.keys(tf.rawOps)
+    .filter((type) => /Tensor(Array|List)/.test(type) && !LISTS.includes(type))
     .join(' '),
   'it augments data': 'ImageProjectiveTransformV3',
   'that is its purpose': 'PreventGradient',
@@ -24,6 +29,7 @@ const UNDEFINED = {
 /** Ops from floats to floats that declare that no gradient flows, and why. Ops that change variables all do. */
 const BLOCKING = {
   'the result is constant between steps': 'Ceil Floor FloorDiv Rint Round TruncateDiv',
+  'bits are not numbers': 'Bitcast',
   'the elements are not read': 'OnesLike ZerosLike',
   'TensorFlow treats the float inputs as constants': 'OneHot Range',
   'TensorFlow passes none to the scores': 'NonMaxSuppressionV5',
@@ -64,7 +70,7 @@ test('no op stops a gradient unless it is listed with a reason', () => {
 test('the ops with a gradient are exactly those with cases', () => {
   const defined = typesWhere(({ gradient }) => gradient === 'defined');
   assert.deepEqual(
-    defined.filter((type) => !cases[type]?.length),
+    defined.filter((type) => !cases[type]?.length && !LISTS.includes(type)),
     [],
     'add cases to tests/gradient-cases/',
   );

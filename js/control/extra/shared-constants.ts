@@ -30,7 +30,8 @@ function areIdentical(a: Tensor, b: Tensor): boolean {
 
 graphConstants.share = (value, elements): Pointer => {
   const data: unknown = value instanceof NDArray ? value.data : value;
-  if (!context.graph?.buildingFunction || !ArrayBuffer.isView(data) || data.byteLength < LEAST_BYTES) return elements;
+  if (!context.graph?.buildingFunction || !ArrayBuffer.isView(data) || data.byteLength < LEAST_BYTES)
+    return elements;
   let copy: Tensor = keep(new EagerTensor(elements));
   const earlier = latestCopies.get(data);
   // A program may have changed the array since.
