@@ -21,3 +21,6 @@ export * as metrics from './namespaces/full/keras/metrics.js';
 export * as optimizers from './namespaces/full/keras/optimizers.js';
 export * as data from './namespaces/full/data.js';
 export * as summary from './namespaces/full/summary.js';
+export * from './namespaces/full/text.js';
+export * as sparse from './namespaces/full/sparse.js';
+export * as strings from './namespaces/full/strings.js';

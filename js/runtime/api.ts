@@ -35,6 +35,11 @@ function separateEach(results: unknown[], start: number): unknown[] {
   return separated.every((item, i) => item === results[i]) ? results : separated;
 }
 
+/** The full entry's second try at a call that threw, by which functions take ragged tensors at no cost to others. */
+export const refusedCalls: {
+  retry?: (error: unknown, signature: string, run: unknown, args: unknown[]) => unknown;
+} = {};
+
 /**
  * Makes a public function of `run`: it takes keywords, and the eager tensors that it makes but does not return
  * are freed.
@@ -52,6 +57,9 @@ export function api<S extends string, A extends unknown[], R>(
       const { graph } = context;
       result = graph ? buildInGraph(graph, run, args as A) : separate(run(...(args as A)), start);
       return result as R;
+    } catch (error) {
+      if (!refusedCalls.retry) throw error;
+      return (result = refusedCalls.retry(error, signature, run, args)) as R;
     } finally {
       sweep(start, result, 'library');
     }

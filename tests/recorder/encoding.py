@@ -90,6 +90,8 @@ def encode_argument(value):
         return {**encode_tensor(value.tensor), "fixed": True}
     if isinstance(value, tf.SparseTensor):
         return encode_result(value)
+    if isinstance(value, tf.RaggedTensor):
+        return {"rows": [encode_tensor(part) for part in (value.flat_values, *value.nested_row_splits)]}
     if isinstance(value, (list, tuple)):
         return [encode_argument(item) for item in value]
     if isinstance(value, tf.DType):
@@ -107,7 +109,7 @@ def encode_result(value):
     if isinstance(value, tf.SparseTensor):
         return {"sparse": [encode_tensor(part) for part in (value.indices, value.values, value.dense_shape)]}
     if isinstance(value, tf.RaggedTensor):
-        return {"ragged": tf.nest.map_structure(encode_scalar, value.to_list())}
+        return {"ragged": tf.nest.map_structure(encode_scalar, value.to_list()), "dtype": value.dtype.name}
     if isinstance(value, (list, tuple)):
         return [encode_result(item) for item in value]
     return encode_tensor(tf.convert_to_tensor(value), sampled=True)

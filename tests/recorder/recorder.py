@@ -35,6 +35,8 @@ def constant_here(tensor):
 
 
 def function_named(name):
+    if name.startswith(".") and name not in METHODS:
+        return getattr(tf.RaggedTensor, name[1:])
     return METHODS.get(name) or functools.reduce(getattr, name.split("."), tf)
 
 
@@ -48,6 +50,8 @@ def call(name, args, kwargs, make_input):
             return [convert(item) for item in value]
         if isinstance(value, tf.SparseTensor):
             return tf.SparseTensor(*map(constant_here, (value.indices, value.values, value.dense_shape)))
+        if isinstance(value, tf.RaggedTensor):
+            return tf.nest.map_structure(constant_here, value, expand_composites=True)
         return constant_here(value.tensor) if isinstance(value, Fixed) else value
 
     function = function_named(name)
@@ -126,7 +130,7 @@ class Recorder:
             tf.random.set_seed(options["seed"])
         result = call(name, args, kwargs, to_tensor)
         case["result"] = encode_result(result)
-        if "seed" in options or isinstance(result, tf.RaggedTensor):
+        if "seed" in options or any(isinstance(item, tf.RaggedTensor) for item in tf.nest.flatten(result)):
             case["graph"] = False
             return
         if options.get("graph", True):

@@ -36,6 +36,10 @@ export function decodeArgument(recorded, makeInput) {
   if (Array.isArray(recorded)) return recorded.map((item) => decodeArgument(item, makeInput));
   if (recorded?.dtype) return recorded.fixed ? decodeTensor(recorded) : makeInput(recorded);
   if (recorded?.sparse) return new tf.SparseTensor(...recorded.sparse.map(decodeTensor));
+  if (recorded?.rows) {
+    const [values, ...splits] = recorded.rows.map(decodeTensor);
+    return tf.RaggedTensor.fromNestedRowSplits(values, splits);
+  }
   if (recorded?.number) return Number(recorded.number);
   if (recorded?.bigint) return BigInt(recorded.bigint);
   return recorded;

@@ -5,3 +5,4 @@ export { setFileSystem } from '../../io/files/files.js';
 export * as gfile from '../../io/files/gfile.js';
 export type { FileSystem } from '../../platform/file-system.js';
 export { decodeCsv } from '../../data/csv.js';
+export { decodeBase64, encodeBase64 } from '../../ops/text/strings.js';

@@ -18,3 +18,4 @@ export {
   pool,
 } from '../../ops/extra/windows.js';
 export * from '../../ops/extra/losses.js';
+export { embeddingLookupSparse, safeEmbeddingLookupSparse } from '../../ops/sparse-extra/compute.js';

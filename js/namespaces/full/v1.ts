@@ -37,3 +37,6 @@ export {
 } from '../../ops/extra/assertions.js';
 export { numpyFunction as pyFunc } from '../../control/extra/host-functions.js';
 export * as summary from './v1-summary.js';
+export * from './v1-text.js';
+export * as sparse from './v1-sparse.js';
+export * as strings from './v1-strings.js';

@@ -29,8 +29,13 @@ export class RaggedTensorValue {
     );
   }
 
+  /** @internal */
+  text(): string {
+    return raggedText(this.toList());
+  }
+
   toString(): string {
-    return `<tf.RaggedTensorValue ${raggedText(this.toList())}>`;
+    return `<tf.RaggedTensorValue ${this.text()}>`;
   }
 
   [INSPECT](): string {
@@ -39,7 +44,7 @@ export class RaggedTensorValue {
 }
 
 /**
- * Rows of different lengths, as `tf.strings.split` gives them. Row `i` is `values[rowSplits[i]:rowSplits[i + 1]]`.
+ * Rows of different lengths, as `tf.strings.split` and `tf.ragged` give them. Row `i` is `values[rowSplits[i]:rowSplits[i + 1]]`.
  * @example
  * tf.strings.split(['a b c', 'd']).toList();
  */
@@ -49,7 +54,12 @@ export class RaggedTensor extends Composite {
   readonly rowSplits: Tensor;
 
   /** @internal */
-  constructor(values: Tensor | RaggedTensor, rowSplits: Tensor) {
+  constructor(
+    values: Tensor | RaggedTensor,
+    rowSplits: Tensor,
+    /** The length of every row, if they are known to be equally long. */
+    readonly uniformRowLength: number | null = null,
+  ) {
     super();
     this.values = values instanceof RaggedTensor ? values : this.held(values);
     this.rowSplits = this.held(rowSplits);
@@ -62,7 +72,7 @@ export class RaggedTensor extends Composite {
   /** The size of a ragged axis is null. */
   get shape(): PartialShape {
     const splitCount = this.rowSplits.shape?.[0];
-    return [splitCount ? splitCount - 1 : null, ...(this.values.shape ?? [null]).map(() => null)];
+    return [splitCount ? splitCount - 1 : null, this.uniformRowLength, ...(this.values.shape ?? []).slice(1)];
   }
 
   /** Every element, in one vector. */
@@ -72,7 +82,11 @@ export class RaggedTensor extends Composite {
 
   /** The rows, as nested arrays. Only an eager value has any. */
   toList(): NestedList[][] {
-    return this.fetched(this.components().map((part) => part.numpy())).toList();
+    return this.#value().toList();
+  }
+
+  #value(): RaggedTensorValue {
+    return this.fetched(this.components().map((part) => part.numpy()));
   }
 
   /** @internal */
@@ -88,6 +102,7 @@ export class RaggedTensor extends Composite {
     return new RaggedTensor(
       this.values instanceof RaggedTensor ? this.values.withComponents(rest) : (rest[0] as Tensor),
       rowSplits as Tensor,
+      this.uniformRowLength,
     );
   }
 
@@ -106,7 +121,7 @@ export class RaggedTensor extends Composite {
   override toString(): string {
     if (this.rowSplits instanceof GraphTensor)
       return `tf.RaggedTensor(values=${String(this.values)}, row_splits=${String(this.rowSplits)})`;
-    return `<tf.RaggedTensor ${raggedText(this.toList())}>`;
+    return `<tf.RaggedTensor ${this.#value().text()}>`;
   }
 
   [INSPECT](): string {

@@ -1,4 +1,4 @@
-// Prints nested lists of strings as TensorFlow prints a RaggedTensor: axes along which all lists are equally
+// Prints nested lists as TensorFlow prints a RaggedTensor: axes along which all lists are equally
 // long are laid out as NumPy lays out an array, and each list below them is one of its elements.
 import { NDArray, type NestedList } from '../../tensor/ndarray.js';
 
@@ -8,10 +8,8 @@ const EDGE_ITEMS = 3;
 
 const lastLineLength = (text: string): number => text.length - text.lastIndexOf('\n') - 1;
 
-function elementText(element: NestedList): string {
-  if (Array.isArray(element)) return raggedText(element);
-  return new NDArray('string', [1], [String(element)]).toString().slice(1, -1);
-}
+const quoted = (element: NestedList): string =>
+  new NDArray('string', [1], [String(element)]).toString().slice(1, -1);
 
 /** Words in a row, wrapped at `width`. A word of several lines starts a line, and is padded to a rectangle. */
 function wrapped(words: string[], indent: string, width: number): string {
@@ -28,7 +26,7 @@ function wrapped(words: string[], indent: string, width: number): string {
   return text.slice(indent.length);
 }
 
-export function raggedText(rows: NestedList[]): string {
+export function raggedText(rows: NestedList[], scalarText = quoted): string {
   let rank = 1;
   let elements = rows;
   const isLikeFirst = (item: NestedList): boolean =>
@@ -38,7 +36,11 @@ export function raggedText(rows: NestedList[]): string {
 
   const layout = (list: NestedList[], depth: number): string => {
     const textOf = (item: NestedList): string =>
-      depth < rank ? layout(item as NestedList[], depth + 1) : elementText(item);
+      depth < rank
+        ? layout(item as NestedList[], depth + 1)
+        : Array.isArray(item)
+          ? raggedText(item, scalarText)
+          : scalarText(item);
     const isCut = elements.length > MOST_SHOWN && list.length > 2 * EDGE_ITEMS;
     const words = isCut
       ? [...list.slice(0, EDGE_ITEMS).map(textOf), '...', ...list.slice(-EDGE_ITEMS).map(textOf)]

@@ -74,6 +74,14 @@ static const struct {
     {"MatrixSetDiag|MatrixSetDiagV3", UNKNOWN, "xbw"},
     {"SpaceToBatchND|BatchToSpaceND", UNKNOWN, "xwq"},
     {"Range", UNKNOWN, "eee"},
+    {"RaggedRange", UNKNOWN, "wwk"},
+    {"RaggedTensorToTensor", 1, "dweaaaa"},
+    {"StringSplit", 1, "xe"},
+    {"StringNGrams|UnicodeEncode", UNKNOWN, "wa"},
+    {"SparseReshape", UNKNOWN, "ihh"},
+    {"SparseFillEmptyRows", UNKNOWN, "iwhe"},
+    {"*SparseSegment", UNKNOWN, "xnok"},
+    {"EditDistance", 2, "iwhiwh"},
 };
 
 const char *roles_of(const OpDef *op, int *rank) {

@@ -1,0 +1,4 @@
+// `tf.ragged`.
+import '../../ops/ragged/methods.js';
+
+export * from '../../ops/ragged/functions.js';

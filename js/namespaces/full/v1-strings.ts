@@ -1,0 +1,16 @@
+// `tf.compat.v1.strings` in the full entry.
+export * from '../v1-strings.js';
+export {
+  bytesSplit,
+  format,
+  ngrams,
+  regexFullMatch,
+  regexReplace,
+  toHashBucket,
+  toHashBucketFast,
+  toHashBucketStrong,
+  unicodeDecode,
+  unicodeDecodeWithOffsets,
+  unicodeEncode,
+  unicodeSplit,
+} from '../../ops/text/strings.js';
