@@ -47,6 +47,7 @@ export function assertRecorded(actual, recorded, options = {}) {
     assertRecorded([actual.indices, actual.values, actual.denseShape], recorded.sparse, options);
   } else if (recorded.ragged) {
     assert.deepEqual(actual.toList(), recorded.ragged);
+    if (actual.dtype) assert.equal(actual.dtype, recorded.dtype ?? 'string');
   } else {
     assertTensor(actual, recorded, options);
   }

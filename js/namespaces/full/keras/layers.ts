@@ -7,3 +7,4 @@ export * from './normalization-layers.js';
 export * from './window-layers.js';
 export * from './sequence-layers.js';
 export * from './preprocessing-layers.js';
+export * from './text-layers.js';
