@@ -162,7 +162,7 @@ def fit_cases():
 
     words = (ints(4, 10, 4) + 1) * (np.arange(4) <= ints(4, 10, 1))
     recurrent = [layers.Embedding(5, 2, mask_zero=True), layers.LSTM(2, return_sequences=True), layers.Dense(3, "softmax")]
-    yield fitted("a masked LSTM", stack([4], *recurrent, dtype="int32"), words, ints(3, 10, 4), sparse())
+    yield fitted("a masked LSTM", stack([4], *recurrent, dtype="int32"), words, ints(3, 10, 4), sparse(optimizers.SGD(0.5)))
 
     ids = keras.Input([4], dtype="int32")
     h = layers.Embedding(5, 4)(ids)
