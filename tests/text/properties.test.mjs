@@ -87,3 +87,13 @@ test('malformed UTF-8 is replaced as the platform replaces it', () => {
     assert.equal(String.fromCodePoint(...list(codes)), new TextDecoder().decode(buffer));
   });
 });
+
+test('a ragged tensor prints bytes that are not UTF-8 as they are', () => {
+  assert.equal(String(tf.strings.bytesSplit(['é', 'a'])), "<tf.RaggedTensor [[b'\\xc3', b'\\xa9'], [b'a']]>");
+});
+
+test('what cannot be done to a ragged tensor is refused with the cause', () => {
+  const x = ragged([[1, 2], [3]]);
+  assert.throws(() => tf.matmul(x, x), /matmul: it takes no ragged tensor.*toTensor/);
+  assert.throws(() => x.add([1, 2]), /rows of the same lengths/);
+});

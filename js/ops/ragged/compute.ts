@@ -29,13 +29,10 @@ function combineRows(operands: Rows[], combine: Combine): Rows {
   const wide = all.filter((x) => x.uniformRowLength !== 1);
   const [model] = wide.length ? wide : all;
   const rows = asRagged(model as Rows);
+  const splits = sharedSplits(wide.length ? wide : all);
   const values = all.map((x) => (wide.includes(x) ? x.values : takeRows(x.values, rowIdsOf(rows))));
   const uniformLength = wide.every((x) => x.uniformRowLength !== null) ? rows.uniformRowLength : null;
-  return partitioned(
-    combineRows(values, combine),
-    sharedSplits(wide.length ? wide : all),
-    uniformLength ?? undefined,
-  );
+  return partitioned(combineRows(values, combine), splits, uniformLength ?? undefined);
 }
 
 /** Broadcasts the operands against each other, and combines their innermost values. */

@@ -9,15 +9,19 @@ import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import type { RaggedTensor } from '../composite/ragged-tensor.js';
 import { castTo } from '../elementwise/cast.js';
 import { concat, expandDims, gather, gatherInRows, reverse, stack, tile } from './arrange.js';
-import { elementwise, foldAxes, type Fold } from './compute.js';
+import { elementwise, foldAxes, foldSegments, type Fold } from './compute.js';
 import { toDense } from './convert.js';
 import {
+  asIndices,
   asRagged,
   asRows,
   axisOf,
+  guarded,
   isRagged,
+  lengthsOf,
   mapFlat,
   rankOf,
+  rowCount,
   rowIdsOf,
   splitsOfLengths,
   take,
@@ -167,6 +171,29 @@ export function stackRows(values: readonly RowsLike[], axis: TensorLike = 0): Ro
   return stack(parts, axisOf(axis, rankOf(parts[0]) + 1));
 }
 
+for (const fold of ['Sum', 'Prod', 'Min', 'Max'] as const) {
+  handle(`unsortedSegment${fold}`, (_, data: RowsLike, segmentIds: RowsLike, count: TensorLike) => {
+    let [rows, ids] = [asRows(data), asRows(segmentIds)];
+    while (isRagged(ids)) [rows, ids] = [asRagged(rows).values, ids.values];
+    return foldSegments(fold, rows, ids, asIndices(count));
+  });
+}
+
+handle('squeeze', (_, x: Rows, axis?: TensorLike) => {
+  const squeeze = (rest: Rows, at: number): Rows => {
+    if (!isRagged(rest)) return op('Squeeze', [rest], { squeeze_dims: [at] });
+    if (at > 1) return withValues(rest, squeeze(rest.values, at - 1));
+    const isSingle = op('Equal', [at ? lengthsOf(rest) : rowCount(rest), 1]);
+    return mapFlat(rest.values, (values) =>
+      guarded(values, isSingle, 'each axis to squeeze must have size 1'),
+    );
+  };
+  if (axis === undefined) throw new InvalidArgumentError('for a ragged tensor, give the axis');
+  return axesOf(x, axis)
+    .sort((a, b) => b - a)
+    .reduce(squeeze, x);
+});
+
 handle('stack', (_, values: RowsLike[], axis?: TensorLike) => stackRows(values, axis));
 handle('expandDims', (_, x: Rows, axis: TensorLike) => expandDims(x, axisOf(axis, rankOf(x) + 1)));
 handle('reverse', (_, x: Rows, axis: TensorLike) => axesOf(x, axis).reduce(reverse, x));
@@ -200,11 +227,19 @@ handle(
 /** An array that was refused for its length must not be searched to its end. */
 const MOST_OPERANDS = 1 << 16;
 
+/** The functions that are most often tried on ragged tensors in vain. */
+const DENSE_ONLY =
+  /^(shape|reshape|transpose|matmul|einsum|sort|argsort|argm..|cumsum|pad|slice|constant|convertToTensor)$/;
+
 refusedCalls.retry = (error, signature, run, args) => {
   const name = signature.slice(0, signature.indexOf('('));
   const handler = handlers.get(name);
   const hasRagged = (arg: unknown): boolean =>
     isRagged(arg) || (Array.isArray(arg) && arg.slice(0, MOST_OPERANDS).some(isRagged));
-  if (!handler || !args.some(hasRagged)) throw error;
-  return prefixErrors(name, () => handler(run as never, ...(args as never[])));
+  if (!args.some(hasRagged)) throw error;
+  if (handler) return prefixErrors(name, () => handler(run as never, ...(args as never[])));
+  if (!DENSE_ONLY.test(name)) throw error;
+  throw new InvalidArgumentError(
+    `${name}: it takes no ragged tensor. Pad the rows with toTensor(), or work on the values with tf.ragged.mapFlatValues`,
+  );
 };

@@ -8,7 +8,7 @@ import { op } from '../../runtime/dispatch.js';
 import { labelled } from '../../tensor/keywords.js';
 import type { Operand, Tensor, TensorLike } from '../../tensor/operand.js';
 import type { Subscript } from '../array/at.js';
-import { RaggedTensor } from '../composite/ragged-tensor.js';
+import { RaggedTensor, type RaggedTensorValue } from '../composite/ragged-tensor.js';
 import { asSparse, type Sparse, type SparseLike } from '../composite/sparse-tensor.js';
 import { add, divide, multiply, pow, subtract } from '../elementwise/arithmetic.js';
 import { castTo } from '../elementwise/cast.js';
@@ -58,6 +58,8 @@ declare module '../composite/ragged-tensor.js' {
     readonly raggedRank: number;
     /** The row splits of each ragged axis, from the outermost. */
     readonly nestedRowSplits: Tensor[];
+    /** A copy that JavaScript owns, as a session gives it. Only an eager value has one. */
+    numpy(): RaggedTensorValue;
     /** The number of rows. */
     nrows(outType?: DType): Tensor;
     /** The length of each row along an axis, by default the second. */
@@ -234,6 +236,7 @@ method(
   'toTensor(defaultValue?, name?, shape?)',
   (x, padding?: TensorLike, _name?: string, shape?: Padding['shape']) => toDense(x, padding, shape),
 );
+method('numpy()', (x) => x.fetched(x.components().map((part) => part.numpy())));
 method('toSparse(name?)', toSparse);
 method('neg()', (x) => mapFlat(x, (values) => op('Neg', [values])));
 for (const [name, run] of Object.entries({ add, sub: subtract, mul: multiply, div: divide, pow }))
