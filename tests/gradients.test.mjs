@@ -31,7 +31,8 @@ const BLOCKING = {
   'the result is constant between steps': 'Ceil Floor FloorDiv Rint Round TruncateDiv',
   'bits are not numbers': 'Bitcast',
   'the elements are not read': 'OnesLike ZerosLike',
-  'TensorFlow treats the float inputs as constants': 'OneHot Range',
+  'TensorFlow treats the float inputs as constants':
+    'EditDistance LookupTableFindV2 RaggedRange OneHot Range',
   'TensorFlow passes none to the scores': 'NonMaxSuppressionV5',
   'that is its purpose': 'StopGradient',
   'JavaScript computes the results': 'HostCall',
