@@ -11,7 +11,7 @@ import { deserializeObject, serializeObject } from '../../base/serialization.js'
 import type { LayerShape } from '../../engine/keras-tensor.js';
 import { Layer } from '../../engine/layer.js';
 import type { Weight } from '../../engine/weight.js';
-import { layerParameter } from '../wrapper.js';
+import { layerParameter } from './wrapper.js';
 import { asList } from './cell.js';
 import { RECURRENT_CALL, type RecurrentOptions, type RecurrentOutput, type RNN } from './rnn.js';
 

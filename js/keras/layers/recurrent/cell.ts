@@ -12,7 +12,7 @@ import { sizeOf, type Size } from '../../base/sizes.js';
 import { tupleText, type LayerShape } from '../../engine/keras-tensor.js';
 import { Layer, type CallOptions } from '../../engine/layer.js';
 import { traceSymbolically } from '../../engine/symbolic-call.js';
-import { asLayer } from '../wrapper.js';
+import { asLayer } from './wrapper.js';
 
 /** A layer, whatever its call returns. */
 export type AnyLayer = Pick<Layer, keyof Layer>;

@@ -26,17 +26,21 @@ const PENALTIES_AND_LIMITS = [
   ...LIMITS,
 ] as const;
 
-/** An RNN that hands its cell the parameters that both have. */
-function withCell(kind: AnyClass<GatedCell>, name: string) {
+/** An RNN that takes no cell. */
+class CellOwner extends RecurrentLayer {
+  /** @internal */
+  static parameters: readonly Parameter[] = (
+    RecurrentLayer as unknown as typeof Configurable
+  ).parameters.filter((declared) => declared.name !== 'cell');
+  declare cell: GatedCell;
+  override inputSpec = InputSpec({ ndim: 3 });
+}
+
+/** It hands its cell the parameters that both have. */
+function withCell(kind: AnyClass<GatedCell>, name: string): typeof CellOwner {
   const cellClass = kind as unknown as typeof Configurable;
   const isShared = (key: string): boolean => key !== 'activityRegularizer';
-  return class extends RecurrentLayer {
-    static parameters: readonly Parameter[] = (
-      RecurrentLayer as unknown as typeof Configurable
-    ).parameters.filter((declared) => declared.name !== 'cell');
-    declare cell: GatedCell;
-    override inputSpec = InputSpec({ ndim: 3 });
-
+  return class extends CellOwner {
     constructor(...args: unknown[]) {
       super(...(args as []));
       const keys = cellClass.parameters.map((declared) => declared.name).filter(isShared);

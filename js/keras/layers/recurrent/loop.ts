@@ -2,9 +2,9 @@
 import { InvalidArgumentError } from '../../../base/errors.js';
 import { flattenNest, mapNest } from '../../../base/nest.js';
 import { areCompatible } from '../../../base/shape.js';
+import { TensorArray } from '../../../control/extra/tensor-array.js';
 import { whileLoop } from '../../../control/flow.js';
-import { gather } from '../../../ops/array/gather.js';
-import { concat, stack, unstack } from '../../../ops/array/join.js';
+import { stack, unstack } from '../../../ops/array/join.js';
 import { where } from '../../../ops/array/mask.js';
 import { reverse } from '../../../ops/array/reorder.js';
 import { expandDims, reshape } from '../../../ops/array/shape.js';
@@ -12,7 +12,6 @@ import { castTo } from '../../../ops/elementwise/cast.js';
 import { less } from '../../../ops/elementwise/logic.js';
 import { transpose } from '../../../ops/transpose.js';
 import { context } from '../../../runtime/context.js';
-import { op } from '../../../runtime/dispatch.js';
 import type { Tensor } from '../../../tensor/operand.js';
 import { withTemporaries } from '../../../tensor/ownership.js';
 import { rankOf, sizeOf, upTo } from '../../base/sizes.js';
@@ -73,31 +72,22 @@ function runUnrolled(advance: Advance, series: Tensor[], first: States, keepsAll
 
 function runInLoop(advance: Advance, series: Tensor[], first: States, keepsAll: boolean): StepResult {
   const length = sizeOf(series[0] as Tensor, 0);
-  const slicesAt = (time: Tensor | number): Tensor[] => series.map((x) => gather(x, time));
+  const steps = series.map((x) => new TensorArray(x.dtype, length).unstack(x));
+  const slicesAt = (time: Tensor | number): Tensor[] => steps.map((each) => each.read(time));
   // The first step comes before the loop, which has to know the output's shape.
   const [start, started] = advance(slicesAt(0), undefined, first);
+  const outputs = keepsAll ? [new TensorArray(start.dtype, length).write(0, start)] : [];
+  type Variables = [time: Tensor, output: Tensor, states: States, ...outputs: TensorArray[]];
+  function step(...[time, previous, before, ...earlier]: Variables): Variables {
+    const [output, after] = advance(slicesAt(time), previous, before);
+    return [time.add(1), output, after, ...earlier.map((all) => all.write(time, output))];
+  }
   const [, last, states, all] = whileLoop(
     (...[time]) => less(time, length),
-    (time, previous, before, earlier) => {
-      const [output, after] = advance(slicesAt(time), previous, before as States);
-      return [time.add(1), output, after, keepsAll ? concat([earlier, expandDims(output, 1)], 1) : earlier];
-    },
-    [1, start, started as Tensor[], expandDims(start, 1)],
-    {
-      shapeInvariants: [
-        [],
-        start.shape,
-        mapNest(started, (state) => (state as Tensor).shape),
-        [start.shape?.[0] ?? null, null, ...(start.shape ?? []).slice(1)],
-      ],
-    },
-  );
-  const shape = [
-    start.shape?.[0] ?? null,
-    typeof length === 'number' ? length : null,
-    ...(start.shape ?? []).slice(1),
-  ];
-  return [keepsAll ? op('EnsureShape', [all], { shape }) : last, states];
+    step as (...values: unknown[]) => unknown,
+    [1, start, started as unknown, ...outputs],
+  ) as unknown as Variables;
+  return [all ? swapBatchAndTime(all.stack()) : last, states];
 }
 
 /** A mask with a column for each step. */

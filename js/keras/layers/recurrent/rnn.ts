@@ -17,7 +17,7 @@ import { InputSpec } from '../../engine/input-spec.js';
 import type { LayerShape } from '../../engine/keras-tensor.js';
 import { Layer, type CallOptions } from '../../engine/layer.js';
 import { makeWeight, type Weight } from '../../engine/weight.js';
-import { stepShape } from '../wrapper.js';
+import { stepShape } from './wrapper.js';
 import {
   asCell,
   asList,

@@ -5,81 +5,105 @@ import { castTo } from '../../../ops/elementwise/cast.js';
 import { avgPool, maxPool } from '../../../ops/extra/windows.js';
 import { reduceMax, reduceMean, reduceSum } from '../../../ops/reduction.js';
 import type { Tensor } from '../../../tensor/operand.js';
-import { withParameters } from '../../base/configurable.js';
+import { withParameters, type AnyClass } from '../../base/configurable.js';
 import { dataFormat, flag, nullable } from '../../base/parameters.js';
 import { publish } from '../../base/registry.js';
-import { upTo } from '../../base/sizes.js';
+import { rankOf, upTo } from '../../base/sizes.js';
 import { InputSpec } from '../../engine/input-spec.js';
 import { WeightlessLayer, type CallOptions } from '../../engine/layer.js';
-import { opPadding, PADDING, perAxis, requireRoom, withChannelsLast } from './window.js';
+import { opPadding, PADDING, perAxis, requireRoom, withChannelsLast, type ChannelOrder } from './window.js';
 
-const pooling = (pool: typeof maxPool, rank: number) =>
-  class extends withParameters(WeightlessLayer, [
-    pool === maxPool ? perAxis('poolSize', rank, 2) : perAxis('poolSize', rank),
+abstract class Pooling extends WeightlessLayer {
+  declare poolSize: number[];
+  declare strides: number[] | null;
+  declare padding: string;
+  declare dataFormat: ChannelOrder;
+  override supportsMasking = false;
+  protected abstract readonly pool: typeof maxPool;
+
+  constructor(...args: unknown[]) {
+    super(...(args as []));
+    this.strides ??= this.poolSize;
+    this.inputSpec = InputSpec({ ndim: this.poolSize.length + 2 });
+  }
+
+  override call(inputs: Tensor): Tensor {
+    return withChannelsLast(this.dataFormat, castTo(inputs, this.computeDtype), (x) => {
+      if (this.padding === 'valid') requireRoom(x, this.poolSize);
+      return this.pool(x, this.poolSize, this.strides, opPadding(this.padding));
+    });
+  }
+}
+
+class MaxPooling extends Pooling {
+  protected override readonly pool = maxPool;
+}
+
+class AveragePooling extends Pooling {
+  protected override readonly pool = avgPool;
+}
+
+const pooling = (kind: AnyClass<Pooling>, rank: number, usualSize?: number) =>
+  withParameters(kind, [
+    perAxis('poolSize', rank, usualSize),
     nullable(perAxis('strides', rank)),
     PADDING,
     dataFormat,
-  ]) {
-    override strides: number[] = (this as { strides: number[] | null }).strides ?? this.poolSize;
-    override inputSpec = InputSpec({ ndim: rank + 2 });
-    override supportsMasking = false;
-
-    override call(inputs: Tensor): Tensor {
-      return withChannelsLast(this.dataFormat, castTo(inputs, this.computeDtype), (x) => {
-        if (this.padding === 'valid') requireRoom(x, this.poolSize);
-        return pool(x, this.poolSize, this.strides, opPadding(this.padding));
-      });
-    }
-  };
+  ]);
 
 /**
  * The largest value of each window of a sequence.
  * @example
  * tf.keras.layers.MaxPooling1D(2)(tf.ones([1, 4, 3])).shape; // [1, 2, 3]
  */
-export const MaxPooling1D = publish('MaxPooling1D', pooling(maxPool, 1), 'MaxPool1D');
+export const MaxPooling1D = publish('MaxPooling1D', pooling(MaxPooling, 1, 2), 'MaxPool1D');
 /**
  * The largest value of each window of an image.
  * @example
  * tf.keras.layers.MaxPooling2D(2)(tf.ones([1, 4, 4, 3])).shape; // [1, 2, 2, 3]
  */
-export const MaxPooling2D = publish('MaxPooling2D', pooling(maxPool, 2), 'MaxPool2D');
+export const MaxPooling2D = publish('MaxPooling2D', pooling(MaxPooling, 2, 2), 'MaxPool2D');
 /**
  * The largest value of each window of a volume.
  * @example
  * tf.keras.layers.MaxPooling3D(2)(tf.ones([1, 4, 4, 4, 3])).shape; // [1, 2, 2, 2, 3]
  */
-export const MaxPooling3D = publish('MaxPooling3D', pooling(maxPool, 3), 'MaxPool3D');
+export const MaxPooling3D = publish('MaxPooling3D', pooling(MaxPooling, 3, 2), 'MaxPool3D');
 
 /**
  * The mean of each window of a sequence.
  * @example
  * tf.keras.layers.AveragePooling1D(2)(tf.ones([1, 4, 3])).shape; // [1, 2, 3]
  */
-export const AveragePooling1D = publish('AveragePooling1D', pooling(avgPool, 1), 'AvgPool1D');
+export const AveragePooling1D = publish('AveragePooling1D', pooling(AveragePooling, 1), 'AvgPool1D');
 /**
  * The mean of each window of an image.
  * @example
  * tf.keras.layers.AveragePooling2D(2)(tf.ones([1, 4, 4, 3])).shape; // [1, 2, 2, 3]
  */
-export const AveragePooling2D = publish('AveragePooling2D', pooling(avgPool, 2), 'AvgPool2D');
+export const AveragePooling2D = publish('AveragePooling2D', pooling(AveragePooling, 2), 'AvgPool2D');
 /**
  * The mean of each window of a volume.
  * @example
  * tf.keras.layers.AveragePooling3D(2)(tf.ones([1, 4, 4, 4, 3])).shape; // [1, 2, 2, 2, 3]
  */
-export const AveragePooling3D = publish('AveragePooling3D', pooling(avgPool, 3), 'AvgPool3D');
+export const AveragePooling3D = publish('AveragePooling3D', pooling(AveragePooling, 3), 'AvgPool3D');
 
-const globalPooling = (reduce: typeof reduceMax, rank: number) =>
-  class extends withParameters(WeightlessLayer, [dataFormat, flag('keepdims', false)]) {
+class GlobalPooling extends withParameters(WeightlessLayer, [dataFormat, flag('keepdims', false)]) {
+  override supportsMasking = false;
+  declare protected readonly reduce: typeof reduceMax;
+
+  override call(inputs: Tensor): Tensor {
+    const first = this.dataFormat === 'channels_first' ? 2 : 1;
+    const axes = upTo(rankOf(inputs) - 2).map((axis) => first + axis);
+    return this.reduce(castTo(inputs, this.computeDtype), axes, this.keepdims);
+  }
+}
+
+const globalPooling = (reduce: typeof reduceMax, rank: number): typeof GlobalPooling =>
+  class extends GlobalPooling {
     override inputSpec = InputSpec({ ndim: rank + 2 });
-    override supportsMasking = false;
-
-    override call(inputs: Tensor): Tensor {
-      const first = this.dataFormat === 'channels_first' ? 2 : 1;
-      const axes = upTo(rank).map((axis) => first + axis);
-      return reduce(castTo(inputs, this.computeDtype), axes, this.keepdims);
-    }
+    protected override readonly reduce = reduce;
   };
 
 class SequenceAverage extends globalPooling(reduceMean, 1) {

@@ -4,4 +4,4 @@ export * from '../../../keras/layers/recurrent/bidirectional.js';
 export * from '../../../keras/layers/recurrent/cells.js';
 export * from '../../../keras/layers/recurrent/layers.js';
 export { RNN } from '../../../keras/layers/recurrent/rnn.js';
-export { TimeDistributed, Wrapper } from '../../../keras/layers/wrapper.js';
+export { TimeDistributed, Wrapper } from '../../../keras/layers/recurrent/wrapper.js';

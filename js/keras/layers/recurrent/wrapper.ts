@@ -1,17 +1,17 @@
 // Layers that hold another.
-import { reshape } from '../../ops/array/shape.js';
-import { stack, unstack } from '../../ops/array/join.js';
-import type { DType } from '../../base/dtypes.js';
-import type { Tensor } from '../../tensor/operand.js';
-import { withParameters, type Config } from '../base/configurable.js';
-import { parameter, refuseArgument, REQUIRED } from '../base/parameters.js';
-import { publish } from '../base/registry.js';
-import { deserializeObject, isSerialized, serializeObject } from '../base/serialization.js';
-import { sizesOf, times, type Size } from '../base/sizes.js';
-import { InputSpec } from '../engine/input-spec.js';
-import type { LayerShape } from '../engine/keras-tensor.js';
-import { Layer, type CallOptions } from '../engine/layer.js';
-import { BatchNormalization } from './normalization/batch.js';
+import { reshape } from '../../../ops/array/shape.js';
+import { stack, unstack } from '../../../ops/array/join.js';
+import type { DType } from '../../../base/dtypes.js';
+import type { Tensor } from '../../../tensor/operand.js';
+import { withParameters, type Config } from '../../base/configurable.js';
+import { parameter, refuseArgument, REQUIRED } from '../../base/parameters.js';
+import { publish } from '../../base/registry.js';
+import { deserializeObject, isSerialized, serializeObject } from '../../base/serialization.js';
+import { sizesOf, times, type Size } from '../../base/sizes.js';
+import { InputSpec } from '../../engine/input-spec.js';
+import type { LayerShape } from '../../engine/keras-tensor.js';
+import { Layer, type CallOptions } from '../../engine/layer.js';
+import { BatchNormalization } from '../normalization/batch.js';
 
 /** A layer, from itself or its config. */
 export function asLayer(name: string, given: unknown): Layer {
