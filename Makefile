@@ -12,9 +12,10 @@
 # make record       asks real TensorFlow (PYTHON=...) for the answers in tests/recorded/. ONLY=family
 # make record-graphs   the same for graph files, and checks that TensorFlow runs what is exported
 
+CORES := $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL),0)
-MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
+MAKEFLAGS += -j$(CORES)
 endif
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -204,7 +205,7 @@ NATIVE_OBJECTS := $(patsubst %,$(NATIVE)/%.o,$(C_SOURCES) $(TEST_SUPPORT))
 NATIVE_TESTS := $(patsubst %.c,$(NATIVE)/%,$(call only,$(wildcard tests/native/*_test.c)))
 NATIVE_LINK = $(CLANG) $(NATIVE_FLAGS) -Wl,--wrap=malloc $^ -lm -pthread -o $@
 JS_TESTS := $(call only,$(call find,tests,*.test.mjs))
-node_test = $(if $1,node $(if $(ENGINE),--import ./tests/support/force-engine.mjs) --enable-source-maps --test --test-reporter=spec $1)
+node_test = $(if $1,node $(if $(ENGINE),--import ./tests/support/force-engine.mjs) --enable-source-maps --test --test-reporter=spec $2 $1)
 export ASAN_OPTIONS := allocator_may_return_null=1:quarantine_size_mb=16
 export UBSAN_OPTIONS := print_stacktrace=1
 
@@ -231,8 +232,9 @@ test-native: $(NATIVE_TESTS:%=%.run)
 test-node: package tools-node
 	@$(call node_test,$(filter-out tests/browser/% tests/package/%,$(JS_TESTS)))
 
+# Node would leave one core free, and a browser's tests spend much of their time waiting.
 test-browser: package site tools-browser
-	@$(call node_test,$(filter tests/browser/%,$(JS_TESTS)))
+	@$(call node_test,$(filter tests/browser/%,$(JS_TESTS)),--test-concurrency=$(CORES))
 
 test-package: package tests/package/$(NODE_MODULES) dist/types/js/index.d.ts tools-package
 	@$(call node_test,$(filter tests/package/%,$(JS_TESTS)))

@@ -31,8 +31,40 @@ function installChromium() {
   return chromium.executablePath();
 }
 
+/** Each new window would render the browser's own toolbar as a web page, in a process of its own. */
+const UNSEEN_FEATURES = [
+  'InitialWebUI',
+  'PreloadTopChromeWebUI',
+  'SpareRendererForSitePerProcess',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'WebUIOmniboxPopup',
+];
+/** Playwright turns these off to keep the browser quiet and predictable, but Chromium heeds only the last such list. */
+const DISTURBING_FEATURES = [
+  'AimEnabled',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'DialMediaRouteProvider',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+  'ThirdPartyStoragePartitioning',
+  'Translate',
+];
+
 export function launchChromium() {
-  return chromium.launch({ executablePath: findChromium() ?? installChromium(), args: ['--disable-quic'] });
+  const features = [...UNSEEN_FEATURES, ...DISTURBING_FEATURES].join();
+  return chromium.launch({
+    executablePath: findChromium() ?? installChromium(),
+    args: ['--disable-quic', `--disable-features=${features}`],
+  });
 }
 
 /**

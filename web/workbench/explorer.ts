@@ -106,6 +106,7 @@ export class Explorer {
 
   clear(): void {
     this.#run = this.#picked = undefined;
+    this.#lookup.input.value = '';
     this.#isRunOutdated = false;
     this.#nanFinder.forget();
     this.draw([]);
