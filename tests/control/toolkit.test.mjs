@@ -237,6 +237,7 @@ test('a gathered variable has a sparse gradient, which trains as the dense one d
     () => new tf.optimizers.SGD(0.1),
     () => new tf.optimizers.SGD(0.1, 0.9),
     () => new tf.optimizers.Adam(),
+    () => new tf.keras.optimizers.Adagrad(0.1),
   );
   const property = fc.property(rows, rows, optimizers, fc.boolean(), (a, b, make, traces) => {
     const trained = (read, isSparse) => {
@@ -264,7 +265,7 @@ test('a gathered variable has a sparse gradient, which trains as the dense one d
       list(trained((v) => v.mul(1), false)),
     );
   });
-  fc.assert(property, { seed: 1, numRuns: 25 });
+  fc.assert(property, { seed: 1, numRuns: 40 });
 });
 
 test('IndexedSlices serve as tensors, and tidy frees them or keeps them whole', () => {

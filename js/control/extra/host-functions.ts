@@ -5,6 +5,8 @@ import { asDType, isFloat, type DType } from '../../base/dtypes.js';
 import { InvalidArgumentError } from '../../base/errors.js';
 import { flattenNest } from '../../base/nest.js';
 import { engine, setWord } from '../../engine/engine.js';
+import { tensorOf } from '../../io/common/host-call.js';
+import { snapshot } from '../../io/common/snapshot.js';
 import { withPinned } from '../../memory/pin.js';
 import { context } from '../../runtime/context.js';
 import { convert } from '../../runtime/convert.js';
@@ -27,7 +29,8 @@ type OutputType = DType | Spec;
 function hosted(inputs: Tensor[], dtypes: DType[], compute: Compute, name?: string): Tensor[] {
   const callback = keepCallback((values, results) => {
     withTemporaries(() => {
-      compute(values.map((value) => op('Identity', [value]))).forEach((result, i) => {
+      // Copies, since the function may keep its arguments and a plan reuses their memory.
+      compute(values.map((value) => tensorOf(snapshot(value)))).forEach((result, i) => {
         setWord(results + 4 * i, withPinned(result, engine.retain));
       });
     });

@@ -1,15 +1,19 @@
 // The optimizers whose update is written with ops.
+import { IndexedSlices } from '../../autodiff/extra/indexed-slices.js';
 import type { DType } from '../../base/dtypes.js';
 import { flattenNest, type Nest } from '../../base/nest.js';
 import type { Shape } from '../../base/shape.js';
 import { zeros } from '../../ops/array/creation.js';
+import { gather } from '../../ops/array/gather.js';
 import { where } from '../../ops/array/mask.js';
 import { divide, divideNoNan, maximum, pow, subtract } from '../../ops/elementwise/arithmetic.js';
 import { clipByValue } from '../../ops/elementwise/clip.js';
 import { greater } from '../../ops/elementwise/logic.js';
 import { abs, sign, sqrt, square } from '../../ops/elementwise/unary.js';
 import { controlDependencies } from '../../ops/graph-control.js';
+import { unique } from '../../ops/ranking.js';
 import { reduceEuclideanNorm } from '../../ops/reduction.js';
+import { op } from '../../runtime/dispatch.js';
 import type { Variable } from '../../runtime/variable.js';
 import type { Operand, Tensor } from '../../tensor/operand.js';
 import { libraryFunction } from '../../tensor/ownership.js';
@@ -47,9 +51,24 @@ abstract class Composed extends Optimizer {
 
   override updateStep(gradient: Tensor, variable: Variable, learningRate: Tensor): Operand[] {
     const state = [variable, ...(this.#slots.get(variable) ?? [])];
+    if (gradient instanceof IndexedSlices && this.sparesIdleRows())
+      return this.#updateRows(gradient, learningRate, state);
     const values = this.updated(gradient, learningRate, ...state.map((part) => part.readValue()));
     // In a version 1 graph, nothing else makes every read come before the writes.
     return controlDependencies(values, () => state.map((part, i) => part.assign(values[i] as Tensor)));
+  }
+
+  /** @internal Whether a row with a zero gradient stays as it is, in the variable and in its slots. */
+  sparesIdleRows(): boolean {
+    return false;
+  }
+
+  #updateRows(gradient: IndexedSlices, learningRate: Tensor, state: Variable[]): Operand[] {
+    const [rows, places] = unique(gradient.indices);
+    const sums = op('UnsortedSegmentSum', [gradient.values, places, op('Size', [rows])]);
+    const values = this.updated(sums, learningRate, ...state.map((part) => gather(part, rows)));
+    const positions = op('ExpandDims', [rows, 1]);
+    return state.map((part, i) => part.scatterNdUpdate(positions, values[i] as Tensor));
   }
 
   /** @internal The number of the step being taken, from 1. */
@@ -75,6 +94,10 @@ const unbiased = (average: Tensor, decay: number, step: Tensor): Tensor =>
 class AdagradRule extends withParameters(Composed, [RATE, ACCUMULATOR, EPSILON]) {
   override slotKinds(): Record<string, number> {
     return { accumulator: this.initialAccumulatorValue };
+  }
+
+  override sparesIdleRows(): boolean {
+    return true;
   }
 
   override updated(gradient: Tensor, rate: Tensor, weights: Tensor, accumulator: Tensor): Updated {

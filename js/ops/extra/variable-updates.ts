@@ -8,6 +8,7 @@ import { op } from '../../runtime/dispatch.js';
 import { Variable } from '../../runtime/variable.js';
 import { labelled } from '../../tensor/keywords.js';
 import { Operand, type Tensor, type TensorLike } from '../../tensor/operand.js';
+import { withTemporaries } from '../../tensor/ownership.js';
 import type { Subscript } from '../array/at.js';
 import { update, type Mode } from '../array/scatter.js';
 
@@ -56,12 +57,13 @@ function assignSlice(variable: Variable, subscripts: Subscript[], slice: Tensor,
 
 function changeRows(mode: Mode | 'Mul' | 'Div', variable: Variable, delta: IndexedSlices): Operand {
   const positions = op('ExpandDims', [op('ExpandDims', [delta.indices, -1]), 0]);
-  const rows = op('GatherNd', [variable, positions]);
+  // A read that outlived this line would make the write copy the whole variable.
+  const rows = withTemporaries(() => op('GatherNd', [variable, positions]));
   const values = op('BroadcastTo', [delta.values, op('Shape', [rows])]);
   if (mode !== 'Mul' && mode !== 'Div') return update(mode, variable, positions, values);
   // A row that is named twice takes both factors.
   const indices = op('ExpandDims', [delta.indices, 0]);
-  const products = op('UnsortedSegmentProd', [values, indices, op('Shape', [variable]).at(0)]);
+  const products = op('UnsortedSegmentProd', [values, indices, withTemporaries(() => op('Shape', [variable]).at(0))]);
   return update('Update', variable, positions, op(mode, [rows, op('Gather', [products, indices])]));
 }
 
