@@ -63,7 +63,11 @@ function changeRows(mode: Mode | 'Mul' | 'Div', variable: Variable, delta: Index
   if (mode !== 'Mul' && mode !== 'Div') return update(mode, variable, positions, values);
   // A row that is named twice takes both factors.
   const indices = op('ExpandDims', [delta.indices, 0]);
-  const products = op('UnsortedSegmentProd', [values, indices, withTemporaries(() => op('Shape', [variable]).at(0))]);
+  const products = op('UnsortedSegmentProd', [
+    values,
+    indices,
+    withTemporaries(() => op('Shape', [variable]).at(0)),
+  ]);
   return update('Update', variable, positions, op(mode, [rows, op('Gather', [products, indices])]));
 }
 
