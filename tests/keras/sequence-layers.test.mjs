@@ -168,3 +168,13 @@ test('a call leaves no tensor behind but its output', () => {
     assert.equal(tf.memory().numTensors, before, layer.name);
   }
 });
+
+test('fit trains a stateful layer, and carries its states between batches', () => {
+  const lstm = layers.LSTM(4, { stateful: true });
+  const model = tf.keras.Sequential([Input([3, 1], { batchSize: 2 }), lstm, layers.Dense(1)]);
+  model.compile('adam', 'mse');
+  const options = { batchSize: 2, epochs: 20, shuffle: false, verbose: 0 };
+  const { loss } = model.fitSync(noise([4, 3, 1]), tf.ones([4, 1]), options).history;
+  assert.ok(loss.at(-1) < loss[0]);
+  assert.ok(lstm.states[1].numpy().data.some(Boolean));
+});
