@@ -206,7 +206,8 @@ function* exportsOf(module, path, namespace) {
     const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
     const [name, live] = [`${path}.${exported.name}`, namespace[exported.name]];
     if (live === undefined || isInternal(symbol)) continue;
-    if (symbol.flags & ts.SymbolFlags.ValueModule) yield* exportsOf(symbol, name, live);
+    if (symbol.flags & ts.SymbolFlags.ValueModule && typeof live !== 'function')
+      yield* exportsOf(symbol, name, live);
     else yield { name, symbol, live };
   }
 }
