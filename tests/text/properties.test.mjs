@@ -97,3 +97,9 @@ test('what cannot be done to a ragged tensor is refused with the cause', () => {
   assert.throws(() => tf.matmul(x, x), /matmul: it takes no ragged tensor.*toTensor/);
   assert.throws(() => x.add([1, 2]), /rows of the same lengths/);
 });
+
+test('a trace made for rows of one length also serves uneven rows', () => {
+  const addIndex = tf.function((x) => x.add([[1], [2]]).at(':, :1'));
+  assert.deepEqual(addIndex(tf.RaggedTensor.fromUniformRowLength([10, 20], 1)).toList(), [[11], [22]]);
+  assert.deepEqual(addIndex(ragged([[10, 20], []])).toList(), [[11], []]);
+});

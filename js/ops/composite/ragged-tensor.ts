@@ -102,7 +102,6 @@ export class RaggedTensor extends Composite {
     return new RaggedTensor(
       this.values instanceof RaggedTensor ? this.values.withComponents(rest) : (rest[0] as Tensor),
       rowSplits as Tensor,
-      this.uniformRowLength,
     );
   }
 

@@ -22,6 +22,7 @@ import {
   rowCount,
   rowIdsOf,
   sharedSplits,
+  withValues,
   type Rows,
   type RowsLike,
 } from './rows.js';
@@ -119,9 +120,7 @@ function mapValues(change: (...args: never[]) => TensorLike, args: unknown[]): R
   if (ragged.some(({ values }) => isRagged(values) !== isRagged(first.values)))
     throw new InvalidArgumentError('mapFlatValues: the ragged tensors must have one ragged rank');
   // The function gets handles of its own, which it may dispose of.
-  const inner = mapNest(args, (leaf) =>
-    isRagged(leaf) ? leaf.withComponents(leaf.components()).values : leaf,
-  );
+  const inner = mapNest(args, (leaf) => (isRagged(leaf) ? withValues(leaf, leaf.values).values : leaf));
   const values = mapValues(change, inner as unknown[]);
   const keepsCount = op('Equal', [rowCount(values), rowCount(first.values)]);
   const splits = guarded(

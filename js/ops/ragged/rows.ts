@@ -33,11 +33,7 @@ export function asIndices(value: TensorLike): Tensor {
 
 /** It has handles of its own at every level. */
 export const partitioned = (values: Rows, splits: Tensor, uniformLength?: number): RaggedTensor =>
-  new RaggedTensor(
-    isRagged(values) ? values.withComponents(values.components()) : values,
-    splits,
-    uniformLength,
-  );
+  new RaggedTensor(isRagged(values) ? withValues(values, values.values) : values, splits, uniformLength);
 
 export const withValues = (x: RaggedTensor, values: Rows): RaggedTensor =>
   partitioned(values, x.rowSplits, x.uniformRowLength ?? undefined);
