@@ -50,7 +50,7 @@ test('a slip gets a hint, and mending it takes the mark away', async (t) => {
     ['tf.reduce_sum([1])', "not a function. Did you mean 'tf.reduceSum'?"],
     ['tf.matmull([[1]])', "Did you mean 'tf.matmul'"],
     ['new tf.Session()', "Did you mean 'tf.compat.v1.Session'?"],
-    ['const x = tf.ones([2]); x.reshape([2, 1])', "Did you mean 'tf.reshape'?"],
+    ['const x = tf.ones([2]); x.tile([2])', "Did you mean 'tf.tile'?"],
     ['const v = tf.Variable(1); v.assign_add(1)', "Did you mean 'v.assignAdd'?"],
     ['print(1)', "Did you mean 'console.log'?"],
     ['tf.ones([2];', "Unexpected token ';'"],
