@@ -38,3 +38,14 @@ export interface Observer {
 }
 
 export const watching = { observer: null as Observer | null };
+
+/** Runs ops of the library's own that a debugger should not draw. */
+export function unobserved<R>(action: () => R): R {
+  const { observer } = watching;
+  watching.observer = null;
+  try {
+    return action();
+  } finally {
+    watching.observer = observer;
+  }
+}

@@ -7,7 +7,7 @@ import { withAllPinned, withPinned } from '../../memory/pin.js';
 import { context } from '../../runtime/context.js';
 import { op } from '../../runtime/dispatch.js';
 import { Borrowed } from '../../runtime/host.js';
-import { watching } from '../../runtime/observer.js';
+import { unobserved, watching } from '../../runtime/observer.js';
 import { EagerVariable } from '../../runtime/variable.js';
 import type { Operand, Tensor } from '../../tensor/operand.js';
 import { differentiate, operandsOf, type GradientRequest } from '../differentiate.js';
@@ -63,17 +63,6 @@ function slicesOf(shape: Shape, pieces: { indices: Tensor; rows: Tensor }[]): In
   );
 }
 
-/** A debugger knows nothing of the tape's copies of tensors, so it is told only of the results. */
-function unobserved<R>(action: () => R): R {
-  const { observer } = watching;
-  watching.observer = null;
-  try {
-    return action();
-  } finally {
-    watching.observer = observer;
-  }
-}
-
 function differentiateSparsely(tape: Pointer, request: GradientRequest): (Tensor | null)[] {
   const sources = flattenNest(request.sources) as Operand[];
   const tables = sources.filter(isTable);
@@ -84,6 +73,7 @@ function differentiateSparsely(tape: Pointer, request: GradientRequest): (Tensor
   const gathers = findGathers(tape, tables, targets);
   if (!gathers.length) return differentiate(tape, request);
   const others = sources.filter((source) => !gathers.some((gather) => gather.source === source));
+  // A debugger knows nothing of the tape's copies of tensors, so it is told only of the results.
   const results = unobserved(() => {
     const gradients = differentiate(tape, {
       ...request,

@@ -7,6 +7,7 @@ import { mergedShape } from '../../ops/extra/tensor-shape.js';
 import { context } from '../../runtime/context.js';
 import { convert, staticValue } from '../../runtime/convert.js';
 import { op, opAll } from '../../runtime/dispatch.js';
+import { unobserved } from '../../runtime/observer.js';
 import { Composite } from '../../tensor/composite.js';
 import { CallSignature, keywordMethods } from '../../tensor/keywords.js';
 import { INSPECT } from '../../tensor/ndarray.js';
@@ -251,7 +252,7 @@ export class TensorArray extends Composite {
       return new TensorArray(this, list);
     // A function has returned it to eager mode.
     const items = new EagerItems(this.#settings, 0);
-    withTemporaries(() => {
+    const unpack = (): void => {
       const length = Number(
         op('TensorListLength', [list as Tensor])
           .numpy()
@@ -260,6 +261,9 @@ export class TensorArray extends Composite {
       const read = (_: unknown, i: number): Tensor =>
         op('TensorListGetItem', [list as Tensor, i, this.#sizes], this.#typed);
       items.replace(Array.from({ length }, read));
+    };
+    unobserved(() => {
+      withTemporaries(unpack);
     });
     list?.dispose();
     return new TensorArray(this, items);
