@@ -2,8 +2,14 @@
 import type { Graph } from '../runtime/graph.js';
 import type { GraphTensor, Operation } from '../runtime/operation.js';
 
+/** Freezing leaves the first kind where a loop or a branch took a variable, and a Saver the second. */
+const NOT_AN_INPUT =
+  /(^|\/)unused_control_flow_input(_\d+)?$|^saver_filename$|(^|\/)save(_\d+)?\/(Const|filename)$/;
+
 export const inputsOf = (graph: Graph): GraphTensor[] =>
-  graph.getOperations().flatMap((op) => (op.type.startsWith('Placeholder') ? op.outputs : []));
+  graph
+    .getOperations()
+    .flatMap((op) => (op.type.startsWith('Placeholder') && !NOT_AN_INPUT.test(op.name) ? op.outputs : []));
 
 /** Files are littered with these where a converter removed what used them. */
 const LEFTOVER = /^(Const|Placeholder.*|Variable.*|Assign.*|Switch|Exit|NextIteration)$/;

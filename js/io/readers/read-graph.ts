@@ -11,19 +11,19 @@ import { readJson } from './json.js';
 import { findModel, type GraphSource, type ModelFile } from './model-files.js';
 import { modernise } from './old-spellings.js';
 import { readText } from './text.js';
-import { readTfjs, type ModelJson } from './tfjs.js';
+import { readTfjs, type ModelJson, type TfjsModel } from './tfjs.js';
 
 /** Told the bytes read so far and the bytes expected. The second grows once a TF.js model has named its shards. */
 export type Progress = (loaded: number, total: number) => void;
 
-const FREEZE = "Freeze it with TensorFlow's convert_variables_to_constants_v2 and save the GraphDef";
+const OPEN = 'Open it with tf.io.loadModel';
 
 const NOT_GRAPHS: Advice = {
   ...ANY_FORMAT,
-  zip: `. Unpack it, unless it is a .keras model: ${FREEZE}`,
-  hdf5: `. ${FREEZE}`,
+  zip: `. ${OPEN}`,
+  hdf5: `. ${OPEN}`,
   lite: ', which is another format. Use the graph that it was converted from',
-  savedModel: `, whose weights are in other files. ${FREEZE}`,
+  savedModel: `, whose weights are in other files. ${OPEN}`,
   onnx: ', which is another format',
 };
 
@@ -35,7 +35,7 @@ function refuseKinds(bytes: Uint8Array, advice: Advice): Uint8Array {
 
 function adviseOnFolders(error: unknown): never {
   if (error instanceof OpError && (error.cause as { code?: unknown } | undefined)?.code === 'EISDIR')
-    throw new NotFoundError(`${error.problem}. A SavedModel cannot be loaded as it is. ${FREEZE}`, {
+    throw new NotFoundError(`${error.problem}. tf.io.loadModel opens a model's folder`, {
       cause: error.cause,
     });
   throw error;
@@ -65,13 +65,7 @@ async function readShard([source, ...others]: unknown[], arrived: Arrived): Prom
   }
 }
 
-async function readModel(file: ModelFile, onProgress?: Progress): Promise<GraphDef> {
-  let [loaded, total] = [0, 0];
-  const report = (bytes: number): void => onProgress?.((loaded += bytes), Math.max(loaded, total));
-  const bytes = await readSource(file.source, (count, size = 0) => {
-    total = size;
-    report(count);
-  }).catch(adviseOnFolders);
+export function parseGraphFile(bytes: Uint8Array): GraphDef | TfjsModel {
   refuseKinds(bytes, NOT_GRAPHS);
   if (bytes[0] === 0xff && bytes[1] === 0xfe)
     throw new InvalidArgumentError('it is UTF-16 text. Save it as UTF-8');
@@ -85,15 +79,41 @@ async function readModel(file: ModelFile, onProgress?: Progress): Promise<GraphD
     'model_config' in Object(topology) ||
     'class_name' in Object(topology)
   ) {
-    throw new InvalidArgumentError(
-      'it is a Keras or TF.js layers model, not a graph. Convert it with tensorflowjs_converter --output_format=tfjs_graph_model',
-    );
+    throw new InvalidArgumentError(`it is a Keras or TF.js layers model, not a graph. ${OPEN}`);
   }
-  if (!model.modelTopology) return readJson(model);
-  return readTfjs(model, (paths, expected) => {
-    total = loaded + expected;
-    return Promise.all(paths.map(file.beside).map((sources) => readShard(sources, report)));
-  });
+  return model.modelTopology ? readTfjs(model) : readJson(model);
+}
+
+async function readModel(file: ModelFile, onProgress?: Progress): Promise<GraphDef> {
+  let [loaded, total] = [0, 0];
+  const report = (bytes: number): void => onProgress?.((loaded += bytes), Math.max(loaded, total));
+  const bytes = await readSource(file.source, (count, size = 0) => {
+    total = size;
+    report(count);
+  }).catch(adviseOnFolders);
+  const parsed = parseGraphFile(bytes);
+  if (!('withShards' in parsed)) return parsed;
+  total = loaded + parsed.bytes;
+  return parsed.withShards(
+    await Promise.all(parsed.paths.map(file.beside).map((sources) => readShard(sources, report))),
+  );
+}
+
+export function upToDate(graphDef: GraphDef): GraphDef {
+  if (graphDef.node ?? graphDef.versions) return modernise(graphDef);
+  throw new InvalidArgumentError('it has no nodes, so it is neither a GraphDef nor a TF.js graph model');
+}
+
+export function newGraph(graphDef: GraphDef): Graph {
+  const graph = new Graph();
+  try {
+    importInto(graph, graphDef, (name) => name);
+    watching.observer?.loaded(graph);
+    return graph;
+  } catch (error) {
+    graph.dispose();
+    throw error;
+  }
 }
 
 /** Gives the file's GraphDef to `use`, and names the file in any error of either. */
@@ -104,10 +124,7 @@ async function withGraphDef<R>(
 ): Promise<R> {
   const file = findModel(source);
   try {
-    const graphDef = await readModel(file, onProgress);
-    if (!graphDef.node && !graphDef.versions)
-      throw new InvalidArgumentError('it has no nodes, so it is neither a GraphDef nor a TF.js graph model');
-    return use(modernise(graphDef));
+    return use(upToDate(await readModel(file, onProgress)));
   } catch (error) {
     return blame(`cannot load ${nameOf(file.source) ?? 'the bytes'}`)(error);
   }
@@ -117,14 +134,4 @@ export const readGraphDef = (source: GraphSource, onProgress?: Progress): Promis
   withGraphDef(source, onProgress, (graphDef) => graphDef);
 
 export const loadGraph = (source: GraphSource, onProgress?: Progress): Promise<Graph> =>
-  withGraphDef(source, onProgress, (graphDef) => {
-    const graph = new Graph();
-    try {
-      importInto(graph, graphDef, (name) => name);
-      watching.observer?.loaded(graph);
-      return graph;
-    } catch (error) {
-      graph.dispose();
-      throw error;
-    }
-  });
+  withGraphDef(source, onProgress, newGraph);

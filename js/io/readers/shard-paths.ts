@@ -15,7 +15,7 @@ function unescaped(path: string): string {
 const LEAVES_FOLDER = /^$|^[/\\ ]|:|[\0-\x1f]|(^|[/\\])\.\. *([/\\?#;]|$)/;
 
 /** A proxy and the server behind it may each unescape the path. */
-const staysInFolder = (path: string): boolean =>
+export const staysInFolder = (path: string): boolean =>
   [path, unescaped(path), unescaped(unescaped(path))].every((form) => !LEAVES_FOLDER.test(form));
 
 export function checkShardPath(path: unknown): string {

@@ -20,6 +20,9 @@ interface Weight {
 
 export interface ModelJson {
   format?: string;
+  signature?: unknown;
+  /** Where early converters put the signature. */
+  userDefinedMetadata?: { signature?: unknown };
   modelTopology?: Record<string, unknown>;
   weightsManifest?: { paths: string[]; weights: Weight[] }[];
 }
@@ -129,11 +132,16 @@ function isGroup(group: unknown): boolean {
   return Array.isArray(paths) && Array.isArray(weights);
 }
 
-/** `readShards` is given the paths, and how many bytes they should come to. */
-export async function readTfjs(
-  model: ModelJson,
-  readShards: (paths: string[], bytes: number) => Promise<Uint8Array[]>,
-): Promise<GraphDef> {
+/** A model that still lacks its weights. */
+export interface TfjsModel {
+  paths: string[];
+  /** What the shards should come to. */
+  bytes: number;
+  signature: unknown;
+  withShards(shards: Uint8Array[]): GraphDef;
+}
+
+export function readTfjs(model: ModelJson): TfjsModel {
   const graphDef = readJson(model.modelTopology);
   const groups = model.weightsManifest ?? [];
   if (!Array.isArray(groups) || !groups.every(isGroup))
@@ -144,6 +152,19 @@ export async function readTfjs(
       `the weight ${describe((Object(weight) as Partial<Weight>).name)} in its weightsManifest has a damaged name, shape, dtype or quantization`,
     );
   }
+  return {
+    paths: groups.flatMap((group) => group.paths.map(checkShardPath)),
+    bytes: groups.flatMap((group) => group.weights).reduce((sum, weight) => sum + storedBytes(weight), 0),
+    signature: model.signature ?? model.userDefinedMetadata?.signature,
+    withShards: (shards) => withWeights(graphDef, groups, shards),
+  };
+}
+
+function withWeights(
+  graphDef: GraphDef,
+  groups: NonNullable<ModelJson['weightsManifest']>,
+  shards: Uint8Array[],
+): GraphDef {
   const constants = new Map<string, TensorProto[]>();
   const bodies = (graphDef.library?.function ?? []).flatMap((body) => body.nodeDef ?? []);
   for (const { name, op, attr } of [...(graphDef.node ?? []), ...bodies]) {
@@ -152,10 +173,6 @@ export async function readTfjs(
     tensor.dtype ??= attr.dtype?.type;
     constants.set(name, [...(constants.get(name) ?? []), tensor]);
   }
-  const shards = await readShards(
-    groups.flatMap((group) => group.paths.map(checkShardPath)),
-    groups.flatMap((group) => group.weights).reduce((sum, weight) => sum + storedBytes(weight), 0),
-  );
   for (const { paths, weights } of groups)
     fillConstants(constants, weights, joined(shards.splice(0, paths.length)), describe(paths));
   // The converter empties every constant, so one that no shard fills would silently be zeros.

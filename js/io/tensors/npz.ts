@@ -14,7 +14,7 @@ const MAX_ARRAYS = 65_535;
 const NOT_CONTENT = /^__MACOSX\/|\.DS_Store$|\/$/;
 
 /** Each member's checksum, in the directory's order. fflate neither checks them nor hands them out. */
-function checksums(bytes: Uint8Array): number[] {
+export function checksums(bytes: Uint8Array): number[] {
   const view = viewOf(bytes);
   let at = bytes.length - 22;
   while (view.getUint32(at, true) !== END_RECORD) at--;

@@ -6,3 +6,6 @@ export * as gfile from '../../io/files/gfile.js';
 export type { FileSystem } from '../../platform/file-system.js';
 export { decodeCsv } from '../../data/csv.js';
 export { decodeBase64, encodeBase64 } from '../../ops/text/strings.js';
+export { loadModel } from '../../io/open/load-model.js';
+export type { ModelSource } from '../../io/folders/locate.js';
+export type { LoadedModel, LoadOptions, ModelTensor } from '../../io/model/loaded-model.js';

@@ -1,0 +1,43 @@
+// Hands a model to the reader of its format, which loads only then.
+import { prefixErrors } from '../../base/blame.js';
+import { UnimplementedError } from '../../base/errors.js';
+import { lazyModule, whenReady } from '../common/pending.js';
+import { blame } from '../common/sources.js';
+import { labelOf, locate, type Place } from '../folders/locate.js';
+import { LoadedModel, type LoadOptions, type ModelParts } from '../model/loaded-model.js';
+import { detect, type Found } from './detect.js';
+
+const graphs = lazyModule(() => import('./graph-model.js'));
+
+function read(found: Found, options: LoadOptions): ModelParts {
+  switch (found.format) {
+    case 'graph':
+    case 'tfjs-graph':
+      return graphs().openGraph(found);
+    default:
+      throw new UnimplementedError(
+        `the format '${found.format}' is not read: ${Object.keys(options).join()}`,
+      );
+  }
+}
+
+function placeOf(source: unknown, { onProgress }: LoadOptions): Place {
+  let loaded = 0;
+  return locate(source, (bytes, size = 0) => onProgress?.((loaded += bytes), Math.max(loaded, size)));
+}
+
+export async function openModel(source: unknown, options: LoadOptions): Promise<LoadedModel> {
+  const place = placeOf(source, options);
+  try {
+    const found = await whenReady(() => detect(place));
+    return new LoadedModel(await whenReady(() => read(found, options)));
+  } catch (error) {
+    return blame(`cannot load ${labelOf(source)}`)(error);
+  }
+}
+
+export const openModelSync = (source: unknown, options: LoadOptions): LoadedModel =>
+  prefixErrors(
+    `cannot load ${labelOf(source)}`,
+    () => new LoadedModel(read(detect(placeOf(source, options)), options)),
+  );
