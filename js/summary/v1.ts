@@ -39,7 +39,7 @@ function summaryTensor(
   const tensor = context.graph ? context.graph.controlDependencies(after, add) : add();
   return Object.assign(tensor, {
     run: (...args: RunArguments) => void tensor.eval(...args),
-  }) as SummaryTensor;
+  });
 }
 
 function summarizer<K extends Kind>(kind: K) {

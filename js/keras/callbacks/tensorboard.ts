@@ -11,10 +11,10 @@ class Logging extends withParameters(Callback, [
   flag('writeGraph', true),
   flag('writeImages', false),
   flag('writeStepsPerSecond', false),
-  anything('updateFreq', 'epoch' as string | number),
-  anything('profileBatch', 0 as unknown),
+  anything('updateFreq', 'epoch'),
+  anything('profileBatch', 0),
   anything('embeddingsFreq', 0),
-  anything('embeddingsMetadata', null as unknown),
+  anything('embeddingsMetadata', null),
 ]) {
   readonly #files = new Map<string, EventFile>();
 

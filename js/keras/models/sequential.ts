@@ -156,7 +156,7 @@ class Stack extends withParameters(Model, [
       prefixErrors(this.name, () => requireUniqueNames([...this.#layers, layer]));
       const batchShape = isFirst ? knownInputShape(layer) : null;
       if (batchShape) this.#entry = InputLayer({ batchShape, dtype: layer.inputDtype });
-      this.#layers.push(layer as Layer);
+      this.#layers.push(layer);
     }
     if (isFirst) this.#isStated = !!this.#entry;
   }

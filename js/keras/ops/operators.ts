@@ -46,7 +46,7 @@ const getItem = operationsOf('keras.src.ops.numpy')(
 
 const operator = (run: (x1: TensorLike, x2: TensorLike) => Tensor) =>
   function (this: KerasTensor, other: TensorLike | { other: TensorLike }): Tensor {
-    return run(this, isPlainObject(other) ? (other.other as TensorLike) : other);
+    return run(this, isPlainObject(other) ? other.other : other);
   };
 
 const methods = {

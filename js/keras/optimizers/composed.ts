@@ -43,7 +43,7 @@ abstract class Composed extends Optimizer {
         this.addVariableFromReference(
           variable,
           name,
-          libraryFunction((shape: Shape, dtype: DType) => zeros(shape, dtype).add(value)) as InitializerLike,
+          libraryFunction((shape: Shape, dtype: DType) => zeros(shape, dtype).add(value)),
         );
       this.#slots.set(variable, Object.entries(this.slotKinds()).map(slot));
     }

@@ -42,7 +42,7 @@ import { SCHEDULES } from './schedules.js';
 /** As in the core entry, null stands for the default. */
 export const setting = <P extends Parameter>(inner: P): P => ({
   ...inner,
-  read: (given) => inner.read((given ?? inner.fallback) as never),
+  read: (given) => inner.read(given ?? inner.fallback),
 });
 
 export const learningRateOf = (fallback: number) =>

@@ -211,7 +211,7 @@ function preset(name: string, scale: number, mode: FanScaled['mode']) {
       ? 'uniform'
       : 'truncated_normal';
   }
-  return publish(name, Preset as typeof FanScaled);
+  return publish(name, Preset);
 }
 
 /** Uniform numbers with a variance of 2 / (inputs + outputs), also called Xavier's. Most layers start with it. */

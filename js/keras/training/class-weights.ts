@@ -16,9 +16,7 @@ import type { FitSettings } from './options.js';
 
 /** The weight of each class by its number, and last a 1 for the classes beyond. */
 export function classWeightTable(classWeight: FitSettings['classWeight']): Tensor {
-  const entries: [unknown, unknown][] = isMap(classWeight)
-    ? [...(classWeight as Map<number, number>)]
-    : Object.entries(classWeight);
+  const entries: [unknown, unknown][] = isMap(classWeight) ? [...classWeight] : Object.entries(classWeight);
   const isValid = ([key, weight]: [unknown, unknown]): boolean =>
     /^\d{1,7}$/.test(String(key)) && Number.isFinite(weight);
   if (!entries.length || !entries.every(isValid))

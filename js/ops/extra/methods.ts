@@ -125,8 +125,7 @@ const FUNCTIONS = {
   greaterEqual,
 };
 
-for (const [name, method] of Object.entries(FUNCTIONS))
-  defineOperator(name as keyof Operand, method as (self: Operand) => Tensor);
+for (const [name, method] of Object.entries(FUNCTIONS)) defineOperator(name as keyof Operand, method);
 
 defineOperator('flatten', (self) => reshape(self, [-1]));
 defineOperator('reshape', (self, shape: TensorLike, ...sizes: number[]) =>

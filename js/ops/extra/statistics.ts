@@ -109,7 +109,7 @@ export const polyval = api(
   'polyval(coeffs, x, name?)',
   (coeffs: readonly TensorLike[], x: TensorLike, name?: string) =>
     named(name, 'polyval', () => {
-      if (!Array.isArray(coeffs as unknown))
+      if (!Array.isArray(coeffs))
         throw new InvalidArgumentError(`polyval: coeffs must be an array, but is ${describe(coeffs)}`);
       const [point, ...terms] = convertAlike([x, ...coeffs]) as [Tensor, ...Tensor[]];
       return terms.length ? terms.reduce((sum, term) => sum.mul(point).add(term)) : op('ZerosLike', [point]);

@@ -46,5 +46,5 @@ export const LOOP = [
 ] as const;
 
 /** These choose among Keras's kernels, and are ignored. */
-export const USE_CUDNN = transient(anything('useCudnn', 'auto' as 'auto' | boolean));
-export const IMPLEMENTATION = transient(anything('implementation', 2 as number));
+export const USE_CUDNN = transient(anything('useCudnn', 'auto'));
+export const IMPLEMENTATION = transient(anything('implementation', 2));
