@@ -155,7 +155,7 @@ function storeYielded(value: unknown, layout: Layout): Stored[] {
   const parts = value instanceof Composite ? value.components() : [value];
   const specs = layout.parts;
   if (parts.length !== specs.length)
-    refuseElement(`it yielded ${describe(value)} for ${String(layout.spec)}`);
+    refuseElement(`it yielded ${describe(value)} for ${(layout.spec as Spec).toString()}`);
   return specs.map(({ dtype, shape }, i) => {
     const stored = store(parts[i], dtype);
     if (areCompatible(stored.shape, shape)) return stored;

@@ -8,7 +8,7 @@ import { LIMIT } from '../engine/layout.js';
 import { isShared } from '../engine/load.js';
 
 const MOST_BY_DEFAULT = 4;
-const MOST = LIMIT.threads;
+const MOST: number = LIMIT.threads;
 
 let setting = 0;
 

@@ -153,5 +153,5 @@ export const V1_ENCODERS: Record<Kind, Encoder> = {
       ...pngs.map((png, i) => ({ tag: tagOf(i), image: { height, width, colorspace: channels, png } })),
     );
   },
-  text: ENCODERS.text,
+  text: (...args) => ENCODERS.text(...args),
 };

@@ -86,7 +86,7 @@ export class NDArray {
   /** The one element of an array that has only one. */
   item<T extends Scalar = number>(): T;
   item(): Scalar {
-    if (this.size === 1) return new NDArray(this.dtype, [], this.data).tolist() as Scalar;
+    if (this.size === 1) return new NDArray(this.dtype, [], this.data).tolist<Scalar>();
     throw new InvalidArgumentError(
       `an array of shape ${shapeText(this.shape)} is not one number: read its .data or .tolist()`,
     );

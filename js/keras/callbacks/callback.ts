@@ -37,6 +37,7 @@ type Done = unknown;
  * }
  * new StopWhenGood();
  */
+// eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging -- the hooks are added below
 export class Callback extends Configurable {
   /** @internal */
   static override kerasModule = 'keras.callbacks';

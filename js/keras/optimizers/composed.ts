@@ -21,7 +21,6 @@ import { settingAs, stateVariable } from '../../train/slots.js';
 import { withParameters } from '../base/configurable.js';
 import { real } from '../base/parameters.js';
 import { publish } from '../base/registry.js';
-import type { InitializerLike } from '../parts/initializers.js';
 import { learningRateOf, Optimizer, setting } from './optimizer.js';
 
 /** The new value of the variable, and then of each of its slots. */

@@ -8,7 +8,7 @@ import type { PartialShape } from '../../base/shape.js';
 import { raggedText } from './ragged-text.js';
 
 function rowsOf(items: NestedList[], rowSplits: NDArray): NestedList[][] {
-  const splits = rowSplits.tolist() as number[];
+  const splits = rowSplits.tolist<number[]>();
   return splits.slice(1).map((end, row) => items.slice(splits[row], end));
 }
 
@@ -24,7 +24,7 @@ export class RaggedTensorValue {
   toList(): NestedList[][] {
     const { values } = this;
     return rowsOf(
-      values instanceof RaggedTensorValue ? values.toList() : (values.tolist() as NestedList[]),
+      values instanceof RaggedTensorValue ? values.toList() : values.tolist<NestedList[]>(),
       this.rowSplits,
     );
   }

@@ -111,7 +111,7 @@ export const polyval = api(
     named(name, 'polyval', () => {
       if (!Array.isArray(coeffs))
         throw new InvalidArgumentError(`polyval: coeffs must be an array, but is ${describe(coeffs)}`);
-      const [point, ...terms] = convertAlike([x, ...coeffs]) as [Tensor, ...Tensor[]];
+      const [point, ...terms] = convertAlike([x, ...(coeffs as TensorLike[])]) as [Tensor, ...Tensor[]];
       return terms.length ? terms.reduce((sum, term) => sum.mul(point).add(term)) : op('ZerosLike', [point]);
     }),
 );

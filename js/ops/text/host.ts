@@ -93,7 +93,8 @@ const SERVICES = {
 
 function serveText(service: Pointer, tensors: Pointer, count: number): Pointer {
   try {
-    const serve = SERVICES[readText(service) as keyof typeof SERVICES] as (...tensors: Pointer[]) => Pointer;
+    const services: Record<string, (...tensors: Pointer[]) => Pointer> = SERVICES;
+    const serve = services[readText(service)] as (typeof services)[string];
     return serve(...readArray(tensors, count, 4, u32));
   } catch (error) {
     // An exception must not unwind through C.

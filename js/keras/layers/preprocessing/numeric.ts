@@ -42,7 +42,7 @@ const numbers = <Name extends string>(name: Name, fallback: number | typeof REQU
       const value = deserializeValue(given);
       if (typeof value === 'number') return value;
       if (!isArray(value)) refuseArgument(name, 'a number or an array of numbers', given);
-      return asFloat64(value).numpy().tolist() as Numbers;
+      return asFloat64(value).numpy().tolist<Numbers>();
     }),
   );
 
@@ -77,7 +77,10 @@ function merged(a: Statistics, b: Statistics): Statistics {
 
 /** The features of each batch. A dataset's vectors are single samples. */
 function* batchesOf(data: unknown): Generator<() => Tensor> {
-  if (isArray(data)) return yield () => asFloat64(data);
+  if (isArray(data)) {
+    yield () => asFloat64(data);
+    return;
+  }
   if (typeof data !== 'object' || !data || !(Symbol.iterator in data))
     refuseArgument('data', 'an array, a tensor, a dataset or an iterable of batches', data);
   const isDataset = 'elementSpec' in data;
