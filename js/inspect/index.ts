@@ -5,6 +5,8 @@ export { pictureFeed, randomFeed } from '../models/made-feeds.js';
 export { pictureFormat, usualRange } from '../models/picture-format.js';
 export { isEagerValue, isEagerVariable, isFetchedValue, isComposite, Snapshot } from './eager-values.js';
 export type { EagerValue } from './eager-values.js';
+export { isLayer, isModel, pathOfVariable, tensorsIn, weightsIn, wiringOf, type Layer } from './layers.js';
+export type { FitListener } from '../runtime/observer.js';
 export type { CaughtNaN, NaNOperand } from './nan.js';
 export { isElementwise } from './op-kinds.js';
 export { profile } from './profile.js';

@@ -5,10 +5,10 @@ import type { Operand, Tensor } from '../tensor/operand.js';
 import type { GraphTensor } from './operation.js';
 import type { Session } from './session.js';
 
-/** The losses and metrics of a `fit`: now and then during an epoch, and at its end, where `batch` is null. */
+/** The losses and metrics of a `fit`: now and then during an epoch, and at its end. */
 export interface FitProgress {
-  epoch: number;
-  batch: number | null;
+  /** How many batches it has trained on, in all its epochs. */
+  step: number;
   logs: Record<string, number | number[]>;
 }
 
@@ -33,8 +33,12 @@ export interface Observer {
   closing(session: Session): void;
   /** `tf.print` is about to write these as one line of text. */
   printing(inputs: readonly unknown[]): void;
-  /** A model's `fit` starts. `steps` is the number of batches in an epoch, if that is known. */
-  fitting?(model: { name: string }, epochs: number, steps: number | null): FitListener;
+  /** A Keras layer or model was built without data. */
+  built?(layer: { name: string }): void;
+  /** Stands around a layer's call on tensors. It must give what `run` gives. */
+  layerCall?<R>(layer: { name: string }, inputs: unknown, run: () => R): R;
+  /** A model's `fit` starts. */
+  fitting?(model: { name: string }): FitListener;
 }
 
 export const watching = { observer: null as Observer | null };

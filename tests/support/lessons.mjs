@@ -103,4 +103,20 @@ left [ 2, 1 ] right [ 2, 5 ]
   regression: `y = 2.94x + 1.98`,
 
   classifier: `200 of 200 points are on the right side`,
+
+  dataset: `squares [0 4]
+squares [16 36]
+squares [64]
+["ant" "dog"] [0.5 3.5]
+["bee" "cat"] [1.5 2.5]
+[[0 1 2 3]
+ [2 3 4 5]
+ [4 5 6 7]
+ [6 7 8 9]]`,
+
+  keras: `rings [0 1 2]`,
+
+  convolution: String.raw`- | \ / - | \ /`,
+
+  characters: `a tensor flows through a graph, and a gradient flows back.`,
 };

@@ -1,6 +1,6 @@
 // Buttons that save the inspected tensor and the graph.
 import type { Reading } from '../model/value.js';
-import { EAGER, type Drawing } from '../runner/protocol.js';
+import { isGraph, type Drawing } from '../runner/protocol.js';
 import type { Run } from '../runner/runner.js';
 import { button, download, html } from '../ui/dom.js';
 
@@ -36,7 +36,7 @@ export class Downloads {
 
   offerGraph(drawing: Drawing | undefined): void {
     this.#drawing = drawing;
-    this.#graphButton.disabled = !drawing || drawing.id === EAGER;
+    this.#graphButton.disabled = !drawing || !isGraph(drawing.id);
   }
 
   #save(bytes: Promise<Uint8Array<ArrayBuffer>> | undefined, stem: string, ending: string): void {

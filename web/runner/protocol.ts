@@ -21,8 +21,10 @@ export interface Binding {
   isDeclaration: boolean;
 }
 
-/** The id of the drawing of eager ops, which is no graph. Graphs count from 1. */
+/** The id of the drawing of eager ops, which is no graph. Graphs count up from 1, and Keras models down from -1. */
 export const EAGER = 0;
+
+export const isGraph = (drawing: number): boolean => drawing > EAGER;
 
 export interface ApiMember {
   name: string;

@@ -1,6 +1,6 @@
 // The Profile toggle: while it is on, the graph view is tinted by what its nodes cost.
 import { failure } from '../model/value.js';
-import { EAGER } from '../runner/protocol.js';
+import { EAGER, isGraph } from '../runner/protocol.js';
 import type { Run } from '../runner/runner.js';
 import { button, fill, html, type Child } from '../ui/dom.js';
 import type { GraphView } from '../views/graph-view.js';
@@ -28,7 +28,7 @@ export class Profiler {
     if (run === this.#run && drawing === this.#drawing) return;
     this.#run = run;
     this.#drawing = drawing;
-    this.toggle.hidden = drawing === EAGER;
+    this.toggle.hidden = !isGraph(drawing);
     if (!this.view.description?.nodes.some(({ name }) => name === this.#node)) this.#node = undefined;
     this.measure();
   }
@@ -49,7 +49,7 @@ export class Profiler {
     const turn = ++this.#turn;
     const node = this.#node;
     if (this.view.costs) this.view.costs = null;
-    if (!this.#isOn || !this.#run || this.#drawing === EAGER) return void fill(this.message);
+    if (!this.#isOn || !this.#run || !isGraph(this.#drawing)) return void fill(this.message);
     const what = node ? `'${node}'` : 'the outputs';
     const widen: Child =
       node && button('Profile the outputs', () => (this.toggle.focus(), this.#aim(undefined)));

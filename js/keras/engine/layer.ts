@@ -8,6 +8,7 @@ import { castTo } from '../../ops/elementwise/cast.js';
 import { now } from '../../memory/residency.js';
 import { convert } from '../../runtime/convert.js';
 import { op } from '../../runtime/dispatch.js';
+import { watching } from '../../runtime/observer.js';
 import type { Composite } from '../../tensor/composite.js';
 import { isEager } from '../../tensor/eager-tensor.js';
 import { Tensor, type TensorLike } from '../../tensor/operand.js';
@@ -93,6 +94,7 @@ export class Layer extends LayerState {
     const build = (...shapes: unknown[]): void => {
       this.#build(shapes);
       if (this.#plainBuild === Layer.prototype.build) this.#buildInnerLayers(shapes[0]);
+      watching.observer?.built?.(this);
     };
     Object.defineProperty(this, 'build', { value: build, writable: true, configurable: true });
   }
@@ -274,17 +276,23 @@ export class Layer extends LayerState {
         frame.isCalling = true;
         frame.training = options.training = options.training ?? frame.training;
         addMasks(call, this.callParameters());
-        const result = callMethod(this, 'call', ...args, options);
-        if (result === undefined)
-          throw new InvalidArgumentError('its call method returned nothing. Return the output');
-        // An input that is passed through gets a handle of its own, as from any function of the library.
-        const outputs = mapNest(result, (leaf) =>
-          isEager(leaf) && leaf.madeAt <= start ? withMaskOf(leaf, leaf.alias()) : leaf,
-        );
+        const compute = (): unknown => this.#compute(call, start);
+        const { observer } = watching;
+        const outputs = observer?.layerCall ? observer.layerCall(this, [args, options], compute) : compute();
         this.#penalizeActivity(outputs);
         if (this.supportsMasking) this.#setMasks(args[0], outputs, options.mask ?? masksOf(args[0]));
         return outputs;
       }),
+    );
+  }
+
+  #compute({ args, options }: Call, start: number): unknown {
+    const result = callMethod(this, 'call', ...args, options);
+    if (result === undefined)
+      throw new InvalidArgumentError('its call method returned nothing. Return the output');
+    // An input that is passed through gets a handle of its own, as from any function of the library.
+    return mapNest(result, (leaf) =>
+      isEager(leaf) && leaf.madeAt <= start ? withMaskOf(leaf, leaf.alias()) : leaf,
     );
   }
 

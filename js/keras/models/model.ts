@@ -3,6 +3,7 @@ import { prefixErrors } from '../../base/blame.js';
 import { describe, nearest } from '../../base/describe.js';
 import { InvalidArgumentError } from '../../base/errors.js';
 import { isPlainObject, mapNest, type Nest } from '../../base/nest.js';
+import { watching } from '../../runtime/observer.js';
 import { keywordMethods } from '../../tensor/keywords.js';
 import type { Tensor } from '../../tensor/operand.js';
 import { argumentsOf, withParameters, type Config } from '../base/configurable.js';
@@ -56,6 +57,7 @@ export class BaseModel extends withParameters(Trainer, [
     this.#network = prefixErrors(this.name, () => new Network(inputs, outputs));
     this.built = true;
     if (!this.trainable) this.trainable = false;
+    watching.observer?.built?.(this);
   }
 
   /** The name of its class: `Functional`, for a plain model of inputs and outputs. */

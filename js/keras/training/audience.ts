@@ -60,7 +60,8 @@ export class Audience {
   readonly #watcher: FitListener | undefined;
   #bar: Progbar | undefined;
   #watchedAt = 0;
-  #epoch = 0;
+  /** The batches of the passes that have ended. */
+  #done = 0;
   #seen = 0;
 
   constructor(
@@ -79,7 +80,7 @@ export class Audience {
       callback.setModel(model);
       callback.setParams(size);
     }
-    if (phase === 'Train') this.#watcher = watching.observer?.fitting?.(model, epochs, steps);
+    if (phase === 'Train') this.#watcher = watching.observer?.fitting?.(model);
   }
 
   /** Whether any callback has this hook. */
@@ -99,7 +100,6 @@ export class Audience {
   beginPass(epoch = 0): void {
     const { verbose, epochs, steps } = this.#size;
     if (verbose && epochs > 1) say(`Epoch ${epoch + 1}/${epochs}`);
-    this.#epoch = epoch;
     this.#seen = 0;
     if (verbose) this.#bar = new Progbar(steps, { verbose });
   }
@@ -116,7 +116,7 @@ export class Audience {
     }
     if (!this.#watcher || performance.now() - this.#watchedAt < WATCH_INTERVAL) return;
     this.#watchedAt = performance.now();
-    this.#watcher({ epoch: this.#epoch, batch, logs: readLogs(results) });
+    this.#watcher({ step: this.#done + this.#seen, logs: readLogs(results) });
   }
 
   endPass(logs: Logs): void {
@@ -125,7 +125,8 @@ export class Audience {
       this.#bar.target = this.#size.steps;
       this.#bar.update(this.#size.steps, logs, true);
     }
-    this.#watcher?.({ epoch: this.#epoch, batch: null, logs: { ...logs } });
+    this.#done += this.#seen;
+    this.#watcher?.({ step: this.#done, logs: { ...logs } });
   }
 
   #methodOf(callback: Callback, hook: Hook): (...args: unknown[]) => unknown {

@@ -1,6 +1,6 @@
 // Draws an eager program as a graph: a node for each call, joined by the tensors that passed between them.
 import * as tf from '../../../js/index.js';
-import { isEagerVariable, Snapshot, type EagerValue } from '../../../js/inspect/index.js';
+import { isEagerVariable, pathOfVariable, Snapshot, type EagerValue } from '../../../js/inspect/index.js';
 import { GIVEN, LATER_PASSES, NodeNames, type Named } from './node-names.js';
 import { currentLine, lineOf, programFrames } from './trace.js';
 
@@ -51,6 +51,8 @@ export class EagerRecord {
   #site = '';
   /** The pass of a call that was not admitted, or 1 if that is not known. */
   #refusedPass = 1;
+  /** A layer makes all its calls from one place in the program, so they are told apart by their order. */
+  #callsInLayer: number | undefined;
   /** The last value that the program named or printed outside a loop's later passes. */
   notable: Output | undefined;
 
@@ -64,13 +66,25 @@ export class EagerRecord {
     if (this.#traces++ < MAX_TRACES) this.#variableLines.set(variable, currentLine());
   }
 
+  insideLayer<R>(run: () => R): R {
+    const outer = this.#callsInLayer;
+    this.#callsInLayer = 0;
+    try {
+      return run();
+    } finally {
+      this.#callsInLayer = outer;
+    }
+  }
+
   /** The program's frames, if the call that is being made should be drawn. */
   admit(what: string): string[] | undefined {
     this.#pass = 1;
     this.#site = '';
     if (this.#traces++ < MAX_TRACES && this.nodes.length < MAX_NODES) {
       const frames = programFrames();
-      const site = (this.#site = `${what} ${frames.join()}`);
+      const inLayer =
+        this.#callsInLayer === undefined ? '' : `${tf.getCurrentNameScope()} ${this.#callsInLayer++}`;
+      const site = (this.#site = `${what} ${frames.join()} ${inLayer}`);
       const pass = (this.#passes.get(site) ?? 0) + 1;
       this.#passes.set(site, pass);
       this.#pass = pass;
@@ -149,7 +163,7 @@ export class EagerRecord {
   }
 
   #variable(variable: EagerValue & { name: string }, line: number | undefined): Output {
-    const name = variable.name.replace(/:0$/, '');
+    const name = pathOfVariable(variable);
     const node = this.#node(name, 'VariableV2', [], [variable], line);
     if (!/(^|\/)Variable$/.test(name)) node.nameDepth = GIVEN;
     return node.outputs[0] as Output;

@@ -1,7 +1,7 @@
 // Finds what a name stands for, among the program's variables and in all of its drawings.
 import { describe, didYouMean, nearest } from '../../../js/inspect/portable.js';
 import { nodeNameOf, tensorNamesOf } from '../../model/graph.js';
-import { EAGER, type Drawing, type Found } from '../protocol.js';
+import { EAGER, isGraph, type Drawing, type Found } from '../protocol.js';
 import { nameOf, type Output } from './eager-record.js';
 import type { Holding, Variables } from './variables.js';
 
@@ -32,10 +32,17 @@ export function lookUp(name: string, drawings: Drawing[], variables: Variables<O
   );
   for (const { id, tensors } of namesakes) {
     // In a graph, as in TensorFlow, an op's name is not its tensor's.
-    const found = name === node && id === EAGER ? tensors[0] : tensors.find((tensor) => tensor === name);
+    const found = name === node && !isGraph(id) ? tensors[0] : tensors.find((tensor) => tensor === name);
     if (found) return { place: { drawing: id, name: found }, text: '', suggestions: [] };
   }
   if (holding && name === `${node}:0`) return heldBy(holding);
+
+  // A layer's name stands for its output.
+  const output = `${node}/output`;
+  const model = drawings.find(
+    ({ id, graph }) => id < EAGER && graph.nodes.some(({ name }) => name === output),
+  );
+  if (model) return { place: { drawing: model.id, name: `${output}:0` }, text: '', suggestions: [] };
 
   const tensors = namesakes[0]?.tensors;
   if (tensors) {

@@ -44,6 +44,7 @@ function keepPageInformed(): void {
 const recorder = new Recorder({
   onActivity: keepPageInformed,
   onPrinting: (values) => output.expect(values),
+  onFitting: (model) => summaries.followFit(model),
 });
 const reporter = new Reporter(recorder);
 const summaries = new Summaries((updates) => post({ kind: 'summaries', updates }));

@@ -7,13 +7,21 @@ import {
   isEagerVariable,
   Snapshot,
 } from '../../../js/inspect/index.js';
-import type { CaughtNaN, EagerValue, WatchedGraph, Watcher } from '../../../js/inspect/index.js';
+import type {
+  CaughtNaN,
+  EagerValue,
+  FitListener,
+  Layer,
+  WatchedGraph,
+  Watcher,
+} from '../../../js/inspect/index.js';
 import type { Session } from '../../../js/inspect/portable.js';
 import { EAGER, type Binding, type Place } from '../protocol.js';
 import { drawCall, resultsIn } from './eager-call.js';
 import { EagerRecord, type EagerNode, type Output } from './eager-record.js';
 import { FirstNaN } from './first-nan.js';
 import { GraphSubject } from './graph-subject.js';
+import { Models } from './models.js';
 import { asOneLine, lineOf } from './trace.js';
 import { Variables } from './variables.js';
 
@@ -25,6 +33,7 @@ const MAX_NESTED_GRAPHS = 64;
 export interface RecorderOptions {
   onActivity: () => void;
   onPrinting: (values: readonly unknown[]) => void;
+  onFitting: (model: string) => FitListener;
 }
 
 export class Recorder implements Watcher {
@@ -32,6 +41,9 @@ export class Recorder implements Watcher {
   readonly firstNaN = new FirstNaN();
   /** A variable holds an eager output, or the name of a graph's tensor. */
   readonly variables = new Variables<Output | string>();
+  readonly models = new Models((graph) => this.#subject(graph));
+  /** What the program's top-level variables hold, if that may have tensors in its properties. */
+  readonly holders = new Map<string, unknown>();
   readonly #functions = new WeakMap<object, { name: string; traces: number }>();
   /** In order of first use. */
   readonly graphs = new Map<tf.Graph, GraphSubject>();
@@ -106,6 +118,7 @@ export class Recorder implements Watcher {
 
   applied(type: string, inputs: readonly tf.Operand[], outputs: readonly tf.Tensor[], name?: string): void {
     const graph = graphBeingBuilt();
+    this.models.applied(inputs, outputs);
     if (graph) {
       const subject = this.#subject(graph);
       const op = outputs[0] instanceof tf.GraphTensor ? outputs[0].op : undefined;
@@ -128,6 +141,23 @@ export class Recorder implements Watcher {
         },
       );
     }
+  }
+
+  built(layer: Layer): void {
+    this.models.built(layer);
+    this.hasChanged = true;
+  }
+
+  layerCall<R>(layer: Layer, inputs: unknown, run: () => R): R {
+    try {
+      return this.models.layerCall(layer, inputs, () => this.eager.insideLayer(run));
+    } finally {
+      this.hasChanged = true;
+    }
+  }
+
+  fitting({ name }: { name: string }): FitListener {
+    return this.options.onFitting(name);
   }
 
   inlined(callee: tf.Graph, graph: tf.Graph, scope: string): void {
@@ -156,7 +186,9 @@ export class Recorder implements Watcher {
 
   started(graph: WatchedGraph): void {
     this.hasChanged = true;
-    if (graph.owner || !(graph instanceof GraphSubject)) return;
+    if (!(graph instanceof GraphSubject)) return;
+    this.models.started(graph);
+    if (graph.owner) return;
     this.#running = graph;
     this.options.onActivity();
   }
@@ -209,6 +241,7 @@ export class Recorder implements Watcher {
 
   /** The program gave one of its variables a value. */
   bound(binding: Binding, value: unknown): void {
+    if (!binding.depth) this.holders.set(binding.name, isEagerValue(value) ? undefined : value);
     if (isEagerValue(value)) return this.#boundEager(binding, value);
     if (typeof value === 'function') this.#function(value).name ||= binding.name;
     const place = this.placeInGraph(value);

@@ -3,6 +3,7 @@ import * as tf from '../../../js/index.js';
 import {
   isEagerValue,
   isFetchedValue,
+  isLayer,
   loadNamedArrays,
   profile,
   searchForNaN,
@@ -15,12 +16,13 @@ import { read, whyNoValue, type DenseValue } from '../../model/value.js';
 import type { Fed, FeedSource } from '../../model/feed-source.js';
 import { makeFeed } from './make-feed.js';
 import type { Typed } from '../literal.js';
-import { EAGER } from '../protocol.js';
-import type { Drawing, Found, NaNReport, Printed, Profile, Questions, Shown } from '../protocol.js';
+import { EAGER, isGraph } from '../protocol.js';
+import type { Drawing, Found, NaNReport, Place, Printed, Profile, Questions, Shown } from '../protocol.js';
 import { MAX_PASSES, nameOf, type Output } from './eager-record.js';
 import { reportSearched } from './first-nan.js';
 import type { GraphSubject } from './graph-subject.js';
 import { lookUp } from './look-up.js';
+import { valueAt } from './properties.js';
 import type { Recorder } from './recorder.js';
 
 type FileBytes = Uint8Array<ArrayBuffer>;
@@ -84,11 +86,11 @@ export class Reporter implements Questions {
     const { recorder } = this;
     if (!recorder.hasChanged) return undefined;
     recorder.hasChanged = false;
-    const drawings = [this.#describeEager()];
+    const drawings = [...unwatched(() => recorder.models.drawings()), this.#describeEager()];
     for (const subject of recorder.graphs.values()) {
       if (subject.isAlive) drawings.push(unwatched(() => describeSubject(subject)));
     }
-    const rank = ({ id }: Drawing): number => Number(id !== (recorder.latest?.id ?? EAGER));
+    const rank = ({ id }: Drawing): number => Number(id !== recorder.latest?.id);
     return drawings.filter(({ graph }) => graph.nodes.length).sort((a, b) => rank(a) - rank(b));
   }
 
@@ -126,6 +128,7 @@ export class Reporter implements Questions {
 
   read(drawing: number, name: string): Shown {
     try {
+      if (drawing < EAGER) return this.recorder.models.read(drawing, name);
       if (drawing === EAGER) {
         const { eager } = this.recorder;
         const output = this.#eagerOutput(name);
@@ -140,8 +143,12 @@ export class Reporter implements Questions {
   }
 
   lookUp(drawing: number, name: string): Found {
-    const { graphs, variables } = this.recorder;
+    const { graphs, holders, models, variables } = this.recorder;
+    const held = valueAt(name, holders);
+    const place = isLayer(held) || !holders.has(name) ? this.#placeOf(held) : undefined;
+    if (place) return { place, text: '', suggestions: [] };
     const all = [
+      ...models.drawings(),
       this.#describeEager(),
       ...[...graphs.values()].filter(({ isAlive }) => isAlive).map(describeSubject),
     ];
@@ -149,6 +156,17 @@ export class Reporter implements Questions {
       name,
       all.sort((a, b) => Number(b.id === drawing) - Number(a.id === drawing)),
       variables,
+    );
+  }
+
+  /** Where a layer is drawn, or what an object's property holds. */
+  #placeOf(value: unknown): Place | undefined {
+    if (!(value instanceof Object)) return undefined;
+    const { eager, models } = this.recorder;
+    const output = isEagerValue(value) ? eager.outputOf(value) : undefined;
+    return (
+      models.placeOf(value) ??
+      (output ? { drawing: EAGER, name: nameOf(output) } : this.recorder.placeInGraph(value))
     );
   }
 
@@ -186,7 +204,7 @@ export class Reporter implements Questions {
   }
 
   firstNaN(drawing: number): NaNReport {
-    const subject = drawing === EAGER ? undefined : this.#subject(drawing);
+    const subject = isGraph(drawing) ? this.#subject(drawing) : undefined;
     const caught = subject?.hasEdits ? undefined : this.recorder.firstNaN.report();
     if (caught) return caught;
     const { nan, unchecked } = subject ? searchForNaN(subject) : { nan: undefined, unchecked: 0 };
