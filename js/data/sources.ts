@@ -5,6 +5,7 @@ import { asDType, type DType } from '../base/dtypes.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import { flattenNest, isPlainObject, mapNest } from '../base/nest.js';
 import { areCompatible, asPartialShape, shapeText } from '../base/shape.js';
+import type { Spec } from '../control/tensor-spec.js';
 import { partsLike } from '../control/structure.js';
 import { Composite } from '../tensor/composite.js';
 import type { Tensor } from '../tensor/operand.js';
