@@ -17,4 +17,6 @@ export interface FileSystem {
   makeFolder(path: string): void;
   /** Removes a file, or a folder with all that it holds. */
   remove(path: string): void;
+  /** Moves a file over any that is there, in one step. Without this, saving copies. */
+  rename?(from: string, to: string): void;
 }

@@ -29,6 +29,9 @@ export const defaultFiles: FileSystem = {
   makeFolder(path) {
     fs.mkdirSync(path, { recursive: true });
   },
+  rename(from, to) {
+    fs.renameSync(from, to);
+  },
   remove(path) {
     fs.rmSync(path, { recursive: true });
   },

@@ -33,7 +33,9 @@ let current = defaultFiles;
  * void tf.io.setFileSystem(usual);
  */
 export const setFileSystem = keywords('setFileSystem(fileSystem*)', (given: FileSystem | undefined) => {
-  const lacking = Object.keys(defaultFiles).find((name) => given && !(name in Object(given)));
+  const lacking = Object.keys(defaultFiles).find(
+    (name) => given && name !== 'rename' && !(name in Object(given)),
+  );
   if (lacking) throw new InvalidArgumentError(`setFileSystem: ${describe(given)} has no method '${lacking}'`);
   const replaced = current;
   current = given ?? defaultFiles;
