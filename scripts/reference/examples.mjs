@@ -52,8 +52,7 @@ function rewritten(code, results, wrap) {
 
 /** Keras draws its seeds from a generator of its own, which only its own function seeds. */
 function seeding(code, seed) {
-  const isKeras = code.includes('tf.keras.') && tf.keras.utils?.setRandomSeed;
-  return `${isKeras ? 'tf.keras.utils.setRandomSeed' : 'tf.random.setSeed'}(${seed});\n`;
+  return `${code.includes('tf.keras') ? 'tf.keras.utils.setRandomSeed' : 'tf.random.setSeed'}(${seed});\n`;
 }
 
 /** Runs the example with a seed. `kinds` tells which results were values and which were promises of values. */

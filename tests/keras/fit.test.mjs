@@ -46,6 +46,7 @@ test('every kind of data trains alike', async () => {
   for (const data of [
     { x: new Float64Array(x.flat()), y: new Uint8Array(y) },
     { x: tf.constant(x), y: tf.constant(y).numpy() },
+    { x: x.map((row) => Float32Array.from(row)), y },
     { x: batches },
     { x: later },
     { x: endless(), stepsPerEpoch: 2 },
@@ -242,4 +243,24 @@ test('inputs, targets and losses may go by name, and shapes may vary', () => {
     const scores = model.testOnBatch({ a: [Array(length).fill(1)], b: [[2]] }, { o: [0], p: [5] });
     assert.deepEqual(scores, [length ** 2 + 3, length ** 2, 3]);
   }
+});
+
+test('a Sequential that gains or loses a layer predicts with those that it has', () => {
+  const model = Sequential([layers.Dense(3)]);
+  const width = () => model.predict(x, { verbose: 0 }).shape[1];
+  assert.equal(width(), 3);
+  model.add(layers.Dense(5));
+  assert.equal(width(), 5);
+  model.pop();
+  assert.equal(width(), 3);
+});
+
+test("after fit, a model's losses hold nothing of the traced step", () => {
+  const model = Sequential([layers.Dense(1, { activityRegularizer: 'l2', kernelRegularizer: 'l2' })]);
+  model.compile('sgd', 'mse');
+  model.fitSync(x, y, QUIET);
+  assert.deepEqual(
+    model.losses.map((term) => list(term) > 0),
+    [true],
+  );
 });

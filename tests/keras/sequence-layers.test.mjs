@@ -178,3 +178,17 @@ test('fit trains a stateful layer, and carries its states between batches', () =
   assert.ok(loss.at(-1) < loss[0]);
   assert.ok(lstm.states[1].numpy().data.some(Boolean));
 });
+
+test('Bidirectional copies a cell or an activation that was never registered', () => {
+  class Summing extends Layer {
+    stateSize = 1;
+    call(x, [total]) {
+      return [x.add(total), [x.add(total)]];
+    }
+  }
+  const steps = [[[1], [2]]];
+  const sums = layers.Bidirectional(layers.RNN(new Summing(), { returnSequences: true }));
+  assert.deepEqual(sums(steps).numpy().tolist().flat(2), [1, 3, 3, 2]);
+  const sevens = layers.Bidirectional(layers.SimpleRNN(1, { activation: (x) => x.mul(0).add(7) }));
+  assert.deepEqual(sevens(steps).numpy().tolist(), [[7, 7]]);
+});

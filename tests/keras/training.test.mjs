@@ -7,13 +7,22 @@ import * as tf from 'tensorscope';
 const { callbacks, saving } = tf.keras;
 
 const camelKeys = (record) =>
-  Object.fromEntries(Object.entries(record).map(([key, item]) => [key.replace(/_(.)/g, (_, c) => c.toUpperCase()), item]));
+  Object.fromEntries(
+    Object.entries(record).map(([key, item]) => [key.replace(/_(.)/g, (_, c) => c.toUpperCase()), item]),
+  );
 
 function assertClose(given, wanted, path = 'result') {
   const actual = given?.numpy?.().tolist() ?? given?.tolist?.() ?? given;
   if (typeof wanted === 'number')
-    return assert.ok(typeof actual === 'number' && Math.abs(actual - wanted) <= 2e-6 + 1e-4 * Math.abs(wanted), `${path} is ${actual}, not ${wanted}`);
-  assert.deepEqual(Object.keys(actual), Object.keys(wanted), `${path} has ${Object.keys(actual)}, not ${Object.keys(wanted)}`);
+    return assert.ok(
+      typeof actual === 'number' && Math.abs(actual - wanted) <= 2e-6 + 1e-4 * Math.abs(wanted),
+      `${path} is ${actual}, not ${wanted}`,
+    );
+  assert.deepEqual(
+    Object.keys(actual),
+    Object.keys(wanted),
+    `${path} has ${Object.keys(actual)}, not ${Object.keys(wanted)}`,
+  );
   for (const key of Object.keys(wanted)) assertClose(actual[key], wanted[key], `${path}.${key}`);
 }
 
@@ -45,14 +54,19 @@ const REPLAYS = {
 
   schedule({ schedule: serialized, steps, values }) {
     const schedule = revive(serialized);
-    assertClose(steps.map((step) => schedule(step)), values);
+    assertClose(
+      steps.map((step) => schedule(step)),
+      values,
+    );
   },
 
-  optimizer({ optimizer: serialized, start, gradients, state }) {
+  optimizer({ optimizer: serialized, start, gradients, indices, state }) {
     for (const wrap of [(step) => step, tf.function]) {
       const optimizer = revive(serialized);
       const variables = start.map((value) => tf.Variable(value));
-      const step = wrap((given) => void optimizer.apply(given, variables));
+      const asGradient = (values) =>
+        indices ? new tf.IndexedSlices(values, indices, variables[0].shape) : values;
+      const step = wrap((given) => void optimizer.apply(given.map(asGradient), variables));
       for (const given of gradients) step(given.map((gradient) => tf.constant(gradient, 'float32')));
       assertClose([...variables, ...optimizer.variables], state);
     }
@@ -64,15 +78,23 @@ const REPLAYS = {
       const model = saving.deserializeKerasObject(recorded.model);
       model.setWeights(recorded.weights);
       model.compileFromConfig({ ...recorded.compile, run_eagerly: runEagerly });
-      const hooks = Object.entries(recorded.callbacks).map(([kind, keywords]) => callbacks[kind](camelKeys(keywords)));
-      assertClose((await model.fit(x, y, { ...camelKeys(recorded.options), callbacks: hooks })).history, history, 'history');
+      const hooks = Object.entries(recorded.callbacks).map(([kind, keywords]) =>
+        callbacks[kind](camelKeys(keywords)),
+      );
+      assertClose(
+        (await model.fit(x, y, { ...camelKeys(recorded.options), callbacks: hooks })).history,
+        history,
+        'history',
+      );
       assertClose(model.evaluate(x, y, { verbose: 0 }), scores, 'scores');
       assertClose(model.predict(x, { verbose: 0 }), outputs, 'outputs');
     }
   },
 };
 
-const lines = readFileSync(new URL('training.jsonl', import.meta.url), 'utf8').trimEnd().split('\n');
+const lines = readFileSync(new URL('training.jsonl', import.meta.url), 'utf8')
+  .trimEnd()
+  .split('\n');
 lines.map(JSON.parse).forEach((recorded, i) => {
   const [[kind, subject]] = Object.entries(recorded);
   test(`line ${i + 1}: ${kind}, ${subject.class_name ?? subject}`, () => REPLAYS[kind](recorded));

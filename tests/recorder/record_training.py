@@ -162,7 +162,7 @@ def fit_cases():
 
     words = (ints(4, 10, 4) + 1) * (np.arange(4) <= ints(4, 10, 1))
     recurrent = [layers.Embedding(5, 2, mask_zero=True), layers.LSTM(2, return_sequences=True), layers.Dense(3, "softmax")]
-    yield fitted("a masked LSTM", stack([4], *recurrent, dtype="int32"), words, ints(3, 10, 4), sparse(optimizers.SGD(0.5)))
+    yield fitted("a masked LSTM", stack([4], *recurrent, dtype="int32"), words, ints(3, 10, 4), sparse())
 
     ids = keras.Input([4], dtype="int32")
     h = layers.Embedding(5, 4)(ids)
@@ -183,8 +183,21 @@ def fit_cases():
     yield fitted("two inputs and outputs", forked, [x, floats(10, 1)], [floats(10), np.eye(3)[y]], both)
 
 
+def sparse_gradient_cases():
+    indices = [2, 0, 2, 2]
+    for name in "SGD RMSprop Adam AdamW Adagrad Adadelta Adamax Nadam Ftrl Lion Lamb".split():
+        optimizer = getattr(optimizers, name)(0.1)
+        start, gradients = [floats(3, 2)], [[floats(4, 2, low=-1)] for _ in range(3)]
+        table = keras.Variable(start[0])
+        for (rows,) in gradients:
+            slices = tf.IndexedSlices(tf.constant(rows), tf.constant(indices), tf.constant([3, 2]))
+            optimizer.apply([slices], [table])
+        case = {"optimizer": serialize(optimizer), "start": start, "gradients": gradients, "indices": indices}
+        yield {**case, "state": [table, *optimizer.variables]}
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    cases = [*loss_cases(), *metric_cases(), *optimizer_cases(), *fit_cases()]
+    cases = [*loss_cases(), *metric_cases(), *optimizer_cases(), *fit_cases(), *sparse_gradient_cases()]
     lines = [json.dumps(case, separators=(",", ":"), default=plain) + "\n" for case in cases]
     (Path(__file__).parent.parent / "keras" / "training.jsonl").write_text("".join(lines))

@@ -1,5 +1,6 @@
 // What layers, initializers, losses and the like share: declared parameters, a config, and being called.
 import { prefixErrors } from '../../base/blame.js';
+import { UnimplementedError } from '../../base/errors.js';
 import { isPlainObject } from '../../base/nest.js';
 import { CallSignature } from '../../tensor/keywords.js';
 import { INSPECT } from '../../tensor/ndarray.js';
@@ -60,6 +61,13 @@ export function markAsLibrary(prototype: object | null): void {
 export function callMethod(object: object, name: string, ...args: unknown[]): unknown {
   const method = Reflect.get(object, name) as (...args: unknown[]) => unknown;
   return libraryMethods.has(method) ? method.apply(object, args) : callUser(method.bind(object), ...args);
+}
+
+/** The body of a method that a subclass must write. */
+export function refuseAbstract(className: string, method: string): never {
+  throw new UnimplementedError(`the class ${className} needs the method ${method}`, {
+    pythonClass: 'NotImplementedError',
+  });
 }
 
 /** An instance of a class that has a `call` method is a function, as a Python object with `__call__` is. */

@@ -45,10 +45,12 @@ export class Callback extends Configurable {
   model!: TrainedModel;
   params!: LoopSize;
 
+  /** Sets `model`, before the loop starts. */
   setModel(model: TrainedModel): void {
     this.model = model;
   }
 
+  /** Sets `params`, before the loop starts. */
   setParams(params: LoopSize): void {
     this.params = params;
   }
@@ -56,23 +58,37 @@ export class Callback extends Configurable {
 
 /* eslint-disable @typescript-eslint/no-unsafe-declaration-merging -- the hooks are added below */
 export interface Callback {
+  /** Called when `fit` starts. */
   onTrainBegin(logs: Logs): Done;
+  /** Called when `fit` ends. */
   onTrainEnd(logs: Logs): Done;
+  /** Called before each epoch. They count from 0. */
   onEpochBegin(epoch: number, logs: Logs): Done;
+  /** Called after each epoch and its validation. What it adds to `logs` is shown and recorded. */
   onEpochEnd(epoch: number, logs: Logs): Done;
+  /** Called before each step of training. */
   onTrainBatchBegin(batch: number, logs: Logs): Done;
+  /** Called after each step of training, with the means so far. */
   onTrainBatchEnd(batch: number, logs: Logs): Done;
   /** Another name for `onTrainBatchBegin`. */
   onBatchBegin(batch: number, logs: Logs): Done;
   /** Another name for `onTrainBatchEnd`. */
   onBatchEnd(batch: number, logs: Logs): Done;
+  /** Called when `evaluate` or a validation starts. */
   onTestBegin(logs: Logs): Done;
+  /** Called when `evaluate` or a validation ends. */
   onTestEnd(logs: Logs): Done;
+  /** Called before each step of evaluation or validation. */
   onTestBatchBegin(batch: number, logs: Logs): Done;
+  /** Called after each step of evaluation or validation, with the means so far. */
   onTestBatchEnd(batch: number, logs: Logs): Done;
+  /** Called when `predict` starts. */
   onPredictBegin(logs: Logs): Done;
+  /** Called when `predict` ends. */
   onPredictEnd(logs: Logs): Done;
+  /** Called before each step of prediction. */
   onPredictBatchBegin(batch: number, logs: Logs): Done;
+  /** Called after each step of prediction, with its `outputs`. */
   onPredictBatchEnd(batch: number, logs: Logs): Done;
 }
 

@@ -118,11 +118,8 @@ const styled = (code: number, content: string): string => `\x1b[${code}m${conten
 keywordMethods(Bar, 'update(current, values*?, finalize?)', 'add(n, values*?)');
 
 /**
- * A progress bar. Outside a terminal only its last state is printed.
- * @example
- * const bar = tf.keras.utils.Progbar(2);
- * bar.add(1, { loss: 0.5 });
- * bar.add(1, { loss: 0.25 });
+ * A progress bar. Outside a terminal only its last state is printed. After `const bar = Progbar(steps)`, call
+ * `bar.add(1, { loss })` at each step.
  */
 export const Progbar = publish('Progbar', Bar);
 export type Progbar = Bar;

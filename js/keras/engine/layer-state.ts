@@ -5,6 +5,7 @@ import { isFloat, type DType } from '../../base/dtypes.js';
 import { InvalidArgumentError } from '../../base/errors.js';
 import { flattenNest } from '../../base/nest.js';
 import { areCompatible, asShape, elementCount, type PartialShape } from '../../base/shape.js';
+import { context } from '../../runtime/context.js';
 import { convert } from '../../runtime/convert.js';
 import { Variable } from '../../runtime/variable.js';
 import { isEager } from '../../tensor/eager-tensor.js';
@@ -235,7 +236,10 @@ export class LayerState extends withParameters(Module, COMMON) {
 
   /** What the latest call passed to `addLoss`, in this layer and those inside it, and then the weights' penalties. */
   get losses(): Tensor[] {
-    const added = [...this.flattenLayers()].flatMap((layer) => layer.#losses);
+    // The terms of a traced call, as in `fit`, have no value once the trace is over.
+    const added = [...this.flattenLayers()]
+      .flatMap((layer) => layer.#losses)
+      .filter((term) => context.graph ?? isEager(term));
     const penalties = this.trainableWeights.flatMap((weight) =>
       weight.regularizer ? convert(callUser(weight.regularizer, weight), { hint: weight.dtype }) : [],
     );

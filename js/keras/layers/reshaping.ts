@@ -28,7 +28,13 @@ function reshapeSamples(x: Tensor, target: readonly number[]): Tensor {
   );
 }
 
-export const toChannelsLast = (x: Tensor): Tensor => transpose(x, [0, ...upTo(rankOf(x)).slice(2), 1]);
+const toChannelsLast = (x: Tensor): Tensor => transpose(x, [0, ...upTo(rankOf(x)).slice(2), 1]);
+
+export function withChannelsLast(order: string, inputs: Tensor, apply: (x: Tensor) => Tensor): Tensor {
+  if (order === 'channels_last') return apply(inputs);
+  const last = rankOf(inputs) - 1;
+  return transpose(apply(toChannelsLast(inputs)), [0, last, ...upTo(last).slice(1)]);
+}
 
 class FlattenLayer extends withParameters(Layer, [dataFormat]) {
   override inputSpec = InputSpec({ minNdim: 1 });

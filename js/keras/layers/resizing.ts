@@ -6,7 +6,6 @@ import { expandDims, reshape } from '../../ops/array/shape.js';
 import { pad } from '../../ops/array/slice.js';
 import { castTo } from '../../ops/elementwise/cast.js';
 import { resize } from '../../ops/resize.js';
-import { transpose } from '../../ops/transpose.js';
 import type { Tensor } from '../../tensor/operand.js';
 import { withParameters } from '../base/configurable.js';
 import {
@@ -19,11 +18,11 @@ import {
   unsaved,
 } from '../base/parameters.js';
 import { publish } from '../base/registry.js';
-import { rankOf, sizeOf, upTo } from '../base/sizes.js';
+import { rankOf, sizeOf, times, upTo, type Size } from '../base/sizes.js';
 import { InputSpec } from '../engine/input-spec.js';
 import { tupleText } from '../engine/keras-tensor.js';
 import { Layer } from '../engine/layer.js';
-import { toChannelsLast } from './reshaping.js';
+import { withChannelsLast } from './reshaping.js';
 
 type Pair = [before: number, after: number];
 type Margins = number | readonly (number | readonly number[])[];
@@ -98,10 +97,7 @@ export const Cropping3D = publish(
   withParameters(Cropping, [margins('cropping', 3, 1), dataFormat]),
 );
 
-function enlarged(x: Tensor, axis: number, factor: number): number | Tensor {
-  const size = sizeOf(x, axis);
-  return typeof size === 'number' ? size * factor : size.mul(factor);
-}
+const enlarged = (x: Tensor, axis: number, factor: number): Size => times(sizeOf(x, axis), factor);
 
 /** Repeats each element `factors[axis]` times along each axis. */
 function repeatElements(inputs: Tensor, factors: number[]): Tensor {
@@ -138,11 +134,10 @@ class ImageUpSampling extends withParameters(Layer, [
   override call(inputs: Tensor): Tensor {
     if (this.interpolation === 'nearest')
       return repeatElements(inputs, forAllAxes(this.size, 1, this.dataFormat));
-    const isMoved = this.dataFormat === 'channels_first';
-    const images = isMoved ? toChannelsLast(inputs) : inputs;
-    const size = this.size.map((factor, i) => enlarged(images, i + 1, factor));
-    const resized = castTo(resize(images, size, this.interpolation as 'bilinear'), this.computeDtype);
-    return isMoved ? transpose(resized, [0, 3, 1, 2]) : resized;
+    return withChannelsLast(this.dataFormat, inputs, (images) => {
+      const size = this.size.map((factor, i) => enlarged(images, i + 1, factor));
+      return castTo(resize(images, size, this.interpolation as 'bilinear'), this.computeDtype);
+    });
   }
 }
 /** Enlarges each image by whole factors, by repeating pixels or by interpolation. */

@@ -5,8 +5,8 @@ import { mapNest, type Nest } from '../../base/nest.js';
 import { keywords } from '../../tensor/keywords.js';
 import type { Tensor } from '../../tensor/operand.js';
 import { callUser } from '../../tensor/ownership.js';
-import { Configurable } from '../base/configurable.js';
-import { customObjectScope, getRegisteredName, isPublished, type CustomObjects } from '../base/registry.js';
+import { customObjectScope, type CustomObjects } from '../base/registry.js';
+import { copyLayer } from '../engine/copying.js';
 import { InputLayer } from '../engine/input-layer.js';
 import { sortedLeaves, type KerasTensor } from '../engine/keras-tensor.js';
 import type { Layer } from '../engine/layer.js';
@@ -14,20 +14,10 @@ import { Model } from './model.js';
 import { layerFrom } from './network-config.js';
 import { Sequential } from './sequential.js';
 
-/** A config holds a user's functions and classes by name only, so those that the layer holds are made known first. */
-function cloneLayer(layer: Layer): Layer {
-  if (layer instanceof Sequential || (layer instanceof Model && layer.network)) return cloneModel(layer);
-  const parts = [...layer.flattenLayers()].flatMap((inner) => [
-    inner,
-    ...inner.trackedChildren().map(([, value]) => value),
-  ]);
-  const known = parts
-    .map((part) => (part instanceof Configurable ? part.constructor : part))
-    .filter((part): part is () => unknown => typeof part === 'function' && !isPublished(part))
-    .map((part): [string, unknown] => [getRegisteredName(part), part]);
-  const kind = layer.constructor as typeof Configurable;
-  return customObjectScope(Object.fromEntries(known), () => kind.fromConfig(layer.getConfig()) as Layer);
-}
+const cloneLayer = (layer: Layer): Layer =>
+  layer instanceof Sequential || (layer instanceof Model && layer.network)
+    ? cloneModel(layer)
+    : copyLayer(layer);
 
 /**
  * A model of the same layers, with new weights. `cloneFunction` may give the layer to use in place of each.

@@ -63,7 +63,7 @@ function fitInput(input: KerasTensor, value: unknown): unknown {
   if (areCompatible(wanted, tensor.shape)) return withMaskOf(given, castTo(tensor, input.dtype));
   const lacksBatch = areCompatible(wanted?.slice(1) ?? null, given.shape);
   throw new InvalidArgumentError(
-    `the input '${input.name}' must have shape ${tupleText(wanted)}, but was given shape ${tupleText(given.shape)}. ${lacksBatch ? 'The first axis is the batch: add it with tf.expandDims(x, 0)' : "Reshape the data, or change the model's keras.Input"}`,
+    `the input '${input.name}' must have shape ${tupleText(wanted)}, but was given shape ${tupleText(given.shape)}. ${lacksBatch ? 'The first axis is the batch: add it with tf.expandDims(x, 0), or to a dataset with batch(size)' : "Reshape the data, or change the model's keras.Input"}`,
   );
 }
 

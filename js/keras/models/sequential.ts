@@ -162,6 +162,7 @@ class Stack extends withParameters(Model, [
   }
 
   #rewire(): void {
+    this.forgetTraces();
     this.built = false;
     this.#network = undefined;
     if (this.#entry && this.#layers.length) this.build(this.#entry.batchShape);

@@ -1,14 +1,20 @@
 // The base of losses, which weighs and reduces what `call` gives.
 import { prefixErrors } from '../../base/blame.js';
 import type { DType } from '../../base/dtypes.js';
-import { UnimplementedError } from '../../base/errors.js';
 import type { Nest } from '../../base/nest.js';
 import { logicalAnd } from '../../ops/elementwise/logic.js';
 import { nameScope } from '../../ops/graph-control.js';
 import { CallSignature } from '../../tensor/keywords.js';
 import { Tensor, type TensorLike } from '../../tensor/operand.js';
 import { callUser, withTemporaries } from '../../tensor/ownership.js';
-import { callMethod, Configurable, INVOKE, markAsLibrary, withParameters } from '../base/configurable.js';
+import {
+  callMethod,
+  Configurable,
+  INVOKE,
+  markAsLibrary,
+  refuseAbstract,
+  withParameters,
+} from '../base/configurable.js';
 import { scopeName } from '../base/module.js';
 import { autoName } from '../base/names.js';
 import { choice, nullable, text, unsaved, type Parameter } from '../base/parameters.js';
@@ -65,9 +71,7 @@ export class Loss extends withParameters(Configurable, [nullable(text('name')), 
 
   /** The loss of each sample. */
   call(_yTrue: Tensor, _yPred: Tensor): TensorLike {
-    throw new UnimplementedError(`the class ${this.className()} needs a call(yTrue, yPred) method`, {
-      pythonClass: 'NotImplementedError',
-    });
+    return refuseAbstract(this.className(), 'call(yTrue, yPred)');
   }
 
   /** @internal */

@@ -131,6 +131,7 @@ const FUNCTION = parameter(
 );
 
 class Wrapper extends MeanOfComparison {
+  /** The function whose mean it takes. */
   declare fn: Comparison;
 
   /** @internal */

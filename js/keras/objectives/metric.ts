@@ -1,7 +1,6 @@
 // The base of metrics.
 import { prefixErrors } from '../../base/blame.js';
 import type { DType } from '../../base/dtypes.js';
-import { UnimplementedError } from '../../base/errors.js';
 import type { Nest } from '../../base/nest.js';
 import { asShape, type Shape } from '../../base/shape.js';
 import { zeros } from '../../ops/array/creation.js';
@@ -10,7 +9,7 @@ import { Variable } from '../../runtime/variable.js';
 import { CallSignature, keywordMethods, labelled } from '../../tensor/keywords.js';
 import type { Operand, Tensor, TensorLike } from '../../tensor/operand.js';
 import { withTemporaries } from '../../tensor/ownership.js';
-import { Configurable, withParameters } from '../base/configurable.js';
+import { Configurable, refuseAbstract, withParameters } from '../base/configurable.js';
 import { instancesIn, scopeName } from '../base/module.js';
 import { autoName } from '../base/names.js';
 import { nullable, text } from '../base/parameters.js';
@@ -119,12 +118,12 @@ export class Metric extends withParameters(Configurable, [metricName(), METRIC_D
 
   /** Takes in one batch. */
   updateState(..._batch: unknown[]): void {
-    this.#refuse('updateState');
+    refuseAbstract(this.className(), 'updateState');
   }
 
   /** The statistic of all the batches since it was last reset. */
   result(): Operand | Record<string, Operand> {
-    return this.#refuse('result');
+    return refuseAbstract(this.className(), 'result');
   }
 
   /** Sets its variables to zero. `fit` does so before each epoch. */
@@ -147,12 +146,6 @@ export class Metric extends withParameters(Configurable, [metricName(), METRIC_D
 
   override toString(): string {
     return `<${this.className()} name=${this.name}>`;
-  }
-
-  #refuse(method: string): never {
-    throw new UnimplementedError(`the class ${this.className()} needs a method named ${method}`, {
-      pythonClass: 'NotImplementedError',
-    });
   }
 }
 

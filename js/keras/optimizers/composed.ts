@@ -64,8 +64,9 @@ abstract class Composed extends Optimizer {
 
   #updateRows(gradient: IndexedSlices, learningRate: Tensor, state: Variable[]): Operand[] {
     const [rows, places] = unique(gradient.indices);
-    const sums = op('UnsortedSegmentSum', [gradient.values, places, op('Size', [rows])]);
-    const values = this.updated(sums, learningRate, ...state.map((part) => gather(part, rows)));
+    const touched = state.map((part) => gather(part, rows));
+    const uses = new IndexedSlices(gradient.values, places, op('Shape', [touched[0] as Tensor]));
+    const values = this.updated(uses, learningRate, ...touched);
     const positions = op('ExpandDims', [rows, 1]);
     return state.map((part, i) => part.scatterNdUpdate(positions, values[i] as Tensor));
   }
@@ -82,6 +83,14 @@ const amount = <Name extends string>(name: Name, fallback = 0) => setting(real(n
 const EPSILON = amount('epsilon', 1e-7);
 const ACCUMULATOR = amount('initialAccumulatorValue', 0.1);
 const MOMENTS = [RATE, share('beta1', 0.9), share('beta2', 0.999), EPSILON] as const;
+
+/** As in Keras, each use of a row in a sparse gradient goes through `change` before the uses are summed. */
+const ofEachUse = (change: (x: Tensor) => Tensor, gradient: Tensor): Tensor =>
+  gradient instanceof IndexedSlices
+    ? new IndexedSlices(change(gradient.values), gradient.indices, gradient.denseShape)
+    : change(gradient);
+
+const squared = (gradient: Tensor): Tensor => ofEachUse(square, gradient);
 
 const movingAverage = (average: Tensor, next: Tensor, decay: number): Tensor =>
   average.add(next.sub(average).mul(1 - decay));
@@ -100,7 +109,7 @@ class AdagradRule extends withParameters(Composed, [RATE, ACCUMULATOR, EPSILON])
   }
 
   override updated(gradient: Tensor, rate: Tensor, weights: Tensor, accumulator: Tensor): Updated {
-    const squares = accumulator.add(square(gradient));
+    const squares = accumulator.add(squared(gradient));
     return [weights.sub(rate.mul(gradient).div(sqrt(squares.add(this.epsilon)))), squares];
   }
 }
@@ -126,11 +135,13 @@ class AdadeltaRule extends withParameters(Composed, [RATE, share('rho', 0.95), E
     gradients: Tensor,
     deltas: Tensor,
   ): Updated {
-    const squares = movingAverage(gradients, square(gradient), this.rho);
-    const delta = sqrt(deltas.add(this.epsilon))
-      .mul(gradient)
-      .div(sqrt(squares.add(this.epsilon)));
-    return [weights.sub(rate.mul(delta)), squares, movingAverage(deltas, square(delta), this.rho)];
+    const squares = movingAverage(gradients, squared(gradient), this.rho);
+    const scale = sqrt(deltas.add(this.epsilon)).div(sqrt(squares.add(this.epsilon)));
+    return [
+      weights.sub(rate.mul(scale).mul(gradient)),
+      squares,
+      movingAverage(deltas, square(scale).mul(squared(gradient)), this.rho),
+    ];
   }
 }
 
@@ -144,7 +155,7 @@ class AdamaxRule extends withParameters(Composed, MOMENTS) {
 
   override updated(gradient: Tensor, rate: Tensor, weights: Tensor, momentum: Tensor, norm: Tensor): Updated {
     const mean = movingAverage(momentum, gradient, this.beta1);
-    const largest = maximum(norm.mul(this.beta2), abs(gradient));
+    const largest = maximum(norm.mul(this.beta2), ofEachUse(abs, gradient));
     return [
       weights.sub(mean.mul(unbiased(rate, this.beta1, this.stepAs(rate))).div(largest.add(this.epsilon))),
       mean,
@@ -196,7 +207,7 @@ class NadamRule extends withParameters(Composed, MOMENTS) {
       settingAs(this.#productNow, rate.dtype),
     ];
     const mean = movingAverage(momentum, gradient, this.beta1);
-    const squares = movingAverage(velocity, square(gradient), this.beta2);
+    const squares = movingAverage(velocity, squared(gradient), this.beta2);
     const ahead = mean
       .mul(next.div(subtract(1, sofar.mul(next))))
       .add(gradient.mul(subtract(1, now).div(subtract(1, sofar))));
@@ -233,7 +244,7 @@ class FtrlRule extends withParameters(Composed, [
   ): Updated {
     const scale = (squares: Tensor): Tensor => squares.pow(-this.learningRatePower).div(rate);
     const l1 = this.l1RegularizationStrength;
-    const squares = accumulator.add(square(gradient));
+    const squares = accumulator.add(squared(gradient));
     const shrunk = gradient.add(weights.mul(2 * this.l2ShrinkageRegularizationStrength));
     const sum = linear.add(shrunk.sub(scale(squares).sub(scale(accumulator)).mul(weights)));
     const quadratic = scale(squares).add(divide(this.beta, rate).add(2 * this.l2RegularizationStrength));
@@ -274,7 +285,7 @@ class LambRule extends withParameters(Composed, MOMENTS) {
   ): Updated {
     const step = this.stepAs(rate);
     const mean = movingAverage(momentum, gradient, this.beta1);
-    const squares = movingAverage(velocity, square(gradient), this.beta2);
+    const squares = movingAverage(velocity, squared(gradient), this.beta2);
     const direction = unbiased(mean, this.beta1, step).div(
       sqrt(unbiased(squares, this.beta2, step)).add(this.epsilon),
     );

@@ -1,5 +1,8 @@
 // The optimizers whose update is one kernel.
+import { IndexedSlices } from '../../autodiff/extra/indexed-slices.js';
+import { gather } from '../../ops/array/gather.js';
 import type { Variable } from '../../runtime/variable.js';
+import type { Tensor } from '../../tensor/operand.js';
 import type { CommonArguments, LearningRate, Optimizer as Stepper } from '../../train/optimizer.js';
 import { withParameters } from '../base/configurable.js';
 import { anything, flag } from '../base/parameters.js';
@@ -16,6 +19,22 @@ const MOMENTS = [number('beta1', 0.9), number('beta2', 0.999), EPSILON, flag('am
 /** Those of these names, one name after the other. */
 const slotsNamed = (slots: Variable[], ...names: string[]): Variable[] =>
   names.flatMap((name) => slots.filter((slot) => new RegExp(`_${name}(_\\d+)?:0$`).test(slot.name)));
+
+/**
+ * Keras squares each use of a row in a sparse gradient, where the kernels square the sum of the uses. This puts the
+ * difference into the moving average of squares beforehand, scaled up by the `decay` that the kernel will apply.
+ */
+function squareEachUse(optimizer: Optimizer, pairs: [Tensor, Variable][], decay: number): void {
+  // Clipping makes gradients dense.
+  if (!decay || [optimizer.clipnorm, optimizer.clipvalue, optimizer.globalClipnorm].some(Boolean)) return;
+  for (const [gradient, variable] of pairs) {
+    if (!(gradient instanceof IndexedSlices)) continue;
+    const { values, indices } = gradient;
+    const average = slotsNamed(optimizer.variables, 'velocity')[optimizer.getVariableIndex(variable)];
+    const otherUses = gather(gradient.asTensor(), indices).sub(values);
+    if (average) new IndexedSlices(values.mul(otherUses), indices).descend(average, (1 - decay) / decay);
+  }
+}
 
 class Descent extends withParameters(Optimizer, [
   learningRateOf(0.01),
@@ -49,6 +68,11 @@ class RootMeanSquare extends withParameters(Optimizer, [
     return new steppers.RMSprop(rate, this.rho, this.momentum, this.epsilon, this.centered, ...common);
   }
 
+  /** @internal When `centered`, Keras's way can make the variance negative, and the step NaN. */
+  override beforeStep(pairs: [Tensor, Variable][]): void {
+    if (!this.centered) squareEachUse(this, pairs, this.rho);
+  }
+
   /** @internal Without momentum, the kernel's slot for it carries nothing from one step to the next. */
   override inKerasOrder(slots: Variable[]): Variable[] {
     return slotsNamed(slots, 'velocity', ...(this.momentum ? ['momentum'] : []), 'average_gradient');
@@ -68,6 +92,11 @@ class AdaptiveMoments extends withParameters(Optimizer, [learningRateOf(0.001), 
   /** @internal */
   override makeStepper(rate: LearningRate, common: CommonArguments): Stepper {
     return new steppers.Adam(rate, this.beta1, this.beta2, this.epsilon, this.amsgrad, ...common);
+  }
+
+  /** @internal */
+  override beforeStep(pairs: [Tensor, Variable][]): void {
+    squareEachUse(this, pairs, this.beta2);
   }
 
   /** @internal */

@@ -1,7 +1,7 @@
 // Keras's optimizers as the full entry has them. Each stands on one of js/train, which takes the steps, and adds
 // configs, constraints, nests, and Keras's order of variables.
 import { GradientTape } from '../../autodiff/tape.js';
-import { InvalidArgumentError, UnimplementedError } from '../../base/errors.js';
+import { InvalidArgumentError } from '../../base/errors.js';
 import { flattenNest, isPlainObject, type Nest } from '../../base/nest.js';
 import { areCompatible, type Shape } from '../../base/shape.js';
 import { castTo } from '../../ops/elementwise/cast.js';
@@ -19,6 +19,7 @@ import {
   argumentsOf,
   callMethod,
   Configurable,
+  refuseAbstract,
   withParameters,
   type Config,
   type Keywords,
@@ -143,12 +144,14 @@ export class Optimizer extends withParameters(Configurable, COMMON) {
     );
   }
 
+  /** @internal It gets the checked pairs, once their slots are made. */
+  beforeStep(_pairs: [gradient: Tensor, variable: Variable][]): void {
+    // Most rules need nothing here.
+  }
+
   /** Changes one variable. In a version 1 graph, it must return its assignments. */
   updateStep(_gradient: Tensor, _variable: Variable, _learningRate: Tensor): unknown {
-    throw new UnimplementedError(
-      `the class ${this.className()} needs an updateStep(gradient, variable, learningRate) method`,
-      { pythonClass: 'NotImplementedError' },
-    );
+    return refuseAbstract(this.className(), 'updateStep(gradient, variable, learningRate)');
   }
 
   /** How many steps it has taken. */
@@ -262,6 +265,7 @@ export class Optimizer extends withParameters(Configurable, COMMON) {
       const fresh = variables.filter((variable) => !this.#trained.has(variable));
       if (fresh.length) callMethod(this, 'build', fresh);
       for (const variable of fresh) this.#trained.add(variable);
+      this.beforeStep(present);
       const count = this.#stepper.applyGradients(pairs);
       for (const variable of variables)
         if (variable.constraint) variable.assign(callUser(variable.constraint, variable.readValue()));

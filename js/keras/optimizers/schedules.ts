@@ -1,5 +1,5 @@
 // Learning rates that follow the count of steps.
-import { InvalidArgumentError, UnimplementedError } from '../../base/errors.js';
+import { InvalidArgumentError } from '../../base/errors.js';
 import { where } from '../../ops/array/mask.js';
 import { divide, maximum, minimum, pow, subtract } from '../../ops/elementwise/arithmetic.js';
 import { castTo } from '../../ops/elementwise/cast.js';
@@ -8,7 +8,7 @@ import { ceil, cos, floor, log } from '../../ops/elementwise/unary.js';
 import { convertFloat } from '../../runtime/convert.js';
 import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { withTemporaries } from '../../tensor/ownership.js';
-import { Configurable, withParameters, type Declared } from '../base/configurable.js';
+import { Configurable, refuseAbstract, withParameters, type Declared } from '../base/configurable.js';
 import { checked, flag, nullable, real, REQUIRED, text, type Parameter } from '../base/parameters.js';
 import { publish } from '../base/registry.js';
 import { family } from '../base/serialization.js';
@@ -36,9 +36,7 @@ export class LearningRateSchedule extends Configurable {
 
   /** The rate after this many steps. */
   call(_step: TensorLike): TensorLike {
-    throw new UnimplementedError(`the class ${this.className()} needs a call(step) method`, {
-      pythonClass: 'NotImplementedError',
-    });
+    return refuseAbstract(this.className(), 'call(step)');
   }
 }
 

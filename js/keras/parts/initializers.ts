@@ -1,6 +1,6 @@
 // What gives a weight its first value.
 import { asDType, type DType } from '../../base/dtypes.js';
-import { InvalidArgumentError, UnimplementedError } from '../../base/errors.js';
+import { InvalidArgumentError } from '../../base/errors.js';
 import { asShape, elementCount, shapeText, type Shape } from '../../base/shape.js';
 import { isInitializerFactory } from '../../initializers/initializer.js';
 import { eye, ones, zeros } from '../../ops/array/creation.js';
@@ -14,7 +14,7 @@ import { convert } from '../../runtime/convert.js';
 import { CallSignature } from '../../tensor/keywords.js';
 import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { withTemporaries } from '../../tensor/ownership.js';
-import { callMethod, Configurable, INVOKE, withParameters } from '../base/configurable.js';
+import { callMethod, Configurable, INVOKE, refuseAbstract, withParameters } from '../base/configurable.js';
 import { choice, integers, nullable, parameter, real, savedIfSet, seed } from '../base/parameters.js';
 import { defaultSeed, draw, type Distribution } from '../base/random.js';
 import { publish } from '../base/registry.js';
@@ -38,7 +38,7 @@ export class Initializer extends Configurable {
 
   /** Makes a value of this shape. */
   call(_shape: Shape, _dtype: DType): Tensor {
-    throw new UnimplementedError(`the class ${this.className()} needs a call(shape, dtype) method`);
+    return refuseAbstract(this.className(), 'call(shape, dtype)');
   }
 
   /** @internal */

@@ -1,5 +1,5 @@
 // Penalties on weights or outputs, which training adds to the loss.
-import { InvalidArgumentError, UnimplementedError } from '../../base/errors.js';
+import { InvalidArgumentError } from '../../base/errors.js';
 import { shapeText } from '../../base/shape.js';
 import { eye, zeros } from '../../ops/array/creation.js';
 import { abs, square } from '../../ops/elementwise/unary.js';
@@ -10,7 +10,7 @@ import { transpose } from '../../ops/transpose.js';
 import { convertFloat } from '../../runtime/convert.js';
 import type { Operand, Tensor, TensorLike } from '../../tensor/operand.js';
 import { withTemporaries } from '../../tensor/ownership.js';
-import { callMethod, Configurable, INVOKE, withParameters } from '../base/configurable.js';
+import { callMethod, Configurable, INVOKE, refuseAbstract, withParameters } from '../base/configurable.js';
 import { choice, real } from '../base/parameters.js';
 import { publish } from '../base/registry.js';
 import { family, type Serialized } from '../base/serialization.js';
@@ -30,7 +30,7 @@ export class Regularizer extends Configurable {
 
   /** The penalty, a scalar. */
   call(_x: Tensor): Tensor {
-    throw new UnimplementedError(`the class ${this.className()} needs a call(x) method`);
+    return refuseAbstract(this.className(), 'call(x)');
   }
 
   /** @internal */

@@ -1,5 +1,6 @@
 // Whatever a user gives as data, as a series of batches.
-import { InvalidArgumentError, UnimplementedError } from '../../base/errors.js';
+import type { TypedArray } from '../../base/dtypes.js';
+import { InvalidArgumentError } from '../../base/errors.js';
 import { flattenNest, isPlainObject } from '../../base/nest.js';
 import { castTo } from '../../ops/elementwise/cast.js';
 import { convert } from '../../runtime/convert.js';
@@ -8,6 +9,7 @@ import { isEager } from '../../tensor/eager-tensor.js';
 import { NDArray } from '../../tensor/ndarray.js';
 import { Operand, Tensor } from '../../tensor/operand.js';
 import { withTemporaries } from '../../tensor/ownership.js';
+import { refuseAbstract } from '../base/configurable.js';
 import { refuseArgument } from '../base/parameters.js';
 import { floatx } from '../base/settings.js';
 import { upTo } from '../base/sizes.js';
@@ -37,15 +39,15 @@ export class PyDataset {
 
   /** A batch: `[inputs, targets]` or `[inputs, targets, sampleWeights]`. */
   getItem(_index: number): unknown {
-    throw new UnimplementedError('a PyDataset needs a getItem(index) method', {
-      pythonClass: 'NotImplementedError',
-    });
+    return refuseAbstract(this.constructor.name, 'getItem(index)');
   }
 
+  /** Called before each pass over the batches. */
   onEpochBegin(): void {
     // A subclass may prepare the epoch here.
   }
 
+  /** Called after each pass over the batches. */
   onEpochEnd(): void {
     // A subclass may shuffle its samples here.
   }
@@ -104,11 +106,18 @@ export interface Reader {
   outputCount: number;
 }
 
-/** A model with several outputs takes an array of as many targets, even if those are plain arrays too. */
-function separated(parts: unknown[], { outputCount }: Reader): unknown[] {
-  const isList = (part: unknown): part is unknown[] =>
-    outputCount > 1 && Array.isArray(part) && part.length === outputCount && part.every(Array.isArray);
-  return parts.map((part, i) => (i && isList(part) ? part.map((item) => asColumn(item)) : part));
+/**
+ * Settles what an array of arrays stands for. With as many items as the model has outputs, it is their targets. Typed
+ * arrays are the rows of one array, unless the model has an input or an output for each.
+ */
+function separated(parts: unknown[], { inputs, outputCount }: Reader): unknown[] {
+  return parts.map((part, i) => {
+    if (!Array.isArray(part) || part.length < 2) return part;
+    if (part.length === (i ? outputCount : inputs.length))
+      return i && part.every(Array.isArray) ? part.map((item) => asColumn(item)) : part;
+    const areRows = part.every((item) => ArrayBuffer.isView(item));
+    return areRows ? withTemporaries(() => convert(part as TypedArray[]).numpy()) : part;
+  });
 }
 
 export function samplesOf(parts: unknown[], reader: Reader): Samples {

@@ -69,8 +69,6 @@ const fetched = (outputs: unknown): unknown =>
 
 export class Runner {
   readonly #steps: Record<Phase, Step>;
-  /** The wiring that the steps were traced for. */
-  #network: unknown;
   #isFitting = false;
 
   constructor(readonly model: Runnable) {
@@ -213,9 +211,6 @@ export class Runner {
         `${name}: fit, evaluate and predict run eagerly only. In a tf.function or a graph, call the model: model(x)`,
         { pythonClass: 'RuntimeError' },
       );
-    // A Sequential is wired anew when a layer is added or removed.
-    if (this.#network && this.#network !== network) this.forgetTraces();
-    this.#network = network;
     return { inputs: network?.inputs ?? [], outputCount: network?.outputs.length ?? 1 };
   }
 

@@ -122,6 +122,11 @@ export class Trainer extends Layer {
     });
     this.loss = loss;
     this.runEagerly = !!options.runEagerly;
+    this.forgetTraces();
+  }
+
+  /** @internal Its steps are traced again when they next run. */
+  forgetTraces(): void {
     this.#runner.forgetTraces();
   }
 
@@ -175,6 +180,7 @@ export class Trainer extends Layer {
     return this.metrics.map(({ name }) => name);
   }
 
+  /** Resets each of `metrics`. */
   resetMetrics(): void {
     for (const metric of this.metrics) metric.resetState();
   }

@@ -81,12 +81,18 @@ class MultiHeadAttentionLayer extends withParameters(Layer, [
   flag('useGate', false),
   seed,
 ]) {
+  /** Projects the query into heads. */
   declare queryDense: EinsumDense;
+  /** Projects the key into heads. */
   declare keyDense: EinsumDense;
   declare gateDense?: EinsumDense;
+  /** Projects the value into heads. */
   declare valueDense: EinsumDense;
+  /** Turns logits into scores. */
   declare softmax: Softmax;
+  /** Drops scores while training. */
   declare dropoutLayer: Dropout;
+  /** Projects the heads into the output. */
   declare outputDense: EinsumDense;
   override valueDim: number = (this as { valueDim: number | null }).valueDim ?? this.keyDim;
   override supportsMasking = true;

@@ -7,7 +7,7 @@ import { dataFormat, savedIfSet, unsupported } from '../../base/parameters.js';
 import { rankOf } from '../../base/sizes.js';
 import { InputSpec } from '../../engine/input-spec.js';
 import { Layer, type CallOptions } from '../../engine/layer.js';
-import { withChannelsLast } from '../windows/window.js';
+import { withChannelsLast } from '../reshaping.js';
 
 /** It takes one image or a batch. */
 export abstract class ImageLayer extends withParameters(Layer, [

@@ -7,7 +7,8 @@ import type { Tensor } from '../../../tensor/operand.js';
 import { argumentsOf, withParameters, type Config } from '../../base/configurable.js';
 import { choice, nullable, refuseArgument, transient, unsupported } from '../../base/parameters.js';
 import { publish } from '../../base/registry.js';
-import { deserializeObject, serializeObject } from '../../base/serialization.js';
+import { serializeObject } from '../../base/serialization.js';
+import { copyLayer } from '../../engine/copying.js';
 import type { LayerShape } from '../../engine/keras-tensor.js';
 import { Layer } from '../../engine/layer.js';
 import type { Weight } from '../../engine/weight.js';
@@ -24,9 +25,11 @@ const MERGES = {
 
 /** A layer like it, with weights of its own. */
 function copyOf(layer: RNN, prefix: string, changes?: Config): RNN {
-  const serialized = serializeObject(layer);
   const name = layer.name.startsWith(prefix) ? layer.name : prefix + layer.name;
-  return deserializeObject({ ...serialized, config: { ...serialized.config, ...changes, name } }) as RNN;
+  const copy = copyLayer(layer, { ...changes, name });
+  const buildConfig = layer.getBuildConfig();
+  if (buildConfig) copy.buildFromConfig(buildConfig);
+  return copy;
 }
 
 class BidirectionalLayer extends withParameters(Layer, [
@@ -35,7 +38,9 @@ class BidirectionalLayer extends withParameters(Layer, [
   transient(unsupported('weights')),
   transient(nullable(layerParameter('backwardLayer'))),
 ]) {
+  /** The copy of the layer that runs from the first step. */
   readonly forwardLayer: RNN;
+  /** The layer that runs from the last step. */
   readonly backwardLayer: RNN;
   override supportsMasking = true;
 

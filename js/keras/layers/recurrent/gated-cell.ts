@@ -32,10 +32,14 @@ export function productWith(kernel: Tensor, masks: Tensor[]): (x: Tensor) => Ten
 
 export abstract class GatedCell extends SteppingCell {
   declare units: number;
+  /** What it applies to its candidate state. */
   declare activation: ActivationFunction;
   declare useBias: boolean;
+  /** Gives the first value of `kernel`. */
   declare kernelInitializer: InitializerFunction;
+  /** Gives the first value of `recurrentKernel`. */
   declare recurrentInitializer: InitializerFunction;
+  /** Gives the first value of `bias`. */
   declare biasInitializer: InitializerFunction;
   declare dropout: number;
   declare recurrentDropout: number;

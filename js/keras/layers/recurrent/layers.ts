@@ -32,6 +32,7 @@ class CellOwner extends RecurrentLayer {
   static parameters: readonly Parameter[] = (
     RecurrentLayer as unknown as typeof Configurable
   ).parameters.filter((declared) => declared.name !== 'cell');
+  /** What computes one step, and holds the weights. */
   declare cell: GatedCell;
   override inputSpec = InputSpec({ ndim: 3 });
 }

@@ -10,7 +10,8 @@ import { Layer } from '../../engine/layer.js';
 import type { Weight } from '../../engine/weight.js';
 import { activate, type ActivationFunction } from '../../parts/activations.js';
 import { knownSize, weightOptions } from '../kernel-parameters.js';
-import { withChannelsLast, type ChannelOrder } from './window.js';
+import { withChannelsLast } from '../reshaping.js';
+import { type ChannelOrder } from './window.js';
 
 export abstract class BaseConvolution extends Layer {
   declare kernelSize: number[];
@@ -18,6 +19,7 @@ export abstract class BaseConvolution extends Layer {
   declare dilationRate: number[];
   declare padding: string;
   declare dataFormat: ChannelOrder;
+  /** What it applies to its output. */
   declare activation: ActivationFunction;
   declare useBias: boolean;
   declare bias: Weight | null;

@@ -11,7 +11,8 @@ import { publish } from '../../base/registry.js';
 import { rankOf, upTo } from '../../base/sizes.js';
 import { InputSpec } from '../../engine/input-spec.js';
 import { WeightlessLayer, type CallOptions } from '../../engine/layer.js';
-import { opPadding, PADDING, perAxis, requireRoom, withChannelsLast, type ChannelOrder } from './window.js';
+import { withChannelsLast } from '../reshaping.js';
+import { opPadding, PADDING, perAxis, requireRoom, type ChannelOrder } from './window.js';
 
 abstract class Pooling extends WeightlessLayer {
   declare poolSize: number[];

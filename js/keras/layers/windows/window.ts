@@ -1,11 +1,8 @@
 // What convolution and pooling layers share. They compute with the channels last, where the kernels are fastest.
 import { describe } from '../../../base/describe.js';
 import { InvalidArgumentError } from '../../../base/errors.js';
-import { transpose } from '../../../ops/transpose.js';
 import type { Tensor } from '../../../tensor/operand.js';
 import { choice, integers, REQUIRED } from '../../base/parameters.js';
-import { rankOf, upTo } from '../../base/sizes.js';
-import { toChannelsLast } from '../reshaping.js';
 
 export type ChannelOrder = 'channels_last' | 'channels_first';
 
@@ -19,12 +16,6 @@ export const perAxis = <Name extends string>(
 ) => integers(name, fallback, { length: rank, least: 1 });
 
 export const opPadding = (padding: string): 'SAME' | 'VALID' => (padding === 'same' ? 'SAME' : 'VALID');
-
-export function withChannelsLast(order: ChannelOrder, inputs: Tensor, apply: (x: Tensor) => Tensor): Tensor {
-  if (order === 'channels_last') return apply(inputs);
-  const last = rankOf(inputs) - 1;
-  return transpose(apply(toChannelsLast(inputs)), [0, last, ...upTo(last).slice(1)]);
-}
 
 /** Refuses an input, with its channels last, that an unpadded window of these sizes overhangs. */
 export function requireRoom(x: Tensor, window: readonly number[]): void {
