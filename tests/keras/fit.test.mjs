@@ -180,6 +180,8 @@ test('bad input is refused with the way out', () => {
   assert.throws(fit('sparse_categorical_crossentropy', y), /a label goes from 0 to 2/);
   assert.throws(fit('mean_square_error', y), /mean_squared_error/);
   assert.throws(fit('mse', [1, 2]), /same number of samples/);
+  assert.throws(fit('mse', x), /mse: labels of shape \(2, 2\) do not fit .* one unit for each column/);
+  assert.throws(fit('mse', y.map(String)), /not strings.*StringLookup/);
   assert.throws(fit('mse', null), /no targets/);
   assert.throws(fit('mse', y, { epoch: 2 }), /epochs/);
   assert.throws(fit({ typo: 'mse' }, y), /the output 'typo'/);
@@ -263,4 +265,20 @@ test("after fit, a model's losses hold nothing of the traced step", () => {
     model.losses.map((term) => list(term) > 0),
     [true],
   );
+});
+
+test('a tensor that build keeps outlives the trace that built the layer', () => {
+  class Positions extends layers.Layer {
+    build([, size]) {
+      this.offsets = tf.range(size, { dtype: 'float32' });
+    }
+    call(inputs) {
+      return inputs.add(this.offsets);
+    }
+  }
+  for (const start of [[], [Input([2])]]) {
+    const model = Sequential([...start, new Positions()]);
+    assert.deepEqual(model.predict([[1, 1]], { verbose: 0 }).tolist(), [[1, 2]]);
+    assert.deepEqual(list(model([[2, 2]])), [[2, 3]]);
+  }
 });

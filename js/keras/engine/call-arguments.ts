@@ -8,7 +8,7 @@ import { convert } from '../../runtime/convert.js';
 import { Composite } from '../../tensor/composite.js';
 import { NDArray } from '../../tensor/ndarray.js';
 import { Operand, type Tensor, type TensorLike } from '../../tensor/operand.js';
-import type { Call } from './keras-tensor.js';
+import { isSymbolic, type Call } from './keras-tensor.js';
 import { masksOf, withMaskOf } from './masks.js';
 
 const isElement = (value: unknown): boolean =>
@@ -28,6 +28,12 @@ export function mapInputs(nest: unknown, change: (leaf: unknown) => unknown): un
   if (Array.isArray(nest) && !isLiteral(nest)) return nest.map((item) => mapInputs(item, change));
   if (!isPlainObject(nest)) return change(nest);
   return Object.fromEntries(Object.entries(nest).map(([key, item]) => [key, mapInputs(item, change)]));
+}
+
+export function holdsSymbolic(nest: unknown): boolean {
+  let isFound = false;
+  mapInputs(nest, (leaf) => (isFound ||= isSymbolic(leaf)));
+  return isFound;
 }
 
 /** Splits off the trailing keywords. `names` are the layer's `callParameters`. */

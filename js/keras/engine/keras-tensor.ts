@@ -1,7 +1,7 @@
 // The symbolic tensors of functional models, and the calls that join them.
 import type { DType } from '../../base/dtypes.js';
 import { InvalidArgumentError } from '../../base/errors.js';
-import { flattenNest, isPlainObject } from '../../base/nest.js';
+import { isPlainObject } from '../../base/nest.js';
 import type { PartialShape, TensorSizes } from '../../base/shape.js';
 import { Tensor } from '../../tensor/operand.js';
 import { autoName } from '../base/names.js';
@@ -25,8 +25,6 @@ export function sortedLeaves(nest: unknown): unknown[] {
 }
 
 export const isSymbolic = (value: unknown): value is KerasTensor => value instanceof KerasTensor;
-
-export const holdsSymbolic = (nest: unknown): boolean => flattenNest(nest).some(isSymbolic);
 
 /**
  * A shape and a dtype with no elements: what `keras.Input` gives, and what a layer gives when it is called on one.

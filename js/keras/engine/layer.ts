@@ -1,8 +1,9 @@
 // The half of a layer that is called: building, masks, `training`, and symbolic calls.
 import { runBody } from '../../base/contexts.js';
 import type { DType } from '../../base/dtypes.js';
-import { InvalidArgumentError, UnimplementedError } from '../../base/errors.js';
+import { InvalidArgumentError } from '../../base/errors.js';
 import { flattenNest, isPlainObject, mapNest, type Nest } from '../../base/nest.js';
+import { initScope } from '../../control/body.js';
 import { shape, size } from '../../ops/array/shape.js';
 import { castTo } from '../../ops/elementwise/cast.js';
 import { now } from '../../memory/residency.js';
@@ -15,20 +16,20 @@ import { Tensor, type TensorLike } from '../../tensor/operand.js';
 import { callUser, withTemporaries } from '../../tensor/ownership.js';
 import { prefixErrors } from '../../base/blame.js';
 import { held } from '../base/attachment.js';
-import { callMethod, INVOKE, type Config } from '../base/configurable.js';
+import { callMethod, INVOKE, refuseAbstract, type Config } from '../base/configurable.js';
 import { camelCase, snakeCase, withKeys } from '../base/names.js';
 import {
   addMasks,
   asInput,
   buildArguments,
   byKeyword,
-  mapInputs,
+  holdsSymbolic,
   readCall,
   shapesOf,
   withTensors,
 } from './call-arguments.js';
 import { checkInputs, type InputSpec } from './input-spec.js';
-import { isSymbolic, KerasTensor, Node, sortedLeaves, type Call } from './keras-tensor.js';
+import { KerasTensor, Node, sortedLeaves, type Call } from './keras-tensor.js';
 import { LayerState, type LayerOptions } from './layer-state.js';
 import { maskOf, masksOf, setMask, withMaskOf } from './masks.js';
 import { insideLayer, isInsideCall, pathOf } from './open-layers.js';
@@ -104,9 +105,7 @@ export class Layer extends LayerState {
 
   /** Computes the output. After the inputs comes an object with `training`, `mask` and the caller's other keywords. */
   call(_inputs: unknown, ..._others: unknown[]): unknown {
-    throw new UnimplementedError(`the class ${this.className()} needs a call(inputs) method`, {
-      pythonClass: 'NotImplementedError',
-    });
+    return refuseAbstract(this.className(), 'call(inputs)');
   }
 
   /**
@@ -203,9 +202,7 @@ export class Layer extends LayerState {
   /** @internal */
   override [INVOKE](given: unknown[]): unknown {
     const call = prefixErrors(this.name, () => readCall(given, this.callParameters()));
-    let isSymbolicCall = false;
-    mapInputs(call, (leaf) => (isSymbolicCall ||= isSymbolic(leaf)));
-    return isSymbolicCall
+    return holdsSymbolic(call)
       ? new Node(this, mapNest(call, held) as Call, this.#outputSpec(call)).result
       : this.#run(call);
   }
@@ -230,7 +227,8 @@ export class Layer extends LayerState {
   #build(shapes: unknown[]): void {
     insideLayer(this, () => {
       this.#path = pathOf(this);
-      callUser(() => runBody('build', this.#plainBuild.bind(this), ...shapes));
+      // What it keeps must outlive the trace in which it happens to be built.
+      initScope(() => callUser(() => runBody('build', this.#plainBuild.bind(this), ...shapes)));
     });
     this.#buildArguments = shapes;
     this.built = true;

@@ -1,5 +1,4 @@
 // Metrics that count true and false positives and negatives at some thresholds.
-import { InvalidArgumentError } from '../../base/errors.js';
 import { areCompatible } from '../../base/shape.js';
 import { onesLike } from '../../ops/array/creation.js';
 import { oneHot, where } from '../../ops/array/mask.js';
@@ -28,10 +27,9 @@ import {
 import { publish } from '../base/registry.js';
 import { epsilon } from '../base/settings.js';
 import { upTo } from '../base/sizes.js';
-import { tupleText } from '../engine/keras-tensor.js';
 import { complement } from './crossentropy.js';
 import { ComparingMetric, METRIC_DTYPE, metricName } from './metric.js';
-import { product, withSameRank } from './weighting.js';
+import { product, refuseLabels, withSameRank } from './weighting.js';
 
 type Outcome = 'true_positives' | 'true_negatives' | 'false_positives' | 'false_negatives';
 
@@ -88,9 +86,7 @@ abstract class Counting extends ComparingMetric {
     const { dtype, topK: k, classId } = this;
     const [labels, given] = withSameRank(yTrue, yPred);
     if (!areCompatible(labels.shape, given.shape))
-      throw new InvalidArgumentError(
-        `labels of shape ${tupleText(yTrue.shape)} do not fit predictions of shape ${tupleText(yPred.shape)}. It needs a label of 0 or 1 for each prediction`,
-      );
+      refuseLabels(yTrue, yPred, 'It needs a label of 0 or 1 for each prediction');
     const isAmongTop = k && greater(reduceSum(oneHot(topK(given, k)[1], sizeAlong(given, -1)), -2), 0);
     const scores = isAmongTop ? where(isAmongTop, given, LOWEST) : given;
     const asRow = (x: Tensor): Tensor =>

@@ -1,5 +1,4 @@
 // Cross-entropies. Where predictions came straight from a softmax or a sigmoid, they use its logits, as Keras does.
-import { InvalidArgumentError } from '../../base/errors.js';
 import { areCompatible } from '../../base/shape.js';
 import { where } from '../../ops/array/mask.js';
 import { sizeAlong, squeeze } from '../../ops/array/shape.js';
@@ -19,22 +18,15 @@ import { transpose } from '../../ops/transpose.js';
 import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { epsilon } from '../base/settings.js';
 import { rankOf, upTo } from '../base/sizes.js';
-import { tupleText } from '../engine/keras-tensor.js';
 import { setMask } from '../engine/masks.js';
 import { sigmoidLogits, softmaxLogits } from '../parts/activations.js';
 import { lossFunction } from './definition.js';
-import { meanAlong, tensorOf } from './weighting.js';
+import { meanAlong, refuseLabels, tensorOf } from './weighting.js';
 
 /** Probabilities whose logarithm is finite. */
 export const offTheEdges = (p: Tensor): Tensor => clipByValue(p, epsilon(), 1 - epsilon());
 
 export const complement = (x: Tensor): Tensor => subtract(1, x);
-
-function refuseLabels(yTrue: Tensor, yPred: Tensor, advice: string): never {
-  throw new InvalidArgumentError(
-    `labels of shape ${tupleText(yTrue.shape)} do not fit predictions of shape ${tupleText(yPred.shape)}. ${advice}`,
-  );
-}
 
 function oneHotLabels(yTrue: Tensor, yPred: Tensor, smoothing: number, axis: number): Tensor {
   if (!areCompatible(yTrue.shape, yPred.shape))

@@ -11,7 +11,7 @@ import type { Tensor } from '../../tensor/operand.js';
 import { epsilon } from '../base/settings.js';
 import { complement } from './crossentropy.js';
 import { lossFunction } from './definition.js';
-import { meanAlong, withSameRank } from './weighting.js';
+import { meanAlong, refuseLabels, withSameRank } from './weighting.js';
 
 /**
  * The mean of the squared errors along the last axis.
@@ -26,6 +26,9 @@ export const meanSquaredError = lossFunction(
 
 function errorOf(yTrue: Tensor, yPred: Tensor): Tensor {
   const [target, prediction] = withSameRank(yTrue, yPred);
+  const [given, wanted] = [target, prediction].map(({ shape }) => shape?.at(-1) ?? 1);
+  if (given !== wanted && given !== 1 && wanted !== 1)
+    refuseLabels(yTrue, yPred, 'The last layer needs one unit for each column of the labels');
   return prediction.sub(target);
 }
 

@@ -1,5 +1,4 @@
 // The metrics that are the mean of a function: accuracies, errors and losses.
-import { InvalidArgumentError } from '../../base/errors.js';
 import { areCompatible } from '../../base/shape.js';
 import { reshape, shape, sizeAlong, squeeze } from '../../ops/array/shape.js';
 import { squaredDifference } from '../../ops/elementwise/arithmetic.js';
@@ -13,7 +12,6 @@ import { snakeCase } from '../base/names.js';
 import { count, real, unsaved, type Parameter } from '../base/parameters.js';
 import { publish } from '../base/registry.js';
 import { floatx } from '../base/settings.js';
-import { tupleText } from '../engine/keras-tensor.js';
 import {
   binaryCrossentropy,
   categoricalCrossentropy,
@@ -36,7 +34,7 @@ import {
 import { AXIS, FROM_LOGITS, IGNORE_CLASS, SMOOTHING } from './losses.js';
 import { MeanOfComparison } from './means.js';
 import { METRIC_DTYPE, metricName } from './metric.js';
-import { meanAlong, withSameRank } from './weighting.js';
+import { meanAlong, refuseLabels, withSameRank } from './weighting.js';
 
 const asScore = (matches: Tensor): Tensor => castTo(matches, floatx());
 
@@ -66,9 +64,7 @@ export const sparseCategoricalAccuracy = metricFunction(
   (yTrue, yPred) => {
     const classes = classesIn(yTrue, yPred);
     if (!areCompatible(classes.shape, yPred.shape?.slice(0, -1) ?? null))
-      throw new InvalidArgumentError(
-        `labels of shape ${tupleText(yTrue.shape)} do not fit predictions of shape ${tupleText(yPred.shape)}. For one-hot labels use 'categorical_accuracy'`,
-      );
+      refuseLabels(yTrue, yPred, "For one-hot labels use 'categorical_accuracy'");
     return asScore(equal(classes, castTo(argmax(yPred, -1, 'int32'), classes.dtype)));
   },
 );

@@ -1,6 +1,5 @@
 // Metrics with a state for each class or column: overlap, F-scores and R².
 import type { DType } from '../../base/dtypes.js';
-import { InvalidArgumentError } from '../../base/errors.js';
 import { areCompatible } from '../../base/shape.js';
 import { onesLike, zeros } from '../../ops/array/creation.js';
 import { diagPart } from '../../ops/array/diagonal.js';
@@ -21,11 +20,10 @@ import { withParameters } from '../base/configurable.js';
 import { choice, count, flag, integers, nullable, real, REQUIRED, unsupported } from '../base/parameters.js';
 import { publish } from '../base/registry.js';
 import { epsilon, floatx } from '../base/settings.js';
-import { tupleText } from '../engine/keras-tensor.js';
 import { complement } from './crossentropy.js';
 import { AXIS, IGNORE_CLASS } from './losses.js';
 import { ComparingMetric, METRIC_DTYPE, metricName } from './metric.js';
-import { product } from './weighting.js';
+import { product, refuseLabels } from './weighting.js';
 
 class Overlap extends ComparingMetric {
   declare numClasses?: number;
@@ -114,8 +112,10 @@ abstract class ByColumn extends ComparingMetric {
     ];
     const columns = predictions.shape?.[1];
     if (predictions.ndim !== 2 || !columns || !areCompatible(labels.shape, predictions.shape))
-      throw new InvalidArgumentError(
-        `labels and predictions must both have shape (samples, columns), but have ${tupleText(yTrue.shape)} and ${tupleText(yPred.shape)}. Make class numbers one-hot with keras.utils.toCategorical`,
+      refuseLabels(
+        yTrue,
+        yPred,
+        'Both must be (samples, columns): make class numbers one-hot with keras.utils.toCategorical',
       );
     for (const [name, term] of Object.entries(this.terms(labels, predictions))) {
       const sum = ((this.#sums ??= {})[name] ??= this.addVariable({ name, shape: [columns] }));

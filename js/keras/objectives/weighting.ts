@@ -1,6 +1,7 @@
 // How losses and metrics line up their arguments, and apply sample weights and masks.
 import { prefixErrors } from '../../base/blame.js';
 import { isFloat, type DType } from '../../base/dtypes.js';
+import { InvalidArgumentError } from '../../base/errors.js';
 import { elementCount, isFullyKnown } from '../../base/shape.js';
 import { expandDims, size, squeeze } from '../../ops/array/shape.js';
 import { divideNoNan } from '../../ops/elementwise/arithmetic.js';
@@ -15,11 +16,14 @@ export const REDUCTIONS = ['sum_over_batch_size', 'sum', 'none', 'mean', 'mean_w
 export type Reduction = (typeof REDUCTIONS)[number];
 
 /** Anything numeric as a tensor of `dtype`. */
-export const tensorOf = (value: unknown, dtype: DType): Tensor =>
-  castTo(
-    convert(value as TensorLike, { hint: typeof [value].flat(8)[0] === 'number' ? dtype : undefined }),
-    dtype,
+export function tensorOf(value: unknown, dtype: DType): Tensor {
+  const hint = typeof [value].flat(8)[0] === 'number' ? dtype : undefined;
+  const tensor = convert(value as TensorLike, { hint });
+  if (tensor.dtype !== 'string') return castTo(tensor, dtype);
+  throw new InvalidArgumentError(
+    'it takes numbers, not strings. Number the labels with keras.layers.StringLookup',
   );
+}
 
 export const optionalTensor = (value: unknown, dtype: DType): Tensor | null =>
   value === null || value === undefined ? null : tensorOf(value, dtype);
@@ -28,6 +32,12 @@ export const optionalTensor = (value: unknown, dtype: DType): Tensor | null =>
 export function floatPair(yTrue: TensorLike, yPred: TensorLike): [yTrue: Tensor, yPred: Tensor] {
   const dtype = yPred instanceof Operand && isFloat(yPred.dtype) ? yPred.dtype : floatx();
   return [tensorOf(yTrue, dtype), tensorOf(yPred, dtype)];
+}
+
+export function refuseLabels(yTrue: Tensor, yPred: Tensor, advice: string): never {
+  throw new InvalidArgumentError(
+    `labels of shape ${tupleText(yTrue.shape)} do not fit predictions of shape ${tupleText(yPred.shape)}. ${advice}`,
+  );
 }
 
 /** Drops or adds a last axis of size 1, if that gives both the same rank. */

@@ -8,8 +8,8 @@ import { withParameters, type Config, type Configurable } from '../base/configur
 import { camelCase } from '../base/names.js';
 import { anything, savedIfSet } from '../base/parameters.js';
 import { publish } from '../base/registry.js';
-import { mapInputs } from '../engine/call-arguments.js';
-import { isSymbolic, type Call } from '../engine/keras-tensor.js';
+import { holdsSymbolic } from '../engine/call-arguments.js';
+import { type Call } from '../engine/keras-tensor.js';
 import { WeightlessLayer, type Layer } from '../engine/layer.js';
 
 class Operation extends WeightlessLayer {
@@ -74,9 +74,7 @@ export const operationsOf = (module: string) =>
     ) as unknown as (...args: unknown[]) => Layer;
 
     return labelled((...given: unknown[]) => {
-      let isSymbolicCall = false;
-      mapInputs(given, (leaf) => (isSymbolicCall ||= isSymbolic(leaf)));
-      if (!isSymbolicCall) return direct(...given);
+      if (!holdsSymbolic(given)) return direct(...given);
       const args = parsed.bind(given);
       return make(...args.slice(tensorCount), {})(...(args.slice(0, tensorCount) as [TensorLike]), {}) as R;
     }, signature);
