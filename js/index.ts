@@ -24,3 +24,4 @@ export * as summary from './namespaces/full/summary.js';
 export * from './namespaces/full/text.js';
 export * as sparse from './namespaces/full/sparse.js';
 export * as strings from './namespaces/full/strings.js';
+export * as image from './namespaces/full/image.js';

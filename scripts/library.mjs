@@ -31,6 +31,15 @@ const linkEmbeddedEngine = (file, isInlined) => ({
   },
 });
 
+/** jpeg-js wraps its output in Node's Buffer whenever it is bundled, and a page has none. */
+const JPEG_WITHOUT_BUFFER = {
+  name: 'jpeg-without-buffer',
+  transform: {
+    filter: { id: /jpeg-js.lib.encoder\.js$/ },
+    handler: (code) => ({ code: code.replace('Buffer.from(byteout)', 'new Uint8Array(byteout)'), map: null }),
+  },
+};
+
 /**
  * Writes `input`, an object of names and source files, to dist/, and gives the paths of the modules that went in.
  * `engine` is `{ name, glue, hasRelaxed }`. An `engineSource` of 'embedded' makes one classic script, for a page
@@ -48,6 +57,7 @@ export async function bundleLibrary(input, options) {
         '#engine': resolve(engine.glue),
         '#platform': resolve(`js/platform/${platform}.ts`),
         '#files': resolve(`js/platform/${platform}-files.ts`),
+        '#codecs': resolve(`js/io/images/${platform}-codecs.ts`),
         '#disk': resolve(`js/platform/${platform}-disk.ts`),
       },
     },
@@ -62,7 +72,7 @@ export async function bundleLibrary(input, options) {
         ...(isClassic && { 'import.meta.url': 'location.href' }),
       },
     },
-    plugins: [linkEmbeddedEngine(`${engine.name}-embedded.js`, isClassic)],
+    plugins: [linkEmbeddedEngine(`${engine.name}-embedded.js`, isClassic), JPEG_WITHOUT_BUFFER],
     makeAbsoluteExternalsRelative: false,
     checks: { pluginTimings: false },
     output: {

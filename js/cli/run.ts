@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { blamed } from '../base/blame.js';
 import { InvalidArgumentError, OpError } from '../base/errors.js';
@@ -7,6 +8,9 @@ import type { GraphTensor } from '../runtime/operation.js';
 import { Session } from '../runtime/session.js';
 import { typeText } from '../base/shape.js';
 import { saveCsv, saveNpy, saveNpz, saveSafetensors } from '../io/tensor-files.js';
+import { decodeRaster } from '../io/images/image-files.js';
+import { pictureFeed } from '../models/made-feeds.js';
+import { pictureFormat, type Range } from '../models/picture-format.js';
 import { inputsOf, outputsOf } from '../models/ends.js';
 import { kindOfFeed } from '../models/feed-kinds.js';
 import { fitTo, loadFeed, loadNamedArrays, typedFeed, type TableOptions } from '../models/feeds.js';
@@ -19,6 +23,8 @@ A name without ':0' means the node's first output.
 
 Options:
   --feed NAME=FILE    feed from .npy, .npz, .safetensors or CSV; FILE#KEY picks an array
+  --feed NAME=IMAGE   feed a PNG or JPEG, resized to fit the input
+  --range LOW,HIGH    an image's black and white, such as 0,255 or --range=-1,1
   --feed NAME=VALUE   feed a value written as JSON, such as 0.5, false or [[1,2]]
   --feed FILE         feed each array to the tensor of its name, or the model's only input
   --fetch NAME        a tensor to compute (default: the model's outputs)
@@ -41,6 +47,7 @@ const OPTIONS = {
   feed: { type: 'string', multiple: true },
   fetch: { type: 'string', multiple: true },
   output: { type: 'string', short: 'o' },
+  range: { type: 'string' },
   json: { type: 'boolean' },
   decimal: { type: 'string' },
   delimiter: { type: 'string' },
@@ -65,7 +72,33 @@ function parseValue(text: string): NestedList | undefined {
   }
 }
 
-async function readValue(tensor: GraphTensor, text: string, table: TableOptions): Promise<NDArray> {
+interface FeedOptions {
+  table: TableOptions;
+  range: Range | undefined;
+}
+
+function parseRange(text: string): Range {
+  const [black = NaN, white = NaN, ...rest] = text.split(',').map(parseFloat);
+  if (Number.isFinite(black + white) && !rest.length) return [black, white];
+  throw new UsageError(`--range takes two numbers, such as 0,255, and not '${text}'`);
+}
+
+/** A model does not say how it takes pictures, so the guess is shown. */
+async function readPicture(tensor: GraphTensor, path: string, range?: Range): Promise<NDArray> {
+  const raster = decodeRaster('decodeImage', await readFile(path), 4, 8);
+  const picture = { ...raster, data: raster.data as Uint8Array };
+  const format = pictureFormat(tensor, picture, range && { range });
+  const { array } = pictureFeed(tensor, picture, format);
+  console.error(
+    printable(
+      `${tensor.name}  fed as ${typeText(array)}, ${format.channels}, from ${format.range.join(' to ')}`,
+    ),
+  );
+  return array;
+}
+
+async function readValue(tensor: GraphTensor, text: string, { table, range }: FeedOptions): Promise<NDArray> {
+  if (isFile(text) && /\.(png|jpe?g)$/i.test(text)) return readPicture(tensor, text, range);
   if (isFile(text)) return loadFeed(tensor, text, { table });
   const value = parseValue(text);
   if (value !== undefined) return fitTo(tensor, typedFeed(tensor, value));
@@ -73,11 +106,11 @@ async function readValue(tensor: GraphTensor, text: string, table: TableOptions)
   return loadFeed(tensor, file, { table, key });
 }
 
-async function readFeeds(graph: Graph, text: string, table: TableOptions): Promise<Feed[]> {
+async function readFeeds(graph: Graph, text: string, options: FeedOptions): Promise<Feed[]> {
   const [, name, value = ''] = (!isFile(text) && /^([^=]+)=(.*)$/s.exec(text)) || [];
   if (name) {
     const tensor = tensorNamed(graph, name);
-    return [[tensor, await readValue(tensor, value, table)]];
+    return [[tensor, await readValue(tensor, value, options)]];
   }
   const needed = inputsOf(graph).filter((input) => !input.op.inputs.length);
   const arrays =
@@ -89,18 +122,18 @@ async function readFeeds(graph: Graph, text: string, table: TableOptions): Promi
     });
   }
   const [only, second] = needed;
-  if (only && !second) return [[only, await readValue(only, text, table)]];
+  if (only && !second) return [[only, await readValue(only, text, options)]];
   throw new UsageError(`say which tensor '${text}' is for, as in --feed ${only?.name ?? 'x:0'}=${text}`);
 }
 
 async function readAllFeeds(
   graph: Graph,
   texts: string[],
-  table: TableOptions,
+  options: FeedOptions,
 ): Promise<Map<GraphTensor, NDArray>> {
   const feeds = new Map<GraphTensor, NDArray>();
   for (const text of texts) {
-    const read = await readFeeds(graph, text, table).catch((error: unknown) => {
+    const read = await readFeeds(graph, text, options).catch((error: unknown) => {
       throw blamed(`--feed ${text.slice(0, 200)}`, error);
     });
     for (const [tensor, array] of read) {
@@ -172,12 +205,13 @@ async function runModel(args: string[]): Promise<void> {
     skipFooter: skipFooter === undefined ? undefined : wholeNumber('skip-footer', skipFooter),
     columns: columns?.split(',').map((column) => (/^\d+$/.test(column) ? Number(column) : column)),
   };
+  const range = values.range === undefined ? undefined : parseRange(values.range);
   const graph = await loadModel(model);
   const names = values.fetch?.flatMap((list) => list.split(','));
   const fetches = [...new Set(names?.map((name) => tensorNamed(graph, name)) ?? outputsOf(graph))];
   if (!fetches.length) throw new UsageError('the model has no outputs. Name a tensor with --fetch');
   const write = output === undefined ? undefined : writerFor(output, fetches.length);
-  const results = compute(graph, fetches, await readAllFeeds(graph, values.feed ?? [], table));
+  const results = compute(graph, fetches, await readAllFeeds(graph, values.feed ?? [], { table, range }));
   await write?.(results);
   if (values.json) console.log(JSON.stringify(results, exactJson));
   for (const [name, array] of values.json ? [] : Object.entries(results))

@@ -1,4 +1,7 @@
 // A decoded picture, made the size and colours that an input takes.
+import { eagerly } from '../io/common/snapshot.js';
+import { resize } from '../ops/image/resize.js';
+import { NDArray } from '../tensor/ndarray.js';
 import type { PictureFormat, Size } from './picture-format.js';
 
 /** As in an ImageData: rows of RGBA bytes, whose colours are not multiplied by alpha. */
@@ -9,41 +12,25 @@ export interface Pixels extends Size {
 /** The weights of red, green and blue in ITU-R BT.601. */
 const LUMA = [0.299, 0.587, 0.114] as const;
 
-/** For each new row or column, the old ones that it blends. The filter widens when shrinking, so none is skipped. */
-function blendsOf(from: number, to: number): { first: number; weights: number[] }[] {
-  const reach = Math.max(1, from / to);
-  return Array.from({ length: to }, (_, i) => {
-    const centre = ((i + 0.5) * from) / to - 0.5;
-    const first = Math.max(0, Math.floor(centre - reach) + 1);
-    const length = Math.min(from, Math.ceil(centre + reach)) - first;
-    const weights = Array.from({ length }, (_, j) => 1 - Math.abs(first + j - centre) / reach);
-    const total = weights.reduce((sum, weight) => sum + weight);
-    return { first, weights: weights.map((weight) => weight / total) };
-  });
+function onWhite(rgba: Uint8Array): void {
+  for (let i = 0; i < rgba.length; i++) {
+    const alpha = rgba[i | 3] as number;
+    if (alpha < 255)
+      rgba[i] = i % 4 === 3 ? 255 : Math.round(255 + (alpha / 255) * ((rgba[i] as number) - 255));
+  }
 }
 
 /** Resizes with an antialiased bilinear filter. Unless alpha is a channel, what is transparent is seen on white. */
 export function pixelsAs({ height, width, channels }: PictureFormat, source: Pixels): Pixels {
-  const data = new Uint8ClampedArray(4 * height * width);
-  const columns = blendsOf(source.width, width);
-  const sums = new Float32Array(4 * source.width);
-  let at = 0;
-  for (const row of blendsOf(source.height, height)) {
-    sums.fill(0);
-    row.weights.forEach((weight, y) => {
-      const bytes = source.data.subarray((row.first + y) * sums.length);
-      for (let i = 0; i < sums.length; i++) {
-        const opacity = channels === 'RGBA' ? 1 : (bytes[i | 3] as number) / 255;
-        (sums[i] as number) += weight * (255 + opacity * ((bytes[i] as number) - 255));
-      }
-    });
-    for (const { first, weights } of columns) {
-      const blend = (place: number): number =>
-        weights.reduce((sum, weight, x) => sum + weight * (sums[4 * (first + x) + place] as number), 0);
-      const grey = channels === 'grey' ? LUMA[0] * blend(0) + LUMA[1] * blend(1) + LUMA[2] * blend(2) : null;
-      for (let place = 0; place < 3; place++) data[at++] = grey ?? blend(place);
-      data[at++] = blend(3);
-    }
+  const rgba = new Uint8Array(source.data);
+  if (channels !== 'RGBA') onWhite(rgba);
+  const image = new NDArray('uint8', [source.height, source.width, 4], rgba);
+  const levels = eagerly(
+    () => resize(image, [height, width], 'bilinear', false, true).numpy().data,
+  ) as Float32Array;
+  for (let at = 0; channels === 'grey' && at < levels.length; at += 4) {
+    const grey = LUMA.reduce((sum, weight, place) => sum + weight * (levels[at + place] as number), 0);
+    levels.fill(grey, at, at + 3);
   }
-  return { height, width, data };
+  return { height, width, data: new Uint8ClampedArray(levels) };
 }

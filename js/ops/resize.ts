@@ -26,6 +26,9 @@ function fitted(own: TensorLike, bounds: Tensor): Tensor {
   return castTo(op('Round', [op('Mul', [sides, scale])]), 'int32');
 }
 
+/** Resizes a batch. The full entry passes one as the method. */
+export type Resizer = (images: Tensor, size: Tensor) => Tensor;
+
 /** Takes one image or a batch. Version 1 hands back images that already have the size. */
 export function resizeImages(
   images: TensorLike,
@@ -36,7 +39,7 @@ export function resizeImages(
   alignCornersV1?: boolean,
 ): Tensor {
   return named(name, 'resize', () => {
-    const type = resizeOpFor(method);
+    const how = typeof method === 'function' ? (method as Resizer) : resizeOpFor(method);
     const x = convert(images, { name: 'images' });
     const isSingle = knownRank(x, 'resize', 'images') === 3;
     const own = [sizeAlong(x, -3), sizeAlong(x, -2)];
@@ -46,7 +49,8 @@ export function resizeImages(
     const known = isV1 ? staticValue(wanted)?.data : undefined;
     if (known?.length === 2 && own.every((side, i) => side === known[i])) return x;
     const attrs = { align_corners: alignCornersV1, half_pixel_centers: !isV1 };
-    const y = op(type, [isSingle ? op('ExpandDims', [x, 0]) : x, wanted], attrs);
+    const batch = isSingle ? op('ExpandDims', [x, 0]) : x;
+    const y = typeof how === 'string' ? op(how, [batch, wanted], attrs) : how(batch, wanted);
     return isSingle ? op('Squeeze', [y], { squeeze_dims: [0] }) : y;
   });
 }
@@ -68,9 +72,7 @@ export const resize = api(
     name?: string,
   ) => {
     if (antialias && method !== 'nearest') {
-      throw new UnimplementedError(
-        'resize: antialias is not supported. To shrink smoothly, use tf.nn.avgPool2d first',
-      );
+      throw new UnimplementedError('resize: antialias needs the full entry, tensorscope');
     }
     return resizeImages(images, size, method, preserveAspectRatio, name);
   },

@@ -5,7 +5,7 @@ import { tile } from '../../ops/array/repeat.js';
 import { expandDims, reshape } from '../../ops/array/shape.js';
 import { pad } from '../../ops/array/slice.js';
 import { castTo } from '../../ops/elementwise/cast.js';
-import { resize } from '../../ops/resize.js';
+import { resize } from '../../ops/image/resize.js';
 import type { Tensor } from '../../tensor/operand.js';
 import { withParameters } from '../base/configurable.js';
 import {
@@ -136,7 +136,7 @@ class ImageUpSampling extends withParameters(Layer, [
       return repeatElements(inputs, forAllAxes(this.size, 1, this.dataFormat));
     return withChannelsLast(this.dataFormat, inputs, (images) => {
       const size = this.size.map((factor, i) => enlarged(images, i + 1, factor));
-      return castTo(resize(images, size, this.interpolation as 'bilinear'), this.computeDtype);
+      return castTo(resize(images, size, this.interpolation), this.computeDtype);
     });
   }
 }

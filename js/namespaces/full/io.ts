@@ -9,3 +9,11 @@ export { decodeBase64, encodeBase64 } from '../../ops/text/strings.js';
 export { loadModel } from '../../io/open/load-model.js';
 export type { ModelSource } from '../../io/folders/locate.js';
 export type { LoadedModel, LoadOptions, ModelTensor } from '../../io/model/loaded-model.js';
+export {
+  decodeImage,
+  decodeJpeg,
+  decodePng,
+  encodeJpeg,
+  encodePng,
+  loadImageCodecs,
+} from '../../io/images/image-files.js';

@@ -5,7 +5,7 @@ import { pad, slice } from '../../../ops/array/slice.js';
 import { maximum, minimum } from '../../../ops/elementwise/arithmetic.js';
 import { saturateCast } from '../../../ops/elementwise/cast.js';
 import { round } from '../../../ops/elementwise/unary.js';
-import { resize } from '../../../ops/resize.js';
+import { resize } from '../../../ops/image/resize.js';
 import { op } from '../../../runtime/dispatch.js';
 import type { Tensor, TensorLike } from '../../../tensor/operand.js';
 import { withParameters } from '../../base/configurable.js';
@@ -76,7 +76,7 @@ class ResizingLayer extends withParameters(ImageLayer, [
     let fitted = images;
     if (this.cropToAspectRatio) fitted = cropToProportions(images, target);
     if (this.padToAspectRatio) fitted = padToProportions(images, target, this.fillValue);
-    return resize(fitted, target, this.interpolation as 'bilinear', false, this.antialias);
+    return resize(fitted, target, this.interpolation, false, this.antialias);
   }
 }
 /**
