@@ -247,6 +247,7 @@ record:
 	$(if $(ONLY),,$(PYTHON) tests/recorder/optimizers.py)
 	$(if $(ONLY),,$(PYTHON) tests/recorder/control_cases.py)
 	$(if $(ONLY),,$(PYTHON) tests/recorder/datasets.py)
+	$(if $(ONLY),,$(PYTHON) tests/recorder/image_files.py)
 	$(if $(ONLY),,$(PYTHON) tests/recorder/record_keras.py)
 
 record-graphs: package

@@ -13,7 +13,7 @@ const LISTS = 'Add ConcatV2 FromTensor Gather GetItem Put ScatterIntoExistingLis
 /** Ops for which asking is an error, and why. */
 const UNDEFINED = {
   'TensorFlow has none either':
-    'Bincount DenseBincount RandomShuffle Unique UniqueWithCounts ListDiff LinSpace',
+    'Bincount DenseBincount RandomShuffle Unique UniqueWithCounts ListDiff LinSpace ResizeArea',
   'graph files hold them, to be run':
     'CropAndResize FakeQuantWithMinMaxVars FakeQuantWithMinMaxVarsPerChannel Unsupported',
   'the values are drawn, or their order or phase is arbitrary': 'Eig Lu RandomGamma RandomPoissonV2',

@@ -9,7 +9,10 @@ test('a page moves pixels between tensors, canvases and files, and downloads the
   t.after(server.close);
   const browser = await launchChromium();
   t.after(() => browser.close());
-  const { page, problems, requests } = await openPage(browser, `${server.url}tests/browser/pages/plain-import.html`);
+  const { page, problems, requests } = await openPage(
+    browser,
+    `${server.url}tests/browser/pages/plain-import.html`,
+  );
   await page.waitForSelector('output:not(:empty)');
   const hasCodecs = () => requests.some((url) => url.includes('-codecs-'));
   assert.equal(hasCodecs(), false);
@@ -18,14 +21,22 @@ test('a page moves pixels between tensors, canvases and files, and downloads the
     /await tf.io.loadImageCodecs\(\)/,
   );
 
-  const pixels = [[[255, 0, 0], [0, 128, 255]]];
+  const pixels = [
+    [
+      [255, 0, 0],
+      [0, 128, 255],
+    ],
+  ];
   const { exact, jpegShape } = await page.evaluate(async (pixels) => {
     const tf = await import('tensorscope');
     const canvas = Object.assign(document.createElement('canvas'), { width: 2, height: 1 });
     canvas.getContext('2d').putImageData(tf.image.toPixels(pixels), 0, 0);
     const image = Object.assign(new Image(50, 50), { src: canvas.toDataURL() });
     await image.decode();
-    const video = Object.assign(document.createElement('video'), { muted: true, srcObject: canvas.captureStream() });
+    const video = Object.assign(document.createElement('video'), {
+      muted: true,
+      srcObject: canvas.captureStream(),
+    });
     const drawing = setInterval(() => canvas.getContext('2d').drawImage(image, 0, 0), 20);
     await video.play();
     clearInterval(drawing);

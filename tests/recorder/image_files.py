@@ -28,7 +28,8 @@ FILES = {f"{mode}.png": saved(mode, "PNG") for mode in ["1", "L", "LA", "P", "RG
 
 cases = []
 for name, file in FILES.items():
-    counts = [0, 1, 3, 4] if name.endswith("png") else [0, 1, 3]
+    # TensorFlow gives a 1-bit file an alpha of 1 in 255.
+    counts = [0, 1, 3, 4] if name.endswith("png") and name != "1.png" else [0, 1, 3]
     decoded = {count: tf.io.decode_image(file, count).numpy() for count in counts}
     images = {count: [image.shape, base64.b64encode(image.tobytes()).decode()] for count, image in decoded.items()}
     cases.append({"name": name, "file": base64.b64encode(file).decode(), "images": images})

@@ -43,7 +43,7 @@ function withClearColour(raster: Raster, clear: number[]): Raster {
   return result;
 }
 
-function decodePng(bytes: Uint8Array): Raster {
+function decodePng(bytes: Uint8Array, wantsAlpha: boolean): Raster {
   const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   if (header.getUint32(PNG_WIDTH_AT) * header.getUint32(PNG_WIDTH_AT + 4) > MAX_MEGAPIXELS * 1e6)
     throw new Error(`it is over the limit of ${MAX_MEGAPIXELS} megapixels`);
@@ -56,7 +56,7 @@ function decodePng(bytes: Uint8Array): Raster {
     return { height, width, channels: palette[0]?.length ?? 3, data: convertIndexedToRgb(png) };
   const raster = { height, width, channels, data: depth < 8 ? unpacked(png) : (png.data as Raster['data']) };
   const scale = whiteOf(raster.data) / (2 ** depth - 1);
-  return transparency
+  return transparency && wantsAlpha
     ? withClearColour(
         raster,
         Array.from(transparency, (level) => level * scale),
@@ -85,8 +85,8 @@ function decodeJpeg(bytes: Uint8Array): Raster {
 }
 
 /** The bytes say which format they are. */
-export function decode(bytes: Uint8Array): Raster {
-  if (hasPngSignature(bytes)) return decodePng(bytes);
+export function decode(bytes: Uint8Array, wantsAlpha: boolean): Raster {
+  if (hasPngSignature(bytes)) return decodePng(bytes, wantsAlpha);
   if (bytes[0] === 0xff && bytes[1] === 0xd8) return decodeJpeg(bytes);
   throw new Error("it is neither PNG nor JPEG. Pass a file's contents, as tf.io.readFile gives them");
 }

@@ -32,7 +32,7 @@ function codecsFor(caller: string): Codecs {
 export function decodeRaster(caller: string, bytes: Uint8Array, channels: number, depth: 8 | 16): Raster {
   const { decode, withChannels, withDepth } = codecsFor(caller);
   try {
-    const raster = decode(bytes);
+    const raster = decode(bytes, channels === 2 || channels === 4);
     return withDepth(withChannels(raster, channels || raster.channels), depth);
   } catch (cause) {
     throw new InvalidArgumentError(`${caller}: cannot read the image: ${(cause as Error).message}`, {

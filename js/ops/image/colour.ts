@@ -48,7 +48,9 @@ function inFloats(image: Tensor, change: (floats: Tensor) => Tensor): Tensor {
 
 function withChannels(caller: string, value: TensorLike, count = 3): Tensor {
   const images = convert(value);
-  if ((images.shape?.at(-1) ?? count) === count) return images;
+  if (!images.shape || images.shape.at(-1) === count) return images;
+  if (images.shape.at(-1) === null)
+    return op('EnsureShape', [images], { shape: [...images.shape.slice(0, -1), count] });
   throw new InvalidArgumentError(
     `${caller}: the image has shape ${shapeText(images.shape)}, but its last size must be ${count}`,
   );
