@@ -43,12 +43,12 @@ test('the network learns, in flat memory', () => {
   writePart('t10k', 100);
   const { stdout, stderr } = run('--epochs', '6');
   assert.equal(stderr, '');
-  const epochs = [...stdout.matchAll(/loss (.*), test accuracy (.*)%.* heap (\d+)/g)].map((match) =>
+  const epochs = [...stdout.matchAll(/ loss: (\S+) - val_accuracy: (\S+) .* heap_mb: (\S+)/g)].map((match) =>
     match.slice(1).map(Number),
   );
   const [[firstLoss], [, , earlyHeap]] = epochs;
   const [loss, accuracy, heap] = epochs.at(-1);
-  assert.ok(loss < firstLoss / 4 && accuracy >= 95 && heap === earlyHeap, stdout);
+  assert.ok(loss < firstLoss / 4 && accuracy >= 0.95 && heap === earlyHeap, stdout);
 });
 
 test('a damaged file is named', () => {

@@ -3,8 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 
-export const SIDE = 28;
-export const CLASSES = 10;
+const SIDE = 28;
 const UNSIGNED_BYTES = 0x800;
 
 /** The elements of an IDX file of bytes whose items each have `itemShape`. */
@@ -40,16 +39,4 @@ export function loadExamples(folder, part) {
   if (!labels.length || images.length !== labels.length * SIDE ** 2)
     throw new Error(`The ${part} files in ${folder} do not have one label for each image.`);
   return { images, labels };
-}
-
-/** The examples at these positions, in groups of `size`. */
-export function* batches({ images, labels }, order, size) {
-  for (let start = 0; start < order.length; start += size) {
-    const chosen = order.slice(start, start + size);
-    const pixels = new Uint8Array(chosen.length * SIDE ** 2);
-    chosen.forEach((at, i) =>
-      pixels.set(images.subarray(at * SIDE ** 2, (at + 1) * SIDE ** 2), i * SIDE ** 2),
-    );
-    yield [pixels, Int32Array.from(chosen, (at) => labels[at])];
-  }
 }

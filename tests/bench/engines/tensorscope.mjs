@@ -1,5 +1,6 @@
 import * as tf from '../../../dist/node.js';
 import { startThreads, withThreads } from '../../support/threads.mjs';
+import { fitJob, trainingData } from './fit.mjs';
 import { modelJob, pixelsOf } from './models.mjs';
 
 const setThreads = tf.config.threading.setIntraOpParallelismThreads;
@@ -18,7 +19,24 @@ async function prepareModel({ model, input, dtype, outputs }, [image]) {
   });
 }
 
+function prepareFit({ layers, batchSize }, inputs) {
+  const { Input, Sequential } = tf.keras;
+  const [x, y, ...weights] = trainingData(inputs).map(
+    ({ shape, data }) => new tf.NDArray('float32', shape, data),
+  );
+  const model = Sequential([
+    Input(x.shape.slice(1)),
+    ...layers.map(([type, options]) => tf.keras.layers[type](options)),
+  ]);
+  model.setWeights(weights);
+  model.compile({ optimizer: 'adam', loss: 'categorical_crossentropy', metrics: ['accuracy'] });
+  const epoch = async () =>
+    (await model.fit(x, y, { batchSize, shuffle: false, verbose: 0 })).history.loss[0];
+  return fitJob(epoch, () => model.weights.forEach((weight) => weight.dispose()));
+}
+
 export function prepare(work, inputs) {
+  if (work.layers) return prepareFit(work, inputs);
   if (work.model) return prepareModel(work, inputs);
   const tensors = inputs.map(({ shape, data }) => tf.constant(data, { shape }));
   return {

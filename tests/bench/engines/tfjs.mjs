@@ -1,7 +1,8 @@
 import * as tf from '@tensorflow/tfjs-core';
-import '@tensorflow/tfjs-layers'; // the core's Node build registers no gradients, and this does
+import * as keras from '@tensorflow/tfjs-layers'; // it also registers gradients, as the core's Node build does not
 import { getThreadsCount, setThreadsCount, setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
 import { claimCores, isPage, peerFile, settings } from '../settings.mjs';
+import { fitJob, trainingData } from './fit.mjs';
 import { modelJob, pixelsOf } from './models.mjs';
 
 tf.enableProdMode();
@@ -38,8 +39,25 @@ async function prepareModel({ model: url, input, dtype, outputs }, [image]) {
   return modelJob(run, () => model.dispose());
 }
 
+function prepareFit({ layers, batchSize }, inputs) {
+  const tensors = trainingData(inputs).map(({ shape, data }) => tf.tensor(data, shape));
+  const [x, y, ...weights] = tensors;
+  const model = keras.sequential({
+    layers: [
+      keras.layers.inputLayer({ inputShape: x.shape.slice(1) }),
+      ...layers.map(([type, options]) => keras.layers[type.toLowerCase()](options)),
+    ],
+  });
+  model.setWeights(weights);
+  model.compile({ optimizer: 'adam', loss: 'categoricalCrossentropy', metrics: ['accuracy'] });
+  const options = { batchSize, shuffle: false, verbose: 0, yieldEvery: 'never' };
+  const epoch = async () => (await model.fit(x, y, options)).history.loss[0];
+  return fitJob(epoch, () => tf.dispose(tensors));
+}
+
 // The inputs stay the same tensors, so the backend keeps the weights that it has packed.
 export function prepare(work, inputs) {
+  if (work.layers) return prepareFit(work, inputs);
   if (work.model) return prepareModel(work, inputs);
   const tensors = inputs.map(({ shape, data }) => tf.tensor(data, shape));
   return {
