@@ -21,7 +21,8 @@ const NETWORK = `const v1 = tf.compat.v1;
 const VARIABLES = `const [w, b, path, link] = [tf.Variable(0.5), tf.Variable(1.5), 'saved.safetensors', {}];
   const optimizer = new tf.optimizers.Adam();
   optimizer.apply([w, b], [w, b]);
-  await tf.io.saveNpy([1, 2], 'x.npy');`;
+  await tf.io.saveNpy([1, 2], 'x.npy');
+  tf.io.writeFile('people.csv', 'name,age\\nAda,36\\nAlan,');`;
 
 /** What an example takes for granted. */
 function givensOf(page, code) {

@@ -10,6 +10,7 @@ import { findDecimal } from '../io/tensors/csv-cells.js';
 import { filledPositions, positionOf } from '../io/tensors/csv-header.js';
 import { isMissing, isNumber, type DecimalMark } from '../io/tensors/csv-numbers.js';
 import { cellAt, cutCells, type Row } from '../io/tensors/csv-rows.js';
+import { checkDashes } from '../io/tensors/csv-strays.js';
 import { api } from '../runtime/api.js';
 import { convert } from '../runtime/convert.js';
 import type { Seed } from '../runtime/seeds.js';
@@ -131,6 +132,18 @@ function inferField(rows: Row[], position: number, naValue: string): Field {
   return { position, dtype, empty: dtype === 'string' ? '' : 0 };
 }
 
+/** A row of units would silently make strings of the columns of numbers below it. */
+function refuseUnits([first, ...rest]: Row[], fields: Field[], naValue: string): void {
+  if (!first || first.cells.some((cell) => isNumber(cell.trim()))) return;
+  const spoiled = fields.find(
+    ({ position, dtype }) => dtype === 'string' && inferField(rest, position, naValue).dtype !== 'string',
+  );
+  if (!spoiled) return;
+  throw new InvalidArgumentError(
+    `line ${first.line} has ${describe(cellAt(first, spoiled.position))} above a column of numbers, so it may be a row of units. Remove it, or give columnDefaults`,
+  );
+}
+
 function firstRows(
   paths: string[],
   format: CsvFormat,
@@ -204,6 +217,12 @@ export const makeCsvDataset = keywords(
     const fields = columnDefaults
       ? fieldsOf(owner, columnDefaults, chosen)
       : chosen.map((position) => inferField(sample.data, position, naValue));
+    if (!columnDefaults) {
+      prefixErrors(paths[0] as string, () => {
+        checkDashes(sample);
+        refuseUnits(sample.data, fields, naValue);
+      });
+    }
     const nameOf = ({ position }: Field): string => names[position] ?? '';
     if (new Set(fields.map(nameOf)).size < fields.length)
       throw new InvalidArgumentError(

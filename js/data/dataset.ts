@@ -36,6 +36,7 @@ export const UNKNOWN_CARDINALITY = -2;
 
 /** TensorFlow takes the number of cores, so its order differs between machines. */
 const USUAL_CYCLE_LENGTH = 2;
+const MOST_UNROLLED = 1000;
 
 const RANGE = new CallSignature('range(start, stop?, step?, outputType?, name?)');
 
@@ -469,18 +470,25 @@ export class Dataset<T = Tensor> implements Iterable<T> {
   }
 
   *[Symbol.iterator](): Generator<T, undefined> {
-    // A loop in a trace would fix this pass's elements for every call.
-    if (context.graph) {
-      throw new FailedPreconditionError(
-        "for…of reads a dataset only in eager mode. Loop outside the tf.function, or use reduce or an iterator's getNext",
-      );
-    }
+    if (context.graph) return void (yield* this.#unrolled());
     const cursor = new Cursor(this.#pipeline);
     try {
       for (let element; (element = cursor.next());) yield tensorsOf(this.#pipeline.structure, element) as T;
     } finally {
       cursor.close();
     }
+  }
+
+  /** A traced function's loop gets a copy of its body for each element, and each call reads them anew. */
+  *#unrolled(): Generator<T> {
+    const { size } = this.#pipeline;
+    if (!context.graph?.buildingFunction || !(size <= MOST_UNROLLED)) {
+      throw new FailedPreconditionError(
+        `for…of reads a dataset in eager mode, and in a tf.function if it is known to have at most ${MOST_UNROLLED} elements. Loop outside, or use reduce or an iterator's getNextAsOptional`,
+      );
+    }
+    const iterator = this.iterator();
+    for (let i = 0; i < size; i++) yield iterator.getNext();
   }
 
   toString(): string {

@@ -3,18 +3,19 @@ import { FailedPreconditionError, OutOfRangeError } from '../base/errors.js';
 import { mapNest } from '../base/nest.js';
 import { hostCall, tensorOf } from '../io/common/host-call.js';
 import { context, within } from '../runtime/context.js';
+import { op } from '../runtime/dispatch.js';
 import { isQuiet, whenRun } from '../runtime/host.js';
 import type { Operation } from '../runtime/operation.js';
 import { Composite } from '../tensor/composite.js';
 import { keywordMethods } from '../tensor/keywords.js';
-import { Operand } from '../tensor/operand.js';
+import { Operand, type Tensor } from '../tensor/operand.js';
 import { withTemporaries } from '../tensor/ownership.js';
 import type { Dataset } from './dataset.js';
 import { graphInputs } from './element-function.js';
 import { arranged } from './order.js';
 import { endPass, newPass, type Element, type Elements, type Pass, type Pipeline } from './pipeline.js';
 import { pipelineOf, structureOfTypes } from './sources.js';
-import type { Stored } from './stored.js';
+import { refuseElement, store, type Stored } from './stored.js';
 import { assemble, commonStructure, partSpecsOf, specsOf } from './structure.js';
 
 /** A position in a pass. */
@@ -69,6 +70,13 @@ function fetched(leaf: unknown): unknown {
 
 export function arraysOf(structure: unknown, element: Element): unknown {
   return withTemporaries(() => mapNest(tensorsOf(structure, element), fetched));
+}
+
+/** An element, or the lack of one. */
+export interface Optional<T> {
+  /** A scalar bool tensor. */
+  hasValue(): Tensor;
+  getValue(): T;
 }
 
 function endOfSequence(): never {
@@ -152,18 +160,44 @@ export class DatasetIterator<T = unknown> implements IterableIterator<T> {
     );
   }
 
-  /** The next element, or in a graph the tensors for it. After the last it throws an `OutOfRangeError`. */
-  getNext(name?: string): T {
+  /** The graph's tensors that reading needs, and how to read once they have values. */
+  #reader(): [inputs: Tensor[], read: (values: Operand[]) => Element | undefined] {
     const pending = this.#pending;
     const [inputs, start] = graphInputs(pending?.captures ?? []);
-    const next = (values: Operand[]): Element => {
+    const read = (values: Operand[]): Element | undefined => {
       if (pending && !isQuiet) this.#cursor ??= new Cursor(pending, start(values));
-      return this.#advance() ?? endOfSequence();
+      return this.#advance();
     };
-    if (!context.graph) return this.#present(this.#structure, next([])) as T;
+    return [inputs, read];
+  }
+
+  #presented(inputs: Tensor[], read: (values: Operand[]) => Element, name: string): T {
+    if (!context.graph) return this.#present(this.#structure, read([])) as T;
     const specs = partSpecsOf('getNext', this.#structure);
-    const tensors = hostCall(inputs, specs, (values) => next(values) as Stored[], name ?? 'IteratorGetNext');
+    const tensors = hostCall(inputs, specs, (values) => read(values) as Stored[], name);
     return assemble(this.#structure, tensors) as T;
+  }
+
+  /** The next element, or in a graph the tensors for it. After the last it throws an `OutOfRangeError`. */
+  getNext(name?: string): T {
+    const [inputs, read] = this.#reader();
+    return this.#presented(inputs, (values) => read(values) ?? endOfSequence(), name ?? 'IteratorGetNext');
+  }
+
+  /** The next element, if there is one. With this, `tf.whileLoop` can read a dataset of any length to its end. */
+  getNextAsOptional(): Optional<T> {
+    const [inputs, read] = this.#reader();
+    let element: Element | undefined;
+    const advance = (values: Operand[]): Stored[] => {
+      element = read(values);
+      return [store(!!element)];
+    };
+    const found = hostCall(inputs, [{ dtype: 'bool', shape: [] }], advance, 'IteratorGetNextAsOptional');
+    const value = (): Element => element ?? refuseElement('The given optional does not have a value.');
+    return {
+      hasValue: () => op('Identity', found),
+      getValue: () => this.#presented(found, value, 'OptionalGetValue'),
+    };
   }
 
   /** JavaScript's iterator protocol. In a `tf.function` it is `getNext`, so each call reads another element. */
@@ -184,5 +218,5 @@ export class DatasetIterator<T = unknown> implements IterableIterator<T> {
   }
 }
 
-keywordMethods(DatasetIterator, 'getNext(name?)', 'makeInitializer(dataset, name?)');
+keywordMethods(DatasetIterator, 'getNext(name?)', 'getNextAsOptional()', 'makeInitializer(dataset, name?)');
 keywordMethods({ prototype: DatasetIterator }, 'fromStructure(outputTypes*, outputShapes*?)');

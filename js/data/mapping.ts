@@ -1,4 +1,5 @@
 // Stages that apply a user's function.
+import type { DType } from '../base/dtypes.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import type { Tensor } from '../tensor/operand.js';
 import { groupsOf, listed } from './batching.js';
@@ -135,18 +136,15 @@ export function groupByWindow(
  * Traces a function of a state and an element, again with looser shapes until the state that it gives fits the one
  * that it takes. `stateIn` finds the state in its result.
  */
-function withState(
+function tracedWithState(
   owner: string,
   input: Pipeline,
   initial: unknown,
   run: unknown,
   stateIn: (result: unknown) => unknown,
+  numberDType?: DType,
 ) {
-  // A plain number takes the elements' dtype, as it would beside one in an op.
-  const { structure: given, parts } = valueArguments(
-    initial,
-    input.structure instanceof DenseLayout ? input.structure.dtype : undefined,
-  );
+  const { structure: given, parts } = valueArguments(initial, numberDType);
   for (let structure = given; ;) {
     const layouts = layoutsOf(owner, structure);
     const traced = new ElementFunction(
@@ -170,6 +168,16 @@ function withState(
     structure = common;
   }
 }
+
+/** A whole number is an int32 state, as in TensorFlow. JavaScript has no 0.0, so failing that it is like the elements. */
+const withState: typeof tracedWithState = (owner, input, initial, run, stateIn) => {
+  try {
+    return tracedWithState(owner, input, initial, run, stateIn);
+  } catch (error) {
+    if (!(error instanceof InvalidArgumentError && input.structure instanceof DenseLayout)) throw error;
+    return tracedWithState(owner, input, initial, run, stateIn, input.structure.dtype);
+  }
+};
 
 export function scan(input: Pipeline, initial: unknown, run: unknown): Pipeline {
   const state = withState('scan', input, initial, run, (result) => {

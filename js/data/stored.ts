@@ -1,6 +1,6 @@
 // Between stages, an element's tensors are bytes that JavaScript owns. So a row is a view, a batch is one copy, and
 // neither `tidy` nor the engine's memory has a say in what a buffer holds.
-import { arrayTypeOf, dtypeSize, type DType } from '../base/dtypes.js';
+import { arrayTypeOf, dtypeOfArray, dtypeSize, type DType, type TypedArray } from '../base/dtypes.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import { elementCount, type Shape } from '../base/shape.js';
 import type { RawElements } from '../engine/transfer.js';
@@ -8,7 +8,7 @@ import { eagerly, snapshot, type Stored } from '../io/common/snapshot.js';
 import { tensorOf } from '../io/common/host-call.js';
 import { joinBytes } from '../io/files/files.js';
 import { convert } from '../runtime/convert.js';
-import type { NDArray } from '../tensor/ndarray.js';
+import { NDArray } from '../tensor/ndarray.js';
 import type { TensorLike } from '../tensor/operand.js';
 
 export type { Stored };
@@ -27,8 +27,17 @@ const cut = (raw: RawElements, start: number, end: number): RawElements =>
 const join = (dtype: DType, raws: RawElements[]): RawElements =>
   dtype === 'string' ? raws.flat() : joinBytes(raws as Uint8Array[]);
 
-export const store = (value: unknown, dtype?: DType): Stored =>
-  eagerly(() => snapshot(convert(value as TensorLike, { dtype })));
+export function store(value: unknown, dtype?: DType): Stored {
+  const data: unknown = value instanceof NDArray ? value.data : value;
+  const own = dtypeOfArray(data);
+  // A whole data set must not pass through the engine, whose memory never shrinks and whose budget would grow with it.
+  if (own && own === (dtype ?? own) && (!(value instanceof NDArray) || value.dtype === own)) {
+    const { buffer, byteOffset, byteLength, length } = data as TypedArray;
+    const raw = new Uint8Array(buffer, byteOffset, byteLength).slice();
+    return { dtype: own, shape: value instanceof NDArray ? value.shape : [length], raw };
+  }
+  return eagerly(() => snapshot(convert(value as TensorLike, { dtype })));
+}
 
 export const arrayOf = (value: Stored): NDArray => eagerly(() => tensorOf(value).numpy());
 

@@ -34,7 +34,8 @@ export function takePrintOptions(inputs: unknown[]): PrintOptions {
   const last = inputs.at(-1);
   if (inputs.length < 2 || !isPlainObject(last)) return {};
   const meant = Object.entries(last).map(keywordFor);
-  if (meant.includes(undefined)) return {};
+  // A record with only a name is far more often data.
+  if (meant.includes(undefined) || String(meant) === 'name') return {};
   Object.keys(last).forEach((key, i) => {
     if (key !== meant[i]) refuse(`there is no parameter '${key}'`, [meant[i] as string]);
   });

@@ -27,7 +27,7 @@ function textOf(value: unknown, summarize: number, isNested: boolean): string {
 /**
  * Writes tensors and other values through `console.log`, showing only the ends of long axes. In a function
  * it writes at each call; in a graph it gives the op that does so. Its keywords are `summarize`, `sep`, `end`,
- * `outputStream` and `name`; any other object is printed.
+ * `outputStream` and, beside one of those, `name`; any other object is printed.
  * @example
  * tf.print('x is', tf.range(100), { summarize: 2 });
  */

@@ -348,3 +348,16 @@ test('traces share a large array until it changes', () => {
   array.data[5] = 7;
   assert.deepEqual([first(one), traces[2](one), scaled(1)(one)].map(list), [1, 2, 7]);
 });
+
+test('bitcast takes complex numbers apart, and refuses strings', () => {
+  assert.deepEqual(tf.bitcast(tf.complex(1, 1.5), tf.float32).numpy().tolist(), [1, 1.5]);
+  assert.throws(() => tf.bitcast('a', tf.uint8), /only numbers, not string/);
+  assert.throws(() => tf.bitcast(1, tf.string), /only numbers, not string/);
+});
+
+test('a sparse gradient says whether it is disposed, as a dense one does', () => {
+  const slices = new tf.IndexedSlices([[1]], [0], [2, 1]);
+  assert.equal(slices.isDisposed, false);
+  slices.dispose();
+  assert.equal(slices.isDisposed, true);
+});

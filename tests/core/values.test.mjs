@@ -134,3 +134,8 @@ test('tf.print mixes text and tensors', () => {
     'hi',
   );
 });
+
+test('tf.print takes an object with only a name for data', () => {
+  assert.match(String(logged(() => tf.print(1, { name: 'a' }))), /^1 \{'name': 'a'\}/);
+  assert.match(String(logged(() => tf.print(1, 2, { sep: '-', name: 'a' }))), /^1-2/);
+});

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import Papa from 'papaparse';
 import * as tf from 'tensorscope';
 import { inGraph, refuses } from '../support/expect.mjs';
 import { workInEmptyFolder } from './folder.mjs';
@@ -129,4 +130,92 @@ test('bad input is refused with its cause', () => {
   );
   refuses(() => D.range(3).flatMap((x) => x), /must return a Dataset/);
   assert.throws(() => plain(tf.data.TextLineDataset('nowhere.txt')), tf.errors.NotFoundError);
+});
+
+test('for…of in a traced function reads the dataset anew at each call', () => {
+  const w = tf.Variable(0.5);
+  const dataset = D.range(1, 4).map((x) => tf.cast(x, tf.float32).mul(w));
+  const total = tf.function((scale) => {
+    let sum = tf.zeros([]);
+    for (const x of dataset) sum = sum.add(x.mul(scale));
+    return sum;
+  });
+  const scale = tf.Variable(1, { dtype: tf.float32 });
+  assert.equal(total(scale).numpy().item(), 3);
+  w.assign(2);
+  const tape = new tf.GradientTape();
+  const sum = tape.record(() => total(scale));
+  assert.equal(tape.gradient(sum, scale).numpy().item(), 12);
+  assert.throws(
+    tf.function(() => [...dataset.repeat()]),
+    /getNextAsOptional/,
+  );
+});
+
+test('a traced loop reads a dataset of unknown length to its end', () => {
+  const odd = D.range(6).filter((x) => tf.math.floormod(x, 2).equal(1));
+  const total = () => {
+    const iterator = odd.iterator();
+    const step = (_, sum) => {
+      const next = iterator.getNextAsOptional();
+      return [
+        next.hasValue(),
+        tf.cond(
+          next.hasValue(),
+          () => sum.add(next.getValue()),
+          () => sum,
+        ),
+      ];
+    };
+    return tf.whileLoop((goesOn) => goesOn, step, [true, tf.zeros([], tf.int64)])[1];
+  };
+  const traced = tf.function(total);
+  assert.deepEqual(
+    [total(), traced(), traced()].map((sum) => sum.numpy().item()),
+    [9, 9, 9],
+  );
+  refuses(() => D.range(0).iterator().getNextAsOptional().getValue(), /does not have a value/);
+});
+
+test('a count of elements is int32, and their sum has their dtype', () => {
+  const halves = D.fromTensorSlices([0.5, 1.5]);
+  assert.equal(String(halves.reduce(0, (n) => n.add(1))), 'tf.Tensor(2, shape=(), dtype=int32)');
+  assert.equal(String(halves.reduce(0, (sum, x) => sum.add(x))), 'tf.Tensor(2.0, shape=(), dtype=float32)');
+});
+
+test("a large array is copied, and stays out of the engine's memory", () => {
+  const data = new Float32Array(2 ** 24 + 1).subarray(1).fill(1);
+  const { heapBytes } = tf.memory();
+  const rows = D.fromTensorSlices(new tf.NDArray('float32', [2 ** 22, 4], data));
+  data.fill(2);
+  assert.deepEqual(plain(rows.take(1)), [[1, 1, 1, 1]]);
+  assert.equal(tf.memory().heapBytes, heapBytes);
+});
+
+test('a row of units is not taken for data', () => {
+  tf.io.writeFile('units.csv', 'name;kilos\n;kg\nRex;1,5\nTom;3\n');
+  refuses(() => makeCsvDataset('units.csv', 2), /line 2 has .kg. .* row of units/);
+  tf.io.writeFile('dashes.csv', 'a,b\n-,-\n1,2\n');
+  refuses(() => makeCsvDataset('dashes.csv', 2), /dashes.csv: line 2 has only dashes/);
+  tf.io.writeFile('gaps.csv', 'name,kilos\nRex,NA\nTom,3\n');
+  assert.equal(makeCsvDataset('gaps.csv', 2).elementSpec.kilos.dtype, 'int32');
+});
+
+test('cells are cut as Papa Parse cuts them', () => {
+  const line = fc.string({ unit: fc.constantFrom('"', '"', ',', ',', 'a', ' '), minLength: 1 });
+  const agrees = (text) => {
+    const { data, errors } = Papa.parse(`${text},`, { delimiter: ',', newline: '\n' });
+    const decode = () =>
+      tf.io.decodeCsv(
+        `${text},`,
+        data[0].map(() => ''),
+      );
+    if (errors.length) refuses(decode, /quote/);
+    else
+      assert.deepEqual(
+        decode().map((cell) => cell.numpy().item()),
+        data[0],
+      );
+  };
+  fc.assert(fc.property(line, agrees), { seed: 1, numRuns: 2000 });
 });

@@ -100,6 +100,11 @@ export class IndexedSlices extends Tensor {
     return this.asTensor().numpy();
   }
 
+  /** Whether its tensors have been freed. */
+  get isDisposed(): boolean {
+    return this.values instanceof EagerTensor && this.values.isDisposed;
+  }
+
   /** Frees its tensors now. This is never required. */
   dispose(): void {
     for (const part of this.parts) part.dispose();

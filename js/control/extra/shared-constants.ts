@@ -1,5 +1,4 @@
 // A large array that many traces use is kept in the engine once, and not once for each.
-import { isComplex } from '../../base/dtypes.js';
 import { engine, type Pointer } from '../../engine/engine.js';
 import { withPinned } from '../../memory/pin.js';
 import { context, within } from '../../runtime/context.js';
@@ -35,8 +34,7 @@ graphConstants.share = (value, elements): Pointer => {
   let copy: Tensor = keep(new EagerTensor(elements));
   const earlier = latestCopies.get(data);
   // A program may have changed the array since.
-  const isUnchanged =
-    earlier && copy.dtype !== 'bool' && !isComplex(copy.dtype) && areIdentical(earlier, copy);
+  const isUnchanged = earlier && copy.dtype !== 'bool' && areIdentical(earlier, copy);
   (isUnchanged ? copy : earlier)?.dispose();
   if (isUnchanged) copy = earlier;
   latestCopies.set(data, copy);

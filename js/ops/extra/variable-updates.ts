@@ -4,9 +4,9 @@ import { describe } from '../../base/describe.js';
 import { InvalidArgumentError } from '../../base/errors.js';
 import { api } from '../../runtime/api.js';
 import { convert } from '../../runtime/convert.js';
+import { defineMethod } from '../../runtime/define-method.js';
 import { op } from '../../runtime/dispatch.js';
 import { Variable } from '../../runtime/variable.js';
-import { labelled } from '../../tensor/keywords.js';
 import { Operand, type Tensor, type TensorLike } from '../../tensor/operand.js';
 import { withTemporaries } from '../../tensor/ownership.js';
 import type { Subscript } from '../array/at.js';
@@ -71,26 +71,24 @@ function changeRows(mode: Mode | 'Mul' | 'Div', variable: Variable, delta: Index
   return update('Update', variable, positions, op(mode, [rows, op('Gather', [products, indices])]));
 }
 
-function defineMethod(signature: string, run: (variable: Variable, ...args: never[]) => unknown): void {
-  const call = api(signature.replace('(', '(variable, '), run) as (...args: unknown[]) => unknown;
-  function method(this: Variable, ...args: unknown[]): unknown {
-    return call(this, ...args);
-  }
-  Object.defineProperty(Variable.prototype, labelled(method, signature).name, { value: method });
-}
-
 for (const mode of ['Update', 'Add', 'Sub', 'Mul', 'Div', 'Min', 'Max'] as const) {
-  defineMethod(`scatter${mode}(sparseDelta, useLocking?, name?)`, (variable, delta: unknown) => {
-    if (delta instanceof IndexedSlices) return changeRows(mode, variable, delta);
-    throw new InvalidArgumentError(
-      `scatter${mode}: pass new tf.IndexedSlices(values, indices), not ${describe(delta)}`,
-      { reason: 'wrong-type' },
-    );
-  });
+  defineMethod(
+    Variable.prototype,
+    `scatter${mode}(sparseDelta, useLocking?, name?)`,
+    (variable, delta: unknown) => {
+      if (delta instanceof IndexedSlices) return changeRows(mode, variable, delta);
+      throw new InvalidArgumentError(
+        `scatter${mode}: pass new tf.IndexedSlices(values, indices), not ${describe(delta)}`,
+        { reason: 'wrong-type' },
+      );
+    },
+  );
 }
 
-defineMethod('sparseRead(indices, name?)', (variable, indices: TensorLike, name?: string) =>
-  op('GatherV2', [variable, indices, 0], undefined, name),
+defineMethod(
+  Variable.prototype,
+  'sparseRead(indices, name?)',
+  (variable, indices: TensorLike, name?: string) => op('GatherV2', [variable, indices, 0], undefined, name),
 );
 
 Object.defineProperty(Variable.prototype, 'at', {

@@ -4,8 +4,8 @@ import type { DType } from '../../base/dtypes.js';
 import type { PartialShape } from '../../base/shape.js';
 import { api } from '../../runtime/api.js';
 import { convert } from '../../runtime/convert.js';
+import { defineMethod } from '../../runtime/define-method.js';
 import { op } from '../../runtime/dispatch.js';
-import { labelled } from '../../tensor/keywords.js';
 import type { Operand, Tensor, TensorLike } from '../../tensor/operand.js';
 import type { Subscript } from '../array/at.js';
 import { RaggedTensor, type RaggedTensorValue } from '../composite/ragged-tensor.js';
@@ -194,13 +194,7 @@ function define(name: PropertyKey, descriptor: PropertyDescriptor & ThisType<Rag
   Object.defineProperty(RaggedTensor.prototype, name, { configurable: true, ...descriptor });
 }
 
-function method(signature: string, run: (self: RaggedTensor, ...args: never[]) => unknown): void {
-  const call = api(signature.replace('(', '(self, '), run) as (...args: unknown[]) => unknown;
-  function value(this: RaggedTensor, ...args: unknown[]): unknown {
-    return call(this, ...args);
-  }
-  define(labelled(value, signature).name, { value, writable: true });
-}
+const method = (defineMethod<RaggedTensor>).bind(null, RaggedTensor.prototype);
 
 function rowLengths(x: Rows, axis: number): Rows {
   if (!axis) return rowCount(x);

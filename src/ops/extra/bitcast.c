@@ -1,11 +1,18 @@
 // The same bytes as another dtype.
 #include <string.h>
 
+#include "base/complex.h"
 #include "op/infer.h"
+
+static bool require_numbers(DType dtype) {
+  return dtype_is(dtype, KIND_NUMBER | KIND_COMPLEX) ||
+         invalid_for(REASON_WRONG_TYPE, "it takes and gives only numbers, not %s", dtype_name(dtype));
+}
 
 static bool infer_bitcast(OpCall *call) {
   const Tensor *x = call->inputs[0];
   Tensor *y = call->outputs[0];
+  if (!require_numbers(x->dtype) || !require_numbers(y->dtype)) return false;
   int from = (int)dtype_size(x->dtype);
   int to = (int)dtype_size(y->dtype);
   y->shape = x->shape;
@@ -26,5 +33,5 @@ static bool run_bitcast(OpCall *call) {
 }
 
 OP_TABLE = {
-    {"Bitcast", "input:T -> output:type; T:number type:number", infer_bitcast, run_bitcast, no_gradient},
+    {"Bitcast", "input:T -> output:type; T:any type:any", infer_bitcast, run_bitcast, no_gradient},
 };
