@@ -1,2 +1,2 @@
 export { dense } from '../v1/dense.js';
-export * from '../v1/image-layers.js';
+export { averagePooling2d, conv2d, dropout, flatten, maxPooling2d } from '../v1/image-layers.js';

@@ -82,13 +82,14 @@ export function stateVariable(
   return within(home, () => makeVariable(initial, { name, dtype, trainable: false, validateShape }));
 }
 
-/** A variable shaped like `variable` and named after it, full of zeros or ones. */
+/** A variable shaped like `variable` and named after it, full of `value`. */
 export function makeSlot(variable: Variable, suffix: string, value = 0): Variable {
   const { dtype } = variable;
   const model = variable instanceof GraphVariable ? variable.initialValue : variable;
-  const initial = libraryFunction(() =>
-    (value ? ones : zeros)(isFullyKnown(model.shape) ? model.shape : shape(model), dtype),
-  );
+  const initial = libraryFunction(() => {
+    const filled = (value ? ones : zeros)(isFullyKnown(model.shape) ? model.shape : shape(model), dtype);
+    return value && value !== 1 ? filled.mul(value) : filled;
+  });
   return within(variable instanceof GraphVariable ? variable.graph : null, () =>
     nameScope(null, () => stateVariable(initial, bareName(variable) + suffix, dtype, variable)),
   );

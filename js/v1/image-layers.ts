@@ -17,13 +17,13 @@ import { zerosInitializer } from '../initializers/basic.js';
 import { activate, inLayer, inputDepth, requireCount, type Activation } from './layer.js';
 import type { InitializerLike, Regularizer, Reuse } from './variable-scope.js';
 
-type LayerPadding = 'valid' | 'same' | 'VALID' | 'SAME';
-type LayerFormat = 'channels_last' | 'channels_first';
+export type LayerPadding = 'valid' | 'same' | 'VALID' | 'SAME';
+export type LayerFormat = 'channels_last' | 'channels_first';
 
 const upper = (word: unknown): unknown => (typeof word === 'string' ? word.toUpperCase() : word);
-const paddingOf = (padding: LayerPadding = 'valid') => upper(padding) as Padding;
+export const paddingOf = (padding: LayerPadding = 'valid') => upper(padding) as Padding;
 
-function formatOf(format: LayerFormat = 'channels_last'): DataFormat {
+export function formatOf(format: LayerFormat = 'channels_last'): DataFormat {
   if (upper(format) === 'CHANNELS_LAST') return 'NHWC';
   if (upper(format) === 'CHANNELS_FIRST') return 'NCHW';
   throw new InvalidArgumentError(

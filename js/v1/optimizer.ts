@@ -38,6 +38,8 @@ export interface RuleV1 {
   /** The settings after the learning rate whose powers are the first inputs. */
   powers?: string[];
   nesterov?: boolean | undefined;
+  /** Stands in for the op, where there is no fused one. */
+  apply?: (type: string, inputs: Operand[], attrs: object) => Operation | null;
 }
 
 export interface MinimizeOptions {
@@ -176,7 +178,7 @@ export class Optimizer {
       const type = `${graphOf(variable) ? '' : 'Resource'}Apply${rule.type}`;
       const inputs = [variable, ...(this.#slots.get(variable) ?? []), ...rest];
       return nameScope(`update_${bareName(variable)}`, () =>
-        opNode(type, inputs, { use_nesterov: rule.nesterov }),
+        (rule.apply ?? opNode)(type, inputs, { use_nesterov: rule.nesterov }),
       );
     });
     const advanced = controlDependencies(updates as Operation[], () =>

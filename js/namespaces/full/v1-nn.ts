@@ -19,3 +19,6 @@ export {
   conv3dTransposeV1 as conv3dTranspose,
 } from '../../v1/further-windows.js';
 export * from '../../ops/extra/losses.js';
+export * from '../../v1/extra/nn.js';
+export * from '../../v1/extra/rnn.js';
+export * as rnnCell from './v1-rnn-cell.js';

@@ -10,3 +10,4 @@ export {
   slice,
 } from '../../ops/sparse-extra/arrange.js';
 export { maximum, minimum, softmax, toIndicator } from '../../ops/sparse-extra/compute.js';
+export { sparseConcat as concat } from '../../v1/extra/staples.js';

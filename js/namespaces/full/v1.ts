@@ -40,3 +40,6 @@ export * as summary from './v1-summary.js';
 export * from './v1-text.js';
 export * as sparse from './v1-sparse.js';
 export * as strings from './v1-strings.js';
+export * from './v1-staples.js';
+export * as layers from './v1-layers.js';
+export * as train from './v1-train.js';

@@ -1,0 +1,7 @@
+// `tf.compat.v1.train` in the full entry.
+export * from '../../v1/train.js';
+export * from '../../v1/extra/optimizers.js';
+export * from '../../v1/extra/decays.js';
+export { piecewiseConstant as piecewiseConstantDecay } from '../../v1/extra/decays.js';
+export { ExponentialMovingAverage } from '../../v1/extra/moving-average.js';
+export { getOrCreateGlobalStep as createGlobalStep } from '../../v1/train.js';
