@@ -34,10 +34,10 @@ export interface AverageOptions {
  * Keeps moving averages of variables, from their first values, and of a graph's tensors, from zero. With
  * `numUpdates`, the decay is at most `(1 + numUpdates) / (10 + numUpdates)`.
  * @example
- * const w = tf.Variable(0.0);
+ * const w = tf.Variable(0.5);
  * const ema = new tf.compat.v1.train.ExponentialMovingAverage(0.75);
  * ema.apply([w]);
- * w.assign(8);
+ * w.assign(6.5);
  * ema.apply([w]);
  * ema.average(w).numpy(); // 2
  */
