@@ -125,7 +125,7 @@ static void through_slope(Gradient *g, int input, Tensor *slope) {
 static void reciprocal_gradient(Gradient *g) { through_slope(g, 0, negate(square(g->y[0]))); }
 static void root_gradient(Gradient *g) { through_slope(g, 0, scale(one_over(g->y[0]), 0.5)); }
 static void reciprocal_root_gradient(Gradient *g) {
-  through_slope(g, 0, scale(divide(g->y[0], g->x[0]), -0.5));
+  through_slope(g, 0, scale(multiply(g->y[0], square(g->y[0])), -0.5));
 }
 
 static void power_gradient(Gradient *g) {
