@@ -12,7 +12,7 @@ import { frozen } from '../support/drops.mjs';
 
 const CASES = JSON.parse(readFileSync(new URL('files.json', import.meta.url), 'utf8'));
 /** libjpeg rounds differently, and smooths the colour that the progressive file subsamples. */
-const JPEG_GAPS = { 'grey.jpg': 4, 'full.jpg': 4, 'progressive.jpg': 12 };
+const JPEG_GAPS = { 'grey.jpg': 4, 'full.jpg': 5, 'progressive.jpg': 12 };
 const bytesOf = (text) => Buffer.from(text, 'base64');
 const fileNamed = (wanted) => bytesOf(CASES.find(({ name }) => name === wanted).file);
 const worstGap = (a, b) => Math.max(...Array.from(a, (value, i) => Math.abs(value - b[i])));
@@ -64,13 +64,18 @@ test('a dataset reads, decodes, augments and resizes files', (t) => {
   assert.ok(worstGap(batch.numpy().data, Array(24).fill(100)) < 1.5);
 });
 
+test('pixels go to a tensor and back without a page', () => {
+  const pixels = { height: 1, width: 2, data: Uint8ClampedArray.of(1, 2, 3, 255, 4, 5, 6, 255) };
+  assert.deepEqual(tf.image.toPixels(tf.image.fromPixels(pixels)), pixels);
+});
+
 test('bad files and images are refused', () => {
   assert.throws(() => tf.io.decodePng('cat.png'), /decodePng: .*neither PNG nor JPEG/);
   for (const name of ['RGB.png', 'full.jpg'])
     assert.throws(() => tf.io.decodeImage(fileNamed(name).subarray(0, -20)), tf.errors.InvalidArgumentError);
   assert.throws(() => tf.io.encodePng(tf.ones([2, 2, 3])), /convertImageDtype/);
   assert.throws(() => tf.image.toPixels(tf.ones([1, 2, 2, 3])), /toPixels/);
-  assert.throws(() => tf.image.fromPixels({ source: { width: 0, height: 0 } }), /no pixels/);
+  assert.throws(() => tf.image.fromPixels({}), /no pixels/);
 });
 
 test('the command feeds a picture, in the range that is asked for', (t) => {

@@ -1,11 +1,12 @@
 // Tensors from what a page shows, and back.
+import { describe } from '../../base/describe.js';
 import { isFloat } from '../../base/dtypes.js';
 import { InvalidArgumentError } from '../../base/errors.js';
 import { typeText } from '../../base/shape.js';
 import { api } from '../../runtime/api.js';
 import { convert } from '../../runtime/convert.js';
 import { NDArray } from '../../tensor/ndarray.js';
-import type { TensorLike } from '../../tensor/operand.js';
+import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { eagerly } from '../common/snapshot.js';
 
 /** An ImageData, or anything like one: rows of RGBA bytes. */
@@ -40,18 +41,23 @@ function pixelsOf(source: Drawable): PixelData {
  * @example
  * tf.image.fromPixels({ height: 1, width: 1, data: Uint8Array.of(255, 128, 0, 255) }); // [[[255, 128, 0]]]
  */
-export const fromPixels = api(
-  'fromPixels(source, channels?)',
-  (source: PixelData | Drawable, channels: 3 | 4 = 3) => {
-    if (![3, 4].includes(channels))
-      throw new InvalidArgumentError(
-        `fromPixels: channels is ${channels}, but must be 3 or 4. For grey, use tf.image.rgbToGrayscale`,
-      );
-    const { height, width, data } = 'data' in source ? source : pixelsOf(source);
-    const rgba = convert(new NDArray('uint8', [height, width, 4], new Uint8Array(data)));
-    return rgba.at(`..., :${channels}`);
-  },
-);
+export function fromPixels(source: PixelData | Drawable, channels: 3 | 4 = 3): Tensor {
+  // It takes no keywords, since a plain object of pixels would pass for them.
+  if (![3, 4].includes(channels))
+    throw new InvalidArgumentError(
+      `fromPixels: channels is ${describe(channels)}, but must be 3 or 4. For grey, use tf.image.rgbToGrayscale`,
+    );
+  const { height, width, data } = 'data' in source ? source : pixelsOf(source);
+  if (data.length !== 4 * height * width)
+    throw new InvalidArgumentError(
+      `fromPixels: ${data.length} bytes are not RGBA for ${height} by ${width} pixels`,
+    );
+  const kept = new Uint8Array(height * width * channels);
+  for (let from = 0, to = 0; from < data.length; from++) {
+    if (from % 4 < channels) kept[to++] = data[from] as number;
+  }
+  return convert(new NDArray('uint8', [height, width, channels], kept));
+}
 
 /**
  * An image as an ImageData, for a canvas's `putImageData`; in Node, a plain object with the same fields. It has 1, 3 or 4
