@@ -52,7 +52,7 @@ export CCACHE_NOHASHDIR := 1
 COMMON_FLAGS := -Isrc -fwrapv -ffp-contract=off -Wall -Wextra -Werror -Wno-missing-field-initializers
 C_FLAGS := -std=c11 $(COMMON_FLAGS)
 
-package: build/bundle.stamp $(if $(filter release,$(FLAVOUR)),dist/types/js/index.d.ts dist/site/reference.html)
+package: build/bundle.stamp dist/tensorscope-python.zip $(if $(filter release,$(FLAVOUR)),dist/types/js/index.d.ts dist/site/reference.html)
 
 # ---- Set-up
 
@@ -177,7 +177,15 @@ build/reference/reference.html: $(TS_SOURCES) $(C_SOURCES) $(call find,scripts/r
 dist/site/reference.html: build/reference/reference.html build/bundle.stamp
 	@cp build/reference/* $(@D)
 
-site: dist/site/reference.html
+# Reading the types takes seconds, so a quick build keeps the table that it has. Delete the file to renew it.
+build/python/signatures.json: scripts/python/signatures.mjs $(if $(filter release,$(FLAVOUR)),$(TS_SOURCES)) | build/bundle.stamp
+	@mkdir -p $(@D)
+	node $< $@
+
+dist/tensorscope-python.zip: build/python/signatures.json $(call find,python,*.py) scripts/python/archive.mjs build/bundle.stamp
+	@node scripts/python/archive.mjs $< $@ dist/site/$(@F)
+
+site: dist/site/reference.html dist/tensorscope-python.zip
 	@rm -rf build/site && cp -R dist/site build/site
 
 run: package dist/site/reference.html

@@ -52,6 +52,7 @@ export async function bundleLibrary(input, options) {
   const { output } = await build({
     input,
     platform,
+    external: ['pyodide'],
     resolve: {
       alias: {
         '#engine': resolve(engine.glue),

@@ -53,3 +53,6 @@ export function withFields<T, const N extends string[]>(
   fieldNames.set(items, names);
   return items as never;
 }
+
+/** The names that `withFields` gave it. A tuple of Python's has an empty list, and any other array none. */
+export const fieldsOf = (items: unknown[]): string[] | undefined => fieldNames.get(items);

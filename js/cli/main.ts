@@ -5,11 +5,12 @@ import { messageOf } from '../base/blame.js';
 import { OpError } from '../base/errors.js';
 import { printable, UsageError, type Command } from './command.js';
 import { inspect } from './inspect.js';
+import { python } from './python.js';
 import { run } from './run.js';
 import { serve } from './serve.js';
 import { COMMAND_LINE } from './wording.js';
 
-const COMMANDS = new Map<string, Command>(Object.entries({ inspect, run, serve }));
+const COMMANDS = new Map<string, Command>(Object.entries({ inspect, python, run, serve }));
 
 const HELP = `Usage: tensorscope COMMAND [options]
 
@@ -19,6 +20,7 @@ or a TF.js graph model (model.json, or its folder).
 Commands:
   inspect MODEL   print its inputs, outputs, scopes and unsupported ops
   run MODEL       feed it from files, and print or save any tensor
+  python FILE     run a Python program that imports tensorflow
   serve [MODEL]   serve the playground on this computer
 
 Options:
@@ -32,14 +34,16 @@ function version(): string {
   return (JSON.parse(manifest) as { version: string }).version;
 }
 
+const asksForHelp = (args: string[]): boolean => args.includes('-h') || args.includes('--help');
+
 async function main([name, ...args]: string[]): Promise<void> {
   const command = COMMANDS.get(name ?? '');
-  if (name === undefined) throw new UsageError('name a command: inspect, run or serve');
+  if (name === undefined) throw new UsageError('name a command: inspect, run, python or serve');
   else if (['-h', '--help', 'help'].includes(name)) console.log(COMMANDS.get(args[0] ?? '')?.help ?? HELP);
   else if (['-v', '--version'].includes(name)) console.log(version());
   else if (!command)
     throw new UsageError(`there is no command '${name}'.${didYouMean(nearest(name, COMMANDS.keys()))}`);
-  else if (args.includes('-h') || args.includes('--help')) console.log(command.help);
+  else if (asksForHelp(command === python ? args.slice(0, 1) : args)) console.log(command.help);
   else await command.run(args);
 }
 

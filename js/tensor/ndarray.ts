@@ -30,6 +30,8 @@ export const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 export class NDArray {
   readonly dtype: DType;
   readonly shape: Shape;
+  /** @internal Set if it stands for a plain float, which takes the dtype of other operands. */
+  declare readonly plainValue?: number;
   /** Flat and row-major. The 16-bit floats come as a Float32Array, and bool as a Uint8Array. Complex numbers come as pairs of parts. */
   readonly data: Iterable<number> & Elements;
 

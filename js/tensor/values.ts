@@ -61,8 +61,11 @@ export function commonDType(a: DType, b: DType): DType | undefined {
 }
 
 function typedLiteral(value: unknown): Literal | undefined {
-  if (value instanceof NDArray)
-    return { shape: value.shape, items: value.data, dtype: value.dtype, isTyped: true };
+  if (value instanceof NDArray) {
+    const { shape, dtype, plainValue } = value;
+    const isTyped = plainValue === undefined;
+    return { shape, items: isTyped ? value.data : [plainValue], dtype, isTyped };
+  }
   const dtype = dtypeOfArray(value);
   return dtype && { shape: [(value as TypedArray).length], items: value as TypedArray, dtype, isTyped: true };
 }
@@ -120,7 +123,8 @@ function nestedLiteral(root: readonly unknown[]): Literal {
           value,
           `the first at that depth has shape ${wanted}: the array is ragged. Make all rows equally long`,
         );
-      if ((typed ??= row.dtype) !== row.dtype)
+      if (!row.isTyped) plain = row.dtype;
+      else if ((typed ??= row.dtype) !== row.dtype)
         refuse(value, `those before it are ${typed}: a tensor has one dtype`);
       for (const item of row.items) items.push(typed === 'bool' ? Boolean(item) : item);
     }

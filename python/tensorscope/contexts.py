@@ -1,0 +1,61 @@
+"""`with` blocks, on `tf.enter`."""
+
+from contextlib import ContextDecorator
+from typing import Any
+
+from .objects import extends, library
+
+
+class Context(ContextDecorator):
+    """Calls a function of `tf.enter` when its block starts."""
+
+    def __init__(self, kind: str, /, *args: Any, **kwargs: Any) -> None:
+        self._enter = lambda: library(f"enter.{kind}")(*args, **kwargs)
+        self._open: list[Any] = []
+
+    def __enter__(self) -> Any:
+        self._open.append(self._enter())
+        return self._open[-1].value
+
+    def __exit__(self, *_: object) -> None:
+        self._open.pop().leave()
+
+
+@extends("GradientTape")
+class _Tape:
+    def __enter__(self) -> Any:
+        self._recording = Context("tape", self)
+        self._recording.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._recording.__exit__()
+
+    def stop_recording(self) -> Context:
+        return Context("stopRecording", self)
+
+
+@extends("Graph")
+class _Graph:
+    def as_default(self) -> Context:
+        return Context("graph", self)
+
+
+@extends("Session")
+class _Session:
+    graph: Any
+    close: Any
+
+    def as_default(self) -> Context:
+        return Context("session", self)
+
+    def __enter__(self) -> Any:
+        self._defaults = [Context("graph", self.graph), self.as_default()]
+        for context in self._defaults:
+            context.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for context in reversed(self._defaults):
+            context.__exit__()
+        self.close()

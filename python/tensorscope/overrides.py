@@ -1,0 +1,39 @@
+"""The names that Python has in place of the library's, or beside them."""
+
+from functools import partial
+from typing import Any
+
+from . import dtypes, errors, tensors
+from .contexts import Context
+from .shapes import TensorShape
+
+_DTYPES: dict[str, Any] = {name: dtypes.named(name) for name in dtypes.NAMES}
+_DTYPES |= {
+    "half": _DTYPES["float16"],
+    "double": _DTYPES["float64"],
+    "DType": dtypes.DType,
+    "as_dtype": dtypes.as_dtype,
+}
+
+BY_MODULE: dict[str, dict[str, Any]] = {
+    "": {
+        **_DTYPES,
+        "__version__": "2.19.1",
+        "newaxis": None,
+        "TensorShape": TensorShape,
+        "EagerTensor": tensors.EagerTensor,
+        "name_scope": partial(Context, "nameScope"),
+        "control_dependencies": partial(Context, "controlDependencies"),
+        "init_scope": partial(Context, "initScope"),
+        "device": partial(Context, "device"),
+    },
+    "dtypes": _DTYPES,
+    "errors": {**errors.CLASSES, "OperatorNotAllowedInGraphError": errors.OperatorNotAllowedInGraphError},
+    "compat.v1": {"variable_scope": partial(Context, "variableScope")},
+}
+"""By the path below `tensorflow`. Those of a module hold for its twin below `compat.v1` too."""
+
+
+def of_module(path: str) -> dict[str, Any]:
+    twin = path.removeprefix("compat.v1").removeprefix(".")
+    return BY_MODULE.get(twin, {}) | BY_MODULE.get(path, {})

@@ -1,0 +1,85 @@
+"""`tf.TensorShape`. In JavaScript a shape is an array, or null if its rank is unknown."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+
+class TensorShape:
+    def __init__(self, dims: Any) -> None:
+        if isinstance(dims, TensorShape):
+            dims = dims._sizes
+        elif dims is not None:
+            sizes = dims if isinstance(dims, Iterable) else [dims]
+            dims = tuple(None if size is None else int(size) for size in sizes)
+        self._sizes: tuple[int | None, ...] | None = dims
+
+    def _for_javascript(self) -> list[int | None] | None:
+        return None if self._sizes is None else list(self._sizes)
+
+    def _known(self) -> tuple[int | None, ...]:
+        if self._sizes is None:
+            raise ValueError("the rank of this shape is unknown, so it has no sizes to list")
+        return self._sizes
+
+    @property
+    def rank(self) -> int | None:
+        return None if self._sizes is None else len(self._sizes)
+
+    ndims = rank
+    dims = property(_for_javascript)
+
+    def as_list(self) -> list[int | None]:
+        return list(self._known())
+
+    def is_fully_defined(self) -> bool:
+        return self._sizes is not None and None not in self._sizes
+
+    def num_elements(self) -> int | None:
+        return math.prod(size or 0 for size in self) if self.is_fully_defined() else None
+
+    def is_compatible_with(self, other: Any) -> bool:
+        other = TensorShape(other)
+        if self.rank is None or other.rank is None:
+            return True
+        return self.rank == other.rank and all(
+            a is None or b is None or a == b for a, b in zip(self, other, strict=True)
+        )
+
+    def concatenate(self, other: Any) -> "TensorShape":
+        other = TensorShape(other)
+        return TensorShape(None if self.rank is None or other.rank is None else [*self, *other])
+
+    __add__ = concatenate
+
+    def __radd__(self, other: Any) -> "TensorShape":
+        return TensorShape(other) + self
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, slice):
+            return TensorShape(self._sizes and self._sizes[key])
+        return None if self._sizes is None else self._sizes[key]
+
+    def __iter__(self) -> Iterator[int | None]:
+        return iter(self._known())
+
+    def __len__(self) -> int:
+        return len(self._known())
+
+    def __bool__(self) -> bool:
+        return self._sizes is not None
+
+    def __eq__(self, other: object) -> bool:
+        try:
+            return self._sizes == TensorShape(other)._sizes
+        except (TypeError, ValueError):
+            return NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._sizes)
+
+    def __repr__(self) -> str:
+        return f"TensorShape({self._for_javascript()})"
+
+    def __str__(self) -> str:
+        return "<unknown>" if self._sizes is None else str(self._sizes)

@@ -1,0 +1,23 @@
+// Writes what Python's functions are made from: for each name, the parameters and description of all that bear it.
+// Usage: signatures.mjs FILE
+import { writeFileSync } from 'node:fs';
+import { readEntries } from '../reference/entries.mjs';
+
+/** Where a tensor is wanted, Python's `3.0` must not arrive as JavaScript's `3`. */
+const TAKES_TENSORS = /Tensor|Operand|RowsLike|InitialValue|Gradient|Data\b/;
+
+const rows = {};
+function add(name, { call, text }) {
+  if (!call) return;
+  const parameters = call.parameters.map((parameter) => parameter.name.replace('?', ''));
+  const tensors = parameters.filter((_, i) => TAKES_TENSORS.test(call.parameters[i].type ?? ''));
+  if (!Object.hasOwn(rows, name)) rows[name] = [];
+  rows[name].push({ parameters, tensors, text });
+}
+
+for (const entry of readEntries()) {
+  const names = new Set([entry.name, ...entry.aliases].map((path) => path.split('.').at(-1)));
+  for (const name of names) add(name, entry);
+  for (const member of entry.members) add(member.name, member);
+}
+writeFileSync(process.argv[2], JSON.stringify(rows));
