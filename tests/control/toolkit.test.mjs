@@ -233,11 +233,11 @@ test('pyFunction and recomputeGrad have gradients', () => {
 
 test('a gathered variable has a sparse gradient, which trains as the dense one does', () => {
   const rows = fc.array(fc.nat(2), { minLength: 1, maxLength: 5 });
-  // Those that square the gradient square each use of a row, as tests/keras/training.test.mjs checks.
   const optimizers = fc.constantFrom(
     () => new tf.optimizers.SGD(0.1),
     () => new tf.optimizers.SGD(0.1, 0.9),
-    () => new tf.optimizers.Lion(0.1),
+    () => new tf.optimizers.Adam(),
+    () => new tf.keras.optimizers.Adagrad(0.1),
   );
   const property = fc.property(rows, rows, optimizers, fc.boolean(), (first, second, make, traces) => {
     // Keras squares each use's share of a row's gradient, so only SGD agrees where a row repeats.
