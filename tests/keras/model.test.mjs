@@ -99,7 +99,7 @@ describe('custom objects', () => {
 
   test('are found by name', () => {
     const json = make().toJson();
-    refuses(() => models.modelFromJson(json), /there is no layer named 'Shift'.*customObjects/);
+    refuses(() => models.modelFromJson(json, { double }), /there is no layer named 'Shift'.*customObjects/);
     assert.deepEqual(list(models.modelFromJson(json, { Shift, double })([[1]])), [[8]]);
     for (const object of [Shift, double]) saving.registerKerasSerializable('Mine')(object);
     assert.deepEqual(list(models.modelFromJson(make().toJson())([[1]])), [[8]]);

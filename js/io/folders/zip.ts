@@ -2,7 +2,8 @@
 import CRC32 from 'crc-32';
 import { unzipSync, type UnzipFileInfo } from 'fflate';
 import { InvalidArgumentError, OpError, ResourceExhaustedError } from '../../base/errors.js';
-import { checksums } from '../tensors/npz.js';
+import { directoryOf } from '../tensors/npz.js';
+import { viewOf } from '../tensors/stored.js';
 import { Folder, namesUnder } from './folder.js';
 
 /** Deflate cannot shrink anything further than this. */
@@ -21,8 +22,15 @@ function unpacking<R>(action: () => R): R {
   }
 }
 
+/** A member that is not compressed, such as a .keras file's weights. fflate would copy it. */
+function storedAt(bytes: Uint8Array, header: number, size: number): Uint8Array {
+  const view = viewOf(bytes);
+  const start = header + 30 + view.getUint16(header + 26, true) + view.getUint16(header + 28, true);
+  return bytes.subarray(start, start + size);
+}
+
 export function openZip(bytes: Uint8Array): Folder {
-  const members = new Map<string, UnzipFileInfo & { checksum: number | undefined }>();
+  const members = new Map<string, UnzipFileInfo & { checksum?: number; header?: number }>();
   let count = 0;
   unpacking(() => {
     const listed: UnzipFileInfo[] = [];
@@ -35,17 +43,20 @@ export function openZip(bytes: Uint8Array): Folder {
       return false;
     };
     unzipSync(bytes, { filter });
-    const sums = checksums(bytes);
+    const records = directoryOf(bytes);
     listed.forEach((member, i) => {
       // Some archivers on Windows write backslashes.
       const path = member.name.replaceAll('\\', '/').replace(/^(\.?\/)+/, '');
-      if (path && !path.endsWith('/')) members.set(path, { ...member, checksum: sums[i] });
+      if (path && !path.endsWith('/')) members.set(path, { ...member, ...records[i] });
     });
   });
   const unpacked = new Map<string, Uint8Array>();
   function unpack(path: string): Uint8Array {
     const member = members.get(path);
-    const [content] = Object.values(unzipSync(bytes, { filter: ({ name }) => name === member?.name }));
+    const [content] =
+      member?.compression === 0 && (member.header ?? Infinity) < bytes.length
+        ? [storedAt(bytes, member.header ?? 0, member.size)]
+        : Object.values(unzipSync(bytes, { filter: ({ name }) => name === member?.name }));
     if (!content || content.length !== member?.originalSize || CRC32.buf(content) !== member.checksum)
       throw new Error(`'${path}' fails its checksum`);
     unpacked.set(path, content);

@@ -1,31 +1,12 @@
 // A frozen graph or a TF.js graph model as a model. Only the second may say what its inputs and outputs are.
-import { NotFoundError } from '../../base/errors.js';
 import { inputsOf, outputsOf } from '../../models/ends.js';
 import type { Graph } from '../../runtime/graph.js';
 import { Session } from '../../runtime/session.js';
-import type { Folder } from '../folders/folder.js';
+import { readShards } from '../folders/shards.js';
 import { modelTensor, type ModelParts, type ModelTensor } from '../model/loaded-model.js';
 import { newGraph, parseGraphFile, upToDate } from '../readers/read-graph.js';
-import { shardNames } from '../readers/shard-paths.js';
 import type { TfjsModel } from '../readers/tfjs.js';
 import type { Found } from './detect.js';
-
-/** Dropped files have lost their folders, so a shard may also go by the end of its path. */
-function readShards(folder: Folder, paths: string[]): Uint8Array[] {
-  folder.need(paths.flatMap((path) => shardNames(path).slice(-1)));
-  return paths.map((path) => {
-    const names = shardNames(path).toReversed();
-    const name = [...names, ...names.map((other) => other.replace(/^.*\//s, ''))].find((other) =>
-      folder.has(other),
-    );
-    if (name === undefined)
-      throw new NotFoundError(
-        `the shard '${path}' is missing. Keep the .json and all its shard files together`,
-      );
-    folder.checkDownloaded(name);
-    return folder.read(name);
-  });
-}
 
 /** Undefined unless the graph has all that are listed: the converter's optimizer may have removed some. */
 function signed(graph: Graph, listed: unknown): ModelTensor[] | undefined {

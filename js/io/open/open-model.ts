@@ -7,10 +7,15 @@ import { labelOf, locate, type Place } from '../folders/locate.js';
 import { LoadedModel, type LoadOptions, type ModelParts } from '../model/loaded-model.js';
 import { detect, type Found } from './detect.js';
 
+const keras = lazyModule(() => import('../../keras/files/as-graph.js'));
 const graphs = lazyModule(() => import('./graph-model.js'));
 
 function read(found: Found, options: LoadOptions): ModelParts {
   switch (found.format) {
+    case 'keras':
+    case 'h5':
+    case 'tfjs-layers':
+      return keras().openKeras(found, options);
     case 'graph':
     case 'tfjs-graph':
       return graphs().openGraph(found);

@@ -47,7 +47,7 @@ function isWeight(weight: unknown): boolean {
 }
 
 /** The bytes that a weight takes in its shards. For strings, the least that it can take. */
-function storedBytes({ name, shape, dtype, quantization }: Weight): number {
+export function storedBytes({ name, shape, dtype, quantization }: Weight): number {
   const stored = quantization ? quantization.dtype : dtype;
   const size = stored === 'string' ? 4 : STORED_SIZES.get(stored);
   if (!size)
@@ -65,7 +65,7 @@ function converted(bytes: Uint8Array, from: DType, to: DType, count: number): Ui
 }
 
 /** The elements as the graph wants them: the converter stores 64-bit types in 32 bits, and may quantise. */
-function numbersOf(weight: Weight, bytes: Uint8Array, wanted: DType): Uint8Array {
+export function numbersOf(weight: Weight, bytes: Uint8Array, wanted: DType): Uint8Array {
   const count = elementCount(weight.shape);
   const { dtype: stored = weight.dtype, scale, min } = weight.quantization ?? {};
   if (!stored.startsWith('uint')) return converted(bytes, stored as DType, wanted, count);
@@ -132,6 +132,20 @@ function isGroup(group: unknown): boolean {
   return Array.isArray(paths) && Array.isArray(weights);
 }
 
+/** The manifest, once its form is checked. */
+export function groupsOf(model: ModelJson): NonNullable<ModelJson['weightsManifest']> {
+  const groups = model.weightsManifest ?? [];
+  if (!Array.isArray(groups) || !groups.every(isGroup))
+    throw new InvalidArgumentError("its weightsManifest is not a list of groups with 'paths' and 'weights'");
+  for (const weight of groups.flatMap((group): unknown[] => group.weights)) {
+    if (isWeight(weight)) continue;
+    throw new InvalidArgumentError(
+      `the weight ${describe((Object(weight) as Partial<Weight>).name)} in its weightsManifest has a damaged name, shape, dtype or quantization`,
+    );
+  }
+  return groups;
+}
+
 /** A model that still lacks its weights. */
 export interface TfjsModel {
   paths: string[];
@@ -143,15 +157,7 @@ export interface TfjsModel {
 
 export function readTfjs(model: ModelJson): TfjsModel {
   const graphDef = readJson(model.modelTopology);
-  const groups = model.weightsManifest ?? [];
-  if (!Array.isArray(groups) || !groups.every(isGroup))
-    throw new InvalidArgumentError("its weightsManifest is not a list of groups with 'paths' and 'weights'");
-  for (const weight of groups.flatMap((group): unknown[] => group.weights)) {
-    if (isWeight(weight)) continue;
-    throw new InvalidArgumentError(
-      `the weight ${describe((Object(weight) as Partial<Weight>).name)} in its weightsManifest has a damaged name, shape, dtype or quantization`,
-    );
-  }
+  const groups = groupsOf(model);
   return {
     paths: groups.flatMap((group) => group.paths.map(checkShardPath)),
     bytes: groups.flatMap((group) => group.weights).reduce((sum, weight) => sum + storedBytes(weight), 0),

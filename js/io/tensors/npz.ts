@@ -13,17 +13,17 @@ const MAX_ARRAYS = 65_535;
 /** What archivers on macOS add, and folders. */
 const NOT_CONTENT = /^__MACOSX\/|\.DS_Store$|\/$/;
 
-/** Each member's checksum, in the directory's order. fflate neither checks them nor hands them out. */
-export function checksums(bytes: Uint8Array): number[] {
+/** Each member's checksum and place, in the directory's order. fflate neither checks them nor hands them out. */
+export function directoryOf(bytes: Uint8Array): { checksum: number; header: number }[] {
   const view = viewOf(bytes);
   let at = bytes.length - 22;
   while (view.getUint32(at, true) !== END_RECORD) at--;
-  const sums = [];
+  const records = [];
   for (at = view.getUint32(at + 16, true); view.getUint32(at, true) === DIRECTORY_RECORD;) {
-    sums.push(view.getInt32(at + 16, true));
+    records.push({ checksum: view.getInt32(at + 16, true), header: view.getUint32(at + 42, true) });
     at += [28, 30, 32].reduce((length, field) => length + view.getUint16(at + field, true), 46);
   }
-  return sums;
+  return records;
 }
 
 function listMembers(bytes: Uint8Array): string[] {
@@ -44,11 +44,12 @@ function listMembers(bytes: Uint8Array): string[] {
 function unpack(bytes: Uint8Array): [name: string, content: Uint8Array][] {
   try {
     const names = listMembers(bytes);
-    const [files, sums] = [unzipSync(bytes), checksums(bytes)];
-    if (sums.length !== names.length) throw new Error('its directory is incomplete');
+    const [files, records] = [unzipSync(bytes), directoryOf(bytes)];
+    if (records.length !== names.length) throw new Error('its directory is incomplete');
     return names.map((name, i) => {
       const content = files[name];
-      if (!content || CRC32.buf(content) !== sums[i]) throw new Error(`'${name}' fails its checksum`);
+      if (!content || CRC32.buf(content) !== records[i]?.checksum)
+        throw new Error(`'${name}' fails its checksum`);
       return [name, content];
     });
   } catch (error) {

@@ -24,6 +24,7 @@ export interface Serialized extends Config {
   config: Config;
   registered_name?: string | null;
   build_config?: Config | null;
+  shared_object_id?: number | undefined;
 }
 
 interface Buildable {
@@ -35,18 +36,41 @@ interface Buildable {
 export const isSerialized = (value: unknown): value is Serialized =>
   isPlainObject(value) && typeof value.class_name === 'string' && 'config' in value;
 
+/** Models are found among the layers here, but not in Python. */
+const MODEL_MODULES = new Map([
+  ['Sequential', 'keras'],
+  ['Functional', 'keras.src.models.functional'],
+]);
+
+/** What the present `sharingObjects` has met. */
+let shared: { ids: Map<object, number>; objects: Map<number, unknown> } | undefined;
+
+/** Runs `body` so that a layer that is used in several places is written with one id, and read as one object. */
+export function sharingObjects<R>(body: () => R): R {
+  const outer = shared;
+  shared = { ids: new Map(), objects: new Map() };
+  try {
+    return body();
+  } finally {
+    shared = outer;
+  }
+}
+
 export function serializeObject(object: Configurable & Buildable): Serialized {
+  if (object.getBuildConfig && shared?.ids.has(object) === false) shared.ids.set(object, shared.ids.size + 1);
+  const id = shared?.ids.get(object);
   const kind = object.constructor as typeof Configurable;
   const className = object.className();
   const isBuiltIn = isPublished(kind);
   const registeredName = getRegisteredName(kind);
   const buildConfig = object.getBuildConfig?.();
   return {
-    module: isBuiltIn ? kind.kerasModule : null,
+    module: isBuiltIn ? (MODEL_MODULES.get(className) ?? kind.kerasModule) : null,
     class_name: className,
     config: serializeValue(object.getConfig()) as Config,
     registered_name: isBuiltIn ? null : registeredName === kind.name ? className : registeredName,
     ...(buildConfig && { build_config: buildConfig }),
+    ...(id && { shared_object_id: id }),
   };
 }
 
@@ -91,7 +115,8 @@ const isClass = (value: unknown): value is typeof Configurable =>
 
 /** `module` is where to look if the JSON does not say, as Keras 2's does not. */
 export function deserializeObject(serialized: Serialized, module = 'keras.layers', noun = 'class'): unknown {
-  const { class_name: className, config, build_config: buildConfig } = serialized;
+  const { class_name: className, config, build_config: buildConfig, shared_object_id: id } = serialized;
+  if (id && shared?.objects.has(id)) return shared.objects.get(id);
   if (className === '__lambda__')
     throw new InvalidArgumentError(
       'the config holds Python code, which is never run. Supply the layer as a custom object',
@@ -104,6 +129,7 @@ export function deserializeObject(serialized: Serialized, module = 'keras.layers
     throw new InvalidArgumentError(`${describe(className)} needs a Keras class and an object as its config`);
   const object: Configurable & Buildable = kind.fromConfig(config);
   if (buildConfig && !object.built) object.buildFromConfig?.(buildConfig);
+  if (id) shared?.objects.set(id, object);
   return object;
 }
 

@@ -27,7 +27,7 @@ import { isSymbolic, tupleText } from './keras-tensor.js';
 import { held } from '../base/attachment.js';
 import { pathOf } from './open-layers.js';
 import { isFindingShapes } from './symbolic-call.js';
-import { makeWeight, type Weight } from './weight.js';
+import { weightMaker, type Weight } from './weight.js';
 
 const COMMON = [
   transient(flag('trainable', true)),
@@ -131,7 +131,7 @@ export class LayerState extends withParameters(Module, COMMON) {
     const first = initializers.get(
       (initializer as InitializerLike | undefined) ?? (isFloat(dtype) ? 'glorot_uniform' : 'zeros'),
     );
-    const weight = makeWeight(
+    const weight = weightMaker.make(
       path,
       sizes,
       dtype,

@@ -61,3 +61,6 @@ export function makeWeight(
   );
   return Object.assign(variable, { path, regularizer: null, constraint: null }) as Weight;
 }
+
+/** How `addWeight` makes one. A reader of files replaces it for a while, since the file has the values. */
+export const weightMaker = { make: makeWeight };

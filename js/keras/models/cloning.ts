@@ -5,13 +5,16 @@ import { mapNest, type Nest } from '../../base/nest.js';
 import { keywords } from '../../tensor/keywords.js';
 import type { Tensor } from '../../tensor/operand.js';
 import { callUser } from '../../tensor/ownership.js';
+import type { Config } from '../base/configurable.js';
 import { customObjectScope, type CustomObjects } from '../base/registry.js';
+import { sharingObjects } from '../base/serialization.js';
 import { copyLayer } from '../engine/copying.js';
 import { InputLayer } from '../engine/input-layer.js';
 import { sortedLeaves, type KerasTensor } from '../engine/keras-tensor.js';
 import type { Layer } from '../engine/layer.js';
 import { Model } from './model.js';
 import { layerFrom } from './network-config.js';
+import { upgradeConfig } from './older-configs.js';
 import { Sequential } from './sequential.js';
 
 const cloneLayer = (layer: Layer): Layer =>
@@ -54,7 +57,14 @@ export const cloneModel = keywords(
   },
 );
 
-/** Makes a model, with new weights, from what `toJson` gave, or Python's `to_json`. */
+/** The model that a config describes, in the spelling of any release of Keras. */
+export function modelFrom(config: unknown, kerasVersion: unknown): Model {
+  const model = sharingObjects(() => layerFrom(upgradeConfig(config, kerasVersion)));
+  if (model instanceof Model) return model;
+  throw new InvalidArgumentError(`the config is that of a ${model.className()} layer, and not of a model`);
+}
+
+/** Makes a model, with new weights, from what `toJson` gave, or `to_json` of Keras 2 or 3. */
 export const modelFromJson = keywords(
   'modelFromJson(jsonString, customObjects*?)',
   (jsonString: string, customObjects?: CustomObjects): Model => {
@@ -67,6 +77,8 @@ export const modelFromJson = keywords(
         { cause },
       );
     }
-    return customObjectScope(customObjects, () => layerFrom(parsed) as Model);
+    return customObjectScope(customObjects, () =>
+      modelFrom(parsed, (parsed as Config | null)?.keras_version),
+    );
   },
 );

@@ -1,12 +1,14 @@
 // A functional model's wiring, to and from Keras's JSON.
+import { prefixErrors } from '../../base/blame.js';
 import { describe } from '../../base/describe.js';
 import { InvalidArgumentError } from '../../base/errors.js';
-import { isPlainObject, mapNest } from '../../base/nest.js';
+import { mapNest } from '../../base/nest.js';
 import type { Config } from '../base/configurable.js';
 import { camelCase, snakeCase, withKeys } from '../base/names.js';
 import {
   deserializeObject,
   deserializeValue,
+  isSerialized,
   serializeObject,
   serializeValue,
   type Serialized,
@@ -14,15 +16,22 @@ import {
 import { isSymbolic, type Call, type KerasTensor, type Node } from '../engine/keras-tensor.js';
 import { Layer } from '../engine/layer.js';
 import type { Network } from './network.js';
-
-/** A tensor: the layer's name, which of its calls, and which of that call's outputs. */
-type History = [layer: string, node: number, output: number, options?: Config];
+import {
+  firstCallNumbers,
+  isOlderCall,
+  mapHistories,
+  upgradeCall,
+  type History,
+  type SavedCall,
+} from './older-calls.js';
 
 interface LayerEntry extends Serialized {
   name?: string;
-  /** Keras 2 lists each call's tensors. */
-  inbound_nodes?: ({ args: unknown[]; kwargs?: Config } | History[] | History)[];
+  inbound_nodes?: unknown[];
 }
+
+/** The class that each layer's config named, which a custom layer's own class may not share. */
+export const savedClassNames = new WeakMap<object, string>();
 
 /** In the lists of a model's inputs and outputs, Keras counts a nested model's own definition as its first call. */
 export const definitionsOf = (layer: Layer): number => Number(layer.className() === 'Functional');
@@ -61,9 +70,16 @@ export function networkConfig(network: Network): Config {
 }
 
 export function layerFrom(entry: unknown): Layer {
-  const layer = isPlainObject(entry) && deserializeObject(entry as Serialized, 'keras.layers', 'layer');
-  if (layer instanceof Layer) return layer;
-  throw new InvalidArgumentError(`the config's layers hold ${describe(layer || entry)}, which is no layer`);
+  if (isSerialized(entry)) {
+    const name = (entry.config as Config | null)?.name;
+    const make = (): unknown => deserializeObject(entry, 'keras.layers', 'layer');
+    const layer = typeof name === 'string' ? prefixErrors(name, make) : make();
+    if (layer instanceof Layer) {
+      savedClassNames.set(layer, entry.class_name);
+      return layer;
+    }
+  }
+  throw new InvalidArgumentError(`the config's layers hold ${describe(entry)}, which is no layer`);
 }
 
 export function layerEntries({ layers }: Config): LayerEntry[] {
@@ -71,54 +87,45 @@ export function layerEntries({ layers }: Config): LayerEntry[] {
   throw new InvalidArgumentError(`a model's config needs an array of layers, but has ${describe(layers)}`);
 }
 
-const isHistory = (value: unknown): value is History => Array.isArray(value) && typeof value[0] === 'string';
-
 /** The symbolic inputs and outputs of the model that a config describes. */
 export function rebuildNetwork(config: Config): { inputs: unknown; outputs: unknown } {
-  const entries = layerEntries(config).map((entry) => ({
-    ...entry,
-    layer: layerFrom(entry),
-    calls: [...(entry.inbound_nodes ?? [])],
-  }));
-  const layers = new Map(entries.map(({ name, layer }) => [name ?? layer.name, layer]));
+  const saved = layerEntries(config);
+  const entries = saved.map((entry) => {
+    const layer = layerFrom(entry);
+    const takesStates = !!layer.callParameters()?.includes('initialState');
+    const calls = (entry.inbound_nodes ?? []).map((call) =>
+      isOlderCall(call) ? upgradeCall(call, takesStates) : (call as SavedCall),
+    );
+    // A layer that another model shares has calls there too, which this config does not count.
+    return {
+      name: entry.name ?? layer.name,
+      layer,
+      calls,
+      nodes: calls.length ? [] : [...layer.inboundNodes],
+    };
+  });
+  const byName = new Map(entries.map((entry) => [entry.name, entry]));
+  const olderCalls = saved.flatMap((entry) => entry.inbound_nodes ?? []).filter(isOlderCall);
+  const firstCalls = olderCalls.length ? firstCallNumbers([olderCalls, config.output_layers]) : undefined;
   let missing: History | undefined;
 
-  function tensorsAt(value: unknown, countsDefinitions: boolean): unknown {
-    if (Array.isArray(value) && !isHistory(value))
-      return value.map((item) => tensorsAt(item, countsDefinitions));
-    if (isPlainObject(value))
-      return Object.fromEntries(
-        Object.entries(value).map(([key, item]) => [key, tensorsAt(item, countsDefinitions)]),
-      );
-    if (!isHistory(value)) throw new InvalidArgumentError(`${describe(value)} names no tensor of the model`);
-    const layer = layers.get(value[0]);
-    const index = layer && countsDefinitions ? Math.max(0, value[1] - definitionsOf(layer)) : value[1];
-    const tensor = layer?.inboundNodes[index]?.outputs[value[2]];
-    if (!tensor) missing ??= value;
-    return tensor ?? value;
+  function tensorAt(history: History, isEnd: boolean): unknown {
+    const [name, node, output] = history;
+    const entry = byName.get(name);
+    const first = firstCalls?.get(name) ?? (entry && isEnd ? definitionsOf(entry.layer) : 0);
+    const tensor = entry?.nodes[Math.max(0, node - first)]?.outputs[output];
+    if (!tensor) missing ??= history;
+    return tensor ?? history;
   }
 
-  function readCall(saved: NonNullable<LayerEntry['inbound_nodes']>[number]): Call {
-    if (Array.isArray(saved)) {
-      const histories = isHistory(saved) ? [saved] : saved;
-      const tensors = tensorsAt(histories, true) as unknown[];
-      const options = Object.entries(histories[0]?.[3] ?? {}).map(([key, item]) => [
-        camelCase(key),
-        isHistory(item) ? tensorsAt(item, true) : item,
-      ]);
-      return {
-        args: [tensors.length === 1 ? tensors[0] : tensors],
-        options: Object.fromEntries(options) as Config,
-      };
-    }
+  function readCall({ args, kwargs = {} }: SavedCall): Call {
     const read = (value: unknown): unknown =>
       deserializeValue(value, (item) =>
-        item.class_name === '__keras_tensor__' ? tensorsAt(item.config.keras_history, false) : undefined,
+        item.class_name === '__keras_tensor__'
+          ? tensorAt(item.config.keras_history as History, false)
+          : undefined,
       );
-    return {
-      args: read(saved.args) as unknown[],
-      options: withKeys(read(saved.kwargs ?? {}) as Config, camelCase),
-    };
+    return { args: read(args) as unknown[], options: withKeys(read(kwargs) as Config, camelCase) };
   }
 
   const refuseMissing = (): never => {
@@ -130,12 +137,13 @@ export function rebuildNetwork(config: Config): { inputs: unknown; outputs: unkn
   // A shared layer's later call may need a layer that is listed after it.
   while (entries.some(({ calls }) => calls.length)) {
     let hasAdvanced = false;
-    for (const { layer, calls } of entries) {
+    for (const { layer, calls, nodes } of entries) {
       for (; calls[0]; calls.shift()) {
         missing = undefined;
         const { args, options } = readCall(calls[0]);
         if (missing) break;
         layer(...(args as [null]), options);
+        nodes.push(layer.inboundNodes.at(-1) as Node);
         hasAdvanced = true;
       }
     }
@@ -143,8 +151,8 @@ export function rebuildNetwork(config: Config): { inputs: unknown; outputs: unkn
   }
   missing = undefined;
   const ends = {
-    inputs: tensorsAt(config.input_layers, true),
-    outputs: tensorsAt(config.output_layers, true),
+    inputs: mapHistories(config.input_layers, (history) => tensorAt(history, true)),
+    outputs: mapHistories(config.output_layers, (history) => tensorAt(history, true)),
   };
   return missing ? refuseMissing() : ends;
 }

@@ -63,6 +63,11 @@ export class VocabularyLayer extends Layer {
     return includeSpecialTokens === false ? [...(this.#vocabulary.tokens ?? [])] : this.#vocabulary.all;
   }
 
+  /** @internal One for each index, or null. */
+  getIdfWeights(): number[] | null {
+    return this.#vocabulary.allIdfWeights;
+  }
+
   /** How many indices there are, with those for the mask and for unknown tokens. */
   vocabularySize(): number {
     return this.#vocabulary.size;

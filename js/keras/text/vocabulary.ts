@@ -79,6 +79,11 @@ export class Vocabulary {
     return [...this.#special, ...(this.tokens ?? [])];
   }
 
+  /** One for each of `all`, or null. */
+  get allIdfWeights(): number[] | null {
+    return this.idfWeights && [...this.#specialWeights, ...this.idfWeights];
+  }
+
   get size(): number {
     return this.#special.length + (this.tokens?.length ?? 0);
   }

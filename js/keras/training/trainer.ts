@@ -151,6 +151,12 @@ export class Trainer extends Layer {
 
   /** Compiles it from what `getCompileConfig` gave, and makes the optimizer's state if the model is built. */
   compileFromConfig(config: Config): void {
+    this.compileWithoutState(config);
+    if (this.built) this.optimizer?.build(this.trainableVariables);
+  }
+
+  /** @internal The optimizer's state, which can be twice the model's size, waits for the first step. */
+  compileWithoutState(config: Config): void {
     const revived = (value: unknown, module: string): unknown =>
       deserializeValue(value, (item) =>
         item.class_name === '__tuple__' ? undefined : deserializeObject(item, module),
@@ -163,7 +169,6 @@ export class Trainer extends Layer {
       weightedMetrics: revived(config.weighted_metrics, METRICS),
       runEagerly: config.run_eagerly,
     } as CompileOptions);
-    if (this.built) this.optimizer?.build(this.trainableVariables);
   }
 
   /** What is reset before each epoch: the mean loss, the compiled metrics as one, and those in attributes. */

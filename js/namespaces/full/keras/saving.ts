@@ -9,3 +9,4 @@ export {
   deserializeKerasObject,
   serializeValue as serializeKerasObject,
 } from '../../../keras/base/serialization.js';
+export { loadModel, saveModel } from '../../../keras/saving/saving.js';

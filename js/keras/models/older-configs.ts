@@ -1,0 +1,113 @@
+// Configs as Keras 2, TF.js and other releases of Keras 3 spell them, put into the spelling that layers read.
+import { InvalidArgumentError, UnimplementedError } from '../../base/errors.js';
+import { isPlainObject } from '../../base/nest.js';
+import { clipByValue } from '../../ops/elementwise/clip.js';
+import type { Tensor } from '../../tensor/operand.js';
+import { Configurable, type Config } from '../base/configurable.js';
+import { camelCase, snakeCase } from '../base/names.js';
+import { builtInsOf, getRegisteredObject } from '../base/registry.js';
+import { isSerialized, type Serialized } from '../base/serialization.js';
+
+const MODULES = ['layers', 'initializers', 'regularizers', 'constraints', 'optimizers', 'losses', 'metrics'];
+
+/** Settings that change no result. They are dropped where the class has no such parameter. */
+const IDLE =
+  /^(dtype|seed|implementation|input_length|autocast|(query|key|value)_shape|(kernel|bias)_(initializer|regularizer|constraint)|jit_compile|is_legacy_optimizer|schedule_decay|has_input_vocabulary)$/;
+
+/** Keras 3 changed this activation's slope, and a model must keep the one that it was trained with. */
+const keras2HardSigmoid = (x: Tensor): Tensor => clipByValue(x.mul(0.2).add(0.5), 0, 1);
+Object.defineProperty(keras2HardSigmoid, 'name', { value: 'keras2_hard_sigmoid' });
+builtInsOf('keras.activations').set(keras2HardSigmoid.name, keras2HardSigmoid);
+
+/** TF.js has a camelCase form, in which the values that are Keras's own words are in camelCase too. */
+function fromCamelCase(value: unknown, key = ''): unknown {
+  if (Array.isArray(value)) return value.map((item) => fromCamelCase(item));
+  if (typeof value === 'string')
+    return /activation|mode$|format|distribution/i.test(key) ? snakeCase(value) : value;
+  if (!isPlainObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [snakeCase(name), fromCamelCase(item, name)]),
+  );
+}
+
+/** A Lambda's function is Python's, so the user supplies one, or a class, under the layer's name. */
+function replaceLambda(entry: Serialized): Serialized {
+  const { name, dtype, trainable, batch_input_shape, function: saved, function_type: kind } = entry.config;
+  const named = kind === 'function' ? saved : isSerialized(saved) ? saved.config : undefined;
+  const supplied =
+    getRegisteredObject(String(name)) ?? (typeof named === 'string' && getRegisteredObject(named));
+  const config = { name, dtype, trainable, batch_input_shape };
+  if (typeof supplied === 'function' && supplied.prototype instanceof Configurable)
+    return { ...entry, class_name: String(name), config };
+  if (supplied)
+    return { ...entry, config: { ...config, function: supplied, arguments: entry.config.arguments } };
+  const what =
+    typeof named === 'string'
+      ? `calls the function '${named}', which the file does not hold`
+      : 'holds Python code, which is never run';
+  throw new InvalidArgumentError(`the Lambda layer '${String(name)}' ${what}.`, {
+    advice: (spell) =>
+      `Give a function that does the same in ${spell('customObjects')}, under the layer's name.`,
+  });
+}
+
+function upgradeSettings(className: string, given: Config, isKeras2: boolean): Config {
+  const config = { ...given };
+  const rename = (from: string, to: string): void => {
+    if (from in config) config[to] = config[from];
+    Reflect.deleteProperty(config, from);
+  };
+  rename('lr', 'learning_rate');
+  if (className === 'LeakyReLU') rename('alpha', 'negative_slope');
+  if (className === 'BatchNormalization' && Array.isArray(config.axis) && config.axis.length === 1)
+    config.axis = config.axis[0];
+  if (className === 'VarianceScaling' && config.distribution === 'normal')
+    config.distribution = 'truncated_normal';
+  if (/^GRU(Cell)?$/.test(className)) config.reset_after ??= false;
+  if (className === 'Embedding' && 'input_length' in config && Array.isArray(config.batch_input_shape))
+    config.batch_input_shape = [config.batch_input_shape[0], config.input_length].flat();
+  if (config.reduction === 'auto') delete config.reduction;
+  if (config.groups === 1) delete config.groups;
+  if (config.decay === 0) delete config.decay;
+  for (const key of ['activation', 'recurrent_activation']) {
+    if (isKeras2 && config[key] === 'hard_sigmoid') config[key] = keras2HardSigmoid.name;
+    if (config[key] === 'softmax_v2') config[key] = 'softmax';
+  }
+  return config;
+}
+
+function upgradeObject(entry: Serialized, isKeras2: boolean): Serialized {
+  const { class_name: given, registered_name: registeredName } = entry;
+  // The first Sequential configs were lists of layers.
+  if (given === 'Sequential' && Array.isArray(entry.config))
+    return { ...entry, config: { layers: entry.config } };
+  if (!isPlainObject(entry.config) || getRegisteredObject(registeredName ?? given)) return entry;
+  const isReplaced =
+    /OpLambda$|^TensorFlowOpLayer$/.test(given) && getRegisteredObject(String(entry.config.name));
+  if (given === 'Lambda' || isReplaced) return replaceLambda(entry);
+  if (given === 'CuDNNLSTM' || given === 'CuDNNGRU')
+    throw new UnimplementedError(
+      `the layer '${String(entry.config.name)}' is a ${given}. Load its weights into a plain ${given.slice(5)} with Keras 2, and save that`,
+    );
+  const kind = MODULES.map((module) => builtInsOf(`keras.${module}`).get(given)).find(Boolean);
+  const { parameters } = (kind ?? {}) as Partial<typeof Configurable>;
+  if (!parameters || 'layers' in entry.config || entry.module?.includes('.ops.')) return entry;
+  const isNeeded = ([key, value]: [string, unknown]): boolean =>
+    parameters.some(({ name }) => name === camelCase(key)) || !(IDLE.test(key) || (value ?? false) === false);
+  const settings = Object.entries(upgradeSettings(given, entry.config, isKeras2));
+  return { ...entry, config: Object.fromEntries(settings.filter(isNeeded)) };
+}
+
+/** `kerasVersion` is what the file says wrote it. Only Keras 3 may leave that out. */
+export function upgradeConfig(saved: unknown, kerasVersion?: unknown): unknown {
+  const isKeras2 = typeof kerasVersion === 'string' && /^([12]\.|tfjs)/.test(kerasVersion);
+  function upgrade(value: unknown): unknown {
+    if (Array.isArray(value)) return value.map(upgrade);
+    if (!isPlainObject(value)) return value;
+    if (Array.isArray(value.items) && /^(__tuple__|TensorShape)$/.test(String(value.class_name)))
+      return upgrade(value.items);
+    const inner = Object.fromEntries(Object.entries(value).map(([key, item]) => [key, upgrade(item)]));
+    return isSerialized(inner) ? upgradeObject(inner, isKeras2) : inner;
+  }
+  return upgrade(isPlainObject(saved) && 'className' in saved ? fromCamelCase(saved) : saved);
+}
