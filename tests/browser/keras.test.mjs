@@ -115,6 +115,13 @@ console.log(JSON.stringify([history.val_loss[1], ...model.layers[1].kernel.numpy
   await bench.shows('.message', 'Outputs are from the latest run of test_step');
   assert.deepEqual(await bench.valueOf('second/kernel:0'), kernel);
   assert.deepEqual(await bench.valueOf('inputs:0'), [5, 6]);
+
+  await bench.page.getByRole('combobox', { name: 'Graph' }).selectOption('Eager ops');
+  const eager = Object.keys(await wiringIn(bench));
+  assert.deepEqual(
+    eager.filter((name) => /shuffle|divide/.test(name)),
+    [],
+  );
 });
 
 for (const fit of ['await model.fit', 'model.fitSync']) {

@@ -30,6 +30,8 @@ export interface NodeDescription {
 export interface GraphDescription {
   /** In the order they were made. */
   nodes: NodeDescription[];
+  /** Its outermost scopes tell its story, as a model's layers do, so they start folded. */
+  isOutline?: boolean;
 }
 
 const KINDS = new Map<string, NodeKind>([

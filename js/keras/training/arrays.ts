@@ -6,6 +6,7 @@ import { elementCount, isFullyKnown } from '../../base/shape.js';
 import { upload, type Elements } from '../../engine/transfer.js';
 import { shuffle } from '../../ops/random.js';
 import { adopt } from '../../runtime/convert.js';
+import { unobserved } from '../../runtime/observer.js';
 import type { Composite } from '../../tensor/composite.js';
 import { NDArray } from '../../tensor/ndarray.js';
 import { Operand, type Tensor } from '../../tensor/operand.js';
@@ -115,7 +116,7 @@ function countSamples(columns: NDArray[]): number {
 
 /** It draws from TensorFlow's stream, so the global seed fixes the order. */
 export function shuffleInPlace(order: Uint32Array): Uint32Array {
-  const shuffled = withTemporaries(() => shuffle(new Int32Array(order.buffer)).numpy());
+  const shuffled = unobserved(() => withTemporaries(() => shuffle(new Int32Array(order.buffer)).numpy()));
   order.set(shuffled.data as Int32Array);
   return order;
 }

@@ -4,6 +4,7 @@ import { InvalidArgumentError } from '../../base/errors.js';
 import { flattenNest, mapNest, packNest } from '../../base/nest.js';
 import { elementCount } from '../../base/shape.js';
 import { context } from '../../runtime/context.js';
+import { unobserved } from '../../runtime/observer.js';
 import { NDArray } from '../../tensor/ndarray.js';
 import { Operand, type Tensor } from '../../tensor/operand.js';
 import { withTemporaries } from '../../tensor/ownership.js';
@@ -117,7 +118,7 @@ export class Runner {
         epoch < epochs && !(epoch > initialEpoch && model.stopTraining);
         epoch++
       ) {
-        model.resetMetrics();
+        unobserved(() => model.resetMetrics());
         yield* audience.tell('onEpochBegin', epoch, {});
         audience.beginPass(epoch);
         logs = this.#finalLogs(yield* training.run(work, audience));
@@ -272,7 +273,7 @@ export class Runner {
     model.stopEvaluating = false;
     try {
       yield* audience.tell('onTestBegin', {});
-      model.resetMetrics();
+      unobserved(() => model.resetMetrics());
       const logs = this.#finalLogs(
         yield* passes.run(
           this.#work('Test', () => model.stopEvaluating),
@@ -289,7 +290,7 @@ export class Runner {
   /** The metrics' results if the step reports just those, and otherwise what the last step gave. */
   #finalLogs(last: Logs | null): Logs {
     if (!last) return refuseEmptyData();
-    const results = withTemporaries(() => readLogs(this.model.getMetricsResult()));
+    const results = unobserved(() => withTemporaries(() => readLogs(this.model.getMetricsResult())));
     return Object.keys(results).sort().join() === Object.keys(last).sort().join() ? results : last;
   }
 }

@@ -93,7 +93,14 @@ export class Models {
       const { nodes, weights } = call.describe();
       const highlight = values === 'none' ? [...weights.keys()][0] : call.result;
       const title = `Model ${call.model.name}`;
-      return { id, title, graph: { nodes }, feeds: [], highlight, caveat: caveatOf(showing) };
+      return {
+        id,
+        title,
+        graph: { nodes, isOutline: true },
+        feeds: [],
+        highlight,
+        caveat: caveatOf(showing),
+      };
     });
   }
 

@@ -60,8 +60,10 @@ export class Hierarchy {
   readonly items = new Map<string, Item>();
   readonly consumers = new Map<string, NodeDescription[]>();
   readonly nodes: readonly NodeDescription[];
+  readonly #isOutline: boolean;
 
-  constructor({ nodes }: GraphDescription) {
+  constructor({ nodes, isOutline = false }: GraphDescription) {
+    this.#isOutline = isOutline;
     this.nodes = nodes;
     for (const node of nodes) this.consumers.set(node.name, []);
     for (const node of nodes) {
@@ -144,7 +146,8 @@ export class Hierarchy {
   /** Scopes unfold a whole level at a time, for as long as the drawing stays easy to read. */
   firstUnfolded(): Set<string> {
     const unfolded = new Set<string>();
-    const comfortable = COMFORTABLE_BOXES[this.nodes.length > SMALL_GRAPH ? 'large' : 'small'];
+    const size = this.nodes.length > SMALL_GRAPH ? 'large' : 'small';
+    const comfortable = this.#isOutline ? 0 : COMFORTABLE_BOXES[size];
     let level = this.root.children;
     for (let boxes = level.length; level.length;) {
       // A scope that is named after a node holds that node's workings, such as a variable's initializer.
