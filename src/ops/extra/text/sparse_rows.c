@@ -140,15 +140,19 @@ static bool infer_segments(OpCall *call) {
   return true;
 }
 
+static bool combines_by(const OpCall *call, const char *combiner) {
+  return !strncmp(call->op->name + strlen("SparseSegment"), combiner, strlen(combiner));
+}
+
 // Divides each segment's row as the op's name says.
 static Tensor *averaged(const OpCall *call, Tensor *sums, Tensor *ids) {
-  if (strstr(call->op->name, "Sum")) return sums;
+  if (combines_by(call, "Sum")) return sums;
   Tensor *segments = op3("Slice", shape_of(sums), INT_VECTOR(0), INT_VECTOR(1));
   Tensor *one = scalar_like(sums, 1);
   Tensor *counts =
       op3("UnsortedSegmentSum", op2("Fill", shape_of(ids), one), ids, rows_at(segments, int_scalar(0)));
   counts = op2("Maximum", counts, one);
-  if (strstr(call->op->name, "SqrtN")) counts = op1("Sqrt", counts);
+  if (combines_by(call, "SqrtN")) counts = op1("Sqrt", counts);
   Tensor *ones = op2("Fill", flatten(subtract(rank_of(sums), int_scalar(1))), int_scalar(1));
   return divide(sums, op2("Reshape", counts, op3("ConcatV2", segments, ones, int_scalar(0))));
 }

@@ -127,12 +127,21 @@ static bool run_ngrams(OpCall *call) {
 
 // ---- StringFormat
 
+// As strstr, whose search for long patterns would add 1.5 KB to the engine.
+static const char *find_placeholder(const char *text, const char *placeholder) {
+  size_t length = strlen(placeholder);
+  for (; length && *text; text++) {
+    if (!strncmp(text, placeholder, length)) return text;
+  }
+  return NULL;
+}
+
 static bool run_format(OpCall *call) {
   const char *rest = attr_string(call, "template");
   const char *placeholder = attr_string(call, "placeholder");
   Text text = {0};
   int used = 0;
-  for (const char *found; *placeholder && (found = strstr(rest, placeholder)); used++) {
+  for (const char *found; (found = find_placeholder(rest, placeholder)); used++) {
     text_append(&text, rest, found - rest);
     if (used < call->input_count)
       tensor_print(&text, call->inputs[used], PRINT_TF, (int)attr_int(call, "summarize"));
