@@ -1,6 +1,7 @@
 // Bundles the library: one set of options for both entries, for Node and browsers, and for the playground's worker.
 import { resolve } from 'node:path';
 import { build } from 'rolldown';
+import { gatherNamespaces, restoreClassNames } from './minify.mjs';
 
 /** An entry's files in dist/ are named after its engine, except for Node's. */
 export const ENTRIES = {
@@ -73,14 +74,18 @@ export async function bundleLibrary(input, options) {
         ...(isClassic && { 'import.meta.url': 'location.href' }),
       },
     },
-    plugins: [linkEmbeddedEngine(`${engine.name}-embedded.js`, isClassic), JPEG_WITHOUT_BUFFER],
+    plugins: [
+      linkEmbeddedEngine(`${engine.name}-embedded.js`, isClassic),
+      JPEG_WITHOUT_BUFFER,
+      ...(minify ? [gatherNamespaces, restoreClassNames] : []),
+    ],
     makeAbsoluteExternalsRelative: false,
     checks: { pluginTimings: false },
     output: {
       dir: 'dist',
       chunkFileNames: `${prefix}-[name]-[hash].js`,
       minify: minify && MINIFY,
-      keepNames: true, // Restores only the names that two modules share, which the bundler has to change.
+      keepNames: !minify, // Restores only the names that two modules share, which the bundler has to change.
       comments: false,
       topLevelVar: true,
       sourcemap,

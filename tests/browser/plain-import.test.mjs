@@ -57,7 +57,10 @@ test('a page has the names that Node has, for the same things', async () => {
   const outline = async () => {
     const lines = [];
     const visit = (path, value) => {
-      if (typeof value !== 'object') lines.push(`${path} ${value.signature ?? typeof value}`);
+      if (typeof value === 'function' && /^class\b/.test(Function.prototype.toString.call(value)))
+        lines.push(`${path} class ${value.name}`);
+      else if (typeof value !== 'object' || value === null)
+        lines.push(`${path} ${value?.signature ?? typeof value}`);
       else for (const name of Object.keys(value).sort()) visit(`${path}.${name}`, value[name]);
     };
     visit('tf', await import('tensorscope'));
@@ -66,5 +69,6 @@ test('a page has the names that Node has, for the same things', async () => {
   const { page } = await open();
   const inNode = await outline();
   assert.ok(inNode.includes('tf.compat.v1.nn.softmax softmax(logits, axis?, name?, dim?)'));
+  assert.ok(inNode.includes('tf.Operation class Operation'));
   assert.deepEqual(await page.evaluate(outline), inNode);
 });
