@@ -7,6 +7,7 @@ import traceback
 from types import ModuleType
 
 from . import importer
+from .objects import library
 
 
 def _report(exception: BaseException) -> None:
@@ -26,6 +27,13 @@ def _exit_code(request: SystemExit) -> int:
         return request.code or 0
     print(request.code, file=sys.stderr)
     return 1
+
+
+def reset() -> None:
+    """Forgets the last program: the library's state, and which version it imported."""
+    library("reset")()
+    for name in [name for name in sys.modules if name.partition(".")[0] in ("tensorflow", "keras")]:
+        del sys.modules[name]
 
 
 def run(source: str, filename: str, version: int | None, *args: str) -> int:
