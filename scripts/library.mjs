@@ -37,7 +37,11 @@ const JPEG_WITHOUT_BUFFER = {
   name: 'jpeg-without-buffer',
   transform: {
     filter: { id: /jpeg-js.lib.encoder\.js$/ },
-    handler: (code) => ({ code: code.replace('Buffer.from(byteout)', 'new Uint8Array(byteout)'), map: null }),
+    handler(code) {
+      const patched = code.replace('Buffer.from(byteout)', 'new Uint8Array(byteout)');
+      if (patched === code) this.error('jpeg-js has changed: see whether it still needs this patch.');
+      return { code: patched, map: null };
+    },
   },
 };
 
