@@ -25,3 +25,5 @@ export * from './namespaces/full/text.js';
 export * as sparse from './namespaces/full/sparse.js';
 export * as strings from './namespaces/full/strings.js';
 export * as image from './namespaces/full/image.js';
+export * as train from './namespaces/full/train.js';
+export * as savedModel from './namespaces/full/saved-model.js';

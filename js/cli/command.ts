@@ -1,8 +1,7 @@
 // What the commands share.
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import type { Graph } from '../runtime/graph.js';
+import type { LoadedModel } from '../io/model/loaded-model.js';
 import { io } from '../index.js';
 
 export interface Command {
@@ -16,7 +15,7 @@ export class UsageError extends Error {}
 type Options = NonNullable<ParseArgsConfig['options']>;
 type Values<O extends Options> = ReturnType<typeof parseArgs<{ options: O }>>['values'];
 
-/** The options, and the one other argument. A folder stands for the TF.js model in it. */
+/** The options, and the one other argument. */
 export function parse<const O extends Options>(
   args: string[],
   options: O,
@@ -29,7 +28,7 @@ export function parse<const O extends Options>(
   }
   const [model, extra] = parsed.positionals;
   if (extra !== undefined) throw new UsageError(`name one model only; '${extra}' is left over`);
-  return { values: parsed.values, model: model && isFolder(model) ? modelIn(model) : model };
+  return { values: parsed.values, model };
 }
 
 function statOf(path: string) {
@@ -41,15 +40,23 @@ function statOf(path: string) {
 }
 
 export const isFile = (path: string): boolean => !!statOf(path)?.isFile();
-const isFolder = (path: string): boolean => !!statOf(path)?.isDirectory();
 
-/** A SavedModel is looked for so that the loader can say what to do with it. */
-const modelIn = (folder: string): string =>
-  join(folder, ['model.json', 'saved_model.pb'].find((name) => isFile(join(folder, name))) ?? 'model.json');
+export const MODEL_OPTIONS = { signature: { type: 'string' }, tags: { type: 'string' } } as const;
 
-export function loadModel(model: string | undefined): Promise<Graph> {
-  if (!model) throw new UsageError('name a model: a .pb, .pbtxt or model.json');
-  return io.loadGraph(model);
+export const MODEL_HELP = `MODEL is a SavedModel's folder or zip, a checkpoint's folder or prefix, a .keras or .h5 file,
+a TF.js model.json, or a frozen .pb or .pbtxt. For a SavedModel:
+  --signature KEY     the signature to use (default: serving_default)
+  --tags A,B          the graph to open, if it has several (default: serve)`;
+
+export function loadModel(
+  model: string | undefined,
+  { signature, tags }: Values<typeof MODEL_OPTIONS>,
+): Promise<LoadedModel> {
+  if (!model)
+    throw new UsageError(
+      'name a model: a SavedModel, a checkpoint, a .keras, .h5 or .pb file, or a model.json',
+    );
+  return io.loadModel(model, { signature, tags, compile: false });
 }
 
 export function wholeNumber(option: string, text: string, most = Number.MAX_SAFE_INTEGER): number {

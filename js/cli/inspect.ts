@@ -2,8 +2,17 @@ import { nearest } from '../base/describe.js';
 import { NotFoundError } from '../base/errors.js';
 import type { GraphTensor, Operation } from '../runtime/operation.js';
 import { elementCount, isFullyKnown, typeText } from '../base/shape.js';
-import { inputsOf, outputsOf, unsupportedOf } from '../models/ends.js';
-import { loadModel, parse, printable, wholeNumber, type Command } from './command.js';
+import type { ModelTensor } from '../io/model/loaded-model.js';
+import { unsupportedOf } from '../models/ends.js';
+import {
+  loadModel,
+  MODEL_HELP,
+  MODEL_OPTIONS,
+  parse,
+  printable,
+  wholeNumber,
+  type Command,
+} from './command.js';
 
 const HELP = `Usage: tensorscope inspect MODEL [options]
 
@@ -13,6 +22,8 @@ Options:
   --scope NAME   show the tree from this scope down
   --depth N      open N levels of scopes (default: as many as fit in about 80 lines)
   --json         print every node as JSON instead
+
+${MODEL_HELP}
 
 Example:
   tensorscope inspect model.pb --scope MobilenetV1/Conv2d_0`;
@@ -96,6 +107,13 @@ function opsUnder(ops: Operation[], prefix: string): Operation[] {
 
 const described = ({ name, dtype, shape }: GraphTensor) => ({ name, dtype, shape });
 
+const keyed = ({ name, dtype, shape, tensorName }: ModelTensor) => ({
+  name: tensorName,
+  dtype,
+  shape,
+  ...(name !== tensorName && { key: name }),
+});
+
 const asJson = (op: Operation) => ({
   name: op.name,
   type: op.type,
@@ -104,38 +122,49 @@ const asJson = (op: Operation) => ({
   unsupported: op.unsupported,
 });
 
-function constantElements(ops: Operation[]): number {
-  const shapes = ops.map((op) => (op.type === 'Const' ? (op.outputs[0]?.shape ?? null) : null));
+function elementsIn(ops: Operation[]): number {
+  const shapes = ops.map((op) => op.outputs[0]?.shape ?? null);
   return shapes.filter(isFullyKnown).reduce((sum, shape) => sum + elementCount(shape), 0);
 }
 
 async function run(args: string[]): Promise<void> {
   const { values, model } = parse(args, {
+    ...MODEL_OPTIONS,
     scope: { type: 'string' },
     depth: { type: 'string' },
     json: { type: 'boolean' },
   });
   const depth = values.depth === undefined ? undefined : wholeNumber('depth', values.depth);
-  const graph = await loadModel(model);
+  const loaded = await loadModel(model, values);
+  const { graph, inputs, outputs } = loaded;
   const ops = graph.getOperations();
   const prefix = values.scope ? values.scope.replace(/\/?$/, '/') : '';
   const shown = opsUnder(ops, prefix);
-  const [inputs, outputs] = [inputsOf(graph), outputsOf(graph)];
   if (values.json) {
     console.log(
       JSON.stringify({
-        inputs: inputs.map(described),
-        outputs: outputs.map(described),
+        inputs: inputs.map(keyed),
+        outputs: outputs.map(keyed),
         nodes: shown.map(asJson),
       }),
     );
     return;
   }
-  const tensorRow = (tensor: GraphTensor) => [
-    tensor.name,
-    typeText(tensor),
-    tensor.op.type === 'PlaceholderWithDefault' ? 'has a default' : '',
+  const tensorRow = (end: ModelTensor) => [
+    end.name,
+    typeText(end),
+    [
+      end.name !== end.tensorName && end.tensorName,
+      graph.getTensorByName(end.tensorName).op.type === 'PlaceholderWithDefault' && 'has a default',
+    ]
+      .filter(Boolean)
+      .join(', '),
   ];
+  const signatures = Object.entries(loaded.signatures).map(([key, ends]) => [
+    key,
+    [ends.inputs, ends.outputs].map((list) => list.map(({ name }) => name).join(', ')).join(' -> '),
+  ]);
+  const variables = ops.filter((op) => op.type === 'VariableV2' || op.type === 'VarHandleOp');
   const unsupported = Array.from(unsupportedOf(graph), ([type, nodes]) => [
     type,
     counted(nodes.length, 'node'),
@@ -144,7 +173,8 @@ async function run(args: string[]): Promise<void> {
   const root = scopeTree(shown, prefix);
   const { tree, note } = depth === undefined ? withoutLooseConstants(root) : { tree: root, note: [] };
   const parts = [
-    `${model}: ${counted(ops.length, 'node')}, ${counted(constantElements(ops), 'value')} in constants`,
+    `${model}: ${counted(ops.length, 'node')}, ${counted(elementsIn(ops.filter((op) => op.type === 'Const')), 'value')} in constants${variables.length ? `, ${counted(elementsIn(variables), 'value')} in variables` : ''}`,
+    ...(signatures.length ? [section('Signatures', signatures)] : []),
     section('Inputs', inputs.map(tensorRow)),
     section('Outputs', outputs.map(tensorRow)),
     section(prefix ? `Scope ${prefix}` : 'Scopes', [

@@ -2,24 +2,32 @@ import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { blamed } from '../base/blame.js';
 import { InvalidArgumentError, OpError } from '../base/errors.js';
-import type { Graph } from '../runtime/graph.js';
+import type { LoadedModel } from '../io/model/loaded-model.js';
 import type { NDArray, NestedList } from '../tensor/ndarray.js';
 import type { GraphTensor } from '../runtime/operation.js';
-import { Session } from '../runtime/session.js';
 import { typeText } from '../base/shape.js';
 import { saveCsv, saveNpy, saveNpz, saveSafetensors } from '../io/tensor-files.js';
 import { decodeRaster } from '../io/images/image-files.js';
 import { pictureFeed } from '../models/made-feeds.js';
 import { pictureFormat, type Range } from '../models/picture-format.js';
-import { inputsOf, outputsOf } from '../models/ends.js';
 import { kindOfFeed } from '../models/feed-kinds.js';
 import { fitTo, loadFeed, loadNamedArrays, typedFeed, type TableOptions } from '../models/feeds.js';
-import { isFile, loadModel, parse, printable, UsageError, wholeNumber, type Command } from './command.js';
+import {
+  isFile,
+  loadModel,
+  MODEL_HELP,
+  MODEL_OPTIONS,
+  parse,
+  printable,
+  UsageError,
+  wholeNumber,
+  type Command,
+} from './command.js';
 
 const HELP = `Usage: tensorscope run MODEL [--feed NAME=FILE]... [--fetch NAME]... [options]
 
 Computes tensors of a model, and prints or saves them. Any tensor can be fed or fetched.
-A name without ':0' means the node's first output.
+A name is a signature's key, a layer's or a tensor's. Without ':0' it means a node's first output.
 
 Options:
   --feed NAME=FILE    feed from .npy, .npz, .safetensors or CSV; FILE#KEY picks an array
@@ -40,10 +48,13 @@ For CSV feeds that could be read in two ways:
   --empty VALUE       what an empty cell means, such as 0 or NaN
   --header BOOL       whether there is a line of column names: true or false
 
+${MODEL_HELP}
+
 Example:
   tensorscope run model.pb --feed x:0=in.npy --fetch y:0 --output out.npy`;
 
 const OPTIONS = {
+  ...MODEL_OPTIONS,
   feed: { type: 'string', multiple: true },
   fetch: { type: 'string', multiple: true },
   output: { type: 'string', short: 'o' },
@@ -60,9 +71,6 @@ const OPTIONS = {
 
 type Feed = [GraphTensor, NDArray];
 type Results = Record<string, NDArray>;
-
-const tensorNamed = (graph: Graph, name: string): GraphTensor =>
-  graph.getTensorByName(name.includes(':') ? name : `${name}:0`);
 
 function parseValue(text: string): NestedList | undefined {
   try {
@@ -106,34 +114,37 @@ async function readValue(tensor: GraphTensor, text: string, { table, range }: Fe
   return loadFeed(tensor, file, { table, key });
 }
 
-async function readFeeds(graph: Graph, text: string, options: FeedOptions): Promise<Feed[]> {
+async function readFeeds(model: LoadedModel, text: string, options: FeedOptions): Promise<Feed[]> {
   const [, name, value = ''] = (!isFile(text) && /^([^=]+)=(.*)$/s.exec(text)) || [];
   if (name) {
-    const tensor = tensorNamed(graph, name);
+    const tensor = model.tensor(name, 'feed');
     return [[tensor, await readValue(tensor, value, options)]];
   }
-  const needed = inputsOf(graph).filter((input) => !input.op.inputs.length);
+  const needed = model.inputs.filter(
+    ({ name: key }) => model.tensor(key, 'feed').op.type !== 'PlaceholderWithDefault',
+  );
   const arrays =
     kindOfFeed(text) === 'named arrays' ? Object.entries(await loadNamedArrays(text)) : undefined;
   if (arrays && (arrays.length !== 1 || !arrays[0]?.[0].startsWith('arr_'))) {
     return arrays.map(([key, array]) => {
-      const tensor = tensorNamed(graph, key);
+      const tensor = model.tensor(key, 'feed');
       return [tensor, fitTo(tensor, array)];
     });
   }
   const [only, second] = needed;
-  if (only && !second) return [[only, await readValue(only, text, options)]];
+  const tensor = only && !second && model.tensor(only.name, 'feed');
+  if (tensor) return [[tensor, await readValue(tensor, text, options)]];
   throw new UsageError(`say which tensor '${text}' is for, as in --feed ${only?.name ?? 'x:0'}=${text}`);
 }
 
 async function readAllFeeds(
-  graph: Graph,
+  model: LoadedModel,
   texts: string[],
   options: FeedOptions,
 ): Promise<Map<GraphTensor, NDArray>> {
   const feeds = new Map<GraphTensor, NDArray>();
   for (const text of texts) {
-    const read = await readFeeds(graph, text, options).catch((error: unknown) => {
+    const read = await readFeeds(model, text, options).catch((error: unknown) => {
       throw blamed(`--feed ${text.slice(0, 200)}`, error);
     });
     for (const [tensor, array] of read) {
@@ -162,13 +173,31 @@ function writerFor(path: string, count: number): (results: Results) => Promise<u
 const exactJson = (_key: string, value: unknown): unknown =>
   typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value)) ? String(value) : value;
 
-function compute(graph: Graph, fetches: GraphTensor[], feeds: Map<GraphTensor, NDArray>): Results {
+/** By the names to print: a signature's key or a layer's name as it is, and otherwise the tensor's own. */
+function fetchesOf(model: LoadedModel, names: string[] | undefined): Map<string, GraphTensor> {
+  const outputs = model.outputs.map((output) =>
+    model.format === 'tfjs-graph' ? output.tensorName : output.name,
+  );
+  return new Map(
+    (names ?? outputs).map((name) => {
+      const tensor = model.tensor(name);
+      return [tensor.op.name === name && model.format.endsWith('graph') ? tensor.name : name, tensor];
+    }),
+  );
+}
+
+function compute(
+  model: LoadedModel,
+  fetches: Map<string, GraphTensor>,
+  feeds: Map<GraphTensor, NDArray>,
+): Results {
   try {
-    const arrays = new Session({ graph }).run(fetches, feeds);
-    return Object.fromEntries(fetches.map(({ name }, i) => [name, arrays[i] as NDArray]));
+    return model.session.run(Object.fromEntries(fetches), feeds);
   } catch (error) {
-    const node = error instanceof OpError && error.reason === 'unfed' ? error.node : undefined;
-    const unfed = inputsOf(graph).find((input) => input.op.name === node);
+    const node = error instanceof OpError ? error.node : undefined;
+    const unfed = model.inputs
+      .map((input) => ({ ...input, tensor: model.tensor(input.tensorName) }))
+      .find(({ tensor }) => tensor.op.name === node && !feeds.has(tensor));
     if (!unfed) throw error;
     throw new InvalidArgumentError(`'${unfed.name}' needs a value, of ${typeText(unfed)}`, {
       reason: 'unfed',
@@ -206,12 +235,14 @@ async function runModel(args: string[]): Promise<void> {
     columns: columns?.split(',').map((column) => (/^\d+$/.test(column) ? Number(column) : column)),
   };
   const range = values.range === undefined ? undefined : parseRange(values.range);
-  const graph = await loadModel(model);
-  const names = values.fetch?.flatMap((list) => list.split(','));
-  const fetches = [...new Set(names?.map((name) => tensorNamed(graph, name)) ?? outputsOf(graph))];
-  if (!fetches.length) throw new UsageError('the model has no outputs. Name a tensor with --fetch');
-  const write = output === undefined ? undefined : writerFor(output, fetches.length);
-  const results = compute(graph, fetches, await readAllFeeds(graph, values.feed ?? [], { table, range }));
+  const loaded = await loadModel(model, values);
+  const fetches = fetchesOf(
+    loaded,
+    values.fetch?.flatMap((list) => list.split(',')),
+  );
+  if (!fetches.size) throw new UsageError('the model has no outputs. Name a tensor with --fetch');
+  const write = output === undefined ? undefined : writerFor(output, fetches.size);
+  const results = compute(loaded, fetches, await readAllFeeds(loaded, values.feed ?? [], { table, range }));
   await write?.(results);
   if (values.json) console.log(JSON.stringify(results, exactJson));
   for (const [name, array] of values.json ? [] : Object.entries(results))

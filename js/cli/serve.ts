@@ -8,7 +8,8 @@ import { fileURLToPath } from 'node:url';
 import { FailedPreconditionError } from '../base/errors.js';
 import { servedName, shardNames } from '../io/readers/shard-paths.js';
 import type { ModelJson } from '../io/readers/tfjs.js';
-import { loadModel, parse, UsageError, wholeNumber, type Command } from './command.js';
+import { io } from '../index.js';
+import { isFile, parse, UsageError, wholeNumber, type Command } from './command.js';
 import { mediaTypeOf, sendFile } from './send-file.js';
 
 const DEFAULT_PORT = 6116;
@@ -35,7 +36,7 @@ async function modelFiles(model: string): Promise<Map<string, string>> {
   if (/^https?:/i.test(model))
     throw new UsageError('serve takes a file on this computer. Download the model first');
   // This reports a bad file here, and refuses shard paths that leave the model's folder.
-  (await loadModel(model)).dispose();
+  (await io.loadGraph(model)).dispose();
   const bytes = await readFile(model);
   const isJson = /^\s*\{/.test(bytes.toString('utf8', 0, 1000));
   const groups = isJson ? (JSON.parse(new TextDecoder().decode(bytes)) as ModelJson).weightsManifest : [];
@@ -82,7 +83,8 @@ async function answer(request: IncomingMessage, response: ServerResponse, model:
 }
 
 async function run(args: string[]): Promise<void> {
-  const { values, model } = parse(args, { port: { type: 'string' } });
+  const { values, model: given } = parse(args, { port: { type: 'string' } });
+  const model = given && isFile(join(given, 'model.json')) ? join(given, 'model.json') : given;
   const chosenPort = values.port === undefined ? undefined : wholeNumber('port', values.port, 65_535);
   const files = model ? await modelFiles(model) : new Map<string, string>();
   const server = createServer((request, response) => {

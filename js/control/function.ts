@@ -101,7 +101,7 @@ function keyOf(leaf: unknown): unknown {
 /** What the full entry adds to concrete and traced functions. */
 export const extensions: {
   concrete?: (trace: Trace, func: object) => object;
-  traced?: (traces: ReadonlyMap<string, Trace>, func: object) => object;
+  traced?: (traces: ReadonlyMap<string, Trace>, func: object, signature: unknown) => object;
 } = {};
 
 const concreteOf = (trace: Trace, func: object): object =>
@@ -250,7 +250,7 @@ export const tracedFunction = labelled(
     function traced(this: unknown, ...args: unknown[]): unknown {
       return tracer.call(this, args);
     }
-    return Object.assign(traced, extensions.traced?.(tracer.traces, func), {
+    return Object.assign(traced, extensions.traced?.(tracer.traces, func, signature), {
       getConcreteFunction(this: unknown, ...loose: unknown[]): object {
         const args = withTensors(loose);
         const parts = partsOf(args);

@@ -240,6 +240,10 @@ export class Graph {
     this.getCollectionRef(name as string).push(value);
   }
 
+  getAllCollectionKeys(): string[] {
+    return [...this.#collections.keys()];
+  }
+
   /** The collection itself, which may be changed. */
   getCollectionRef(name: string | { name: string }): unknown[];
   getCollectionRef(name: string): unknown[] {

@@ -99,6 +99,11 @@ export class Session {
     );
   }
 
+  /** @internal */
+  get pointer(): Pointer {
+    return this.#handle.pointer;
+  }
+
   /** Computes the fetches, running only the ops that they need. Any tensor can be fed. */
   run<const F extends Nest<Fetch>>(
     fetches: F,
@@ -135,11 +140,11 @@ export class Session {
     const operations = this.graph.getOperations();
     return staged(() => {
       const costs = stageDoubles(new Array<number>(3 * operations.length).fill(0));
-      engine.profileSession(this.#handle.pointer, costs);
+      engine.profileSession(this.pointer, costs);
       try {
         (this.run as (...given: unknown[]) => unknown)(...args);
       } finally {
-        engine.profileSession(this.#handle.pointer, 0);
+        engine.profileSession(this.pointer, 0);
       }
       return operations
         .flatMap(({ name, type }, id) => {
@@ -154,7 +159,7 @@ export class Session {
   fork(): Session {
     const fork = new Session({ graph: this.graph });
     fork.#isFork = true;
-    checked(engine.copyVariables(fork.#handle.pointer, this.#handle.pointer));
+    checked(engine.copyVariables(fork.pointer, this.pointer));
     return fork;
   }
 
@@ -170,7 +175,7 @@ export class Session {
         ...targets.map(({ pointer }) => pointer),
       ];
       const run = (list: Pointer): void =>
-        engine.runSession(this.#handle.pointer, list, fetches.length, feeds.length, targets.length);
+        engine.runSession(this.pointer, list, fetches.length, feeds.length, targets.length);
       watching.observer?.running(this, fetches);
       withAllPinned(items, this.#isFork ? (list) => quietly(() => run(list)) : run);
       return takeResults();

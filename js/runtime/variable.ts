@@ -153,15 +153,20 @@ export class GraphVariable extends Variable {
   readonly initializer: Operation;
   readonly #read: Tensor;
 
-  /** @internal Made inside the variable's own name scope. */
+  /** @internal Made inside the variable's own name scope, unless its nodes were `imported`. */
   constructor(
     readonly initialValue: Tensor,
     scope: string,
     readonly trainable: boolean,
     shape: PartialShape,
+    imported?: [ref: GraphTensor, initializer: Operation, read: Tensor],
   ) {
     super();
     this.dtype = initialValue.dtype;
+    if (imported) {
+      [this.ref, this.initializer, this.#read] = imported;
+      return;
+    }
     this.ref = op('VariableV2', [], { shape, dtype: this.dtype }, scope) as GraphTensor;
     this.initializer = (
       op('Assign', [this.ref, initialValue], { validate_shape: shape !== null }) as GraphTensor

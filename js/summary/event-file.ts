@@ -1,7 +1,7 @@
 // TensorBoard's event files: Event messages, each framed as a TFRecord.
-import CRC32C from 'crc-32/crc32c.js';
 import { describe } from '../base/describe.js';
 import { FailedPreconditionError, InvalidArgumentError } from '../base/errors.js';
+import { maskedChecksum, wordsOf } from '../io/common/checksum.js';
 import { appendBytes, joinBytes, writeBytes } from '../io/files/files.js';
 import type { Message, NodeDef, Schema } from '../io/graph/graph-def.js';
 import { writeBinary } from '../io/graph/write-binary.js';
@@ -15,17 +15,10 @@ const EVENT: Schema = {
   summary: [5, 'bytes'],
 };
 
-const wordsOf = (...words: number[]): Uint8Array => new Uint8Array(Uint32Array.from(words).buffer);
-
-function maskedChecksum(bytes: Uint8Array): Uint8Array {
-  const crc = CRC32C.buf(bytes);
-  return wordsOf(((crc >>> 15) | (crc << 17)) + 0xa282ead8);
-}
-
 function recordOf(event: Message): Uint8Array {
   const body = writeBinary({ wallTime: Date.now() / 1000, ...event }, EVENT);
-  const length = wordsOf(body.length, 0);
-  return joinBytes([length, maskedChecksum(length), body, maskedChecksum(body)]);
+  const length = wordsOf([body.length, 0]);
+  return joinBytes([length, wordsOf([maskedChecksum(length)]), body, wordsOf([maskedChecksum(body)])]);
 }
 
 /** What TensorBoard draws: names, edges and shapes. Unlike an export, this works for ops that call JavaScript. */

@@ -13,7 +13,7 @@ import type { FileBytes, FileSource } from '../io/tensor-files.js';
 import { placeholder } from '../ops/array/source.js';
 import { globalVariables } from './collections.js';
 
-type VarList = readonly Operand[] | Readonly<Record<string, Operand>>;
+export type VarList = readonly Operand[] | Readonly<Record<string, Operand>>;
 type Step = TensorLike | null;
 
 const CONSTRUCTOR = new CallSignature('Saver(varList*?)');

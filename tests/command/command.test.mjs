@@ -58,7 +58,7 @@ test('a wrong command line exits with 2', () => {
 test('inspect prints inputs, outputs and the scope tree', () => {
   assert.equal(
     output('inspect', 'small').replace(/ +/g, ' '),
-    `small/model.json: 8 nodes, 10 values in constants
+    `small: 8 nodes, 10 values in constants
 
 Inputs
  image:0 float32 (?, 4, 4, 3)

@@ -184,7 +184,7 @@ test('a wrong file is named for what it is', async () => {
     [latin1('\x08\x01\x12\x04\x0a\x02\x2a\x00'), /SavedModel/],
     [bytesOf('saved_model_schema_version: 1\nmeta_graphs {}'), /SavedModel/],
     [latin1('\x89HDF\r\n\x1a\n'), /Keras/],
-    [latin1('PK\x03\x04\x14\0'), /zip.*keras/],
+    [latin1('PK\x03\x04\x14\0'), /zip.*loadModel/],
     [bytesOf('{"class_name": "Sequential", "config": {}}'), /Keras/],
     [latin1('\x1c\0\0\0TFL3'), /Lite/],
     [gzipSync(graph), /gzip/],

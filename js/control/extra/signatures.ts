@@ -23,8 +23,15 @@ declare module '../function.js' {
 }
 /* eslint-enable @typescript-eslint/no-unused-vars */
 
+/** What both kinds of function carry, for exporting them. */
+export interface Traces {
+  traces: { values(): Iterable<Trace> };
+  pythonFunction: object;
+  inputSignature?: unknown;
+}
+
 /** From a `signature` such as the library's functions have, or else from source that lists plain names. */
-function parameterNames(func: { signature?: string; toString(): string }): string[] {
+export function parameterNames(func: { signature?: string; toString(): string }): string[] {
   const [, listed, lone] =
     /^[\w$ ]*\(([\w$?,\s]*)\)|^([\w$]+)\s*=>/.exec(func.signature ?? func.toString()) ?? [];
   return (listed ?? lone)?.match(/[\w$]+/g) ?? [];
@@ -71,6 +78,8 @@ extensions.concrete = (trace, func) => {
     ),
   );
   return {
+    traces: [trace],
+    pythonFunction: func,
     structuredInputSignature: [specs, {}],
     prettyPrintedSignature: () => signatureText(trace, func),
     toString,
@@ -78,7 +87,9 @@ extensions.concrete = (trace, func) => {
   };
 };
 
-extensions.traced = (traces, func) => ({
+extensions.traced = (traces, func, inputSignature) => ({
+  traces,
+  inputSignature,
   pythonFunction: func,
   prettyPrintedConcreteSignatures: () =>
     [...traces.values()].map((trace) => signatureText(trace, func)).join('\n\n'),

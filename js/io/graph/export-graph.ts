@@ -17,7 +17,7 @@ import { writeBinary } from './write-binary.js';
 import { withAllPinned } from '../../memory/pin.js';
 
 /** TensorFlow 1.14's, so that it and every later one accept the file. */
-const PRODUCER = 38;
+export const PRODUCER = 38;
 const OWN_OPS = new Map([
   ['Callback', 'calls JavaScript, as tf.print does'],
   ['HostCall', 'calls JavaScript'],
@@ -31,7 +31,7 @@ export const constantDef = (name: string, value: Pointer): NodeDef => {
   return { name, op: 'Const', attr: { dtype: { type: tensor.dtype }, value: { tensor } } };
 };
 
-class Exporter {
+export class Exporter {
   readonly functions: FunctionDef[] = [];
   /** By the engine's function, or by the file's. */
   readonly #names = new Map<Pointer | FunctionDef, string>();
@@ -69,7 +69,11 @@ class Exporter {
     }));
   }
 
-  #writeFunction(value: { pointer: Pointer }): AttrValue {
+  protected typeOf({ dtype }: GraphTensor): number {
+    return dtypeCode(dtype);
+  }
+
+  protected writeFunction(value: { pointer: Pointer }): AttrValue {
     const { name, graph, parameters, results } = readFunction(value);
     const write = (): FunctionDef => {
       const defs = new Map<Operation, NodeDef>();
@@ -91,7 +95,7 @@ class Exporter {
         effects.push(def.name);
       }
       const args = (tensors: GraphTensor[], prefix: string) =>
-        tensors.map(({ dtype }, i) => ({ name: `${prefix}__${i}`, type: dtypeCode(dtype) }));
+        tensors.map((tensor, i) => ({ name: `${prefix}__${i}`, type: this.typeOf(tensor) }));
       const outputArg = args(results, 'output');
       const controlOutput = effects.slice(-1);
       return {
@@ -113,7 +117,7 @@ class Exporter {
     }
   }
 
-  #describe(op: Operation): NodeDef {
+  protected describe(op: Operation): NodeDef {
     const { name, type, spec, graph } = op;
     const alike = (other: string, T: AttrValue): NodeDef => ({ name, op: other, attr: { T } });
     const dtypes = op.inputs.map(({ dtype }) => dtype);
@@ -128,6 +132,11 @@ class Exporter {
       throw new UnimplementedError(
         `cannot export the node '${name}': it ${complaint}, which a GraphDef cannot hold`,
       );
+    return this.withAttrs(op);
+  }
+
+  protected withAttrs(op: Operation): NodeDef {
+    const { name, type, spec } = op;
     const attr: AttrValues = {};
     for (const [key, { kind, fallback }] of spec.attrs) {
       const value = op.getAttr(key);
@@ -136,7 +145,7 @@ class Exporter {
         fallback && /^(false|0|)$/.test(String(value)) && String(readAttr(fallback)) === String(value);
       if (key.startsWith('_') || isOff) continue;
       attr[key] =
-        kind === 'func' ? this.#writeFunction(value as { pointer: Pointer }) : writeAttrValue(value, kind);
+        kind === 'func' ? this.writeFunction(value as { pointer: Pointer }) : writeAttrValue(value, kind);
     }
     return { name, op: type, attr };
   }
@@ -144,7 +153,7 @@ class Exporter {
   node(op: Operation, spell: (tensor: GraphTensor) => string): NodeDef {
     const source = sources.get(op);
     const isConstant = op.spec.type === 'Const';
-    const described = source ? this.#copy(...source) : isConstant ? undefined : this.#describe(op);
+    const described = source ? this.#copy(...source) : isConstant ? undefined : this.describe(op);
     const constant = isConstant ? constantDef(op.name, (op.outputs[0] as GraphTensor).pointer) : undefined;
     return {
       ...((described ?? constant) as NodeDef),

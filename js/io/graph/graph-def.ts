@@ -88,14 +88,14 @@ export type ScalarType = 'string' | 'bytes' | 'int' | 'bool' | 'float' | 'double
 /** A map is stored as a list of entries, so its type is theirs. */
 export type Field = readonly [number: number, type: ScalarType | Schema, plural?: 'list' | 'map'];
 
-const list = (number: number, type: Field[1]): Field => [number, type, 'list'];
-const map = (number: number, type: Field[1]): Field => [
+export const list = (number: number, type: Field[1]): Field => [number, type, 'list'];
+export const map = (number: number, type: Field[1]): Field => [
   number,
   { key: [1, 'string'], value: [2, type] },
   'map',
 ];
 
-const SHAPE: Schema = { dim: list(2, { size: [1, 'int'] }), unknownRank: [3, 'bool'] };
+export const SHAPE: Schema = { dim: list(2, { size: [1, 'int'] }), unknownRank: [3, 'bool'] };
 
 const TENSOR: Schema = {
   dtype: [1, 'dtype'],

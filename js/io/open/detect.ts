@@ -1,6 +1,7 @@
 // Which model a place holds, and in which format. A file is known by its content, and a folder by its files' names.
 import { describe } from '../../base/describe.js';
 import { InvalidArgumentError, NotFoundError } from '../../base/errors.js';
+import { CHECKPOINT_PART } from '../bundles/messages.js';
 import { kindOf } from '../common/file-kinds.js';
 import type { Folder } from '../folders/folder.js';
 import { unzipped, type Place } from '../folders/locate.js';
@@ -16,7 +17,6 @@ export interface Found {
 
 const MAX_DEPTH = 6;
 const SAVED_MODELS = ['saved_model.pb', 'saved_model.pbtxt'];
-const CHECKPOINT_PART = /\.(index|meta|data-\d+-of-\d+)$/;
 const KERAS_FILE = /\.(keras|h5|hdf5)$/i;
 
 function formatOfFile(folder: Folder, name: string): ModelFormat {
@@ -24,7 +24,11 @@ function formatOfFile(folder: Folder, name: string): ModelFormat {
   if (kindOf(start, { hdf5: '' })) return 'h5';
   if (SAVED_MODELS.includes(name)) return 'saved-model';
   if (CHECKPOINT_PART.test(name) || name === 'checkpoint') return 'checkpoint';
-  if (kindOf(start, { savedModel: '' })) return 'saved-model';
+  // A SavedModel under another name starts with its version, and a MetaGraph does not.
+  if (kindOf(start, { savedModel: '' }))
+    return /^\s*([\b]|saved_model|meta_graphs)/.test(new TextDecoder().decode(start))
+      ? 'saved-model'
+      : 'checkpoint';
   if (!/^\s*\{/.test(new TextDecoder().decode(start))) return 'graph';
   if (name === 'config.json' && folder.has('model.weights.h5')) return 'keras';
   const text = new TextDecoder().decode(folder.read(name));

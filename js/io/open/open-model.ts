@@ -1,6 +1,5 @@
 // Hands a model to the reader of its format, which loads only then.
 import { prefixErrors } from '../../base/blame.js';
-import { UnimplementedError } from '../../base/errors.js';
 import { lazyModule, whenReady } from '../common/pending.js';
 import { blame } from '../common/sources.js';
 import { labelOf, locate, type Place } from '../folders/locate.js';
@@ -9,6 +8,8 @@ import { detect, type Found } from './detect.js';
 
 const keras = lazyModule(() => import('../../keras/files/as-graph.js'));
 const graphs = lazyModule(() => import('./graph-model.js'));
+const savedModels = lazyModule(() => import('../saved-model/saved-model.js'));
+const checkpoints = lazyModule(() => import('../meta-graph/checkpoint-model.js'));
 
 function read(found: Found, options: LoadOptions): ModelParts {
   switch (found.format) {
@@ -19,10 +20,10 @@ function read(found: Found, options: LoadOptions): ModelParts {
     case 'graph':
     case 'tfjs-graph':
       return graphs().openGraph(found);
-    default:
-      throw new UnimplementedError(
-        `the format '${found.format}' is not read: ${Object.keys(options).join()}`,
-      );
+    case 'saved-model':
+      return savedModels().openSavedModel(found.folder, found.name, options);
+    case 'checkpoint':
+      return checkpoints().openCheckpoint(found);
   }
 }
 

@@ -1,4 +1,4 @@
-// A GraphDef in protobuf's binary format.
+// A GraphDef, or another message, in protobuf's binary format.
 import { PbfReader } from 'pbf';
 import { InvalidArgumentError } from '../../base/errors.js';
 import {
@@ -6,7 +6,6 @@ import {
   MAX_NESTING,
   wireType,
   type Field,
-  type GraphDef,
   type Int64,
   type Message,
   type Schema,
@@ -22,11 +21,21 @@ function fieldsOf(schema: Schema): Map<number, [string, Field]> {
   return fields;
 }
 
-const damaged = (reader: PbfReader): InvalidArgumentError =>
-  new InvalidArgumentError(`it is not a GraphDef, or it is damaged near byte ${reader.pos}`);
+class Reader extends PbfReader {
+  /** `what` the bytes should be, for messages. */
+  constructor(
+    bytes: Uint8Array,
+    readonly what: string,
+  ) {
+    super(bytes);
+  }
+}
+
+const damaged = (reader: Reader): InvalidArgumentError =>
+  new InvalidArgumentError(`it is not ${reader.what}, or it is damaged near byte ${reader.pos}`);
 
 /** Where a value that starts with its length ends. */
-function endOfValue(reader: PbfReader, limit: number): number {
+function endOfValue(reader: Reader, limit: number): number {
   const end = reader.readVarint() + reader.pos;
   if (end <= limit) return end;
   if (limit < reader.length) throw damaged(reader);
@@ -36,7 +45,7 @@ function endOfValue(reader: PbfReader, limit: number): number {
 }
 
 /** The library rounds to a double, so larger values are read again. */
-function readInt64(reader: PbfReader): Int64 {
+function readInt64(reader: Reader): Int64 {
   const start = reader.pos;
   const value = reader.readVarint(true);
   if (Number.isSafeInteger(value)) return value;
@@ -47,7 +56,7 @@ function readInt64(reader: PbfReader): Int64 {
   );
 }
 
-function readValue(reader: PbfReader, type: Field[1], limit: number, depth: number): unknown {
+function readValue(reader: Reader, type: Field[1], limit: number, depth: number): unknown {
   if (type === 'float') return reader.readFloat();
   if (type === 'double') return reader.readDouble();
   if (type === 'bool') return reader.readBoolean();
@@ -61,7 +70,7 @@ function readValue(reader: PbfReader, type: Field[1], limit: number, depth: numb
   return type === 'string' ? reader.readString() : new Uint8Array(reader.readBytes());
 }
 
-function readMessage(reader: PbfReader, schema: Schema, end: number, depth: number): Message {
+function readMessage(reader: Reader, schema: Schema, end: number, depth: number): Message {
   if (depth > MAX_NESTING) throw damaged(reader);
   const fields = fieldsOf(schema);
   const message: Message = {};
@@ -86,10 +95,10 @@ function readMessage(reader: PbfReader, schema: Schema, end: number, depth: numb
   return message;
 }
 
-export function readBinary(bytes: Uint8Array): GraphDef {
-  const reader = new PbfReader(bytes);
+export function readBinary(bytes: Uint8Array, schema = GRAPH_DEF, what = 'a GraphDef'): Message {
+  const reader = new Reader(bytes, what);
   try {
-    return readMessage(reader, GRAPH_DEF, bytes.length, 0);
+    return readMessage(reader, schema, bytes.length, 0);
   } catch (error) {
     if (error instanceof InvalidArgumentError) throw error;
     if (reader.pos < bytes.length) throw damaged(reader);

@@ -42,7 +42,7 @@ function adviseOnFolders(error: unknown): never {
 }
 
 /** A binary graph has a control character or a byte that is no UTF-8 within its first node: the tag of its op. */
-const isBinary = (bytes: Uint8Array): boolean =>
+export const isBinary = (bytes: Uint8Array): boolean =>
   bytes.subarray(0, 2048).some((byte) => byte < 9 || (byte > 13 && byte < 32));
 
 function parseJson(text: string): ModelJson & Record<string, unknown> {

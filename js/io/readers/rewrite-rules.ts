@@ -14,6 +14,8 @@ export const RENAMED = new Map(
     DeepCopy: 'Identity',
     GuaranteeConst: 'Identity',
     HostConst: 'Const',
+    // Enough to look things up in what a checkpoint filled it with.
+    MutableHashTableV2: 'HashTableV2',
     ParallelDynamicStitch: 'DynamicStitch',
     Variable: 'VariableV2',
   }),

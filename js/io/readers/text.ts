@@ -1,15 +1,8 @@
-// A GraphDef in protobuf's text format: a .pbtxt file.
+// A GraphDef, or another message, in protobuf's text format: a .pbtxt file.
 import { blamed } from '../../base/blame.js';
 import { decodeText } from '../../engine/engine.js';
 import { InvalidArgumentError } from '../../base/errors.js';
-import {
-  GRAPH_DEF,
-  MAX_NESTING,
-  type Field,
-  type GraphDef,
-  type Message,
-  type Schema,
-} from '../graph/graph-def.js';
+import { GRAPH_DEF, MAX_NESTING, type Field, type Message, type Schema } from '../graph/graph-def.js';
 import { fieldNamed, parseScalar, store } from './fields.js';
 import { unescapeStrings } from './text-strings.js';
 
@@ -107,16 +100,16 @@ class TextReader {
     return message;
   }
 
-  read(): GraphDef {
+  read(schema: Schema): Message {
     this.#take();
-    return this.#fields(GRAPH_DEF, '', 0);
+    return this.#fields(schema, '', 0);
   }
 }
 
-export function readText(text: string): GraphDef {
+export function readText(text: string, schema = GRAPH_DEF): Message {
   const reader = new TextReader(text);
   try {
-    return reader.read();
+    return reader.read(schema);
   } catch (error) {
     throw blamed(`line ${reader.line}`, error);
   }

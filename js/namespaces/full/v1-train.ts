@@ -5,3 +5,5 @@ export * from '../../v1/extra/decays.js';
 export { piecewiseConstant as piecewiseConstantDecay } from '../../v1/extra/decays.js';
 export { ExponentialMovingAverage } from '../../v1/extra/moving-average.js';
 export { getOrCreateGlobalStep as createGlobalStep } from '../../v1/train.js';
+export * from './train.js';
+export { importMetaGraph, Saver } from '../../io/checkpoints/saver.js';

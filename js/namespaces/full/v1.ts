@@ -43,3 +43,6 @@ export * as strings from './v1-strings.js';
 export * from './v1-staples.js';
 export * as layers from './v1-layers.js';
 export * as train from './v1-train.js';
+export * as savedModel from './v1-saved-model.js';
+export * as image from './v1-image.js';
+export { randomCrop } from '../../ops/image/random.js';

@@ -38,10 +38,15 @@ export class TableHandle {
     collected.register(this, this.#attrs);
   }
 
+  /** A handle for one op to use. */
+  open(): Tensor {
+    keepWithGraph(this);
+    return this.#node ?? op('HashTableV2', [], this.#attrs);
+  }
+
   /** Applies an op to the table and to tensors that are ready. */
   apply(type: string, inputs: Tensor[] = [], attrs?: Attrs, name?: string): Tensor[] {
-    keepWithGraph(this);
-    const handle = this.#node ?? op('HashTableV2', [], this.#attrs);
+    const handle = this.open();
     try {
       return opAll(type, [handle, ...inputs], attrs, name);
     } finally {

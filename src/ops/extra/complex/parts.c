@@ -107,16 +107,16 @@ static void angle_gradient(Gradient *g) {
   g->dx[0] = divide(complex_of(scalar_like(g->dy[0], 0), g->dy[0]), conjugate(g->x[0]));
 }
 
-#define TO_PART ":T -> output:Tout; T:any Tout:floating=float32", infer_part
+#define TO_PART(input, output) input ":T -> " output ":Tout; T:any Tout:floating=float32", infer_part
 #define FORMULA(function, gradient) \
   run_formula, gradient, KEEP_ALL, OP_ALLOCATES, .detail.formula = (function)
 
 OP_TABLE = {
     {"Complex", "real:T imag:T -> out:Tout; T:floating Tout:any=complex64", infer_complex,
      FORMULA(complex, complex_gradient)},
-    {"Real", "input" TO_PART, run_real, real_gradient},
-    {"Imag", "input" TO_PART, run_imag, imag_gradient},
-    {"ComplexAbs", "x" TO_PART, FORMULA(magnitude, magnitude_gradient)},
-    {"Angle", "input" TO_PART, FORMULA(angle, angle_gradient)},
+    {"Real", TO_PART("input", "output"), run_real, real_gradient},
+    {"Imag", TO_PART("input", "output"), run_imag, imag_gradient},
+    {"ComplexAbs", TO_PART("x", "y"), FORMULA(magnitude, magnitude_gradient)},
+    {"Angle", TO_PART("input", "output"), FORMULA(angle, angle_gradient)},
     {"Conj", "input:T -> output:T; T:any", infer_conjugate, FORMULA(conjugated, conjugate_gradient)},
 };

@@ -1,0 +1,2 @@
+// `tf.savedModel`
+export { load, save } from '../../io/checkpoints/saved-model-api.js';

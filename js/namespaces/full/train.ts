@@ -1,0 +1,3 @@
+// `tf.train`
+export { Checkpoint, CheckpointManager } from '../../io/checkpoints/checkpoint.js';
+export * from '../../io/checkpoints/reading.js';
