@@ -183,7 +183,7 @@ build/python/signatures.json: scripts/python/signatures.mjs $(if $(filter releas
 	node $< $@
 
 dist/tensorscope-python.zip: build/python/signatures.json $(call find,python,*.py) scripts/python/archive.mjs build/bundle.stamp
-	@node scripts/python/archive.mjs $< $@ dist/site/$(@F)
+	@node scripts/python/archive.mjs $(if $(filter release,$(FLAVOUR))$(filter 1,$(PYC)),--compile) $< $@ dist/site/$(@F)
 
 site: dist/site/reference.html dist/tensorscope-python.zip
 	@rm -rf build/site && cp -R dist/site build/site

@@ -15,7 +15,11 @@ function endLine(stream: StreamName, rest: string): void {
   console[stream === 'stdout' ? 'log' : 'error'](line);
 }
 
+/** A front end with streams of its own sets `divert`. */
+export const consoleOutput: { divert?: typeof writeToConsole } = {};
+
 export function writeToConsole(stream: StreamName, text: string): void {
+  if (consoleOutput.divert) return consoleOutput.divert(stream, text);
   if (text.endsWith('\n')) return endLine(stream, text.slice(0, -1));
   const direct = (globalThis as Host).process?.[stream];
   if (direct) return void direct.write(text);

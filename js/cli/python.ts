@@ -1,47 +1,94 @@
 // `tensorscope python`: runs a Python program in Pyodide.
-import { readFileSync, writeSync } from 'node:fs';
-import { FailedPreconditionError, NotFoundError } from '../base/errors.js';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { PyodideInterface } from 'pyodide';
+import { consoleOutput } from '../base/console.js';
+import { FailedPreconditionError, InternalError, NotFoundError } from '../base/errors.js';
+import { preload } from '../io/common/pending.js';
 import { isFile, UsageError, type Command } from './command.js';
+import { isFolder, startPyodide } from './pyodide.js';
 
-const HELP = `Usage: tensorscope python [--tf1] FILE [ARGS]
+const HELP = `Usage: tensorscope python [--tf1] [--packages PLACE] FILE [ARGS]
 
-Runs a Python program that imports tensorflow. It needs Pyodide: npm install pyodide
+Runs a Python program or notebook (.py or .ipynb) that imports tensorflow.
+It needs Pyodide: npm install pyodide
 
 Options:
-  --tf1   make tensorflow version 1.14's module
+  --tf1              make tensorflow version 1.14's module. Without this, a program
+                     that uses names such as tf.Session gets version 1 and is told so
+  --packages PLACE   a folder or URL with Pyodide's packages, from which to load the
+                     real NumPy, Matplotlib and whatever else the program imports
 
 The exit code is the program's.`;
 
-async function importPyodide(): Promise<typeof import('pyodide')> {
-  try {
-    return await import('pyodide');
-  } catch (cause) {
-    const problem = 'Python programs need Pyodide. Install it beside tensorscope: npm install pyodide';
-    throw new FailedPreconditionError(problem, { cause });
-  }
+/** python/tensorscope/command.py. */
+interface PythonCommand {
+  prepare(environment: string): void;
+  read(path: string): string;
+  finish(): void;
+  write(stream: string, text: string): void;
 }
 
-const writerTo = (descriptor: number) => ({ write: (bytes: Uint8Array) => writeSync(descriptor, bytes) });
+function parseOptions(args: string[]) {
+  const rest = [...args];
+  let version: 1 | undefined;
+  let packages: string | undefined;
+  while (rest[0]?.startsWith('-')) {
+    const option = rest.shift();
+    if (option === '--tf1') version = 1;
+    else if (option !== '--packages') throw new UsageError(`there is no option '${option}'`);
+    else if (!(packages = rest.shift())) throw new UsageError('--packages takes a folder or a URL');
+  }
+  const [file, ...programArgs] = rest;
+  if (file === undefined) throw new UsageError('name a Python file');
+  if (!isFile(file)) throw new NotFoundError(`${file}: there is no such file`);
+  if (packages && !/^https?:/.test(packages)) {
+    if (!isFolder(packages)) throw new NotFoundError(`${packages}: there is no such folder`);
+    packages = resolve(packages);
+  }
+  return { version, packages, file, programArgs };
+}
+
+/** NumPy comes whatever the program imports, since tensors give its arrays. */
+async function loadPackages(pyodide: PyodideInterface, source: string, place: string): Promise<void> {
+  const failures: string[] = [];
+  const options = { messageCallback: () => undefined, errorCallback: (text: string) => failures.push(text) };
+  await pyodide.loadPackage('numpy', options);
+  if (!failures.length) await pyodide.loadPackagesFromImports(source, options);
+  if (failures.length)
+    throw new FailedPreconditionError(
+      `${place}: cannot load the packages of Pyodide ${pyodide.version} from here. ${failures.join(' ')}`,
+    );
+}
+
+/** What Python itself could not catch: a file that it cannot read, `os._exit`, or a crash of the interpreter. */
+function exitCodeOf(error: unknown, file: string): number {
+  const { name, message, status } = error as Error & { status?: number };
+  if (status !== undefined) return status;
+  if (name === 'PythonError')
+    throw new FailedPreconditionError(`${file}: ${message.trim().split('\n').at(-1)}`);
+  throw error instanceof FailedPreconditionError ? error : new InternalError(`Python stopped: ${message}`);
+}
 
 async function runPython(args: string[]): Promise<void> {
-  const isVersion1 = args[0] === '--tf1';
-  const [file, ...programArgs] = args.slice(Number(isVersion1));
-  if (file === undefined) throw new UsageError('name a Python file');
-  if (file.startsWith('-')) throw new UsageError(`there is no option '${file}'`);
-  if (!isFile(file)) throw new NotFoundError(`${file}: there is no such file`);
-  const [{ loadPyodide }, { install }] = await Promise.all([importPyodide(), import('../python/install.js')]);
-  const pyodide = await loadPyodide();
-  pyodide.setStdout(writerTo(1));
-  pyodide.setStderr(writerTo(2));
-  pyodide.mountNodeFS(process.cwd(), process.cwd());
-  pyodide.FS.chdir(process.cwd());
-  const programs = install(pyodide, readFileSync(new URL('./tensorscope-python.zip', import.meta.url)));
-  process.exitCode = programs.run(
-    readFileSync(file, 'utf8'),
-    file,
-    isVersion1 ? 1 : undefined,
-    ...programArgs,
-  );
+  const { version, packages, file, programArgs } = parseOptions(args);
+  const [pyodide, { install }] = await Promise.all([
+    startPyodide(packages),
+    import('../python/install.js'),
+    preload(),
+  ]);
+  try {
+    const programs = install(pyodide, readFileSync(new URL('./tensorscope-python.zip', import.meta.url)));
+    const command = pyodide.pyimport('tensorscope.command') as PythonCommand;
+    command.prepare(JSON.stringify(process.env));
+    consoleOutput.divert = (stream, text) => command.write(stream, text);
+    const source = command.read(file);
+    if (packages) await loadPackages(pyodide, source, packages);
+    process.exitCode = programs.run(source, file, version, ...programArgs);
+    command.finish();
+  } catch (error) {
+    process.exitCode = exitCodeOf(error, file);
+  }
 }
 
 export const python: Command = { help: HELP, run: runPython };

@@ -1,6 +1,7 @@
 // Puts the `tensorflow` module into a Pyodide interpreter.
 import type { PyodideInterface } from 'pyodide';
 import * as tf from '../index.js';
+import { pythonFiles } from './files.js';
 import type { Interpreter } from './guest.js';
 import { makeHost } from './host.js';
 
@@ -12,10 +13,15 @@ export interface PythonPrograms {
   run(source: string, filename: string, version: 1 | 2 | undefined, ...args: string[]): number;
 }
 
-/** `archive` is the contents of tensorscope-python.zip. */
-export function install(pyodide: PyodideInterface, archive: Uint8Array): PythonPrograms {
+/** `archive` is the contents of tensorscope-python.zip. `roots` are further objects for Python's `host.root`. */
+export function install(
+  pyodide: PyodideInterface,
+  archive: Uint8Array,
+  roots: Record<string, object> = {},
+): PythonPrograms {
   const python = {} as Interpreter;
-  pyodide.registerJsModule('_tensorscope_host', makeHost({ tf }, python));
+  pyodide.registerJsModule('_tensorscope_host', makeHost({ ...roots, tf }, python));
+  tf.io.setFileSystem(pythonFiles(pyodide));
   pyodide.FS.writeFile(ARCHIVE, archive);
   // At the end of the path, so that a real NumPy or Matplotlib comes before the built-in one.
   pyodide.runPython(`__import__('sys').path.append('${ARCHIVE}')`);
