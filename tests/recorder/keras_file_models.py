@@ -27,17 +27,11 @@ class Wrapping(KerasRecorder):
         kind = type(layer).__name__
         given = keras.tree.flatten((args, kwargs))
         arrays = [x for x in given if isinstance(x, (np.ndarray, Masked))]
-        is_plain = arrays and all(
-            isinstance(x, np.ndarray) and x.ndim and x.dtype != "float16"
-            for x in arrays
-        )
+        is_plain = arrays and all(isinstance(x, np.ndarray) and x.ndim and x.dtype != "float16" for x in arrays)
         if (
             not is_plain
             or "training" in kwargs
-            or (
-                self.counts[kind] >= self.per_class
-                and not isinstance(layer, keras.Model)
-            )
+            or (self.counts[kind] >= self.per_class and not isinstance(layer, keras.Model))
             or not self.options.get("symbolic", True)
         ):
             return
@@ -46,11 +40,7 @@ class Wrapping(KerasRecorder):
         def symbol(x):
             if not isinstance(x, np.ndarray):
                 return x
-            inputs.append(
-                keras.Input(
-                    batch_shape=x.shape, dtype=x.dtype.name, name=f"in{len(inputs)}"
-                )
-            )
+            inputs.append(keras.Input(batch_shape=x.shape, dtype=x.dtype.name, name=f"in{len(inputs)}"))
             return inputs[-1]
 
         args, kwargs = keras.tree.map_structure(symbol, (args, kwargs))
@@ -72,6 +62,8 @@ def layer_models(per_class):
     for path in sorted((Path(__file__).parent / "keras_cases").glob("*.py")):
         importlib.import_module(f"keras_cases.{path.stem}").cases(recorder)
     missed = [
+        (layers.BatchNormalization(), (2, 3)),
+        (layers.LeakyReLU(0.1), (2, 3)),
         (layers.Dropout(0.5), (2, 3)), (layers.AlphaDropout(0.5), (2, 3)), (layers.GaussianDropout(0.5), (2, 3)),
         (layers.GaussianNoise(0.5), (2, 3)), (layers.SpatialDropout1D(0.5), (2, 3, 2)),
         (layers.SpatialDropout2D(0.5), (2, 3, 3, 2)), (layers.SpatialDropout3D(0.5), (2, 2, 2, 2, 2)),
@@ -89,9 +81,7 @@ def layer_models(per_class):
         [layers.LSTMCell(2), layers.LSTMCell(3)],
     ):
         recorder.layer(layers.RNN(cell), floats(2, 3, 2))
-    recorder.layer(
-        layers.MultiHeadAttention(2, 2, use_gate=True), floats(1, 3, 4), floats(1, 2, 4)
-    )
+    recorder.layer(layers.MultiHeadAttention(2, 2, use_gate=True), floats(1, 3, 4), floats(1, 2, 4))
     recorder.layer(layers.LSTM(2, stateful=True), floats(2, 3, 2))
     whole = np.array([[1, 2], [3, 0]], "int64")
     for layer in (
@@ -113,9 +103,7 @@ def text_models():
         layer.adapt(texts[:2].tolist())
         yield (
             name,
-            keras.Sequential(
-                [keras.Input([1], dtype="string"), layer, layers.Dense(2)]
-            ),
+            keras.Sequential([keras.Input([1], dtype="string"), layer, layers.Dense(2)]),
             [texts],
         )
 
@@ -130,13 +118,39 @@ def tangled():
     base.layers[0].trainable = False
     steps, extra = keras.Input([4, 2], name="steps"), keras.Input([3], name="extra")
     state = shared(base(extra))
-    sequence = layers.GRU(3, return_sequences=True, name="gru")(
-        steps, initial_state=state
-    )
+    sequence = layers.GRU(3, return_sequences=True, name="gru")(steps, initial_state=state)
     sequence = layers.MultiHeadAttention(2, 2, name="attention")(sequence, sequence)
     pooled = layers.Bidirectional(layers.LSTM(2), name="both")(sequence)
     model = keras.Model([steps, extra], [layers.Dense(1, name="score")(pooled), state])
     return "tangled", model, [floats(2, 4, 2), floats(2, 3)]
+
+
+class Block(layers.Layer):
+    def build(self, shape):
+        self.gain = self.add_weight((3,), name="gain")
+        self.inner_dense = layers.Dense(3)
+        self.inner_dense.build(shape)
+
+    def call(self, x):
+        return self.inner_dense(x) * self.gain
+
+
+class Net(keras.Model):
+    def __init__(self, **options):
+        super().__init__(**options)
+        self.block, self.stack, self.top = Block(), [layers.Dense(2), layers.Dense(2)], layers.Dense(1)
+
+    def call(self, x):
+        return self.top(self.stack[1](self.stack[0](self.block(x))))
+
+
+CUSTOM_OBJECTS = {"Block": Block, "Net": Net, "twice": lambda x: 2 * x}
+
+
+def custom():
+    """tests/support/keras-files.mjs has the same custom objects."""
+    stack = [keras.Input([2]), Block(), layers.Lambda(lambda x: 2 * x, name="twice"), Net()]
+    return "custom", keras.Sequential(stack), [floats(2, 2)]
 
 
 def trained(optimizer):

@@ -36,10 +36,11 @@ def chosen(group):
     if group == "applications":
         return models.applications()
     if group == "fixtures":
-        return [models.tangled(), models.trained("adam"), list(models.text_models())[1]]
+        return [models.tangled(), models.custom(), models.trained("adam"), list(models.text_models())[1]]
     return [
         *models.layer_models(2),
         *models.text_models(),
+        models.custom(),
         models.tangled(),
         *map(models.trained, OPTIMIZERS),
     ]
@@ -47,11 +48,7 @@ def chosen(group):
 
 def described(value):
     value = np.asarray(value)
-    elements = (
-        value.ravel().tolist()
-        if value.dtype == object
-        else value.astype(float).ravel().tolist()
-    )
+    elements = value.ravel().tolist() if value.dtype == object else value.astype(float).ravel().tolist()
     return {
         "shape": value.shape,
         "dtype": "string" if value.dtype == object else value.dtype.name,
@@ -64,20 +61,21 @@ def first_output(model, arrays):
     for layer in model.layers:
         if getattr(layer, "stateful", False):
             layer.reset_state()
-    return keras.tree.flatten(
-        model(tensors if len(tensors) > 1 else tensors[0], training=False)
-    )[0].numpy()
+    return keras.tree.flatten(model(tensors if len(tensors) > 1 else tensors[0], training=False))[0].numpy()
 
 
 def inner_output(model, layer):
     """What the layer gives in this model. A layer may have been called elsewhere too."""
     graph = getattr(model, "_functional", model)
-    return next(
-        node
-        for nodes in graph._nodes_by_depth.values()
-        for node in nodes
-        if node.operation is layer
-    ).outputs
+    return next(node for nodes in graph._nodes_by_depth.values() for node in nodes if node.operation is layer).outputs
+
+
+def save_h5(model, path):
+    try:
+        model.save(path)
+    except TypeError as error:
+        print(f"Keras cannot write {path}: {error}")
+        path.unlink()
 
 
 def save(folder, group="layers"):
@@ -85,25 +83,19 @@ def save(folder, group="layers"):
         if group != "applications":
             for weight in model.weights:
                 if "float" in weight.dtype:
-                    weight.assign(
-                        models.floats(*weight.shape) / 2 + ("variance" in weight.name)
-                    )
+                    weight.assign(models.floats(*weight.shape) / 2 + ("variance" in weight.name))
         (folder / name).mkdir(parents=True, exist_ok=True)
         model.save(folder / name / "model.keras")
         model.save_weights(folder / name / "model.weights.h5")
         # An .h5 has no place for a vocabulary that was learned.
         if not name.startswith("adapted"):
-            model.save(folder / name / "model.h5")
+            save_h5(model, folder / name / "model.h5")
         inner = model.layers[-2]
         case = {
             "inputs": [described(x) for x in arrays],
             "output": described(first_output(model, arrays)),
             "inner": inner.name,
-            "innerOutput": described(
-                first_output(
-                    keras.Model(model.inputs, inner_output(model, inner)), arrays
-                )
-            ),
+            "innerOutput": described(first_output(keras.Model(model.inputs, inner_output(model, inner)), arrays)),
         }
         if model.compiled:
             model.train_on_batch(arrays[0], arrays[0][:, :2])
@@ -112,12 +104,9 @@ def save(folder, group="layers"):
 
 
 def check_written(path, case):
-    arrays = [
-        np.array(x["values"], x["dtype"].replace("string", "O")).reshape(x["shape"])
-        for x in case["inputs"]
-    ]
+    arrays = [np.array(x["values"], x["dtype"].replace("string", "O")).reshape(x["shape"]) for x in case["inputs"]]
     if path.name.endswith(".weights.h5"):
-        model = keras.models.load_model(path.with_name("model.keras"))
+        model = keras.models.load_model(path.with_name("model.keras"), models.CUSTOM_OBJECTS, safe_mode=False)
         model.set_weights([np.zeros_like(weight) for weight in model.get_weights()])
         model.load_weights(path)
     else:
@@ -126,21 +115,18 @@ def check_written(path, case):
             "mse": keras.losses.mean_squared_error,
             "mae": keras.losses.mean_absolute_error,
         }
-        model = keras.models.load_model(
-            path, custom_objects=names if path.suffix == ".h5" else None
-        )
-    np.testing.assert_allclose(
-        first_output(model, arrays).ravel(), case["output"]["values"], 1e-3, 1e-5
-    )
+        model = keras.models.load_model(path, models.CUSTOM_OBJECTS | (names if path.suffix == ".h5" else {}))
+    np.testing.assert_allclose(first_output(model, arrays).ravel(), case["output"]["values"], 1e-3, 1e-5)
     if "afterStep" in case and path.suffix == ".keras":
         model.train_on_batch(arrays[0], arrays[0][:, :2])
-        np.testing.assert_allclose(
-            first_output(model, arrays).ravel(), case["afterStep"]["values"], 1e-5, 1e-6
-        )
+        np.testing.assert_allclose(first_output(model, arrays).ravel(), case["afterStep"]["values"], 1e-5, 1e-6)
 
 
 def open_written(folder):
-    paths = sorted(folder.glob("*/written.*"))
+    # Keras cannot open a .keras file, even its own, in which a nested model shares a layer with the outer one.
+    paths = sorted(
+        path for path in folder.glob("*/written.*") if path.parent.name != "tangled" or path.name == "written.h5"
+    )
     failures = 0
     for path in paths:
         try:

@@ -32,7 +32,7 @@ function formatOfFile(folder: Folder, name: string): ModelFormat {
   if (!/^\s*\{/.test(new TextDecoder().decode(start))) return 'graph';
   if (name === 'config.json' && folder.has('model.weights.h5')) return 'keras';
   const text = new TextDecoder().decode(folder.read(name));
-  if (/"class_name"\s*:/.test(text)) return 'tfjs-layers';
+  if (/"class(_n|N)ame"\s*:/.test(text)) return 'tfjs-layers';
   return text.includes('"modelTopology"') ? 'tfjs-graph' : 'graph';
 }
 

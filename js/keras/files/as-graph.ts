@@ -20,6 +20,7 @@ import { withMaskOf } from '../engine/masks.js';
 import { insideLayer } from '../engine/open-layers.js';
 import { mapShapes } from '../engine/symbolic-call.js';
 import type { Model } from '../models/model.js';
+import { savedAs } from '../models/network-config.js';
 import { readModel, type KerasFile } from './read.js';
 
 type Override = readonly [object: object, methods: Record<PropertyKey, unknown>];
@@ -67,7 +68,7 @@ function naming(layers: Layer[], graph: Graph, names: Map<string, string>): Over
       );
       sortedLeaves(result).forEach((tensor, i) => {
         if (!(tensor instanceof GraphTensor) || tensor.graph !== graph) return;
-        for (const name of [layer.name, open.join('/')])
+        for (const name of [layer.name, savedAs.get(layer)?.name ?? layer.name, open.join('/')])
           for (const alias of i ? [`${name}:${i}`] : [name, `${name}:0`]) note(alias, tensor);
       });
       open.pop();

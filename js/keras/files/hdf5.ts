@@ -1,7 +1,7 @@
 // HDF5, through h5wasm. It sees only a file system in its own memory, so no link in a file can reach the disk.
 import { Dataset, File, Group, ready, type Metadata } from 'h5wasm';
 import { arrayTypeOf, isDType, type DType } from '../../base/dtypes.js';
-import { InvalidArgumentError, OpError } from '../../base/errors.js';
+import { InvalidArgumentError, OpError, ResourceExhaustedError } from '../../base/errors.js';
 import { elementCount } from '../../base/shape.js';
 import type { Stored } from '../../io/common/snapshot.js';
 import { checkShape } from '../../io/tensors/stored.js';
@@ -34,6 +34,16 @@ const memory = (): Memory => Reflect.get(library, 'FS') as Memory;
 export async function startHdf5(): Promise<void> {
   library = await ready;
   library.activate_throwing_error_handler();
+}
+
+let scratch = 0;
+
+/** Room in the library's memory, until the next call. Copies would pile up faster than they are collected. */
+function scratchFor(length: number): number {
+  library._free(scratch);
+  scratch = library._malloc(length) >>> 0;
+  if (!scratch) throw new ResourceExhaustedError(`there is no room to read ${length} bytes of a weight`);
+  return scratch;
 }
 
 function guarded<R>(read: () => R): R {
@@ -100,18 +110,13 @@ export class Hdf5Group {
       const sizes = shape.map((size, axis) => (axis ? size : rows));
       const length = elementCount(sizes) * metadata.size;
       if (!length) return new Uint8Array();
-      const at = library._malloc(length) >>> 0;
-      if (!at) throw new RangeError('out of memory');
-      try {
-        const starts = shape.map((_, axis) => BigInt(axis ? 0 : first));
-        const [count, offset, strides] = shape.length
-          ? [sizes.map(BigInt), starts, shape.map(() => 1n)]
-          : [null, null, null];
-        library.get_dataset_data(found.file_id, found.path, count, offset, strides, BigInt(at));
-        return library.HEAPU8.slice(at, at + length);
-      } finally {
-        library._free(at);
-      }
+      const at = scratchFor(length);
+      const starts = shape.map((_, axis) => BigInt(axis ? 0 : first));
+      const [count, offset, strides] = shape.length
+        ? [sizes.map(BigInt), starts, shape.map(() => 1n)]
+        : [null, null, null];
+      library.get_dataset_data(found.file_id, found.path, count, offset, strides, BigInt(at));
+      return library.HEAPU8.subarray(at, at + length);
     };
     return { name: path, dtype, shape, read: (first, rows) => guarded(() => read(first, rows)) };
   }

@@ -32,31 +32,33 @@ function pairLayer(layer: Layer, saved: SavedWeight[], onMismatch: OnMismatch): 
   );
 }
 
-/**
- * `match` is 'order' or 'name', as `loadWeights` has them. With 'name', layers that the file lacks are left alone, and
- * with 'every name' they are an error.
- */
+/** With 'name', layers that the file lacks are left alone. 'either' goes by name if the file has all the names. */
 export function readLayerList(
   model: Model,
   list: Hdf5Group,
-  match: 'order' | 'name' | 'every name',
+  match: 'order' | 'name' | 'either',
   onMismatch?: OnMismatch,
 ): Assignment[] {
   const saved = (list.texts('layer_names') ?? [])
     .map((name): [string, SavedWeight[]] => [name.replaceAll('/', '_'), listedIn(list.group(name))])
     .filter(([, weights]) => weights.length);
   const layers = model.layers.filter((layer) => layer.weights.length);
-  if (match === 'order' && layers.length !== saved.length)
+  const byName = new Map(saved);
+  const isInOrder =
+    match === 'order' || (match === 'either' && !layers.every(({ name }) => byName.has(name)));
+  if (isInOrder && layers.length !== saved.length)
     throw new InvalidArgumentError(
       `the model has ${layers.length} layers with weights, but the file has ${saved.length}.`,
       {
-        advice: (spell) => `To load only those whose names agree, set ${spell('byName')}.`,
+        advice: (spell) =>
+          match === 'order'
+            ? `To load only those whose names agree, set ${spell('byName')}.`
+            : 'The file is damaged.',
       },
     );
-  const byName = new Map(saved);
   const ofLayers = layers.flatMap((layer, i) => {
-    const weights = match === 'order' ? saved[i]?.[1] : byName.get(layer.name);
-    return weights || match === 'every name' ? pairLayer(layer, weights ?? [], onMismatch) : [];
+    const weights = isInOrder ? saved[i]?.[1] : byName.get(layer.name);
+    return weights ? pairLayer(layer, weights, onMismatch) : [];
   });
   const own = listedIn(list.group('top_level_model_weights'));
   return own.length || match !== 'name'

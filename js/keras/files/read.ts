@@ -114,7 +114,7 @@ function openH5(root: Hdf5Group, bytes: number, compile: boolean): Model {
     );
   return withBlankWeights(bytes, () => {
     const model = modelFrom(parseJson("the model's config", config), version);
-    assignAll(readLayerList(model, list, 'every name'));
+    assignAll(readLayerList(model, list, 'either'));
     if (compile && training) compileAsSaved(model, parseJson('the training config', training));
     if (model.optimizer)
       restoreOptimizer(model, listedIn(root.group('optimizer_weights')), isKeras2(version));

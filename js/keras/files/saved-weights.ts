@@ -22,7 +22,7 @@ export interface SavedWeight {
   name: string;
   dtype: DType;
   shape: Shape;
-  /** The bytes of some rows. A scalar is one row. */
+  /** The bytes of some rows. A scalar is one row. They last only until the next read of any weight. */
   read(first: number, rows: number): Uint8Array;
 }
 

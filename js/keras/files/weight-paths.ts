@@ -4,7 +4,7 @@ import { isPlainObject } from '../../base/nest.js';
 import { snakeCase } from '../base/names.js';
 import { Layer } from '../engine/layer.js';
 import { Model } from '../models/model.js';
-import { savedClassNames } from '../models/network-config.js';
+import { savedAs } from '../models/network-config.js';
 import { Sequential } from '../models/sequential.js';
 
 /** Gives a function that names the items of one list. */
@@ -58,7 +58,7 @@ export function savedChildrenOf(parent: object): [name: string, child: object][]
   const nameFor = listNamer();
   return children.map(([name, child]) => [
     child instanceof Layer
-      ? nameFor(savedClassNames.get(child)?.replace(/.*>/, '') ?? child.className())
+      ? nameFor(savedAs.get(child)?.className.replace(/.*>/, '') ?? child.className())
       : name,
     child,
   ]);

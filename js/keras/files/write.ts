@@ -16,13 +16,17 @@ export type KerasFormat = 'keras' | 'h5' | 'weights';
 /** The release whose configs the layers write. */
 const KERAS_VERSION = '3.15.1';
 
-/** As Python writes it: an infinity is a bare word. */
+/** Settings that Keras refuses as integers. */
+const FLOATS = /^(momentum|learning_rate)$/;
+
+/** As Python writes it: an infinity is a bare word, and a whole float has a point. */
 function jsonOf(value: unknown): string {
-  const mark = `\0${Math.random()}`;
-  const marked = JSON.stringify(value, (_key, item: unknown) =>
-    item === Infinity || item === -Infinity ? `${mark}${item}` : item,
-  );
-  return marked.replace(new RegExp(`"\\\\u0000${mark.slice(1)}(-?Infinity)"`, 'g'), '$1');
+  const mark = `number ${Math.random()} `;
+  function marked(key: string, item: unknown): unknown {
+    if (item === Infinity || item === -Infinity) return `${mark}${item}`;
+    return Number.isInteger(item) && FLOATS.test(key) ? `${mark}${(item as number).toFixed(1)}` : item;
+  }
+  return JSON.stringify(value, marked).replace(new RegExp(`"${mark}([^"]+)"`, 'g'), '$1');
 }
 
 function archiveOf(model: Model, includeOptimizer: boolean): Uint8Array {

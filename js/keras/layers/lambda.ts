@@ -92,7 +92,8 @@ class ActivityPenalty extends withParameters(IdentityLayer, [real('l1', 0, 0), r
   override activityRegularizer: RegularizerFunction = L1L2(this.l1, this.l2);
 
   override getConfig(): Config {
-    return { ...super.getConfig(), activity_regularizer: null };
+    const { activity_regularizer: _penalty, ...config } = super.getConfig();
+    return config;
   }
 }
 /** Gives its input, and adds an L1 and an L2 penalty on it to `losses`. */

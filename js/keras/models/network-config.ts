@@ -1,7 +1,7 @@
 // A functional model's wiring, to and from Keras's JSON.
-import { prefixErrors } from '../../base/blame.js';
+import { blamed } from '../../base/blame.js';
 import { describe } from '../../base/describe.js';
-import { InvalidArgumentError } from '../../base/errors.js';
+import { InvalidArgumentError, OpError } from '../../base/errors.js';
 import { mapNest } from '../../base/nest.js';
 import type { Config } from '../base/configurable.js';
 import { camelCase, snakeCase, withKeys } from '../base/names.js';
@@ -30,8 +30,8 @@ interface LayerEntry extends Serialized {
   inbound_nodes?: unknown[];
 }
 
-/** The class that each layer's config named, which a custom layer's own class may not share. */
-export const savedClassNames = new WeakMap<object, string>();
+/** What each layer's config called it and its class, which a custom layer's own class may not share. */
+export const savedAs = new WeakMap<object, { className: string; name: string }>();
 
 /** In the lists of a model's inputs and outputs, Keras counts a nested model's own definition as its first call. */
 export const definitionsOf = (layer: Layer): number => Number(layer.className() === 'Functional');
@@ -69,13 +69,24 @@ export function networkConfig(network: Network): Config {
   };
 }
 
+function deserializeNamed(entry: Serialized): unknown {
+  try {
+    return deserializeObject(entry, 'keras.layers', 'layer');
+  } catch (error) {
+    const name = (entry.config as Config | null)?.name;
+    const isNamed = typeof name !== 'string' || (error instanceof OpError && error.places[0] === name);
+    throw isNamed ? error : blamed(name, error);
+  }
+}
+
 export function layerFrom(entry: unknown): Layer {
   if (isSerialized(entry)) {
-    const name = (entry.config as Config | null)?.name;
-    const make = (): unknown => deserializeObject(entry, 'keras.layers', 'layer');
-    const layer = typeof name === 'string' ? prefixErrors(name, make) : make();
+    const layer = deserializeNamed(entry);
     if (layer instanceof Layer) {
-      savedClassNames.set(layer, entry.class_name);
+      savedAs.set(layer, {
+        className: entry.class_name,
+        name: (entry.saved_name as string | undefined) ?? layer.name,
+      });
       return layer;
     }
   }

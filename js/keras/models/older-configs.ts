@@ -7,8 +7,11 @@ import { Configurable, type Config } from '../base/configurable.js';
 import { camelCase, snakeCase } from '../base/names.js';
 import { builtInsOf, getRegisteredObject } from '../base/registry.js';
 import { isSerialized, type Serialized } from '../base/serialization.js';
+import { isHistory } from './older-calls.js';
 
 const MODULES = ['layers', 'initializers', 'regularizers', 'constraints', 'optimizers', 'losses', 'metrics'];
+
+const OP_MODULES = ['numpy', 'nn', 'core'].map((name) => `keras.src.ops.${name}`);
 
 /** Settings that change no result. They are dropped where the class has no such parameter. */
 const IDLE =
@@ -67,6 +70,7 @@ function upgradeSettings(className: string, given: Config, isKeras2: boolean): C
   if (className === 'Embedding' && 'input_length' in config && Array.isArray(config.batch_input_shape))
     config.batch_input_shape = [config.batch_input_shape[0], config.input_length].flat();
   if (config.reduction === 'auto') delete config.reduction;
+  if (!config.use_ema) delete config.ema_overwrite_frequency;
   if (config.groups === 1) delete config.groups;
   if (config.decay === 0) delete config.decay;
   for (const key of ['activation', 'recurrent_activation']) {
@@ -89,6 +93,11 @@ function upgradeObject(entry: Serialized, isKeras2: boolean): Serialized {
     throw new UnimplementedError(
       `the layer '${String(entry.config.name)}' is a ${given}. Load its weights into a plain ${given.slice(5)} with Keras 2, and save that`,
     );
+  // An .h5 names no modules, and an op such as Add differs from the layer only in having no `trainable`.
+  const isOperation =
+    !isKeras2 && !entry.module && 'inbound_nodes' in entry && !('trainable' in entry.config);
+  const home = isOperation && OP_MODULES.find((module) => builtInsOf(module).has(given));
+  if (home) return { ...entry, module: home };
   const kind = MODULES.map((module) => builtInsOf(`keras.${module}`).get(given)).find(Boolean);
   const { parameters } = (kind ?? {}) as Partial<typeof Configurable>;
   if (!parameters || 'layers' in entry.config || entry.module?.includes('.ops.')) return entry;
@@ -98,16 +107,29 @@ function upgradeObject(entry: Serialized, isKeras2: boolean): Serialized {
   return { ...entry, config: Object.fromEntries(settings.filter(isNeeded)) };
 }
 
+const withoutSlashes = (name: string): string => name.replaceAll('/', '_');
+
+/** Keras 2 allowed a slash in a layer's name, as in DenseNet's `conv1/conv`. */
+function renamed(entry: Serialized): Serialized {
+  const saved = (entry.config as Config | null)?.name;
+  if (typeof saved !== 'string' || !saved.includes('/')) return entry;
+  const name = withoutSlashes(saved);
+  return { ...entry, name, saved_name: saved, config: { ...entry.config, name } };
+}
+
 /** `kerasVersion` is what the file says wrote it. Only Keras 3 may leave that out. */
 export function upgradeConfig(saved: unknown, kerasVersion?: unknown): unknown {
   const isKeras2 = typeof kerasVersion === 'string' && /^([12]\.|tfjs)/.test(kerasVersion);
   function upgrade(value: unknown): unknown {
+    if (isHistory(value)) return [withoutSlashes(value[0]), ...value.slice(1).map(upgrade)];
     if (Array.isArray(value)) return value.map(upgrade);
     if (!isPlainObject(value)) return value;
     if (Array.isArray(value.items) && /^(__tuple__|TensorShape)$/.test(String(value.class_name)))
       return upgrade(value.items);
     const inner = Object.fromEntries(Object.entries(value).map(([key, item]) => [key, upgrade(item)]));
-    return isSerialized(inner) ? upgradeObject(inner, isKeras2) : inner;
+    // Keras 2 lists a call's shapes in another way, and the call itself builds the layer.
+    if (isKeras2 && 'inbound_nodes' in inner) delete inner.build_config;
+    return isSerialized(inner) ? renamed(upgradeObject(inner, isKeras2)) : inner;
   }
   return upgrade(isPlainObject(saved) && 'className' in saved ? fromCamelCase(saved) : saved);
 }

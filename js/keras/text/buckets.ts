@@ -7,7 +7,7 @@ import { guarded, isRagged, mapFlat, type Rows } from '../../ops/ragged/rows.js'
 import { op } from '../../runtime/dispatch.js';
 import { keywordMethods } from '../../tensor/keywords.js';
 import type { Tensor } from '../../tensor/operand.js';
-import { withParameters } from '../base/configurable.js';
+import { withParameters, type Config } from '../base/configurable.js';
 import { anything, checked, choice, count, flag, nullable, real, unsaved } from '../base/parameters.js';
 import { publish } from '../base/registry.js';
 import { Layer, type CallOptions } from '../engine/layer.js';
@@ -147,6 +147,12 @@ class DiscretizationLayer extends DiscretizationBase {
     );
     const dtype = isFloat(this.computeDtype) ? this.computeDtype : 'float32';
     return asOutput(encode(bins, this.outputMode, boundaries.length + 1, dtype), this) as Tensor;
+  }
+
+  /** Keras's constructor takes no `trainable`. */
+  override getConfig(): Config {
+    const { trainable: _trainable, ...config } = super.getConfig();
+    return config;
   }
 }
 keywordMethods(DiscretizationLayer, 'adapt(data, steps?)');
