@@ -199,7 +199,7 @@ test('a wrong file is named for what it is', async () => {
   await rejects(tf.io.loadGraph(dropped({ 'a.pb': graph, 'b.pb': graph })), /exactly one.*'a.pb', 'b.pb'/);
   const savedModel = join(folder, 'saved');
   mkdirSync(savedModel);
-  await rejects(tf.io.loadGraph(savedModel), /folder.*SavedModel/, 'NotFoundError');
+  await rejects(tf.io.loadGraph(savedModel), /folder.*loadModel/, 'NotFoundError');
 });
 
 test('a constant of an absurd or a wrong size is refused', async () => {

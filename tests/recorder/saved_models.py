@@ -147,7 +147,7 @@ def training(folder):
         y = tf.add(tf.matmul(x, w), b, "y")
         v1.add_to_collection("outputs", y)
         step = v1.train.GradientDescentOptimizer(0.1).minimize(
-            tf.reduce_mean(tf.square(y - labels), name="loss"), name="step"
+            tf.reduce_mean(tf.square(y - labels), name="loss"), var_list=[b], name="step"
         )
         saver = v1.train.Saver({"w": w, "rows": rows, "bias": b}, sharded=True)
         sess.run(v1.global_variables_initializer())
@@ -195,7 +195,8 @@ def check_exports(folder):
             fed = {ends.inputs[key].name: value for key, value in case["feeds"].items()}
             results.append(sess.run({key: info.name for key, info in ends.outputs.items()}, fed))
         if case["function"]:
-            result = getattr(tf.saved_model.load(path), case["function"])(*feeds.values())
+            fresh = tf.saved_model.load(path)
+            result = getattr(fresh, case["function"])(*feeds.values())
             results.append(result if isinstance(result, dict) else {"output_0": result})
         for result in results:
             for key, value in case["outputs"].items():

@@ -63,6 +63,7 @@ export class Bundle {
   /** The keys of whole tensors, by their names. */
   readonly #keys = new Map<string, string>();
   readonly #shards: string[];
+  readonly #verified = new Set<string>();
 
   /** Checks that every shard is there and is long enough. It may throw Pending, which later calls do not. */
   constructor(
@@ -143,16 +144,24 @@ export class Bundle {
     };
   }
 
+  /** Verifies the checksums of the tensors that have not been read. */
+  verify(): void {
+    for (const name of this.names)
+      if (!this.#verified.has(name) && isDType(this.typeOf(name).dtype)) this.read(name);
+  }
+
   /** Verifies the checksum. */
   read(name: string): Stored {
     const [entry, { dtype, shape }] = [this.#entry(name), this.typeOf(name)];
-    return prefixErrors(`'${name}'`, () => {
+    const stored = prefixErrors(`'${name}'`, () => {
       if (!isDType(dtype))
         throw new UnimplementedError(`its dtype, number ${entry.dtype}, has no values here`);
       return entry.slices
         ? this.#join(this.#keys.get(name) ?? '', entry, dtype, shape)
         : this.#load(entry, dtype, shape);
     });
+    this.#verified.add(name);
+    return stored;
   }
 
   #load({ shardId = 0, offset = 0, size = 0, checksum }: Entry, dtype: DType, shape: Shape): Stored {

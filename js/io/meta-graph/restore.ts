@@ -129,7 +129,14 @@ export function restoreVariables(
   const renamed = wanted.every(([, { key }]) => bundle.has(key)) ? undefined : keysByVariableName(bundle);
   const variables = wanted.map(([variable, saved]): [GraphTensor, Saved] => [
     variable,
-    bundle.has(saved.key) ? saved : { key: renamed?.get(saved.key) ?? saved.key },
+    // The library's own Saver writes each part of a partitioned variable under its node's name.
+    bundle.has(saved.key)
+      ? saved
+      : {
+          key:
+            (saved.slice && bundle.has(variable.op.name) ? variable.op.name : renamed?.get(saved.key)) ??
+            saved.key,
+        },
   ]);
   checkFit(bundle, variables);
   for (const batch of state === 'new' ? variables.map((pair) => [pair]) : [variables]) {

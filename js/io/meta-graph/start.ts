@@ -66,6 +66,7 @@ export function withNewSession<R>(
   const session: Session = new ModelSession(graph, assets);
   try {
     if (bundle) restoreVariables(session, bundle, savedVariables(graph, variables), 'new');
+    bundle?.verify();
     for (const name of initializers) prefixErrors('its tables cannot be filled', () => session.run(name));
     return use(session);
   } catch (error) {

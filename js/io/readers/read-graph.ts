@@ -35,7 +35,7 @@ function refuseKinds(bytes: Uint8Array, advice: Advice): Uint8Array {
 
 function adviseOnFolders(error: unknown): never {
   if (error instanceof OpError && (error.cause as { code?: unknown } | undefined)?.code === 'EISDIR')
-    throw new NotFoundError(`${error.problem}. tf.io.loadModel opens a model's folder`, {
+    throw new NotFoundError(`it is a folder. ${OPEN}, or name a file in it`, {
       cause: error.cause,
     });
   throw error;

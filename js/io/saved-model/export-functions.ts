@@ -4,6 +4,7 @@ import { UnimplementedError } from '../../base/errors.js';
 import { makeFunction, type Body } from '../../control/body.js';
 import { decodeText, u32 } from '../../engine/engine.js';
 import { TENSOR } from '../../engine/layout.js';
+import type { Handle } from '../../memory/handle.js';
 import { withPinned } from '../../memory/pin.js';
 import { op, opAll } from '../../runtime/dispatch.js';
 import type { GraphTensor, Operation } from '../../runtime/operation.js';
@@ -55,6 +56,9 @@ function withTables(def: FunctionDef): FunctionDef {
 }
 
 export class FunctionExporter extends Exporter {
+  /** Functions are told apart by their addresses, so none may be freed while more are written. */
+  readonly #handles: Handle[] = [];
+
   get library(): FunctionDef[] {
     return this.functions.map(withTables);
   }
@@ -91,10 +95,7 @@ export class FunctionExporter extends Exporter {
       withPinned(capture, (pointer) => variables.get(pointer) ?? constantDef('', pointer)),
     );
     const handle = makeFunction(body, label, [...parameters, ...captures], results);
-    try {
-      return { name: this.writeFunction(handle).func?.name ?? '', captured };
-    } finally {
-      handle.release();
-    }
+    this.#handles.push(handle);
+    return { name: this.writeFunction(handle).func?.name ?? '', captured };
   }
 }

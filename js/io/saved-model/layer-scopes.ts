@@ -7,6 +7,9 @@ import { isVariableOp } from '../meta-graph/restore.js';
 
 const NUMBERED = /_\d+$/;
 
+/** Keras 3 exports each variable twice, and uses the second. */
+const ownName = (variable: string): string => variable.replace(/(?<=\/.*)_1$/, '');
+
 /**
  * Files keep all variables at the top, where they would bury the layers in a drawing. This gives the name that each has
  * inside the layer that first reads it.
@@ -19,7 +22,7 @@ export function namesInLayers(nodes: readonly NodeDef[]): Map<string, string> {
     const scopes = reader.name.split('/').slice(0, -1);
     for (const variable of scopes.length ? dataInputs(reader).map(producerName) : []) {
       if (!variables.delete(variable)) continue;
-      const parts = variable.split('/');
+      const parts = ownName(variable).split('/');
       const owner = scopes.findLastIndex((scope) =>
         parts.slice(0, -1).some((part) => [scope, scope.replace(NUMBERED, '')].includes(part)),
       );
@@ -42,6 +45,14 @@ export const renamed = (nodes: readonly NodeDef[], names: ReadonlyMap<string, st
       name: names.get(def.name) ?? def.name,
       input: def.input?.map((input) => input.replace(/[^^:]+/, (name) => names.get(name) ?? name)),
     }));
+
+/** The tensor of each variable that has moved, by the names that it had. */
+export const variableAliases = (moved: ReadonlyMap<string, string>): [string, string][] =>
+  [ownName, String].flatMap((spell) =>
+    [...moved].flatMap(([old, name]) =>
+      ['', ':0'].map((index): [string, string] => [spell(old) + index, `${name}:0`]),
+    ),
+  );
 
 /** For each scope that exactly one computed tensor leaves, that tensor's name. */
 function scopeOutputs(graph: Graph): Map<string, string> {

@@ -74,7 +74,12 @@ function newVariable(
 }
 
 const newTable = ({ attr }: NodeDef): TableHandle =>
-  eagerly(() => new TableHandle(dtypeOf(attr?.key_dtype?.type), dtypeOf(attr?.value_dtype?.type)));
+  eagerly(() => {
+    const table = new TableHandle(dtypeOf(attr?.key_dtype?.type), dtypeOf(attr?.value_dtype?.type));
+    // Functions share a table only once it has been opened eagerly.
+    table.open();
+    return table;
+  });
 
 /** Version 1 has no objects: only signatures, which are parts of its one graph. */
 function restoreGraph(files: SavedModelFiles): object {
@@ -263,6 +268,7 @@ class ObjectRestorer {
 export function restoreObjects(files: SavedModelFiles): RestoredModel {
   const root = files.metaGraph.objectGraphDef ? new ObjectRestorer(files).restore() : restoreGraph(files);
   if (Object(root) !== root) throw new InvalidArgumentError('it has no root object, so it is damaged');
+  files.bundle?.verify();
   const model = root as Partial<RestoredModel>;
   model.signatures ??= {};
   return model as RestoredModel;

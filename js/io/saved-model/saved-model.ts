@@ -17,7 +17,7 @@ import {
   type ModelTensor,
   type Signature,
 } from '../model/loaded-model.js';
-import { layerOutputs, namesInLayers, renamed } from './layer-scopes.js';
+import { layerOutputs, namesInLayers, renamed, variableAliases } from './layer-scopes.js';
 import { DEFAULT_SIGNATURE, plainTensors, readSavedModel, signatureDefs } from './read.js';
 import { withSignature } from './unsigned.js';
 
@@ -89,13 +89,7 @@ export function openSavedModel(folder: Folder, name: string, options: LoadOption
       ),
       makeSession: () => session,
       aliases: () =>
-        (aliases ??= new Map([
-          ...layerOutputs(graph, !!objects && !isKeras2),
-          ...[...moved].flatMap(([old, now]) => [
-            [old, `${now}:0`] as const,
-            [`${old}:0`, `${now}:0`] as const,
-          ]),
-        ])),
+        (aliases ??= new Map([...layerOutputs(graph, !!objects && !isKeras2), ...variableAliases(moved)])),
     };
   });
 }
