@@ -34,9 +34,13 @@ interface Entry extends BundleEntry {
 
 function readEntry(bytes: Uint8Array): Entry {
   const entry = { ...(readBinary(bytes, BUNDLE_ENTRY, 'an index') as BundleEntry), checksum: 0 };
-  return new PbfReader(bytes).readFields((field, found, reader) => {
-    if (field === CHECKSUM_FIELD) found.checksum = reader.readFixed32();
-  }, entry);
+  try {
+    return new PbfReader(bytes).readFields((field, found, reader) => {
+      if (field === CHECKSUM_FIELD) found.checksum = reader.readFixed32();
+    }, entry);
+  } catch {
+    throw damaged('an entry cannot be read');
+  }
 }
 
 const damaged = (problem: string): DataLossError =>
