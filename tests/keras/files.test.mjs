@@ -203,6 +203,18 @@ test('a bad file is refused with its cause', async () => {
   );
 });
 
+test('a file cannot have another file read, or an op of the host run', async () => {
+  const adding = (layer) => models.loadModel(edited((list) => list.push(layer)));
+  const vocabulary = join(fixtures, 'custom/case.json');
+  for (const class_name of ['StringLookup', 'string_lookup'])
+    await assert.rejects(
+      adding({ class_name, config: { name: 'words', vocabulary } }),
+      /'words' names a vocabulary file/,
+    );
+  const config = { name: 'call', node_def: { op: 'HostCall' }, constants: {} };
+  await assert.rejects(adding({ class_name: 'TensorFlowOpLayer', config }), /call: it calls the op HostCall/);
+});
+
 test('a failed save leaves the old file whole', async (t) => {
   const [model, folder] = [small(), mkdtempSync(join(scratch, 'full-'))];
   const path = join(folder, 'model.keras');

@@ -46,7 +46,7 @@ export function readLayerList(
   const byName = new Map(saved);
   const isInOrder =
     match === 'order' || (match === 'either' && !layers.every(({ name }) => byName.has(name)));
-  if (isInOrder && layers.length !== saved.length)
+  if (match !== 'name' && layers.length !== saved.length)
     throw new InvalidArgumentError(
       `the model has ${layers.length} layers with weights, but the file has ${saved.length}.`,
       {

@@ -56,6 +56,12 @@ function withHdf5<R>(folder: Folder, name: string, use: (root: Hdf5Group) => R):
   return readHdf5(folder.read(name), use);
 }
 
+function refuseUnbuilt(): never {
+  throw new InvalidArgumentError(
+    'the file does not say what shape of input the model takes. Make the model, call it once, and use loadWeights',
+  );
+}
+
 function layersIn(entry: unknown): Serialized[] {
   const layers: unknown = isSerialized(entry) && (entry.config as Config | null)?.layers;
   return Array.isArray(layers)
@@ -91,9 +97,7 @@ function openArchive(folder: Folder, compile: boolean): Model {
         !model.built &&
         [...root.names].some((name) => !/^(vars|optimizer)$/.test(name))
       )
-        throw new InvalidArgumentError(
-          'the file does not say what shape of input the model takes. Make the model, call it once, and use loadWeights',
-        );
+        refuseUnbuilt();
       if (compile) compileAsSaved(model, config.compile_config);
       restoreOptimizer(model, numberedWeights(root.group('optimizer')), isKeras2(version));
       return model;
@@ -132,6 +136,7 @@ function openTfjs(folder: Folder, name: string, compile: boolean): Model {
   const { config, version, training } = topologyOf(json);
   return withBlankWeights(bytes, () => {
     const model = modelFrom(config, version);
+    if (saved.length && !model.built) refuseUnbuilt();
     assignAll(pairByName(model, saved));
     if (compile) compileAsSaved(model, training);
     return model;

@@ -129,10 +129,7 @@ class FunctionLayer extends withParameters(Applying, [text('function')]) {
       this.function.replace(/^(compat\.v\d\.)?((math|nn|linalg|__operators__)\.)?/, ''),
     );
     if (run) return run(x, keywords as Record<string, never>);
-    throw new UnimplementedError(`it calls tf.${this.function}, which is not read from Keras files.`, {
-      advice: (spell) =>
-        `Give a function that does the same in ${spell('customObjects')}, under the layer's name.`,
-    });
+    return refuseCall(`tf.${this.function}`);
   }
 }
 publish('TFOpLambda', FunctionLayer, 'SlicingOpLambda');
@@ -145,12 +142,28 @@ function attributeOf(value: Config): unknown {
   return type ? dtypeOf(type as never) : (b ?? Number(i ?? f));
 }
 
+/** The ops that a file may name. Some others can reach the host. */
+const NODE_TYPES = new Set([
+  ...PLAIN_OPS.map((line) => line.split(' ')[0]),
+  ...`Add AddN BiasAdd Cast ConcatV2 Pack Unpack Reshape Squeeze ExpandDims Transpose Tile Pad MirrorPad Slice StridedSlice
+    Split GatherV2 Sum Mean Max Min Prod ArgMax MatMul BatchMatMulV2 Softmax LeakyRelu Erf ResizeBilinear
+    ResizeNearestNeighbor DepthToSpace SpaceToDepth`.split(/\s+/),
+]);
+
+function refuseCall(what: string): never {
+  throw new UnimplementedError(`it calls ${what}, which is not read from Keras files.`, {
+    advice: (spell) =>
+      `Give a function that does the same in ${spell('customObjects')}, under the layer's name.`,
+  });
+}
+
 class NodeLayer extends withParameters(Applying, [
   anything('nodeDef', {} as { op?: string; attr?: Record<string, Config> }),
   anything('constants', {} as Record<string, TensorLike>),
 ]) {
   override call(tensors: Tensor | Tensor[]): unknown {
     const { op: type = '', attr = {} } = this.nodeDef;
+    if (!NODE_TYPES.has(type)) refuseCall(`the op ${type}`);
     const inputs: TensorLike[] = [tensors].flat();
     for (const [index, value] of Object.entries(this.constants)) inputs.splice(Number(index), 0, value);
     // The dtypes and the length of a list follow from the inputs.

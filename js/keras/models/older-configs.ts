@@ -42,8 +42,13 @@ function replaceLambda(entry: Serialized): Serialized {
   const config = { name, dtype, trainable, batch_input_shape };
   if (typeof supplied === 'function' && supplied.prototype instanceof Configurable)
     return { ...entry, class_name: String(name), config };
-  if (supplied)
-    return { ...entry, config: { ...config, function: supplied, arguments: entry.config.arguments } };
+  if (supplied) {
+    const { arguments: keywords, output_shape: shape, mask } = entry.config;
+    // A shape that is code can be left out, since shapes are found by tracing.
+    const isCode = kind !== undefined || (isSerialized(shape) && shape.class_name === '__lambda__');
+    const others = { arguments: keywords, mask, ...(!isCode && { output_shape: shape }) };
+    return { ...entry, config: { ...config, ...others, function: supplied } };
+  }
   const what =
     typeof named === 'string'
       ? `calls the function '${named}', which the file does not hold`
@@ -69,6 +74,8 @@ function upgradeSettings(className: string, given: Config, isKeras2: boolean): C
   if (/^GRU(Cell)?$/.test(className)) config.reset_after ??= false;
   if (className === 'Embedding' && 'input_length' in config && Array.isArray(config.batch_input_shape))
     config.batch_input_shape = [config.batch_input_shape[0], config.input_length].flat();
+  // In early releases this was the dtype of the indices.
+  if (className === 'Embedding' && config.dtype === 'int32') delete config.dtype;
   if (config.reduction === 'auto') delete config.reduction;
   if (!config.use_ema) delete config.ema_overwrite_frequency;
   if (config.groups === 1) delete config.groups;
@@ -89,6 +96,14 @@ function upgradeObject(entry: Serialized, isKeras2: boolean): Serialized {
   const isReplaced =
     /OpLambda$|^TensorFlowOpLayer$/.test(given) && getRegisteredObject(String(entry.config.name));
   if (given === 'Lambda' || isReplaced) return replaceLambda(entry);
+  if (typeof entry.config.vocabulary === 'string')
+    throw new InvalidArgumentError(
+      `the layer '${String(entry.config.name)}' names a vocabulary file, and a model may not read other files. Save it with the tokens as a list`,
+    );
+  if (given === 'ThresholdedReLU') {
+    const { theta = 1, ...config } = entry.config;
+    return upgradeObject({ ...entry, class_name: 'ReLU', config: { ...config, threshold: theta } }, isKeras2);
+  }
   if (given === 'CuDNNLSTM' || given === 'CuDNNGRU')
     throw new UnimplementedError(
       `the layer '${String(entry.config.name)}' is a ${given}. Load its weights into a plain ${given.slice(5)} with Keras 2, and save that`,
