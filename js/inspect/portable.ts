@@ -5,6 +5,7 @@ export { isFloat, type DType, type TypedArray } from '../base/dtypes.js';
 export { isPlainObject } from '../base/nest.js';
 export { elementCount, shapeText, type PartialShape, type Shape } from '../base/shape.js';
 export { shortestFloat32 } from '../io/common/float-digits.js';
+export type { LoadedModel } from '../io/model/loaded-model.js';
 export { isModelName, likeliestModels } from '../io/readers/model-names.js';
 export { servedName } from '../io/readers/shard-paths.js';
 export { kindOfFeed, unreadableFeed, type FeedKind } from '../models/feed-kinds.js';

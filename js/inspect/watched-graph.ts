@@ -150,12 +150,14 @@ export class WatchedGraph {
     );
   }
 
-  /** The placeholders, but for those of captured eager values, and what the program fed them last. */
+  protected inputs(): GraphTensor[] {
+    return this.#graph.getOperations().flatMap((op) => (isPlaceholder(op) ? op.outputs : []));
+  }
+
+  /** The inputs, but for those of captured eager values, and what the program fed them last. */
   feeds(): { tensor: GraphTensor; value: Pick<Held, 'shape' | 'numpy'> | undefined }[] {
     const captures = capturesOf(this.#graph);
-    return this.#graph
-      .getOperations()
-      .flatMap((op) => (isPlaceholder(op) ? op.outputs : []))
+    return this.inputs()
       .filter((tensor) => !captures.has(tensor) || isSymbolic(captures.get(tensor) as Pointer))
       .map((tensor) => {
         const entry = this.log.get(tensor.pointer);

@@ -23,6 +23,10 @@ export interface Observer {
   scoped(graph: Graph, asked: string, scope: string): void;
   /** A graph was read from a file. */
   loaded(graph: Graph): void;
+  /** `tf.io.loadModel` has read a model, which may have no graph yet. */
+  loadedModel?(model: object): void;
+  /** Such a model has made its graph, and a session that holds its variables. */
+  opened?(model: object, session: Session): void;
   /** A function's nodes were copied into `graph`, with `scope` in front of their names. */
   inlined(callee: Graph, graph: Graph, scope: string): void;
   /** `graph` is a new trace of the `tf.function` `owner`, whose JavaScript function may have a `name`. */

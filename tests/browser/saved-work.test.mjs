@@ -114,11 +114,11 @@ test('models that are served at one address in turn have edits of their own', as
   let served = 'cats';
   await tab.page.context().route('**/model.pbtxt', (route) => route.fulfill({ body: graphText(served) }));
   await tab.page.goto(`${site.url}#model=model.pbtxt`);
-  await tab.shows('.cm-line', 'loadGraph');
+  await tab.shows('.cm-line', 'loadModel');
   await tab.type('// for cats');
   served = 'dogs';
   await tab.page.reload();
-  await tab.shows('.cm-line', 'loadGraph');
+  await tab.shows('.cm-line', 'loadModel');
   served = 'cats';
   await tab.page.reload();
   await tab.shows('.cm-line', '// for cats');

@@ -22,7 +22,7 @@ export async function visitWith(site, t, files) {
   const bench = await site.visit(t, '#scratch');
   await bench.ended();
   await drop(bench.editor, files);
-  await bench.shows('.cm-line', 'loadGraph');
+  await bench.shows('.cm-line', 'loadModel');
   await bench.ended();
   return {
     ...bench,
@@ -63,4 +63,12 @@ export function png(height, width, colourAt, chunks = {}) {
     IEND: Buffer.of(),
   };
   return Buffer.concat([Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'), ...Object.entries(all).map(chunk)]);
+}
+
+/** Drops files or folders from the disk as the system does. Only so does a page get a folder's entries. */
+export async function dropFromDisk(page, ...files) {
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await browser.send('Input.dispatchDragEvent', { type, x: 400, y: 20, data });
 }

@@ -27,11 +27,21 @@ export interface NodeDescription {
   problem?: string;
 }
 
+export interface LayerDescription {
+  name: string;
+  /** With its last slash. */
+  scope: string;
+  /** The name of the node that gives its output. */
+  output: string;
+}
+
 export interface GraphDescription {
   /** In the order they were made. */
   nodes: NodeDescription[];
   /** Its outermost scopes tell its story, as a model's layers do, so they start folded. */
   isOutline?: boolean;
+  /** The scopes that are a model's layers. Selecting one selects its output. */
+  layers?: LayerDescription[];
 }
 
 const KINDS = new Map<string, NodeKind>([

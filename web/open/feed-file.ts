@@ -16,7 +16,7 @@ export function feedAmong(files: readonly File[], targets: readonly EventTarget[
   throw new Error('A field takes one picture, array or table. To open a model, drop it outside the feeds.');
 }
 
-const isFor = (array: string, { name }: Feed): boolean => array === name || array === nodeNameOf(name);
+const isFor = (array: string, { name, key }: Feed): boolean => [key, name, nodeNameOf(name)].includes(array);
 
 /** Those that the file's named `arrays` are named after, or else the only one that there is or that has no value. */
 export function feedsFor(file: File, feeds: readonly Feed[], arrays: readonly string[]): Feed[] {
@@ -25,7 +25,10 @@ export function feedsFor(file: File, feeds: readonly Feed[], arrays: readonly st
   const named = feeds.filter((feed) => arrays.some((array) => isFor(array, feed)));
   if (named.length) return named;
   const unfed = feeds.filter(({ fallback }) => feeds.length === 1 || fallback === null);
-  if (unfed.length === 1) return unfed;
+  // A training graph also takes labels, and settings such as a dropout rate.
+  const ofModel = unfed.filter(({ key, isScalar }) => key !== undefined && !isScalar);
+  const only = [unfed, ofModel].find(({ length }) => length === 1);
+  if (only) return only;
   const held = arrays.length ? `, as none is named after its arrays ${describe(arrays)}` : '';
   throw new Error(
     `It is not clear which placeholder '${file.name}' should feed${held}. Drop it on the field of the one that it is for.`,

@@ -1,5 +1,5 @@
 // The page around the workbench: lessons, addresses, saved edits and sharing.
-import { acceptDrops } from '../open/dropped.js';
+import { acceptDrops, chosenFiles } from '../open/dropped.js';
 import { feedAmong } from '../open/feed-file.js';
 import { programForFiles, sharingCaveat } from './model-program.js';
 import { Workbench } from '../workbench/workbench.js';
@@ -124,12 +124,17 @@ function takeOrTell(files: Promise<File[]>, targets?: EventTarget[]): void {
   files.then((all) => take(all, targets)).catch((error: Error) => tell(error.message));
 }
 
-const picker = part<HTMLInputElement>('#model-files');
-part('#open').onclick = () => picker.click();
-picker.onchange = () => {
-  takeOrTell(Promise.resolve([...(picker.files ?? [])]));
-  picker.value = '';
-};
+for (const [button, input] of [
+  ['#open', '#model-files'],
+  ['#open-folder', '#model-folder'],
+] as const) {
+  const picker = part<HTMLInputElement>(input);
+  part(button).onclick = () => picker.click();
+  picker.onchange = () => {
+    takeOrTell(Promise.resolve([...(picker.files ?? [])]).then(chosenFiles));
+    picker.value = '';
+  };
+}
 acceptDrops(takeOrTell);
 
 // ---- Sharing

@@ -1,12 +1,15 @@
 // A model is opened by a short program, which the visitor can then add to. Errors are for the visitor.
-import { likeliestModels, servedName } from '../../js/inspect/portable.js';
+import { isModelName, likeliestModels, servedName } from '../../js/inspect/portable.js';
+import { withoutCommonFolder } from '../open/dropped.js';
 import { fingerprintOf } from './fingerprint.js';
 import type { Program } from './programs.js';
 
 function program(fragment: string, title: string, source: string, files: File[]): Program {
   const code = `import * as tf from 'tensorscope';
 
-const graph = await tf.io.loadGraph(${source}, showProgress);
+const model = await tf.io.loadModel(${source}, { onProgress: showProgress });
+const { graph } = model;
+console.log(model);
 console.log(graph);
 `;
   return { fragment, title: title.slice(0, 80), code, files };
@@ -15,11 +18,26 @@ console.log(graph);
 /** The latest that came as files, for the browser's Back button. */
 let latest: Program | undefined;
 
-export async function programForFiles(files: File[]): Promise<Program> {
-  const [likeliest] = likeliestModels(files.map((file) => file.name));
-  const graph = files.find((file) => file.name === likeliest) ?? files[0];
-  const name = graph?.name ?? '';
-  const parts = files.filter((file) => file === graph || /\.bin$|shard/i.test(file.name));
+const leafOf = (path: string): string => path.split('/').findLast(Boolean) ?? '';
+
+/** Every SavedModel's file has the same name, and a checkpoint has no main file, so they go by their folder's. */
+function mainFile(folder: string, files: File[]): { name: string; main: File | undefined } {
+  const [likeliest] = likeliestModels(files.map((file) => leafOf(file.name)));
+  const signs = [
+    (name: string) => /^(saved_model\.pb(txt)?|model\.json)$/.test(name),
+    (name: string) => /\.(meta|keras|h5)$/i.test(name),
+    (name: string) => name === likeliest,
+    isModelName,
+  ];
+  const main = signs.flatMap((sign) => files.filter(({ name }) => sign(leafOf(name))))[0] ?? files[0];
+  const own = leafOf(main?.name ?? '');
+  return { main, name: (/^saved_model\.|\.(meta|index)$/.test(own) && leafOf(folder)) || own };
+}
+
+export async function programForFiles(given: File[]): Promise<Program> {
+  const { folder, files } = withoutCommonFolder(given);
+  const { name, main } = mainFile(folder, files);
+  const parts = files.filter((file) => file === main || /\.bin$|shard|\.index$/i.test(leafOf(file.name)));
   const fingerprint = await fingerprintOf(parts.map((file) => file.stream()));
   return (latest = { ...program(`opened=${encodeURIComponent(name)}`, name, 'files', files), fingerprint });
 }
@@ -37,7 +55,7 @@ export async function programForAddress(address: string): Promise<Program> {
     throw new Error(
       'A link can open only a model on this site. Download the model, and drop it on the page.',
     );
-  const title = servedName(url.pathname.slice(url.pathname.lastIndexOf('/') + 1));
+  const title = servedName(leafOf(url.pathname));
   // `tensorscope serve` gives every model.json the same address.
   const response = await fetch(url).catch(() => undefined);
   const fingerprint = await fingerprintOf([response?.ok ? response.body : null]);
@@ -51,6 +69,6 @@ export async function programForAddress(address: string): Promise<Program> {
 export function sharingCaveat({ files, title }: Program): string {
   if (!files) return '';
   return files.length
-    ? `The link does not hold the model's files, so the program cannot run from it. Send '${title}' and its weights too, to be dropped on the page, or put them on the web and give loadGraph their address.`
+    ? `The link does not hold the model's files, so the program cannot run from it. Send '${title}' and its weights too, to be dropped on the page, or put them on the web and give loadModel their address.`
     : `The link holds only the model's address, so it works only for those who can reach ${location.host}.`;
 }

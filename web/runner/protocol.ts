@@ -74,6 +74,9 @@ export interface OutputLine {
 
 export interface Feed {
   name: string;
+  /** What a model calls it, if it is one of a model's inputs. */
+  key: string | undefined;
+  isScalar: boolean;
   /** Its dtype and shape. */
   takes: string;
   /** What the program fed last, unless that is long. */
@@ -88,6 +91,8 @@ export interface Drawing {
   title: string;
   graph: GraphDescription;
   feeds: Feed[];
+  /** Tensors' names by a model's names for them: its inputs', outputs' and layers'. */
+  aliases?: ReadonlyMap<string, string> | undefined;
   /** The tensor to show until the visitor picks one. */
   highlight: string | undefined;
   /** What the drawing leaves out, or what holds for all its values. */

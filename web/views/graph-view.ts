@@ -1,5 +1,6 @@
-import type { FeedDict, Graph, Session } from '../../js/inspect/portable.js';
+import type { FeedDict, Graph, LoadedModel, Session } from '../../js/inspect/portable.js';
 import { describeGraph, nodeNameOf, type GraphDescription } from '../model/graph.js';
+import { outlineOf } from '../model/outline.js';
 import { sessionSource } from '../model/session-source.js';
 import type { ValueSource } from '../model/value.js';
 import type { GraphPanel } from './graph/panel.js';
@@ -9,6 +10,7 @@ import { View } from './view.js';
 /** Draws a graph with its name scopes as boxes that fold. With a session, it shows the selected node's value. */
 export class GraphView extends View<GraphPanel> {
   #graph: Graph | null = null;
+  #model: LoadedModel | null = null;
   #description: GraphDescription | null = null;
   #session: Session | null = null;
   #feedDict: FeedDict | null = null;
@@ -28,13 +30,24 @@ export class GraphView extends View<GraphPanel> {
     this.#graph = graph;
   }
 
+  /** What `tf.io.loadModel` gave, in place of `graph` and `session`. `feedDict` and `select` then take its names too. */
+  get model(): LoadedModel | null {
+    return this.#model;
+  }
+
+  set model(model: LoadedModel | null) {
+    this.description = model && { ...describeGraph(model.graph), ...outlineOf(model).drawn };
+    this.#model = model;
+    this.session = model?.session ?? null;
+  }
+
   /** The graph as plain data, in place of `graph`. */
   get description(): GraphDescription | null {
     return this.#description;
   }
 
   set description(description: GraphDescription | null) {
-    this.#graph = null;
+    this.#graph = this.#model = null;
     this.#description = description;
     if (!this.#has(this.#selected)) this.#selected = null;
     this.changed();
@@ -48,7 +61,7 @@ export class GraphView extends View<GraphPanel> {
   set session(session: Session | null) {
     this.#session = session;
     if (session && !this.#description) this.graph = session.graph;
-    this.source = session && sessionSource(session, this.#feedDict ?? []);
+    this.source = session && sessionSource(session, this.#feedDict ?? [], this.#model);
   }
 
   /** Values for the session's placeholders, as `sess.run` takes them. */
@@ -58,7 +71,7 @@ export class GraphView extends View<GraphPanel> {
 
   set feedDict(feedDict: FeedDict | null) {
     this.#feedDict = feedDict;
-    if (this.#session) this.source = sessionSource(this.#session, feedDict ?? []);
+    if (this.#session) this.source = sessionSource(this.#session, feedDict ?? [], this.#model);
   }
 
   /** Gives values by name, in place of `session`. */
@@ -104,7 +117,8 @@ export class GraphView extends View<GraphPanel> {
   }
 
   /** Selects a node or a tensor, and unfolds and pans to it. It gives false for an unknown name, and fires no event. */
-  select(name: string | null): boolean {
+  select(given: string | null): boolean {
+    const name = (given && this.#model && outlineOf(this.#model).aliases.get(given)) ?? given;
     if (name !== null && !this.#has(name)) return false;
     this.#selected = name;
     this.#selections++;
@@ -114,6 +128,7 @@ export class GraphView extends View<GraphPanel> {
 
   /** Reads the graph and the selected value again. */
   refresh(): void {
+    if (this.#model) this.model = this.#model;
     if (this.#graph) this.#description = describeGraph(this.#graph);
     this.changed();
   }

@@ -20,6 +20,10 @@ const FEW_ROWS = 8;
 const isLarge = (value: Reading | undefined): boolean =>
   value?.kind === 'dense' && value.shape.filter((size) => size > FEW_ROWS).length > 1;
 
+/** A layer goes by several names, and the shortest is the one to offer. */
+const plainNames = (aliases: Drawing['aliases']): string[] =>
+  [...(aliases?.keys() ?? [])].filter((name) => !/\/|:0$/.test(name));
+
 export interface ExplorerOptions {
   hasGraph: boolean;
   /** The line that made what is shown. `isPicked` if the visitor has just chosen it. */
@@ -48,7 +52,10 @@ export class Explorer {
   readonly #staleValue = new StaleNotice('value');
   readonly #inspector = pane('inspector', this.#staleValue.element, this.#caveat, this.#tensor);
   readonly #lookup = lookupBox(
-    () => this.#drawings.flatMap(({ graph }) => graph.nodes.flatMap(tensorNamesOf)),
+    () =>
+      this.#drawings.flatMap(({ graph, aliases }) => [
+        ...new Set([...plainNames(aliases), ...graph.nodes.flatMap(tensorNamesOf)]),
+      ]),
     (name) => void this.#lookUp(name),
   );
   readonly #downloads = new Downloads(

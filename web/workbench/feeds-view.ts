@@ -20,7 +20,7 @@ export interface FeedField {
   controls?: FeedControls;
 }
 
-function field({ name, takes, text, fallback }: Feed, id: string, feeding: Feeding): FeedField {
+function field({ name, key = name, takes, text, fallback }: Feed, id: string, feeding: Feeding): FeedField {
   const whenEmpty = fallback ?? 'not fed yet';
   const input = html('input', {
     id,
@@ -69,14 +69,14 @@ function field({ name, takes, text, fallback }: Feed, id: string, feeding: Feedi
 
   // One after another, or a slow file could overwrite a later choice.
   let loading = Promise.resolve<Fed | undefined>(undefined);
-  const controls = new FeedControls(name, (source) => (loading = loading.then(() => load(source))));
+  const controls = new FeedControls(key, (source) => (loading = loading.then(() => load(source))));
 
   input.onchange = apply;
   input.oninput = () => {
     clearTimeout(timer);
     timer = setTimeout(() => void apply(), TYPING_PAUSE_MS);
   };
-  const label = html('label', { for: id }, html('code', {}, name), ' ', html('small', {}, takes));
+  const label = html('label', { for: id, title: name }, html('code', {}, key), ' ', html('small', {}, takes));
   const entry = html('span', { class: 'feed-entry' }, input, controls.buttons);
   return { box: html('div', { class: 'feed' }, label, entry, controls.settings, complaint), controls };
 }

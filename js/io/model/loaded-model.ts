@@ -4,12 +4,13 @@ import type { DType } from '../../base/dtypes.js';
 import { InvalidArgumentError, NotFoundError } from '../../base/errors.js';
 import { isPlainObject } from '../../base/nest.js';
 import { isMap } from '../../base/realms.js';
-import type { PartialShape } from '../../base/shape.js';
+import { shapeText, type PartialShape } from '../../base/shape.js';
 import type { Model } from '../../keras/models/model.js';
 import type { Graph } from '../../runtime/graph.js';
+import { unobserved, watching } from '../../runtime/observer.js';
 import type { GraphTensor } from '../../runtime/operation.js';
 import type { Session } from '../../runtime/session.js';
-import type { NDArray } from '../../tensor/ndarray.js';
+import { INSPECT, type NDArray } from '../../tensor/ndarray.js';
 import type { TensorLike } from '../../tensor/operand.js';
 
 export type ModelFormat =
@@ -46,8 +47,10 @@ export interface Signature {
 /** What a format's reader provides. */
 export interface ModelParts extends Signature {
   format: ModelFormat;
-  /** Called once, when first needed. The session's variables have their values. */
+  /** Called when first needed. The session's variables have their values. */
   makeSession(): Session;
+  /** Whether the weights have changed since then, so that another session is needed. */
+  isOutdated?(): boolean;
   /** Tensors' names by other names, such as layers'. Called after `makeSession`. */
   aliases?(): ReadonlyMap<string, string>;
   signatures?: Readonly<Record<string, Signature>>;
@@ -87,18 +90,26 @@ export class LoadedModel {
 
   /** It holds the model's variables. */
   get session(): Session {
-    return (this.#session ??= this.#parts.makeSession());
+    if (this.#session && !this.#parts.isOutdated?.()) return this.#session;
+    const session = (this.#session = unobserved(() => this.#parts.makeSession()));
+    watching.observer?.opened?.(this, session);
+    return session;
   }
 
   get graph(): Graph {
     return this.session.graph;
   }
 
+  /** @internal The names of layers' outputs, by the layers' names and paths. */
+  get aliases(): ReadonlyMap<string, string> {
+    return this.#parts.aliases?.() ?? new Map();
+  }
+
   /** The tensor of an input's or output's name, a layer's, or its own. If an input and an output share one, `use` decides. */
   tensor(name: string, use: 'feed' | 'fetch' = 'fetch'): GraphTensor {
     const { graph, inputs, outputs } = this;
     const ends = use === 'feed' ? [...outputs, ...inputs] : [...inputs, ...outputs];
-    const known = new Map(this.#parts.aliases?.());
+    const known = new Map(this.aliases);
     for (const end of ends) known.set(end.name, end.tensorName);
     try {
       return graph.getTensorByName(known.get(name) ?? (/:/.test(name) ? name : `${name}:0`));
@@ -150,6 +161,18 @@ export class LoadedModel {
     throw new InvalidArgumentError(
       `predict: the model's inputs are ${describe(wanted)}. Pass an object with a value for each name`,
     );
+  }
+
+  [INSPECT](): string {
+    const line = (role: string) => (end: ModelTensor) =>
+      `  ${role} ${end.name}: ${end.dtype} ${shapeText(end.shape)}`;
+    const keys = Object.keys(this.signatures);
+    return [
+      `<${this.format} model>`,
+      ...this.inputs.map(line('input')),
+      ...this.outputs.map(line('output')),
+      ...(keys.length > 1 ? [`  signatures: ${keys.join(', ')}`] : []),
+    ].join('\n');
   }
 
   /** Frees its graph and session now. This is never required. */

@@ -1,5 +1,6 @@
 // Hands a model to the reader of its format, which loads only then.
 import { prefixErrors } from '../../base/blame.js';
+import { unobserved, watching } from '../../runtime/observer.js';
 import { lazyModule, whenReady } from '../common/pending.js';
 import { blame } from '../common/sources.js';
 import { labelOf, locate, type Place } from '../folders/locate.js';
@@ -27,6 +28,13 @@ function read(found: Found, options: LoadOptions): ModelParts {
   }
 }
 
+/** Throws Pending until the reader and the files are there. */
+export function openFound(found: Found, options: LoadOptions): LoadedModel {
+  const model = unobserved(() => new LoadedModel(read(found, options)));
+  watching.observer?.loadedModel?.(model);
+  return model;
+}
+
 function placeOf(source: unknown, { onProgress }: LoadOptions): Place {
   let loaded = 0;
   return locate(source, (bytes, size = 0) => onProgress?.((loaded += bytes), Math.max(loaded, size)));
@@ -36,14 +44,11 @@ export async function openModel(source: unknown, options: LoadOptions): Promise<
   const place = placeOf(source, options);
   try {
     const found = await whenReady(() => detect(place));
-    return new LoadedModel(await whenReady(() => read(found, options)));
+    return await whenReady(() => openFound(found, options));
   } catch (error) {
     return blame(`cannot load ${labelOf(source)}`)(error);
   }
 }
 
 export const openModelSync = (source: unknown, options: LoadOptions): LoadedModel =>
-  prefixErrors(
-    `cannot load ${labelOf(source)}`,
-    () => new LoadedModel(read(detect(placeOf(source, options)), options)),
-  );
+  prefixErrors(`cannot load ${labelOf(source)}`, () => openFound(detect(placeOf(source, options)), options));

@@ -6,7 +6,10 @@ const MODEL = /\.(pb|pbtxt|json)$/i;
 /** Text that is published beside models, such as `labels.json` and `label_map.pbtxt`. */
 const COMPANION = /label|class(es|_|\.)|vocab|token|config|metadata|package/i;
 
-export const isModelName = (name: string): boolean => MODEL.test(name);
+const OTHER_FORMATS = /\.(keras|h5|hdf5|zip|meta|index|data-\d+-of-\d+)$/i;
+
+/** Whether it is a model's file, in any format. */
+export const isModelName = (name: string): boolean => MODEL.test(name) || OTHER_FORMATS.test(name);
 
 /** The names that are the likeliest to be a model's. Several leave it in doubt. */
 export function likeliestModels(names: readonly string[]): string[] {
@@ -16,9 +19,9 @@ export function likeliestModels(names: readonly string[]): string[] {
     (name) => /^model\.json$/i.test(name),
     (name) => /\.pb$/i.test(name) || (/\.json$/i.test(name) && hasWeights(name)),
     (name) => /\.pbtxt$/i.test(name) && !COMPANION.test(name),
-    (name) => isModelName(name) && !COMPANION.test(name),
+    (name) => MODEL.test(name) && !COMPANION.test(name),
     // A lone file may have any name, since its content tells its format.
-    (name) => isModelName(name) || names.length === 1,
+    (name) => MODEL.test(name) || names.length === 1,
   ];
   return signs.map((sign) => names.filter(sign)).find((found) => found.length) ?? [];
 }

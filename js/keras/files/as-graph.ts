@@ -1,12 +1,15 @@
 // A Keras model as a graph with one scope for each layer, so that it is fed, fetched and drawn like any other model.
 import { InvalidArgumentError } from '../../base/errors.js';
 import { flattenNest, isPlainObject, mapNest } from '../../base/nest.js';
+import { u32, type Pointer } from '../../engine/engine.js';
+import { TENSOR } from '../../engine/layout.js';
 import type { LoadOptions, ModelParts, ModelTensor } from '../../io/model/loaded-model.js';
 import { withPinned } from '../../memory/pin.js';
 import { identity, placeholder } from '../../ops/array/source.js';
 import { within } from '../../runtime/context.js';
 import { op } from '../../runtime/dispatch.js';
 import { Graph } from '../../runtime/graph.js';
+import { unobserved } from '../../runtime/observer.js';
 import { GraphTensor } from '../../runtime/operation.js';
 import { Session } from '../../runtime/session.js';
 import type { Variable } from '../../runtime/variable.js';
@@ -36,13 +39,20 @@ function overriding<R>(overrides: readonly Override[], body: () => R): R {
   }
 }
 
-/** A plain graph cannot use an eager variable, so it gets a constant where the variable is read, and no update. */
-function asConstant(variable: Variable): Override {
+const bufferOf = (variable: Variable): Pointer =>
+  withPinned(variable, (pointer) => u32(pointer + TENSOR.buffer));
+
+/**
+ * A plain graph cannot use an eager variable, so it gets a constant where the variable is read, and no update. The two
+ * share a buffer, which is noted in `shared`, until the variable next changes.
+ */
+function asConstant(variable: Variable, shared: Map<Variable, Pointer>): Override {
   const value = variable.asTensor();
   const name = scopeName(variable.name.replace(/:0$/, ''));
-  // The constant shares the variable's elements until those next change.
-  const asTensor = (): Tensor =>
-    withPinned(value, (pointer) => op('Const', [], { value: { pointer }, dtype: value.dtype }, name));
+  function asTensor(): Tensor {
+    shared.set(variable, bufferOf(variable));
+    return withPinned(value, (pointer) => op('Const', [], { value: { pointer }, dtype: value.dtype }, name));
+  }
   return [variable, { asTensor, update: asTensor }];
 }
 
@@ -90,10 +100,16 @@ function symbolicInputs(model: Model): unknown {
   );
 }
 
-function trace(
-  model: Model,
-  inputNest: unknown,
-): { graph: Graph; names: Map<string, string>; inputs: GraphTensor[]; outputs: unknown } {
+interface Traced {
+  graph: Graph;
+  names: Map<string, string>;
+  shared: Map<Variable, Pointer>;
+  inputs: GraphTensor[];
+  outputs: unknown;
+}
+
+function trace(model: Model, inputNest: unknown): Traced {
+  const shared = new Map<Variable, Pointer>();
   const graph = new Graph();
   const names = new Map<string, string>();
   const layers = [...model.flattenLayers()].slice(1) as Layer[];
@@ -101,7 +117,7 @@ function trace(
   return within(null, () =>
     withTemporaries(() => {
       const overrides = [
-        ...[...new Set([...model.variables, ...states])].map(asConstant),
+        ...[...new Set([...model.variables, ...states])].map((variable) => asConstant(variable, shared)),
         ...naming(layers, graph, names),
       ];
       return overriding(overrides, () =>
@@ -111,7 +127,7 @@ function trace(
             return placeholder(dtype, shape, scopeName(name));
           });
           const outputs = callMethod(model, 'call', inputs, { training: false });
-          return { graph, names, inputs: sortedLeaves(inputs) as GraphTensor[], outputs };
+          return { graph, names, shared, inputs: sortedLeaves(inputs) as GraphTensor[], outputs };
         }),
       );
     }),
@@ -141,8 +157,10 @@ function endsOf(nest: unknown, names: string[] | null, traced: () => unknown): M
 export function openKeras(file: KerasFile, options: LoadOptions): ModelParts {
   const keras = readModel(file, options);
   const inputNest = symbolicInputs(keras);
-  let done: ReturnType<typeof trace> | undefined;
-  const traced = (): ReturnType<typeof trace> => (done ??= trace(keras, inputNest));
+  let done: Traced | undefined;
+  const traced = (): Traced => (done ??= unobserved(() => trace(keras, inputNest)));
+  const isOutdated = (): boolean =>
+    [...(done?.shared ?? [])].some(([variable, buffer]) => bufferOf(variable) !== buffer);
   return {
     format: file.format,
     keras,
@@ -152,7 +170,11 @@ export function openKeras(file: KerasFile, options: LoadOptions): ModelParts {
       () => traced().inputs,
     ),
     outputs: endsOf(keras.network?.outputNest ?? traced().outputs, keras.outputNames, () => traced().outputs),
-    makeSession: () => new Session({ graph: traced().graph }),
+    makeSession() {
+      if (isOutdated()) done = undefined;
+      return new Session({ graph: traced().graph });
+    },
+    isOutdated,
     aliases: () => traced().names,
   };
 }

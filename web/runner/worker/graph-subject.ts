@@ -1,7 +1,9 @@
 // One of the program's graphs as the page knows it: its number, its nodes' lines, its feeds, and its values' caveats.
-import type { Graph } from '../../../js/index.js';
-import { WatchedGraph, type Provenance } from '../../../js/inspect/index.js';
+import type { Graph, GraphTensor } from '../../../js/index.js';
+import { inputsOf, WatchedGraph, type Provenance } from '../../../js/inspect/index.js';
 import { elementCount, shapeText, shortestFloat32, type NestedList } from '../../../js/inspect/portable.js';
+import type { LoadedModel, Session } from '../../../js/inspect/portable.js';
+import { outlineOf, type ModelOutline } from '../../model/outline.js';
 import type { Feed } from '../protocol.js';
 import { Origins } from './origins.js';
 
@@ -26,6 +28,8 @@ export class GraphSubject extends WatchedGraph {
   lastFetched: string | undefined;
   /** Which trace of which `tf.function` it is. The function may get its name later. */
   trace: { of: { name: string }; number: number } | undefined;
+  /** If it is the graph of a model from a file. */
+  model: ModelOutline | undefined;
 
   constructor(
     readonly id: number,
@@ -33,6 +37,19 @@ export class GraphSubject extends WatchedGraph {
   ) {
     super(graph);
     this.origins = new Origins(graph);
+  }
+
+  standFor(model: LoadedModel, session: Session): void {
+    this.model = outlineOf(model);
+    this.runsIn(session);
+  }
+
+  /** A model's own come first. They need not be placeholders, and a file's placeholders need not be inputs. */
+  protected override inputs(): GraphTensor[] {
+    const { graph, model } = this;
+    if (!model) return super.inputs();
+    const own = [...model.inputs.values()].map((name) => graph.getTensorByName(name));
+    return [...new Set([...own, ...inputsOf(graph)])];
   }
 
   get #outer(): GraphSubject | undefined {
@@ -54,7 +71,7 @@ export class GraphSubject extends WatchedGraph {
     const { trace } = this;
     if (trace?.of.name) return trace.number > 1 ? `${trace.of.name}, trace ${trace.number}` : trace.of.name;
     const kind = this.isNested ? 'Inner function' : this.graph.buildingFunction ? 'Function' : 'Graph';
-    return `${kind} ${this.id}`;
+    return `${this.model ? 'Model graph' : kind} ${this.id}`;
   }
 
   /** What holds for all its values. */
@@ -99,16 +116,19 @@ export class GraphSubject extends WatchedGraph {
   }
 
   describeFeeds(): Feed[] {
+    const keys = new Map([...(this.model?.inputs ?? [])].map(([key, name]) => [name, key]));
     return this.feeds().map(({ tensor, value }): Feed => {
       const shape = value?.shape as number[] | undefined;
       const short = shape && elementCount(shape) <= MAX_FEED_TEXT_ELEMENTS ? value?.numpy() : undefined;
       return {
         name: tensor.name,
+        key: keys.get(tensor.name),
+        isScalar: tensor.shape?.length === 0,
         takes: `${tensor.dtype} ${shapeText(tensor.shape)}`,
         text: short ? feedText(short.tolist(), !(short.data instanceof Float32Array)) : '',
         fallback: shape
           ? `as the program fed it, with shape ${shapeText(shape)}`
-          : tensor.op.inputs.length
+          : tensor.op.type === 'PlaceholderWithDefault'
             ? 'its default'
             : null,
       };

@@ -27,6 +27,11 @@ export function lookUp(name: string, drawings: Drawing[], variables: Variables<O
     .find(({ drawing }) => drawings.some(({ id }) => id === drawing));
   if (holding && name === node) return heldBy(holding);
 
+  for (const { id, aliases } of drawings) {
+    const found = aliases?.get(name);
+    if (found) return { place: { drawing: id, name: found }, text: '', suggestions: [] };
+  }
+
   const namesakes = drawings.flatMap(({ id, graph }) =>
     graph.nodes.filter((each) => each.name === node).map((each) => ({ id, tensors: tensorNamesOf(each) })),
   );
@@ -55,6 +60,8 @@ export function lookUp(name: string, drawings: Drawing[], variables: Variables<O
   const spellings = new Map(variables.names().map((each) => [each, each]));
   for (const { name, outputs } of drawings.flatMap(({ graph }) => graph.nodes))
     if (outputs.length) spellings.set(name, `${name}:0`);
+  for (const alias of drawings.flatMap(({ aliases }) => [...(aliases?.keys() ?? [])]))
+    spellings.set(alias, alias);
   const suggestions = nearest(node, spellings.keys()).map((each) => spellings.get(each) ?? each);
   return refusal(`The program has no tensor named ${describe(name)}.`, suggestions);
 }

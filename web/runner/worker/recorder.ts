@@ -15,7 +15,7 @@ import type {
   WatchedGraph,
   Watcher,
 } from '../../../js/inspect/index.js';
-import type { Session } from '../../../js/inspect/portable.js';
+import type { LoadedModel, Session } from '../../../js/inspect/portable.js';
 import { EAGER, type Binding, type Place } from '../protocol.js';
 import { drawCall, resultsIn } from './eager-call.js';
 import { EagerRecord, type EagerNode, type Output } from './eager-record.js';
@@ -171,6 +171,20 @@ export class Recorder implements Watcher {
     this.#subject(graph).origins.stamp();
     this.hasChanged = true;
     this.options.onActivity();
+  }
+
+  loadedModel(model: object): void {
+    try {
+      // A Keras model makes its graph only when asked for it.
+      void (model as LoadedModel).session;
+    } catch {
+      // The program gets this error if it asks too.
+    }
+  }
+
+  opened(model: object, session: Session): void {
+    this.#subject(session.graph).standFor(model as LoadedModel, session);
+    this.loaded(session.graph);
   }
 
   scoped(graph: tf.Graph, asked: string, scope: string): void {

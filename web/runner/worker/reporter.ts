@@ -30,7 +30,7 @@ type FileBytes = Uint8Array<ArrayBuffer>;
 const howToFeed = (): string => "Give it a value under Feeds, or in sess.run's feedDict.";
 
 function describeSubject(subject: GraphSubject): Drawing {
-  const { graph, origins, id, title, caveat } = subject;
+  const { graph, origins, id, title, caveat, model } = subject;
   const { nodes } = describeGraph(graph);
   const operations = graph.getOperations();
   const captures = subject.captures();
@@ -50,8 +50,9 @@ function describeSubject(subject: GraphSubject): Drawing {
   const last = operations.findLast(
     (op) => op.outputs.length && !isAssignment(op) && kindOf(op.type) !== 'variable',
   );
-  const highlight = subject.lastFetched ?? last?.outputs[0]?.name;
-  return { id, title, graph: { nodes }, feeds: subject.describeFeeds(), highlight, caveat };
+  const highlight = subject.lastFetched ?? model?.output ?? last?.outputs[0]?.name;
+  const feeds = subject.describeFeeds();
+  return { id, title, graph: { nodes, ...model?.drawn }, feeds, aliases: model?.aliases, highlight, caveat };
 }
 
 export class Reporter implements Questions {

@@ -1,5 +1,6 @@
 // A graph's nodes arranged by their names into scopes, and which of those start unfolded.
 import { nodeNameOf, type GraphDescription, type NodeDescription } from '../../model/graph.js';
+import { blocksAmong } from './blocks.js';
 import { outermostScopeOf, scatteredScopes } from './scattered.js';
 
 /** A node, a scope, or a run of neighbours in a scope that is too crowded to draw at once. */
@@ -9,7 +10,7 @@ export interface Item {
   label: string;
   parent: Item | null;
   children: Item[];
-  /** For a scope, the node that has its name, as the variable `w` has beside `w/read`. */
+  /** For a scope, the node that has its name, as the variable `w` has beside `w/read`, or its layer's output. */
   node?: NodeDescription;
   /** Small constants that are drawn beside it. */
   tucked: Item[];
@@ -28,6 +29,7 @@ const MAX_TUCKED = 3;
 export const SMALL_GRAPH = 60;
 const MAX_CHILDREN = 200;
 const RUN_LENGTH = 100;
+const MAX_UNGROUPED_LAYERS = 24;
 /** A small graph is best seen whole, and a large one in outline. */
 const COMFORTABLE_BOXES = { small: 40, large: 22 };
 const TOO_FEW_BOXES = 4;
@@ -47,6 +49,8 @@ function makeItem(id: string, label: string, parent: Item | null): Item {
   };
 }
 
+const countNodes = (items: Item[]): number => items.reduce((sum, each) => sum + each.nodeCount, 0);
+
 /** The scopes around an item, innermost first and without the root. */
 export function ancestors(item: Item): Item[] {
   const found: Item[] = [];
@@ -62,7 +66,7 @@ export class Hierarchy {
   readonly nodes: readonly NodeDescription[];
   readonly #isOutline: boolean;
 
-  constructor({ nodes, isOutline = false }: GraphDescription) {
+  constructor({ nodes, isOutline = false, layers = [] }: GraphDescription) {
     this.#isOutline = isOutline;
     this.nodes = nodes;
     for (const node of nodes) this.consumers.set(node.name, []);
@@ -86,6 +90,10 @@ export class Hierarchy {
       const item = { ...makeItem(node.name, node.name.split('/').pop() ?? '', host.parent), node, host };
       host.tucked.push(item);
       this.items.set(item.id, item);
+    }
+    for (const { name, scope, output } of layers) {
+      const [item, node] = [this.items.get(scope), this.items.get(output)?.node];
+      if (item && node && !item.node) Object.assign(item, { label: name, node });
     }
     this.#finish(this.root);
   }
@@ -127,18 +135,42 @@ export class Hierarchy {
     this.#add(node.name, isNamesake ? scope.label : node.name.slice(scope.id.length), scope).node = node;
   }
 
+  #gather(id: string, label: string, members: Item[], parent: Item): Item {
+    const group = this.#add(id, label, parent);
+    Object.assign(group, { children: members, nodeCount: countNodes(members) });
+    for (const member of members.flatMap((each) => [each, ...each.tucked])) member.parent = group;
+    return group;
+  }
+
+  /** Keras has no scopes for a deep model's blocks, but its layers' names tell them. */
+  #groupBlocks(item: Item, named = ''): void {
+    if (item.children.length <= MAX_UNGROUPED_LAYERS) return;
+    const crowd = item.children.splice(0);
+    let next = 0;
+    for (const { name, start, end } of blocksAmong(
+      crowd.map(({ label }) => label),
+      named,
+    )) {
+      item.children.push(...crowd.slice(next, start));
+      this.#groupBlocks(
+        this.#gather(`${item.id} ${start} ${name}`, name, crowd.slice(start, end), item),
+        name,
+      );
+      next = end;
+    }
+    item.children = item.children.concat(crowd.slice(next));
+  }
+
   #finish(item: Item): void {
     for (const child of item.children) this.#finish(child);
-    const total = (items: Item[]): number => items.reduce((sum, each) => sum + each.nodeCount, 0);
-    item.nodeCount = item.children.length ? total(item.children) : 1 + item.tucked.length;
+    item.nodeCount = item.children.length ? countNodes(item.children) : 1 + item.tucked.length;
+    if (this.#isOutline) this.#groupBlocks(item);
     for (let round = 0; item.children.length > MAX_CHILDREN; round++) {
       const crowd = item.children.splice(0);
       for (let start = 0; start < crowd.length; start += RUN_LENGTH) {
         const members = crowd.slice(start, start + RUN_LENGTH);
         const label = `${members[0]?.label.split(' … ')[0]} … ${members.at(-1)?.label.split(' … ').pop()}`;
-        const run = this.#add(`${item.id} ${round} ${start}`, label, item);
-        Object.assign(run, { children: members, nodeCount: total(members) });
-        for (const member of members.flatMap((each) => [each, ...each.tucked])) member.parent = run;
+        this.#gather(`${item.id} ${round} ${start}`, label, members, item);
       }
     }
   }
