@@ -5,6 +5,7 @@ import type { PyodideInterface } from 'pyodide';
 import { consoleOutput } from '../base/console.js';
 import { FailedPreconditionError, InternalError, NotFoundError } from '../base/errors.js';
 import { preload } from '../io/common/pending.js';
+import { warnInPython } from '../python/wording.js';
 import { isFile, UsageError, type Command } from './command.js';
 import { isFolder, startPyodide } from './pyodide.js';
 
@@ -82,6 +83,7 @@ async function runPython(args: string[]): Promise<void> {
     const command = pyodide.pyimport('tensorscope.command') as PythonCommand;
     command.prepare(JSON.stringify(process.env));
     consoleOutput.divert = (stream, text) => command.write(stream, text);
+    warnInPython((text) => command.write('stderr', text));
     const source = command.read(file);
     if (packages) await loadPackages(pyodide, source, packages);
     process.exitCode = programs.run(source, file, version, ...programArgs);

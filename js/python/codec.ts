@@ -1,15 +1,15 @@
 // Values cross as JSON, in which every object is tagged by its key `$`. python/tensorscope/codec.py is the other half.
-import { messageOf } from '../base/blame.js';
 import { arrayTypeOf, dtypeOfArray, type DType, type TypedArray } from '../base/dtypes.js';
 import { OpError } from '../base/errors.js';
 import { fieldsOf, isPlainObject, withFields } from '../base/nest.js';
 import { isMap } from '../base/realms.js';
 import { isEager } from '../tensor/eager-tensor.js';
 import { NDArray } from '../tensor/ndarray.js';
+import { tensorOfBytes } from './elements.js';
 import { Guests, PythonFailure, PythonObject, type Interpreter } from './guest.js';
 import type { Handles } from './handles.js';
 import { PlainFloat } from './plain-float.js';
-import { PYTHON } from './wording.js';
+import { pythonMessage, respelled } from './wording.js';
 
 type FromPython =
   | { $: 'object'; handle: number }
@@ -18,12 +18,18 @@ type FromPython =
   | { $: 'dict'; items: [unknown, unknown][] }
   | { $: 'array'; dtype: DType; shape: number[]; blob: number }
   | { $: 'strings'; shape: number[]; items: unknown[] }
-  | { $: 'bytes'; blob: number }
+  | { $: 'bytes'; shape: number[]; items: string[] }
+  | { $: 'iterator'; next: unknown }
   | { $: 'function' | 'guest'; id: number; name: string }
   | { $: 'raised'; message: string; exception: unknown };
 
 /** A tensor made after this moment, and given to Python, is Python's alone. */
 export const NEVER = Infinity;
+
+/** `next` gives a list of one item, or an empty one at the end. */
+function* iterate(next: () => unknown[]): Generator {
+  for (let step = next(); step.length; step = next()) yield step[0];
+}
 
 export class Codec {
   readonly #guests: Guests;
@@ -35,9 +41,9 @@ export class Codec {
     this.#guests = new Guests((id) => python.forget(id));
   }
 
-  /** With `isKept`, JavaScript may hold on to the tensors in it. */
-  read(json: string, isKept: boolean): unknown {
-    return this.#revive(JSON.parse(json), isKept);
+  /** JavaScript may keep the tensors in it, unless `lent` is given: that collects their handles for the caller to decide. */
+  read(json: string, lent?: number[]): unknown {
+    return this.#revive(JSON.parse(json), lent);
   }
 
   write(value: unknown, ownedAfter: number): string {
@@ -47,10 +53,16 @@ export class Codec {
   writeFailure(error: unknown): string {
     if (error instanceof PythonFailure)
       return JSON.stringify({ $: 'raised', exception: this.#flatten(error.exception, NEVER) });
-    if (!(error instanceof OpError))
-      return JSON.stringify({ $: 'error', kind: 'InternalError', message: String(error) });
+    if (!(error instanceof OpError)) {
+      const message = respelled(error instanceof Error ? error.message : String(error));
+      return JSON.stringify({
+        $: 'error',
+        kind: error instanceof TypeError ? 'TypeError' : 'InternalError',
+        message,
+      });
+    }
     const { pythonClass, reason, node } = error;
-    return JSON.stringify({ $: 'error', kind: pythonClass, message: messageOf(error, PYTHON), reason, node });
+    return JSON.stringify({ $: 'error', kind: pythonClass, message: pythonMessage(error), reason, node });
   }
 
   #takeBlob(handle: number): Uint8Array<ArrayBuffer> {
@@ -59,14 +71,15 @@ export class Codec {
     return bytes;
   }
 
-  #revive(json: unknown, isKept: boolean): unknown {
+  #revive(json: unknown, lent?: number[]): unknown {
     if (typeof json !== 'object' || !json) return json;
-    const each = (items: unknown[]): unknown[] => items.map((item) => this.#revive(item, isKept));
+    const each = (items: unknown[]): unknown[] => items.map((item) => this.#revive(item, lent));
     if (Array.isArray(json)) return each(json);
     const tagged = json as FromPython;
     switch (tagged.$) {
       case 'object':
-        if (isKept) this.handles.share(tagged.handle);
+        if (lent) lent.push(tagged.handle);
+        else this.handles.share(tagged.handle);
         return this.handles.get(tagged.handle);
       case 'float':
         return new PlainFloat(Number(tagged.value));
@@ -89,19 +102,21 @@ export class Codec {
       case 'strings':
         return new NDArray('string', tagged.shape, each(tagged.items) as string[]);
       case 'bytes':
-        return this.#takeBlob(tagged.blob);
+        return tensorOfBytes(tagged.shape, tagged.items);
+      case 'iterator':
+        return iterate(this.#revive(tagged.next) as () => unknown[]);
       case 'function':
         return this.#guests.standIn(tagged.id, () => this.#callback(tagged.id, tagged.name));
       case 'guest':
         return this.#guests.standIn(tagged.id, () => new PythonObject(tagged.name));
       case 'raised':
-        throw new PythonFailure(tagged.message, this.#revive(tagged.exception, true));
+        throw new PythonFailure(tagged.message, this.#revive(tagged.exception));
     }
   }
 
   #callback(id: number, name: string): object {
     const callback = (...args: unknown[]): unknown =>
-      this.read(this.python.call(id, this.write(args, NEVER)), true);
+      this.read(this.python.call(id, this.write(args, NEVER)));
     return Object.defineProperty(callback, 'name', { value: name });
   }
 

@@ -1,5 +1,7 @@
 // The way out of each kind of failure, in Python's words.
-import { JAVASCRIPT, type Wording } from '../base/advice.js';
+import { JAVASCRIPT, NUMBER_RULE, type Wording } from '../base/advice.js';
+import { messageOf } from '../base/blame.js';
+import type { OpError } from '../base/errors.js';
 
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 
@@ -22,3 +24,38 @@ export const PYTHON: Wording = {
     uninitialised: 'First call sess.run(tf.compat.v1.global_variables_initializer())',
   },
 };
+
+/** A name in camel case, unless it is quoted or part of a path, and so the user's own. */
+const LIBRARY_NAME = /(?<![\w'"/-])[a-z][a-z\d]*([A-Z][a-z\d]+)+(?![\w'"/])/g;
+
+const WORDS: Record<string, string> = {
+  null: 'None',
+  undefined: 'None',
+  true: 'True',
+  false: 'False',
+  JavaScript: 'Python',
+  'BigInts, ': '',
+  'in arrays or typed arrays': 'in lists or NumPy arrays',
+};
+const JAVASCRIPT_WORD = new RegExp(
+  `(?<![\\w'"/])(${Object.keys(WORDS).join('|')})(?![A-Z\\d_'"/]|(?<! )[a-z])`,
+  'g',
+);
+
+/** The library's text with its names and constants as Python spells them. */
+export const respelled = (text: string): string =>
+  text
+    .replace(` ${NUMBER_RULE}.`, '')
+    .replace(LIBRARY_NAME, snakeCase)
+    .replace(JAVASCRIPT_WORD, (word) => WORDS[word] ?? word);
+
+export function pythonMessage(error: OpError): string {
+  const message = respelled(messageOf(error, PYTHON));
+  // What these quote are parameters.
+  return error.reason === 'bad-call' ? message.replace(/'[a-z]\w*'/g, snakeCase) : message;
+}
+
+/** Sends the library's warnings to `write`, in Python's words. For a front end that owns the console. */
+export function warnInPython(write: (text: string) => void): void {
+  console.warn = (...parts: unknown[]) => write(`${respelled(parts.join(' '))}\n`);
+}

@@ -31,8 +31,11 @@ def received_numbers(dtype: str, shape: list[int], blob: int, size: int) -> Any:
 
 
 def received_strings(shape: list[int], items: list[str]) -> Any:
-    encoded = [item.encode() for item in items]
-    return numpy().array(encoded, dtype=object).reshape(shape) if shape else encoded[0]
+    return of_bytes(shape, [item.encode() for item in items])
+
+
+def of_bytes(shape: list[Any], items: list[bytes]) -> Any:
+    return numpy().array(items, dtype=object).reshape(shape) if shape else items[0]
 
 
 def sent_numbers(array: Any) -> dict[str, Any]:

@@ -2,10 +2,11 @@
 
 import json
 import math
+import os
 import sys
-from collections import namedtuple
-from collections.abc import Callable, Iterable, Mapping, ValuesView
-from functools import cache
+from collections import deque, namedtuple
+from collections.abc import Callable, Iterable, Iterator, KeysView, Mapping, ValuesView
+from itertools import islice
 from typing import Any
 
 from . import arrays, errors, host
@@ -27,6 +28,15 @@ def _encode_float(value: float, as_tensor: bool) -> Any:
     return {"$": "float", "value": value} if as_tensor and value.is_integer() else value
 
 
+def _encode_strings(shape: list[int], items: list[str | bytes]) -> Any:
+    try:
+        texts = [item.decode() if isinstance(item, bytes) else str(item) for item in items]
+    except UnicodeDecodeError:
+        raw = [item if isinstance(item, bytes) else item.encode() for item in items]
+        return {"$": "bytes", "shape": shape, "items": [item.decode("latin-1") for item in raw]}
+    return {"$": "strings", "shape": shape, "items": texts} if shape else texts[0]
+
+
 def _encode_numpy(value: Any, as_tensor: bool) -> Any:
     array = arrays.numpy().asarray(value)
     if not array.shape and not as_tensor:
@@ -35,7 +45,7 @@ def _encode_numpy(value: Any, as_tensor: bool) -> Any:
         return arrays.sent_numbers(array)
     items = array.reshape(-1).tolist()
     if all(isinstance(item, str | bytes) for item in items):
-        return {"$": "strings", "shape": list(array.shape), "items": [encode(item) for item in items]}
+        return _encode_strings(list(array.shape), items)
     return encode(array.tolist(), as_tensor)
 
 
@@ -70,29 +80,45 @@ def encode(value: Any, as_tensor: bool = False) -> Any:
         return encode(value._for_javascript(), as_tensor)
     if isinstance(value, host.Handle):
         return {"$": "object", "handle": value._handle}
-    if isinstance(value, list | range | ValuesView):
+    if isinstance(value, list | range | KeysView | ValuesView | deque):
         return [encode(item, as_tensor) for item in value]
     if isinstance(value, tuple):
-        items = [encode(item, as_tensor) for item in value]
-        return {"$": "tuple", "items": items, "fields": getattr(value, "_fields", ())}
+        fields = getattr(value, "_fields", ())
+        if fields:
+            _tuple_makers[fields] = kind._make
+        return {"$": "tuple", "items": [encode(item, as_tensor) for item in value], "fields": fields}
     if isinstance(value, Mapping):
         return {"$": "dict", "items": [[encode(key), encode(item, as_tensor)] for key, item in value.items()]}
     if arrays.is_numpy(value):
         return _encode_numpy(value, as_tensor)
     if isinstance(value, bytes):
-        return value.decode()
+        return _encode_strings([], [value])
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
     if isinstance(value, complex):
         return arrays.sent_numbers(arrays.numpy().asarray(value))
     if isinstance(value, str | int | float):
         return value
     if isinstance(value, zip | map):
         return [encode(item, as_tensor) for item in value]
+    if isinstance(value, Iterator):
+        return {"$": "iterator", "next": encode_guest(lambda: list(islice(value, 1)))}
+    if hasattr(kind, "__array__") and not isinstance(value, type):
+        return _encode_numpy(value, as_tensor)
     return _dtype_name(value) or encode_guest(value)
 
 
-@cache
+_TUPLE_NAMES = {"values indices": "TopKV2", "y idx": "Unique", "y idx count": "UniqueWithCounts", "q r": "Qr"}
+
+_tuple_makers: dict[tuple[str, ...], Callable[[Iterable[Any]], tuple[Any, ...]]] = {(): tuple}
+"""By their fields, so that a program's named tuples come back as its own."""
+
+
 def _tuple_class(fields: tuple[str, ...]) -> Callable[[Iterable[Any]], tuple[Any, ...]]:
-    return namedtuple("Result", map(snake_case, fields))._make if fields else tuple
+    if fields not in _tuple_makers:
+        made: Any = namedtuple(_TUPLE_NAMES.get(" ".join(fields), "Result"), map(snake_case, fields))  # type: ignore[misc]
+        _tuple_makers[fields] = made._make
+    return _tuple_makers[fields]
 
 
 def _raise(exception: BaseException) -> None:
@@ -117,6 +143,6 @@ dumps = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 def decode(answer: host.Answer) -> Any:
     """Raises what JavaScript threw."""
-    if isinstance(answer, int):
+    if type(answer) is int:
         return decoders["eager"]({"handle": answer})
-    return _decoder.raw_decode(answer)[0]
+    return _decoder.raw_decode(str(answer))[0]

@@ -7,13 +7,14 @@ import os
 import sys
 import tokenize
 
-from . import notebooks
+from . import notebooks, printing
 
 
 def prepare(environment: str) -> None:
     """Gives Python the process's environment, which arrives as JSON."""
     os.environ.update(json.loads(environment))
     os.environ.setdefault("MPLBACKEND", "agg")
+    printing.default_stream = "stderr"
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(line_buffering=True)

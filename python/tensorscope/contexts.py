@@ -1,6 +1,7 @@
 """`with` blocks, on `tf.enter`."""
 
-from contextlib import ContextDecorator
+from collections.abc import Iterator
+from contextlib import ContextDecorator, contextmanager
 from typing import Any
 
 from .objects import extends, library
@@ -33,6 +34,30 @@ class _Tape:
 
     def stop_recording(self) -> Context:
         return Context("stopRecording", self)
+
+
+@extends("ForwardAccumulator")
+class _Accumulator:
+    def __enter__(self) -> Any:
+        self._recording = Context("accumulator", self)
+        self._recording.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._recording.__exit__()
+
+
+@extends("SummaryWriter")
+class _Writer:
+    enter_as_default: Any
+
+    @contextmanager
+    def as_default(self, step: Any = None) -> Iterator[Any]:
+        entered = self.enter_as_default(step)
+        try:
+            yield self
+        finally:
+            entered.leave()
 
 
 @extends("Graph")

@@ -15,6 +15,7 @@ call_method: Callable[[int, str, int, str], Answer] = _js.callMethod
 construct: Callable[[int, str], Answer] = _js.construct
 call_with_one: Callable[[int, int], Answer] = _js.callWithOne
 call_with_two: Callable[[int, int, int], Answer] = _js.callWithTwo
+call_with_number: Callable[[int, int, float, bool, int], Answer] = _js.callWithNumber
 send_blob: Callable[[Buffer], int] = _js.sendBlob
 receive_blob: Callable[[int, bytearray], None] = _js.receiveBlob
 

@@ -53,13 +53,15 @@ class Function(host.Handle):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if not kwargs and 0 < len(args) < 3 and type(args[0]) in plain_operands and type(args[-1]) in plain_operands:
             if len(args) == 1:
-                return codec.decode(host.call_with_one(self._handle, args[0]._handle))
-            return codec.decode(host.call_with_two(self._handle, args[0]._handle, args[1]._handle))
-        return codec.decode(host.call(self._handle, self._signature.encode(args, kwargs)))
+                return self._signature.result(host.call_with_one(self._handle, args[0]._handle))
+            return self._signature.result(host.call_with_two(self._handle, args[0]._handle, args[1]._handle))
+        return self._signature.result(host.call(self._handle, self._signature.encode(args, kwargs)))
 
     def __getattr__(self, name: str) -> Any:
-        if name == "__name__":
+        if name in ("__name__", "__qualname__"):
             return snake_case(self._signature.name)
+        if name == "__signature__":
+            return self._signature.for_inspect
         return _read(self, name, f"the function '{self.__name__}'")
 
     @property
@@ -86,9 +88,9 @@ def _read(wrapper: host.Handle, name: str, owner: str) -> Any:
 class Method:
     """A method of one of the library's classes."""
 
-    def __init__(self, prototype: int, name: str, declared: str | None) -> None:
+    def __init__(self, prototype: int, name: str, declared: str | None, owner: str | None = None) -> None:
         self.prototype = prototype
-        self.signature = Signature(name, declared)
+        self.signature = Signature(name, declared, owner)
         self.__name__ = snake_case(name)
 
     def __get__(self, instance: "Object | None", _owner: type | None = None) -> Any:
@@ -99,7 +101,7 @@ class Method:
         is_overridden = getattr(type(instance), self.__name__) is not self
         holder = self.prototype if is_overridden else instance._handle
         encoded = self.signature.encode(args, kwargs)
-        return codec.decode(host.call_method(holder, self.signature.name, instance._handle, encoded))
+        return self.signature.result(host.call_method(holder, self.signature.name, instance._handle, encoded))
 
     @property
     def __doc__(self) -> str:  # type: ignore[override]
@@ -112,6 +114,8 @@ class Class(type):
     _constructor: Function | None
 
     def __getattr__(cls, name: str) -> Any:
+        if name == "__signature__" and cls._constructor and cls.__module__ == "tensorflow":
+            return cls._constructor._signature.for_inspect
         if name.startswith("_") or cls._constructor is None:
             raise AttributeError(f"type object '{cls.__name__}' has no attribute '{name}'")
         value = _read(cls._constructor, name, f"type object '{cls.__name__}'")
@@ -174,7 +178,7 @@ def class_of(prototype: int) -> type[Object]:
         return _classes[prototype]
     name, base, methods, accessors, is_iterable = reflect("describePrototype", prototype)
     members: dict[str, Any] = {"_prototype": prototype, "__module__": "tensorflow"}
-    members |= {snake_case(key): Method(prototype, key, declared) for key, declared in methods}
+    members |= {snake_case(key): Method(prototype, key, declared, name) for key, declared in methods}
     members |= {snake_case(key): _accessor(key) for key in accessors}
     if "to_string" in members:
         members["__repr__"] = _text
@@ -230,6 +234,7 @@ def _function_or_class(tagged: dict[str, Any]) -> Any:
         return function
     made = class_of(prototype)
     made._constructor = function
+    made.__doc__ = function._signature.doc
     return made
 
 

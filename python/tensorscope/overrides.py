@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from . import dtypes, errors, tensors
+from . import composites, datasets, decorators, dtypes, errors, files, nest, printing, tensors  # noqa: F401
 from .contexts import Context
 from .shapes import TensorShape
 
@@ -18,6 +18,8 @@ _DTYPES |= {
 BY_MODULE: dict[str, dict[str, Any]] = {
     "": {
         **_DTYPES,
+        **decorators.NAMES,
+        "print": printing.print_tensors,
         "__version__": "2.19.1",
         "newaxis": None,
         "TensorShape": TensorShape,
@@ -28,6 +30,8 @@ BY_MODULE: dict[str, dict[str, Any]] = {
         "device": partial(Context, "device"),
     },
     "dtypes": _DTYPES,
+    "nest": nest.NAMES,
+    "io.gfile": {"GFile": files.open_file},
     "errors": {**errors.CLASSES, "OperatorNotAllowedInGraphError": errors.OperatorNotAllowedInGraphError},
     "compat.v1": {"variable_scope": partial(Context, "variableScope")},
 }

@@ -46,6 +46,32 @@ class TensorShape:
             a is None or b is None or a == b for a, b in zip(self, other, strict=True)
         )
 
+    def assert_is_compatible_with(self, other: Any) -> None:
+        if not self.is_compatible_with(other):
+            raise ValueError(f"Shapes {self} and {TensorShape(other)} are incompatible")
+
+    def assert_is_fully_defined(self) -> None:
+        if not self.is_fully_defined():
+            raise ValueError(f"Shape {self} is not fully defined")
+
+    def assert_has_rank(self, rank: int) -> None:
+        self.with_rank(rank)
+
+    def merge_with(self, other: Any) -> "TensorShape":
+        self.assert_is_compatible_with(other)
+        mine, others = self._sizes, TensorShape(other)._sizes
+        if mine is None or others is None:
+            return type(self)(others if mine is None else mine)
+        return type(self)([b if a is None else a for a, b in zip(mine, others, strict=True)])
+
+    def with_rank(self, rank: int) -> "TensorShape":
+        return self.merge_with([None] * rank)
+
+    def with_rank_at_least(self, rank: int) -> "TensorShape":
+        if self.rank is not None and self.rank < rank:
+            raise ValueError(f"Shape {self} must have rank at least {rank}")
+        return self
+
     def concatenate(self, other: Any) -> "TensorShape":
         other = TensorShape(other)
         return TensorShape(None if self.rank is None or other.rank is None else [*self, *other])

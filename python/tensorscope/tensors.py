@@ -1,85 +1,24 @@
-"""What Python's syntax does to tensors and variables: operators, subscripts, conversions and formatting."""
+"""Tensors and variables as Python has them: comparisons, conversions, formatting and copies."""
 
 import operator
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import partial
 from typing import Any
 
-from . import arrays, codec, dtypes, host
+from . import arrays, codec, dtypes, host, operators
 from .errors import OperatorNotAllowedInGraphError
 from .objects import attribute, call_method, extends, library, plain_operands, reflect
+from .operators import Operators
 from .shapes import TensorShape
+from .subscripts import subscript
 
-_function = cache(library)
-
-# Each operator's function, and the name of its node.
-_BINARY = {
-    "add": ("add", "add"),
-    "sub": ("subtract", "sub"),
-    "mul": ("multiply", "mul"),
-    "truediv": ("truediv", "truediv"),
-    "floordiv": ("math.floordiv", "floordiv"),
-    "mod": ("math.floormod", "mod"),
-    "pow": ("pow", "pow"),
-    "matmul": ("matmul", "matmul"),
-    "and": ("logicalAnd", "and"),
-    "or": ("logicalOr", "or"),
-    "xor": ("math.logicalXor", "xor"),
-}
-_COMPARISONS = {"lt": "less", "le": "lessEqual", "gt": "greater", "ge": "greaterEqual"}
-_UNARY = {"neg": "negative", "abs": "abs", "invert": "logicalNot"}
+_elements = partial(call_method, host.root("elements"))
 
 
-def _binary(path: str, node: str) -> Callable[[Any, Any], Any]:
-    def apply(x: Any, y: Any) -> Any:
-        # Only a graph has nodes to name, and a call without keywords is quicker.
-        if type(x) is EagerTensor and type(y) is EagerTensor:
-            return codec.decode(host.call_with_two(_function(path)._handle, x._handle, y._handle))
-        return _function(path)(x, y, name=None if _function("executingEagerly")() else node)
+class Typed:
+    """For whatever has a dtype and a shape."""
 
-    return apply
-
-
-def _reflected(apply: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    return lambda x, y: apply(y, x)
-
-
-def _calling(path: str) -> Callable[..., Any]:
-    return lambda *operands: _function(path)(*operands)
-
-
-class Operators:
-    """For every kind of tensor."""
-
-    # NumPy then leaves `array + tensor` to the tensor.
-    __array_priority__ = 100
-    __array_ufunc__ = None
-
-    def __pos__(self) -> Any:
-        return self
-
-
-for _name, (_path, _node) in _BINARY.items():
-    setattr(Operators, f"__{_name}__", _binary(_path, _node))
-    setattr(Operators, f"__r{_name}__", _reflected(_binary(_path, _node)))
-for _name, _path in (_COMPARISONS | _UNARY).items():
-    setattr(Operators, f"__{_name}__", _calling(_path))
-
-
-def _subscript(key: Any) -> Any:
-    """As `at` takes it."""
-    if key is Ellipsis:
-        return "..."
-    if isinstance(key, slice):
-        parts = (key.start, key.stop, key.step)
-        return ":".join("" if part is None else str(operator.index(part)) for part in parts)
-    return key
-
-
-@extends("Operand")
-class Operand(Operators):
     _handle: int
-    numpy: Callable[[], Any]
 
     @property
     def dtype(self) -> dtypes.DType:
@@ -92,76 +31,198 @@ class Operand(Operators):
     def get_shape(self) -> TensorShape:
         return self.shape
 
-    def __getitem__(self, key: Any) -> Any:
-        return call_method(self._handle, "at", *map(_subscript, key if isinstance(key, tuple) else [key]))
 
-    def __len__(self) -> int:
-        size = self.shape[0] if self.shape.rank else None
-        if size is None:
-            raise TypeError(f"a tensor of shape {self.shape} has no len(). Use tf.shape")
-        return int(size)
+class Reference:
+    """A key for a dict or a set, which a tensor cannot be since its `==` compares elements."""
 
-    def __iter__(self) -> Iterator[Any]:
-        return (self[i] for i in range(len(self)))
+    def __init__(self, wrapped: Any) -> None:
+        self._wrapped = wrapped
+
+    def deref(self) -> Any:
+        return self._wrapped
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Reference) and self._wrapped._handle == other._wrapped._handle
+
+    def __hash__(self) -> int:
+        return hash(self._wrapped._handle)
+
+    def __repr__(self) -> str:
+        return f"<Reference wrapping {self._wrapped!r}>"
+
+
+def _is_comparable(value: object) -> bool:
+    return isinstance(value, Operators | int | float | complex | str | bytes | list | tuple) or arrays.is_numpy(value)
+
+
+class Elementwise(Operators, Typed):
+    """What dense and ragged tensors share."""
+
+    __getitem__ = subscript
+
+    def _compares_elements(self) -> bool:
+        return True
 
     def __eq__(self, other: object) -> Any:
-        return other is not None and _function("equal")(self, other)
+        return operators.equal(self, other) if _is_comparable(other) and self._compares_elements() else self is other
 
     def __ne__(self, other: object) -> Any:
-        return other is None or _function("notEqual")(self, other)
+        if _is_comparable(other) and self._compares_elements():
+            return operators.not_equal(self, other)
+        return self is not other
 
     def __hash__(self) -> int:
         return id(self)
 
+
+@extends("Operand")
+class Operand(Elementwise):
+    @property
+    def device(self) -> str:
+        return "" if hasattr(self, "graph") else "/job:localhost/replica:0/task:0/device:CPU:0"
+
+    def numpy(self) -> Any:
+        if attribute(self._handle, "dtype") != "string" or hasattr(self, "graph"):
+            return call_method(self._handle, "numpy")
+        items = [item.encode("latin-1") for item in _elements("bytesOf", self)]
+        return arrays.of_bytes(self.shape.as_list(), items)
+
+    def _item(self) -> Any:
+        """Its one element, as Python's own kind of value. Most need no NumPy."""
+        dtype = self.dtype
+        if dtype.name == "string" or dtype.is_complex:
+            value = self.numpy()
+            return value if isinstance(value, bytes) else value.item()
+        item = _elements("itemOf", self)
+        return float(item) if dtype.is_floating else item
+
+    def _number(self) -> Any:
+        if self.shape.num_elements() not in (1, None):
+            raise TypeError(f"only a tensor of one element is a Python number, and this has shape {self.shape}")
+        return self._item()
+
+    def ref(self) -> Reference:
+        return Reference(self)
+
+    experimental_ref = ref
+
+    def __len__(self) -> int:
+        sizes = attribute(self._handle, "shape")
+        if not sizes or sizes[0] is None:
+            raise TypeError(f"a tensor of shape {self.shape} has no len(). Use tf.shape")
+        return int(sizes[0])
+
+    def __iter__(self) -> Iterator[Any]:
+        if self.shape.rank == 0:
+            raise TypeError("Cannot iterate over a scalar tensor.")
+        return (self[i] for i in range(len(self)))
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        return arrays.numpy().asarray(self.numpy(), dtype)
+        return arrays.numpy().asarray(self.numpy(), object if dtype is None and self.dtype == "string" else dtype)
 
     def __bool__(self) -> bool:
-        return bool(self.numpy())
+        if self.shape.num_elements() not in (1, None):
+            raise ValueError(
+                "The truth value of an array with more than one element is ambiguous. Use a.any() or a.all()"
+            )
+        return bool(self._item())
 
     def __int__(self) -> int:
-        return int(self.numpy())
+        return int(self._number())
 
     def __float__(self) -> float:
-        return float(self.numpy())
+        return float(self._number())
 
     def __complex__(self) -> complex:
-        return complex(self.numpy())
+        return complex(self._number())
 
     def __index__(self) -> int:
-        return operator.index(self.numpy())
+        return operator.index(self._number())
+
+
+def _value_text(tensor: Any) -> str:
+    """What follows `numpy=` in a repr."""
+    text: str = _elements("textOf", tensor, "repr") if tensor.shape.rank else repr(tensor._item())
+    return f"\n{text}" if "\n" in text else text
+
+
+def _constant(value: Any, dtype: dtypes.DType) -> Any:
+    return library("constant")(value, dtype)
 
 
 @extends("EagerTensor")
 class _Eager:
-    _handle: int
     shape: TensorShape
     dtype: dtypes.DType
     numpy: Callable[[], Any]
+    _item: Callable[[], Any]
 
     def __str__(self) -> str:
         text: str = reflect("text", self)
         return text
 
     def __repr__(self) -> str:
-        value = repr(self.numpy()) if self.shape.rank or self.dtype == "string" else str(self.numpy())
-        value = f"\n{value}" if "\n" in value else value
-        return f"<tf.Tensor: shape={self.shape}, dtype={self.dtype.name}, numpy={value}>"
+        return f"<tf.Tensor: shape={self.shape}, dtype={self.dtype.name}, numpy={_value_text(self)}>"
 
     def __format__(self, spec: str) -> str:
-        return format(self.numpy(), spec)
+        return format(self.numpy() if self.shape.rank else self._item(), spec)
+
+    def __hash__(self) -> int:
+        raise TypeError("Tensor is unhashable. Instead, use tensor.ref() as the key.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        value = self.numpy()
+        return _constant, (
+            value.tolist() if self.shape.num_elements() and arrays.is_numpy(value) else value,
+            self.dtype,
+        )
+
+
+@extends("Variable")
+class _Variable:
+    def __getitem__(self, key: Any) -> Any:
+        def assign(value: Any, name: str | None = None) -> Any:
+            arguments = codec.encode([self, lambda whole: whole[key], value], as_tensor=True)
+            holder = operators.OPERATORS
+            return codec.decode(host.call_method(holder, "assignSlice", holder, codec.dumps(arguments)))
+
+        part = subscript(self, key)
+        vars(part)["assign"] = assign
+        return part
+
+
+@extends("EagerVariable")
+class _EagerVariable:
+    name: str
+    shape: TensorShape
+    dtype: dtypes.DType
+    trainable: bool
+
+    def __repr__(self) -> str:
+        if self.shape.rank != 0:
+            return str(reflect("text", self))
+        return f"<tf.Variable '{self.name}' shape=() dtype={self.dtype.name}, numpy={_value_text(self)}>"
+
+    def __deepcopy__(self, _memo: object) -> Any:
+        return library("Variable")(self, trainable=self.trainable, name=self.name.removesuffix(":0"))
 
 
 @extends("GraphTensor")
 class _Symbolic:
+    graph: Any
+
     def __bool__(self) -> bool:
         raise OperatorNotAllowedInGraphError("a tensor of a graph has no value for Python to test. Use tf.cond")
 
-    def __eq__(self, other: object) -> Any:
-        # Graph tensors are the keys of feed_dict.
-        return self is other
+    def _compares_elements(self) -> bool:
+        """Outside functions, a graph's tensors are the keys of feed_dict."""
+        return bool(self.graph.building_function)
 
-    __hash__ = object.__hash__
+
+@extends("GraphVariable")
+class _GraphVariable:
+    def _compares_elements(self) -> bool:
+        return False
 
 
 EagerTensor: Any = library("EagerTensor")

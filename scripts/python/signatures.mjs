@@ -3,16 +3,24 @@
 import { writeFileSync } from 'node:fs';
 import { readEntries } from '../reference/entries.mjs';
 
-/** Where a tensor is wanted, Python's `3.0` must not arrive as JavaScript's `3`. */
-const TAKES_TENSORS = /Tensor|Operand|RowsLike|InitialValue|Gradient|Data\b/;
-
 const rows = {};
-function add(name, { call, text }) {
+
+/** `owner` is the class of a method. Where a tensor is wanted, Python's `3.0` must not arrive as JavaScript's `3`. */
+function add(name, { call, text, owner }) {
   if (!call) return;
   const parameters = call.parameters.map((parameter) => parameter.name.replace('?', ''));
-  const tensors = parameters.filter((_, i) => TAKES_TENSORS.test(call.parameters[i].type ?? ''));
+  const row = {
+    parameters,
+    tensors: parameters.filter((_, i) => call.parameters[i].takesTensors),
+    defaults: call.parameters
+      .filter(({ name }) => name.endsWith('?'))
+      .map(({ fallback }) => fallback ?? 'null'),
+    text,
+    owner,
+    tuple: call.returnsTuple || undefined,
+  };
   if (!Object.hasOwn(rows, name)) rows[name] = [];
-  rows[name].push({ parameters, tensors, text });
+  rows[name].push(row);
 }
 
 for (const entry of readEntries()) {

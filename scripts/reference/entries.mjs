@@ -38,6 +38,22 @@ function choicesOf(type) {
   return isChoice ? types.map(({ value }) => `'${value}'`).join(' | ') : undefined;
 }
 
+/** Whether a tensor's plain value, an NDArray, may stand in it: by itself, or inside arrays, maps and records. */
+function admitsTensors(type, depth = 0) {
+  if (type.symbol?.name === 'NDArray') return true;
+  if (depth > 4 || type.getCallSignatures().length) return false;
+  const isGeneric = type.flags & ts.TypeFlags.TypeParameter;
+  if (isGeneric && !type.getConstraint()) return true;
+  const inner = isGeneric ? [type.getConstraint()] : (type.types ?? containedTypes(type));
+  return inner.some((one) => admitsTensors(one, depth + 1));
+}
+
+function containedTypes(type) {
+  const isContainer =
+    checker.isTupleType(type) || /^(Readonly)?(Array|Map)$|^Iterable$/.test(type.symbol?.name);
+  return isContainer ? checker.getTypeArguments(type) : [type.getStringIndexType()].filter(Boolean);
+}
+
 /** The function that does the work: the declaration itself, or the one that it hands to `api` or `keywords`. */
 function implementationOf(node) {
   if (!node || ts.isFunctionLike(node)) return node;
@@ -62,6 +78,7 @@ function declaredParameters(signature) {
           .replace(/\s+/g, ' ')
           .replace(/ \| undefined$/, '') ??
         typeText(otherwise),
+      takesTensors: admitsTensors(otherwise),
       fallback:
         from?.initializer && !ts.isIdentifier(from.initializer) ? from.initializer.getText() : undefined,
     });
@@ -101,6 +118,7 @@ function listedParameters(keywordTypes, keywords, live) {
     return {
       name,
       type: type && (choicesOf(type) ?? typeText(type)),
+      takesTensors: !!type && admitsTensors(type),
       fallback: isShown ? inspect(fallback) : undefined,
     };
   });
@@ -121,7 +139,8 @@ function callOf(symbol, type, live) {
   const own = implementation && declaredParameters(checker.getSignatureFromDeclaration(implementation));
   const declared = keywords && own?.length === keywords.length ? own : declaredParameters(typed);
   const parameters = keywords?.map((name, i) => ({ ...declared[i], name })) ?? declared;
-  return { parameters, options: keywords ? [] : optionsOf(typed), returns };
+  const returnsTuple = checker.isTupleType(typed.getReturnType());
+  return { parameters, options: keywords ? [] : optionsOf(typed), returns, returnsTuple };
 }
 
 function documented(symbol, live) {

@@ -1,0 +1,60 @@
+"""Ragged and sparse tensors, tensor arrays and specs, as Python has them."""
+
+from typing import Any
+
+from . import arrays, operators
+from .objects import extends, library
+from .tensors import Elementwise, Typed
+
+extends("TensorArray")(Typed)
+
+
+@extends("RaggedTensor")
+class _Ragged(Elementwise):
+    values: Any
+    row_splits: Any
+
+    def _rows(self, values: Any) -> list[Any]:
+        splits = self.row_splits.numpy().tolist()
+        return [values[start:stop] for start, stop in zip(splits, splits[1:], strict=False)]
+
+    def to_list(self) -> list[Any]:
+        values = self.values
+        return self._rows(values.to_list() if isinstance(values, _Ragged) else values.numpy().tolist())
+
+    def numpy(self) -> Any:
+        np = arrays.numpy()
+        rows = self._rows(self.values.numpy())
+        if len({len(row) for row in rows}) <= 1:
+            return np.array(rows)
+        result = np.empty(len(rows), object)
+        for i, row in enumerate(rows):
+            result[i] = row
+        return result
+
+    def __bool__(self) -> bool:
+        raise TypeError("RaggedTensor may not be used as a boolean.")
+
+
+@extends("Sparse")
+class _Sparse(Typed):
+    __mul__ = __rmul__ = operators.operator("mul")
+    __truediv__ = operators.operator("truediv")
+
+
+@extends("Spec")
+class _Spec(Typed):
+    name: str | None
+
+    @classmethod
+    def from_tensor(cls, tensor: Any, name: str | None = None) -> Any:
+        return library("TensorSpec")(tensor.shape, tensor.dtype, name)
+
+    def _key(self) -> tuple[Any, ...]:
+        return self.shape, self.dtype, self.name
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Spec) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
