@@ -151,7 +151,9 @@ class ndarray(Operators):
         if new.itemsize != self.itemsize:
             spans = [self._offset, *self._steps[:-1], *self._shape[-1:]]
             if self._steps[-1:] != (1,) or any(span * self.itemsize % new.itemsize for span in spans):
-                raise ValueError("To change to a dtype of a different size, the last axis must be contiguous and divisible")
+                raise ValueError(
+                    "To change to a dtype of a different size, the last axis must be contiguous and divisible"
+                )
             view._offset, *steps, last = (span * self.itemsize // new.itemsize for span in spans)
             view._shape, view._steps = (*self._shape[:-1], last), (*steps, 1)
         view.dtype, view._items = new, _native.items_in(self._items.obj, new)
@@ -165,7 +167,9 @@ class ndarray(Operators):
         _native.move(result, self, self._steps)
         return self._alike(result)
 
-    def astype(self, dtype: Any, order: str = "K", casting: str = "unsafe", subok: bool = True, copy: bool = True) -> Any:
+    def astype(
+        self, dtype: Any, order: str = "K", casting: str = "unsafe", subok: bool = True, copy: bool = True
+    ) -> Any:
         old, new = self.dtype, _dtypes.dtype(dtype)
         require_c_order(order)
         if not _dtypes.can_cast(old, new, casting):
@@ -313,7 +317,9 @@ class ndarray(Operators):
 
 
 _LEFT_OUT = "byteswap ctypes data device dump dumps getfield partition resize setfield tofile tostring".split()
-for _name in """all any argmax argmin argpartition argsort choose clip conj conjugate cumprod cumsum diagonal dot max mean
+for (
+    _name
+) in """all any argmax argmin argpartition argsort choose clip conj conjugate cumprod cumsum diagonal dot max mean
     min nonzero prod ptp put repeat round searchsorted squeeze std sum swapaxes take trace var""".split():
     setattr(ndarray, _name, delegated(_name))
 for _operator in ARITHMETIC.keys() - {"divmod", "matmul"}:

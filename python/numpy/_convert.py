@@ -110,7 +110,13 @@ def asarray(a: Any, dtype: Any = None, order: str | None = None, *, copy: bool |
 
 
 def array(
-    object: Any, dtype: Any = None, *, copy: bool | None = True, order: str | None = "K", subok: bool = False, ndmin: int = 0
+    object: Any,
+    dtype: Any = None,
+    *,
+    copy: bool | None = True,
+    order: str | None = "K",
+    subok: bool = False,
+    ndmin: int = 0,
 ) -> ndarray:
     a = asanyarray(object, dtype, order)
     if copy and type(object) not in _LISTS and (a is object or not isinstance(object, ndarray)):

@@ -69,7 +69,9 @@ def arange(start: Any = None, stop: Any = None, step: Any = None, dtype: Any = N
     return counts.astype(of) * (second - first) + first
 
 
-def linspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True, retstep: bool = False, dtype: Any = None, axis: int = 0) -> Any:
+def linspace(
+    start: Any, stop: Any, num: int = 50, endpoint: bool = True, retstep: bool = False, dtype: Any = None, axis: int = 0
+) -> Any:
     (count,) = _layout.as_integers(num)
     if count < 0:
         raise ValueError(f"Number of samples, {count}, must be non-negative.")
@@ -146,7 +148,9 @@ def meshgrid(*xi: Any, copy: bool = True, sparse: bool = False, indexing: str = 
     axes = list(range(len(xi)))
     if indexing == "xy" and len(xi) > 1:
         axes[:2] = 1, 0
-    grids = [asarray(x).reshape([-1 if at == axis else 1 for at in range(len(xi))]) for x, axis in zip(xi, axes, strict=True)]
+    grids = [
+        asarray(x).reshape([-1 if at == axis else 1 for at in range(len(xi))]) for x, axis in zip(xi, axes, strict=True)
+    ]
     return tuple(grid.copy() if copy else grid for grid in (grids if sparse else np.broadcast_arrays(*grids)))
 
 

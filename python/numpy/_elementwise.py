@@ -142,7 +142,13 @@ def _cbrt(x: Any) -> Any:
 
 
 def _hypot(x: Any, y: Any) -> Any:
-    pair = computed("Complex", [(x, FLOAT64), (y, FLOAT64)], np.broadcast_shapes(x.shape, y.shape), dtype(complex), Tout="complex128")
+    pair = computed(
+        "Complex",
+        [(x, FLOAT64), (y, FLOAT64)],
+        np.broadcast_shapes(x.shape, y.shape),
+        dtype(complex),
+        Tout="complex128",
+    )
     return _absolute(pair)
 
 
@@ -167,7 +173,14 @@ _FLOATING: dict[str, Kernel] = {
     "deg2rad": lambda x: x * (math.pi / 180),
     "rad2deg": lambda x: x * (180 / math.pi),
 }
-_COMPARISONS = {"equal": "eq", "not_equal": "ne", "less": "lt", "less_equal": "le", "greater": "gt", "greater_equal": "ge"}
+_COMPARISONS = {
+    "equal": "eq",
+    "not_equal": "ne",
+    "less": "lt",
+    "less_equal": "le",
+    "greater": "gt",
+    "greater_equal": "ge",
+}
 
 _UFUNCS = [
     ufunc("add", 2, "AddV2", _same, operator.add, "LogicalOr"),
@@ -201,7 +214,10 @@ _UFUNCS = [
     ufunc("heaviside", 2, lambda x, y: where(x == 0, y, np.maximum(np.sign(x), 0)), _floating),
     ufunc("gcd", 2, _gcd, _whole),
     ufunc("lcm", 2, lambda x, y: abs(x // _gcd(x, y) * y), _whole),
-    *(ufunc(name, 2, name.title().replace("_", ""), _compared, getattr(operator, short)) for name, short in _COMPARISONS.items()),
+    *(
+        ufunc(name, 2, name.title().replace("_", ""), _compared, getattr(operator, short))
+        for name, short in _COMPARISONS.items()
+    ),
     ufunc("isnan", 1, lambda x: x != x, _classified),
     ufunc("isinf", 1, "IsInf", _classified),
     ufunc("isfinite", 1, "IsFinite", _classified),

@@ -12,9 +12,7 @@ from ._convert import asarray, broadcast_to
 from ._dtypes import INT64
 from ._scalars import integer, stored
 
-_INVALID = (
-    "only integers, slices (`:`), ellipsis (`...`), numpy.newaxis (`None`) and integer or boolean arrays are valid indices"
-)
+_INVALID = "only integers, slices (`:`), ellipsis (`...`), numpy.newaxis (`None`) and integer or boolean arrays are valid indices"
 
 
 def _out_of_bounds(at: int, axis: int, size: int) -> IndexError:
@@ -107,7 +105,9 @@ class _Subscript:
             picked = _layout.common_shape(shapes)
         except ValueError:
             listed = " ".join(map(_layout.shape_text, shapes))
-            raise IndexError(f"shape mismatch: indexing arrays could not be broadcast together with shapes {listed} ") from None
+            raise IndexError(
+                f"shape mismatch: indexing arrays could not be broadcast together with shapes {listed} "
+            ) from None
         indices = [broadcast_to(each.astype(INT64, copy=False), picked)._packed() for _, _, each in self.picks]
         first = [place for place, _, _ in self.picks]
         source = self.view.transpose(first + [axis for axis in range(self.view.ndim) if axis not in first])

@@ -94,7 +94,9 @@ def broadcast_steps(shape: Shape, steps: Shape, target: Shape) -> Shape:
         return steps
     extra = len(target) - len(shape)
     if extra < 0 or any(size not in (1, wanted) for size, wanted in zip(shape, target[extra:], strict=True)):
-        raise ValueError(f"could not broadcast input array from shape {shape_text(shape)} into shape {shape_text(target)}")
+        raise ValueError(
+            f"could not broadcast input array from shape {shape_text(shape)} into shape {shape_text(target)}"
+        )
     return (0,) * extra + tuple(0 if size == 1 else step for size, step in zip(shape, steps, strict=True))
 
 

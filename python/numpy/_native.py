@@ -61,7 +61,9 @@ def _place(a: Any, steps: Sequence[int]) -> str:
 
 
 def move(target: Any, source: Any, source_steps: Sequence[int]) -> None:
-    _move(f"[{list(target._shape)},{target.dtype.itemsize},{_place(target, target._steps)},{_place(source, source_steps)}]")
+    _move(
+        f"[{list(target._shape)},{target.dtype.itemsize},{_place(target, target._steps)},{_place(source, source_steps)}]"
+    )
 
 
 def select(a: Any, indices: list[Any], packed: Any, is_assignment: bool) -> int:
@@ -74,9 +76,7 @@ def select(a: Any, indices: list[Any], packed: Any, is_assignment: bool) -> int:
 
 def compute(op: str, inputs: Sequence[tuple[Any, dtype]], outputs: Sequence[Any], **attrs: Any) -> None:
     """Casts each input to the dtype beside it, applies the engine's op, and casts its results into packed arrays."""
-    given = [
-        f'["{a.dtype.name}",{a._start},{list(a._shape)},{list(a.strides)},"{cast.name}"]' for a, cast in inputs
-    ]
+    given = [f'["{a.dtype.name}",{a._start},{list(a._shape)},{list(a.strides)},"{cast.name}"]' for a, cast in inputs]
     wanted = [f'["{a.dtype.name}",{a._start},{a.nbytes}]' for a in outputs]
     problem = _compute(f'["{op}",{json.dumps(attrs) if attrs else "{}"},[{",".join(given)}],[{",".join(wanted)}]]')
     if problem:

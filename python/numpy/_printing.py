@@ -42,7 +42,9 @@ def _changed(changes: Options) -> Options:
 
 
 def set_printoptions(precision: int | None = None, threshold: float | None = None, **changes: Any) -> None:
-    options.update(_changed({"precision": precision, "threshold": threshold, **changes}), formatter=changes.get("formatter"))
+    options.update(
+        _changed({"precision": precision, "threshold": threshold, **changes}), formatter=changes.get("formatter")
+    )
 
 
 def get_printoptions() -> Options:
@@ -187,11 +189,15 @@ def array2string(
     return block(shown.tolist(), 0, " " * (len(prefix) + 1), chosen["linewidth"] - len(suffix))
 
 
-def array_str(a: Any, max_line_width: int | None = None, precision: int | None = None, suppress_small: bool | None = None) -> str:
+def array_str(
+    a: Any, max_line_width: int | None = None, precision: int | None = None, suppress_small: bool | None = None
+) -> str:
     return array2string(a, max_line_width, precision, suppress_small) if a.ndim else str(a[()])
 
 
-def array_repr(arr: Any, max_line_width: int | None = None, precision: int | None = None, suppress_small: bool | None = None) -> str:
+def array_repr(
+    arr: Any, max_line_width: int | None = None, precision: int | None = None, suppress_small: bool | None = None
+) -> str:
     prefix = "array(" if type(arr) is np.ndarray else f"{type(arr).__name__}("
     text = prefix + array2string(arr, max_line_width, precision, suppress_small, ", ", prefix, suffix=")")
     extras = []

@@ -16,7 +16,12 @@ from ._dtypes import BOOL, FLOAT16, FLOAT32, FLOAT64, INT32, INT64, UINT8, UINT6
 from ._subset import refuse
 from ._ufunc import delivered
 
-_ON_OBJECTS: dict[str, Callable[[Any, Any], Any]] = {"Sum": operator.add, "Prod": operator.mul, "Max": builtins.max, "Min": builtins.min}
+_ON_OBJECTS: dict[str, Callable[[Any, Any], Any]] = {
+    "Sum": operator.add,
+    "Prod": operator.mul,
+    "Max": builtins.max,
+    "Min": builtins.min,
+}
 
 
 def _axes_input(axes: Any) -> tuple[ndarray, _dtypes.dtype]:
@@ -57,15 +62,33 @@ def _masked(a: Any, where: Any, filler: Any) -> ndarray:
     return asanyarray(a if where is True else np.where(where, a, filler))
 
 
-def sum(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True) -> Any:
+def sum(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> Any:
     if hasattr(a, "__next__"):
-        raise TypeError("Calling np.sum(generator) is deprecated. Use np.sum(np.fromiter(generator)) or the built-in sum")
+        raise TypeError(
+            "Calling np.sum(generator) is deprecated. Use np.sum(np.fromiter(generator)) or the built-in sum"
+        )
     a = _masked(a, where, False)
     total = _reduced("Sum", a, axis, _total_dtype(a, dtype), out, keepdims)
     return total if initial is None else np.add(total, total.dtype.type(initial), out=out)
 
 
-def prod(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True) -> Any:
+def prod(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> Any:
     a = _masked(a, where, True)
     total = _reduced("Prod", a, axis, _total_dtype(a, dtype), out, keepdims)
     return total if initial is None else np.multiply(total, total.dtype.type(initial), out=out)
@@ -104,7 +127,9 @@ def _divided(total: Any, count: Any, of: _dtypes.dtype, out: Any) -> Any:
     return delivered(asanyarray(np.divide(total, count), of), out, [total])
 
 
-def mean(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False, *, where: Any = True) -> Any:
+def mean(
+    a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False, *, where: Any = True
+) -> Any:
     a = asanyarray(a)
     of = _dtypes.dtype(dtype) if dtype is not None else FLOAT64 if a.dtype.kind in "biu" else a.dtype
     count = _count(a, axis) if where is True else sum(np.broadcast_to(where, a.shape), axis, keepdims=keepdims)

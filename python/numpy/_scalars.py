@@ -54,7 +54,9 @@ def stored(value: Any, of: _dtypes.dtype) -> Any:
         case "U":
             return (value.decode("ascii") if isinstance(value, bytes) else str(value))[: of.length or None].rstrip("\0")
         case "S":
-            return (value if isinstance(value, bytes) else str(value).encode("ascii"))[: of.length or None].rstrip(b"\0")
+            return (value if isinstance(value, bytes) else str(value).encode("ascii"))[: of.length or None].rstrip(
+                b"\0"
+            )
     return value
 
 

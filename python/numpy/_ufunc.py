@@ -86,11 +86,15 @@ class ufunc:
     def __repr__(self) -> str:
         return f"<ufunc '{self.__name__}'>"
 
-    def __call__(self, *args: Any, out: Any = None, where: Any = True, dtype: Any = None, casting: str = "same_kind") -> Any:
+    def __call__(
+        self, *args: Any, out: Any = None, where: Any = True, dtype: Any = None, casting: str = "same_kind"
+    ) -> Any:
         if len(args) == self.nin + 1:
             args, out = args[:-1], args[-1]
         if len(args) != self.nin:
-            raise TypeError(f"{self.__name__}() takes from {self.nin} to {self.nin + 1} positional arguments but {len(args)} were given")
+            raise TypeError(
+                f"{self.__name__}() takes from {self.nin} to {self.nin + 1} positional arguments but {len(args)} were given"
+            )
         operands = operands_of(args)
         result = self._apply(operands, common_dtype(operands) if dtype is None else _dtypes.dtype(dtype))
         out = out[0] if isinstance(out, tuple) else out
@@ -132,12 +136,21 @@ class ufunc:
         return from_values(values, shape, BOOL if is_test else dtype(common.kind))
 
     def reduce(self, array: Any, axis: Any = 0, dtype: Any = None, **keywords: Any) -> Any:
-        named = {"add": "sum", "multiply": "prod", "maximum": "max", "minimum": "min", "logical_and": "all", "logical_or": "any"}
+        named = {
+            "add": "sum",
+            "multiply": "prod",
+            "maximum": "max",
+            "minimum": "min",
+            "logical_and": "all",
+            "logical_or": "any",
+        }
         if self.__name__ in named:
             return getattr(np, named[self.__name__])(asarray(array, dtype), axis, **keywords)
         if keywords:
             refuse(f"{self.__name__}.reduce with {', '.join(keywords)}")
-        return reduce(self, np.ravel(asarray(array, dtype)) if axis is None else np.moveaxis(asarray(array, dtype), axis, 0))
+        return reduce(
+            self, np.ravel(asarray(array, dtype)) if axis is None else np.moveaxis(asarray(array, dtype), axis, 0)
+        )
 
     def accumulate(self, array: Any, axis: int = 0) -> Any:
         if self.__name__ in ("add", "multiply"):

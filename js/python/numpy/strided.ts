@@ -21,7 +21,10 @@ export function blockCopier(
   // The last axes are one run of bytes for as long as both sides are packed.
   let rank = shape.length;
   let run = itemSize;
-  while (rank && (shape[rank - 1] === 1 || (targetStrides[rank - 1] === run && sourceStrides[rank - 1] === run)))
+  while (
+    rank &&
+    (shape[rank - 1] === 1 || (targetStrides[rank - 1] === run && sourceStrides[rank - 1] === run))
+  )
     run *= shape[--rank]!;
 
   function copy(to: number, from: number, axis = 0): void {
