@@ -4,6 +4,7 @@ import * as tf from '../index.js';
 import { pythonFiles } from './files.js';
 import type { Interpreter } from './guest.js';
 import { makeHost } from './host.js';
+import { makeNumpyHost } from './numpy/index.js';
 
 const ARCHIVE = '/lib/tensorscope-python.zip';
 
@@ -21,6 +22,7 @@ export function install(
 ): PythonPrograms {
   const python = {} as Interpreter;
   pyodide.registerJsModule('_tensorscope_host', makeHost({ ...roots, tf }, python));
+  pyodide.registerJsModule('_tensorscope_numpy', makeNumpyHost());
   tf.io.setFileSystem(pythonFiles(pyodide));
   pyodide.FS.writeFile(ARCHIVE, archive);
   // At the end of the path, so that a real NumPy or Matplotlib comes before the built-in one.
