@@ -11,6 +11,7 @@ import { bundleSite } from './site.mjs';
 
 const NOTICES = 'THIRD-PARTY-NOTICES.txt';
 const WORKER = 'web/runner/worker/main.ts';
+const PYTHON = 'js/python/index.ts';
 
 const { values, positionals: glues } = parseArgs({
   options: { dev: { type: 'boolean' } },
@@ -50,12 +51,16 @@ function bundleEntry(engine, helperSource) {
   const forNode = { platform: 'node', engine, helperSource, minify: false };
   const forBrowsers = { platform: 'browser', engine, helperSource, minify: !dev };
   const bundles = [
-    bundleLibrary({ [nodeName]: source, ...(isFull && { cli: 'js/cli/main.ts' }) }, forNode),
+    bundleLibrary(
+      { [nodeName]: source, ...(isFull && { cli: 'js/cli/main.ts', 'node-python': PYTHON }) },
+      forNode,
+    ),
     bundleLibrary({ [engine.name]: source }, forBrowsers),
   ];
   const add = (input, engineSource) =>
     bundles.push(bundleLibrary(input, { ...forBrowsers, sourcemap: false, engineSource }));
   if (isFull) add({ 'site/program-worker': WORKER }, 'file');
+  if (isFull) add({ python: PYTHON }, 'file');
   if (isFull && !dev) {
     add({ 'tensorscope.standalone': 'js/standalone.ts' }, 'embedded');
     add({ 'site/whole-worker': WORKER }, 'embedded');

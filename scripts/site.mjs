@@ -4,14 +4,14 @@ import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
 const COPIED = ['web/playground/icon.svg', 'web/demo/article.html'];
-/** Loaded by the page only where no worker can start. */
-const FALLBACK = 'graph/layout.ts';
+/** Loaded by the page only where no worker can start, or for Python. */
+const ON_DEMAND = /graph\/layout\.ts$|python/;
 
-async function readLessons() {
+async function readLessons(extension) {
   const ids = JSON.parse(await readFile('web/lessons/order.json', 'utf8'));
   const read = async (id) => {
-    const code = await readFile(`web/lessons/${id}.js`, 'utf8');
-    return { id, title: /^\/\/ (.*)/.exec(code)[1], code };
+    const code = await readFile(`web/lessons/${id}.${extension}`, 'utf8');
+    return { id, title: /^(?:\/\/|#) (.*)/.exec(code)[1], code };
   };
   return Promise.all(ids.map(read));
 }
@@ -19,9 +19,9 @@ async function readLessons() {
 const lessons = {
   name: 'lessons',
   setup(bundler) {
-    bundler.onResolve({ filter: /^#lessons$/ }, ({ path }) => ({ path, namespace: 'lessons' }));
-    bundler.onLoad({ filter: /./, namespace: 'lessons' }, async () => ({
-      contents: JSON.stringify(await readLessons()),
+    bundler.onResolve({ filter: /^#(python-)?lessons$/ }, ({ path }) => ({ path, namespace: 'lessons' }));
+    bundler.onLoad({ filter: /./, namespace: 'lessons' }, async ({ path }) => ({
+      contents: JSON.stringify(await readLessons(path === '#lessons' ? 'js' : 'py')),
       loader: 'json',
     }));
   },
@@ -63,7 +63,7 @@ export async function bundleSite(outdir, { dev }) {
   const needed = new Set([`${outdir}/playground.js`]);
   for (const file of needed) {
     for (const { path } of metafile.outputs[file].imports) {
-      if (!metafile.outputs[path].entryPoint?.endsWith(FALLBACK)) needed.add(path);
+      if (!ON_DEMAND.test(metafile.outputs[path].entryPoint ?? '')) needed.add(path);
     }
   }
   const preloads = [...needed]

@@ -17,19 +17,17 @@ import { dirname, join, parse } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { PyodideInterface } from 'pyodide';
 import { FailedPreconditionError } from '../base/errors.js';
+import { WARM_UP } from '../python/start-up.js';
 
 export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 type Pyodide = typeof import('pyodide');
 
-/** What the binding imports of Python's library, which Pyodide has only as source. */
-const WARM_UP = `import abc, ast, bisect, collections.abc, contextlib, copy, dataclasses, difflib, functools, inspect
-import json, linecache, numbers, pathlib, pkgutil, pprint, re, struct, textwrap, tokenize, traceback, typing, weakref`;
-
 /** Python's own folders hide the computer's of the same names. */
 const PYTHONS_FOLDERS = ['dev', 'lib', 'proc'];
 
-function findPyodide(): string {
+/** The path of pyodide.mjs. */
+export function findPyodide(): string {
   const paths = [dirname(createRequire(import.meta.url).resolve('../package.json')), process.cwd()];
   try {
     return createRequire(import.meta.url).resolve('pyodide/pyodide.mjs', { paths });

@@ -1,10 +1,10 @@
 // `tensorscope python`: runs a Python program in Pyodide.
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { PyodideInterface } from 'pyodide';
 import { consoleOutput } from '../base/console.js';
 import { FailedPreconditionError, InternalError, NotFoundError } from '../base/errors.js';
 import { preload } from '../io/common/pending.js';
+import { loadPackages } from '../python/start-up.js';
 import { warnInPython } from '../python/wording.js';
 import { isFile, UsageError, type Command } from './command.js';
 import { isFolder, startPyodide } from './pyodide.js';
@@ -48,18 +48,6 @@ function parseOptions(args: string[]) {
     packages = resolve(packages);
   }
   return { version, packages, file, programArgs };
-}
-
-/** NumPy comes whatever the program imports, since tensors give its arrays. */
-async function loadPackages(pyodide: PyodideInterface, source: string, place: string): Promise<void> {
-  const failures: string[] = [];
-  const options = { messageCallback: () => undefined, errorCallback: (text: string) => failures.push(text) };
-  await pyodide.loadPackage('numpy', options);
-  if (!failures.length) await pyodide.loadPackagesFromImports(source, options);
-  if (failures.length)
-    throw new FailedPreconditionError(
-      `${place}: cannot load the packages of Pyodide ${pyodide.version} from here. ${failures.join(' ')}`,
-    );
 }
 
 /** What Python itself could not catch: a file that it cannot read, `os._exit`, or a crash of the interpreter. */

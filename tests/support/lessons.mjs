@@ -4,6 +4,10 @@ import { readFileSync } from 'node:fs';
 export const LESSON_FOLDER = new URL('../../web/lessons/', import.meta.url);
 export const LESSON_IDS = JSON.parse(readFileSync(new URL('order.json', LESSON_FOLDER), 'utf8'));
 
+/** What the Python lesson prints in real TensorFlow, as tests/python/record.py recorded it. */
+export const printedByTensorFlow = (id) =>
+  readFileSync(new URL(`../python/lessons/${id}.txt`, import.meta.url), 'utf8');
+
 export const PRINTED = {
   values: `tf.Tensor(7, shape=(), dtype=int32)
 tf.Tensor([0.5 1.5 2.5], shape=(3,), dtype=float32)

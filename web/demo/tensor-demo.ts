@@ -3,6 +3,7 @@ import { failure } from '../model/value.js';
 import { ElementBase } from '../ui/custom-element.js';
 import { html, styleSheet } from '../ui/dom.js';
 import { elementStyles } from '../ui/element-styles.js';
+import type { Language } from '../workbench/language.js';
 import styles from './plain-code.css';
 
 let sheet: CSSStyleSheet | undefined;
@@ -18,6 +19,8 @@ function dedent(text: string): string {
 /**
  * An editable program with its output. The code is the element's text, best put in a `<script type="text/plain">` so
  * that `<` and `&` need no escaping. The `graph` attribute adds the graph, its feeds and the lookup box.
+ * With `lang="python"`, `tf1` chooses TensorFlow 1, and `pyodide` and `packages` name the folders of Pyodide and of
+ * its packages.
  */
 export class TensorDemo extends ElementBase {
   readonly #root = this.attachShadow({ mode: 'open' });
@@ -50,11 +53,20 @@ export class TensorDemo extends ElementBase {
     this.#root.replaceChildren(html('pre', {}, this.#code), ...after);
   }
 
+  async #loadLanguage(): Promise<Language> {
+    if (!/^py(thon)?$/i.test(this.lang)) return (await import('../javascript/language.js')).javascript;
+    const options = { pyodide: this.getAttribute('pyodide'), packages: this.getAttribute('packages') };
+    return (await import('../python/language.js')).python(options, () => this.hasAttribute('tf1'));
+  }
+
   async #start(): Promise<void> {
     this.#nearness.disconnect();
-    let Workbench;
+    let Workbench, language;
     try {
-      ({ Workbench } = await import('../workbench/workbench.js'));
+      [{ Workbench }, language] = await Promise.all([
+        import('../workbench/workbench.js'),
+        this.#loadLanguage(),
+      ]);
     } catch (error) {
       const message = `The editor could not be loaded, so this code has not run. Reload the page to try again. ${failure(error).message}`;
       return this.#showPlainCode(html('p', { role: 'alert' }, message));
@@ -62,7 +74,7 @@ export class TensorDemo extends ElementBase {
     if (!this.isConnected) return;
     if (!this.#workbench) {
       const workbench = new Workbench(this, { layout: 'inline', hasGraph: this.hasAttribute('graph') });
-      workbench.open(this.#code);
+      workbench.open({ language, original: this.#code });
       this.#workbench = workbench;
     }
     this.#workbench.run();

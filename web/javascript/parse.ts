@@ -8,7 +8,7 @@ export const lineOf = (node: Node): number => node.loc?.start.line ?? 0;
 
 function explained(message: string, code: string, position: number): string {
   if (PYTHON.test(code))
-    return `${message}. This looks like Python, and programs here are JavaScript: the lessons show the syntax`;
+    return `${message}. This looks like Python, but is being run as JavaScript. Switch the language to Python`;
   if (message !== 'Unexpected token') return message;
   const [token] = /[\w$]+|\S/u.exec(code.slice(position)) ?? [];
   return token ? `${message} '${token}'` : 'The program ends too soon. Is a bracket still open?';

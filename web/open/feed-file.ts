@@ -4,14 +4,16 @@ import { kindOfFile } from '../model/feed-source.js';
 import { nodeNameOf } from '../model/graph.js';
 import type { Feed } from '../runner/protocol.js';
 
+export const isOnField = (targets: readonly EventTarget[]): boolean =>
+  targets.some((target) => target instanceof Element && target.matches('.feed'));
+
 /**
  * One file of data is a feed, and so is whatever is dropped on a field. Anything else is taken for a model, whose
  * loader says what is wrong with it.
  */
 export function feedAmong(files: readonly File[], targets: readonly EventTarget[]): File | undefined {
   const only = files.length === 1 ? files[0] : undefined;
-  const isOnField = targets.some((target) => target instanceof Element && target.matches('.feed'));
-  if (!isOnField) return only && (kindOfFile(only) ?? unreadableFeed(only.name)) ? only : undefined;
+  if (!isOnField(targets)) return only && (kindOfFile(only) ?? unreadableFeed(only.name)) ? only : undefined;
   if (only && !isModelName(only.name)) return only;
   throw new Error('A field takes one picture, array or table. To open a model, drop it outside the feeds.');
 }

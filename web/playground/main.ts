@@ -1,11 +1,23 @@
 // The page around the workbench: lessons, addresses, saved edits and sharing.
+import { isModelName } from '../../js/inspect/portable.js';
 import { acceptDrops, chosenFiles } from '../open/dropped.js';
-import { feedAmong } from '../open/feed-file.js';
+import { feedAmong, isOnField } from '../open/feed-file.js';
 import { programForFiles, sharingCaveat } from './model-program.js';
 import { Workbench } from '../workbench/workbench.js';
 import { hasCrashed, markEnded, markRunning } from './crash-guard.js';
+import { isVersion1, languageOf, loadLanguage, showSwitch } from './languages.js';
 import { packCode } from './link.js';
-import { editedSharedPrograms, LESSONS, programAt, SCRATCH, usualProgram, type Program } from './programs.js';
+import {
+  editedSharedPrograms,
+  lessonsIn,
+  programAt,
+  scratchIn,
+  sharedFragment,
+  twinOf,
+  usualProgram,
+  type Program,
+} from './programs.js';
+import { addData, dataFiles, programForPython, pythonAmong } from './python-files.js';
 import { SavedEdits } from './saved-edits.js';
 import { allTabs } from './storage.js';
 
@@ -14,8 +26,10 @@ const part = <E extends HTMLElement = HTMLButtonElement>(selector: string): E =>
 
 const menu = part<HTMLSelectElement>('#lessons');
 const notice = part('#notice');
-let current: Program = SCRATCH;
+let current: Program = scratchIn('javascript');
 let edits: SavedEdits | undefined;
+/** On its way to the other language's editor, which it must reach even if storage is off. */
+let pasted: SavedEdits | undefined;
 
 const NOTICES = {
   foreign: 'This program came in a link, and has not been run. Read it, then press Run.',
@@ -47,6 +61,8 @@ const workbench = new Workbench(part('#workbench'), {
     edits?.save(code);
     if (code === current.code && !part('#original').hidden) tell(NOTICES.foreign);
   },
+  takesPaste,
+  dataFiles,
   onRunAsked: () => withdraw(NOTICES.foreign, NOTICES.foreignEdited, NOTICES.crashed),
   onStart: () => edits && markRunning(edits.id),
   onEnd: markEnded,
@@ -60,11 +76,30 @@ addEventListener('storage', ({ key }) => {
   if (key.endsWith(`.code.${edits.id}`) && edits.hasRival) tell(NOTICES.otherTab);
 });
 
-function fillMenu(): void {
-  const others = [SCRATCH, ...editedSharedPrograms()];
-  if (![...LESSONS, ...others].some(({ fragment }) => fragment === current.fragment)) others.push(current);
+function goTo({ fragment }: Program): void {
+  if (location.hash !== `#${fragment}`) history.pushState(null, '', `#${fragment}`);
+  openOrTell();
+}
+
+/** A program in the other language becomes the visitor's own program there, whose earlier text is set aside. */
+function takesPaste(code: string): boolean {
+  const language = languageOf(code);
+  if (!language || language === current.language) return false;
+  const scratch = scratchIn(language);
+  const saved = new SavedEdits(scratch, () => tell(NOTICES.unsaved));
+  const earlier = saved.text;
+  saved.save(code.replace(/\r\n?/g, '\n'));
+  if (earlier !== scratch.code) saved.setAside({ code: earlier, source: 'swap' });
+  pasted = saved;
+  goTo(scratch);
+  return true;
+}
+
+function fillMenu(lessons: Program[]): void {
+  const others = [scratchIn(current.language), ...editedSharedPrograms()];
+  if (![...lessons, ...others].some(({ fragment }) => fragment === current.fragment)) others.push(current);
   menu.replaceChildren(
-    ...LESSONS.map(({ title, fragment }, i) => new Option(`${i + 1}. ${title}`, fragment)),
+    ...lessons.map(({ title, fragment }, i) => new Option(`${i + 1}. ${title}`, fragment)),
     ...others.map(({ title, fragment }) => new Option(title, fragment)),
   );
   menu.value = current.fragment;
@@ -85,18 +120,40 @@ async function openAddress(): Promise<void> {
     complaint = error.message;
     return usualProgram();
   });
-  const saved = new SavedEdits(program, () => tell(NOTICES.unsaved));
-  const reason = await reasonToWait(program, saved);
+  const saved =
+    pasted?.id === program.fragment ? pasted : new SavedEdits(program, () => tell(NOTICES.unsaved));
+  pasted = undefined;
+  const [reason, language, lessons] = await Promise.all([
+    reasonToWait(program, saved),
+    loadLanguage(program.language),
+    lessonsIn(program.language),
+  ]);
   if (location.hash !== hash) return;
   // An address with no fragment means what was open last, which Back would find to be the next lesson.
   if (!hash) history.replaceState(null, '', `#${program.fragment}`);
   [current, edits] = [program, saved];
-  if (!program.isForeign && !program.files) allTabs.set('opened', program.fragment);
+  if (!program.isForeign && !program.fingerprint) allTabs.set('opened', program.fragment);
   document.title = `${program.title} · tensorscope`;
-  fillMenu();
+  fillMenu(lessons);
+  showSwitch(saved.id, program.language, new URLSearchParams(hash).get('tf') === '1', {
+    onLanguage: (name) => (location.hash = twinOf(program, name)),
+    onVersion: () => workbench.runAgain(),
+  });
   tell([complaint, reason ?? (saved.hasRival && NOTICES.otherTab)].filter(Boolean).join(' '));
-  workbench.open(program.code, saved.text, program.files, saved);
+  workbench.open({
+    language,
+    original: program.code,
+    edited: saved.text,
+    files: program.files,
+    versions: saved,
+  });
   if (!reason) workbench.run();
+}
+
+function openOrTell(): void {
+  openAddress().catch((error: Error) =>
+    tell(`The program could not be opened. Reload the page to try again. ${error.message}`),
+  );
 }
 
 function step(by: number): void {
@@ -106,18 +163,32 @@ function step(by: number): void {
 menu.onchange = () => step(0);
 part('#previous').onclick = () => step(-1);
 part('#next').onclick = () => step(1);
-addEventListener('hashchange', () => void openAddress());
-void openAddress();
+addEventListener('hashchange', openOrTell);
+openOrTell();
 
 // ---- Files
+
+/** In Python, files are the program's data, unless they are a model that it does not name, or feed a placeholder. */
+function areData(files: File[], feed: File | undefined): boolean {
+  if (current.language !== 'python') return false;
+  if (files.some(({ name }) => workbench.code.includes(name))) return true;
+  return feed ? !workbench.hasFeeds : !files.some(({ name }) => isModelName(name));
+}
 
 async function take(files: File[], targets: EventTarget[] = []): Promise<void> {
   if (!files.length) return tell('There are no files in that.');
   const feed = feedAmong(files, targets);
+  if (feed && isOnField(targets)) return tell(await workbench.feedFile(feed, targets));
+  const python = pythonAmong(files);
+  if (python) return goTo(await programForPython(python, files));
+  if (areData(files, feed)) {
+    const [first, ...rest] = addData(files);
+    const more = rest.length ? ` and ${rest.length} more` : '';
+    tell(`Programs can read '${first}'${more} until the page is reloaded. Nothing was uploaded.`);
+    return workbench.runAgain();
+  }
   if (feed) return tell(await workbench.feedFile(feed, targets));
-  const hash = `#${(await programForFiles(files)).fragment}`;
-  if (location.hash !== hash) history.pushState(null, '', hash);
-  void openAddress();
+  goTo(await programForFiles(files));
 }
 
 function takeOrTell(files: Promise<File[]>, targets?: EventTarget[]): void {
@@ -143,7 +214,9 @@ const dialog = part<HTMLDialogElement>('dialog');
 const link = part<HTMLInputElement>('#link');
 
 async function share(): Promise<void> {
-  link.value = new URL(`#code=${await packCode(workbench.code)}`, location.href).href;
+  const fragment = sharedFragment(await packCode(workbench.code), current.language);
+  const version = current.language === 'python' && isVersion1() ? '&tf=1' : '';
+  link.value = new URL(`#${fragment}${version}`, location.href).href;
   part('#copied').textContent = '';
   part('#share-caveat').textContent = sharingCaveat(current);
   part('#share-caveat').hidden = !current.files;

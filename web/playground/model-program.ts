@@ -12,11 +12,13 @@ const { graph } = model;
 console.log(model);
 console.log(graph);
 `;
-  return { fragment, title: title.slice(0, 80), code, files };
+  return { fragment, title: title.slice(0, 80), code, files, language: 'javascript' };
 }
 
 /** The latest that came as files, for the browser's Back button. */
 let latest: Program | undefined;
+
+export const keepOpened = (opened: Program): Program => (latest = opened);
 
 const leafOf = (path: string): string => path.split('/').findLast(Boolean) ?? '';
 
@@ -39,7 +41,7 @@ export async function programForFiles(given: File[]): Promise<Program> {
   const { name, main } = mainFile(folder, files);
   const parts = files.filter((file) => file === main || /\.bin$|shard|\.index$/i.test(leafOf(file.name)));
   const fingerprint = await fingerprintOf(parts.map((file) => file.stream()));
-  return (latest = { ...program(`opened=${encodeURIComponent(name)}`, name, 'files', files), fingerprint });
+  return keepOpened({ ...program(`opened=${encodeURIComponent(name)}`, name, 'files', files), fingerprint });
 }
 
 export function reopenedProgram(name: string): Program {

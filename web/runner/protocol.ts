@@ -6,8 +6,9 @@ import type { Fed, FeedSource } from '../model/feed-source.js';
 import type { SummaryUpdate } from '../model/summaries.js';
 import type { Typed } from './literal.js';
 import type { JavaScriptProgram } from './javascript-program.js';
+import type { PythonProgram } from './python-program.js';
 
-export type PreparedProgram = JavaScriptProgram;
+export type PreparedProgram = JavaScriptProgram | PythonProgram;
 
 /** A place where the program gives a variable a value. */
 export interface Binding {
@@ -69,7 +70,9 @@ export type Level = 'log' | 'warn' | 'error';
 
 export interface OutputLine {
   level: Level;
-  parts: { text: string; printed?: Printed }[];
+  parts: { text: string; printed?: Printed | undefined }[];
+  /** A plot's SVG, of which the parts are the description. */
+  figure?: string;
 }
 
 export interface Feed {
@@ -141,10 +144,19 @@ export interface Questions {
   firstNaN(drawing: number): NaNReport;
 }
 
+/** What only Python itself can tell of a program's text. */
+export interface LanguageQuestions {
+  syntaxProblem(source: string): Problem | undefined;
+  /** Of a module or class, by its full name. For any other path, those of the commonest classes. */
+  membersOf(path: string): ApiMember[];
+}
+
+export type AllQuestions = Questions & LanguageQuestions;
+
 export type ToWorker =
   /** The program's relative addresses are resolved against `page`. */
   | { kind: 'run'; program: PreparedProgram; files: File[]; page: string }
-  | { kind: 'question'; id: number; question: keyof Questions; args: unknown[] };
+  | { kind: 'question'; id: number; question: keyof AllQuestions; args: unknown[] };
 
 export type RunEvent =
   | { kind: 'output'; lines: OutputLine[]; skipped: number }
@@ -160,4 +172,8 @@ export type RunEvent =
 export type Answer = { kind: 'answer'; id: number } & ({ result: unknown } | { refusal: string });
 
 export type FromWorker =
-  RunEvent | Answer | { kind: 'ready'; listing: ApiListing } | { kind: 'broken'; message: string };
+  | RunEvent
+  | Answer
+  | { kind: 'loading'; loaded: number; total: number }
+  | { kind: 'ready'; listing: ApiListing }
+  | { kind: 'broken'; message: string };

@@ -1,13 +1,16 @@
 // Runs each program in a worker of its own, and keeps the next worker loaded so that a run starts at once.
 import type {
+  AllQuestions,
   Answer,
   ApiListing,
   FromWorker,
   PreparedProgram,
-  Questions,
   RunEvent,
   ToWorker,
 } from './protocol.js';
+import { PLACES, type PythonPlaces } from './python-program.js';
+
+export type OnProgress = (loaded: number, total: number) => void;
 
 /** The question cannot be answered, because the program's worker has ended. */
 export class StoppedError extends Error {}
@@ -17,15 +20,16 @@ export class Run {
   /** Settles once the library has loaded. */
   readonly listing: Promise<ApiListing>;
   #listener: (event: RunEvent) => void = () => undefined;
+  readonly #onProgress = new Set<OnProgress>();
   readonly #worker: Worker;
   readonly #waiting = new Map<number, (answer: Answer | null) => void>();
   #asked = 0;
   #isStopped = false;
 
-  constructor(script: URL) {
+  constructor(script: URL, python: PythonPlaces | undefined) {
     // A page may not start a worker from another origin, but may import one there. The worker also inherits the
     // page's content security policy this way. The whole worker is a classic script, which leaves its start as a promise.
-    const starter = `import(${JSON.stringify(script.href)}).then(() => globalThis.tensorscope).catch((error) => postMessage({ kind: 'broken', message: String(error) }));`;
+    const starter = `globalThis.${PLACES} = ${JSON.stringify(python)}; import(${JSON.stringify(script.href)}).then(() => globalThis.tensorscope).catch((error) => postMessage({ kind: 'broken', message: String(error) }));`;
     const url = URL.createObjectURL(new Blob([starter], { type: 'text/javascript' }));
     this.#worker = new Worker(url, { type: 'module', name: 'program' });
     this.listing = new Promise((resolve, reject) => {
@@ -33,6 +37,7 @@ export class Run {
       this.#worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
         if (data.kind === 'ready') resolve(data.listing);
         else if (data.kind === 'broken') reject(new Error(data.message));
+        else if (data.kind === 'loading') this.#onProgress.forEach((tell) => tell(data.loaded, data.total));
         else if (data.kind === 'answer') this.#waiting.get(data.id)?.(data);
         else this.#listener(data);
       };
@@ -43,6 +48,11 @@ export class Run {
 
   #post(message: ToWorker): void {
     this.#worker.postMessage(message);
+  }
+
+  async loaded(onProgress: OnProgress): Promise<void> {
+    this.#onProgress.add(onProgress);
+    await this.listing;
   }
 
   start(program: PreparedProgram, files: File[], listener: (event: RunEvent) => void): void {
@@ -57,10 +67,10 @@ export class Run {
   }
 
   /** The answer comes when the program next lets go of its thread. */
-  async ask<Q extends keyof Questions>(
+  async ask<Q extends keyof AllQuestions>(
     question: Q,
-    ...args: Parameters<Questions[Q]>
-  ): Promise<Awaited<ReturnType<Questions[Q]>>> {
+    ...args: Parameters<AllQuestions[Q]>
+  ): Promise<Awaited<ReturnType<AllQuestions[Q]>>> {
     const id = this.#asked++;
     const answer = this.#isStopped
       ? null
@@ -72,7 +82,7 @@ export class Run {
     if (!answer)
       throw new StoppedError('The program was stopped, and its values were freed. Run it again to see them.');
     if ('refusal' in answer) throw new Error(answer.refusal);
-    return answer.result as Awaited<ReturnType<Questions[Q]>>;
+    return answer.result as Awaited<ReturnType<AllQuestions[Q]>>;
   }
 
   stop(): void {
@@ -83,29 +93,47 @@ export class Run {
   }
 }
 
-/** Everything on a page shares one spare. */
-let spare: Run | undefined;
-let listing: Promise<ApiListing> | undefined;
-
 /**
  * This module is built into a file beside the workers'. A user's bundler renames the one file that it sees here, and
  * leaves the rest behind, so that file holds everything. Elsewhere the worker that loads in parts starts sooner.
  */
-function workerScript(): URL {
+export function workerScript(): URL {
   const whole = new URL('./whole-worker.js', import.meta.url);
   return whole.pathname.endsWith('/whole-worker.js') ? new URL('program-worker.js', whole) : whole;
 }
 
-export function warmUp(): Run {
-  return (spare ??= new Run(workerScript()));
+/** The workers of one language. Everything on a page shares its one spare. */
+export class Runner {
+  #spare: Run | undefined;
+  #listing: Promise<ApiListing> | undefined;
+
+  constructor(private readonly python?: PythonPlaces) {}
+
+  protected newRun(): Run {
+    return new Run(workerScript(), this.python);
+  }
+
+  warmUp(): Run {
+    if (this.#spare) return this.#spare;
+    const run = (this.#spare = this.newRun());
+    // The next run tries again.
+    run.listing.catch(() => {
+      if (this.#spare !== run) return;
+      this.#spare = undefined;
+      run.stop();
+    });
+    return run;
+  }
+
+  take(): Run {
+    const run = this.warmUp();
+    this.#spare = undefined;
+    return run;
+  }
+
+  listing(): Promise<ApiListing> {
+    return (this.#listing ??= this.warmUp().listing);
+  }
 }
 
-export function takeRun(): Run {
-  const run = warmUp();
-  spare = undefined;
-  return run;
-}
-
-export function apiListing(): Promise<ApiListing> {
-  return (listing ??= warmUp().listing);
-}
+export const javascriptRunner = new Runner();

@@ -62,7 +62,12 @@ export class ConsoleView {
     }
   }
 
-  #row({ level, parts }: OutputLine): HTMLElement {
+  #row({ level, parts, figure }: OutputLine): HTMLElement {
+    if (figure) {
+      // As an image, its markup can run nothing.
+      const src = `data:image/svg+xml,${encodeURIComponent(figure)}`;
+      return html('div', { class: 'line figure' }, html('img', { src, alt: parts[0]?.text }));
+    }
     for (const { printed } of parts) if (printed) this.#keep(printed);
     const pieces = parts.map(({ text, printed }) =>
       printed

@@ -12,9 +12,9 @@ import type { Problem } from '../runner/protocol.js';
 export interface EditorOptions {
   parent: HTMLElement;
   root: Document | ShadowRoot;
-  /** Its syntax and completion. */
-  language: Extension;
   onEdit: () => void;
+  /** Is offered what is pasted. If it takes the text, the editor does not. */
+  takesPaste?: ((text: string) => boolean) | undefined;
 }
 
 /** At most one line carries the class, which follows that line through edits. */
@@ -41,9 +41,8 @@ export class Editor {
   readonly #view: EditorView;
   readonly #extensions: Extension;
 
-  constructor({ parent, root, language, onEdit }: EditorOptions) {
+  constructor({ parent, root, onEdit, takesPaste }: EditorOptions) {
     this.#extensions = [
-      language,
       syntaxHighlighting(classHighlighter),
       lineNumbers(),
       history(),
@@ -63,6 +62,13 @@ export class Editor {
       EditorView.lineWrapping,
       hangingIndent,
       EditorView.contentAttributes.of({ 'aria-label': 'Program', tabindex: '0' }),
+      EditorView.domEventHandlers({
+        paste: (event) => takesPaste?.(event.clipboardData?.getData('text') ?? ''),
+      }),
+      // A phone's keyboard pastes as if by typing.
+      EditorView.domEventHandlers({
+        beforeinput: ({ data }) => Boolean(data?.includes('\n') && takesPaste?.(data)),
+      }),
       EditorView.updateListener.of(({ docChanged }) => {
         if (docChanged) onEdit();
       }),
@@ -74,9 +80,9 @@ export class Editor {
     return this.#view.state.doc.toString();
   }
 
-  /** Starts afresh, with nothing to undo. */
-  open(code: string): void {
-    this.#view.setState(EditorState.create({ doc: code, extensions: this.#extensions }));
+  /** Starts afresh, with nothing to undo. `language` is its syntax and completion. */
+  open(code: string, language: Extension): void {
+    this.#view.setState(EditorState.create({ doc: code, extensions: [language, this.#extensions] }));
     this.#view.scrollDOM.scrollTop = 0;
   }
 

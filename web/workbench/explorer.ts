@@ -111,6 +111,10 @@ export class Explorer {
     });
   }
 
+  setLookupHint(hint: string): void {
+    this.#lookup.input.placeholder = hint;
+  }
+
   clear(): void {
     this.#run = this.#picked = undefined;
     this.#lookup.input.value = '';

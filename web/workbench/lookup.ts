@@ -11,7 +11,6 @@ export function lookupBox(
   const input = html('input', {
     list: offers.id,
     'aria-label': 'Tensor name',
-    placeholder: 'getTensorByName…',
     spellcheck: 'false',
     autocomplete: 'off',
     autocapitalize: 'off',

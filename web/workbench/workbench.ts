@@ -1,9 +1,8 @@
 // An editor, a console and an explorer, wired to the runner. The playground and <tensor-demo> are each one of these.
-import type { Problem, RunEvent } from '../runner/protocol.js';
-import { apiListing, takeRun, warmUp, type Run } from '../runner/runner.js';
+import type { PreparedProgram, Problem, RunEvent } from '../runner/protocol.js';
+import type { Run } from '../runner/runner.js';
 import { SourceError } from '../runner/source-error.js';
-import { javascriptEditing } from '../javascript/editing.js';
-import { prepare } from '../javascript/prepare.js';
+import { javascript } from '../javascript/language.js';
 import { ConsoleView } from './console-view.js';
 import { button, html, styleSheet } from '../ui/dom.js';
 import { PaneTabs } from './pane-tabs.js';
@@ -11,6 +10,7 @@ import { bar, pane } from './panes.js';
 import { splitter } from './splitter.js';
 import { Editor } from './editor.js';
 import { Explorer } from './explorer.js';
+import type { Language } from './language.js';
 import { SummaryView } from './summary-view.js';
 import { Versions, type VersionStore } from './versions.js';
 import { elementStyles } from '../ui/element-styles.js';
@@ -35,10 +35,24 @@ export interface WorkbenchOptions {
   layout: 'page' | 'inline';
   hasGraph?: boolean;
   onEdit?: (code: string) => void;
+  /** Is offered what is pasted. If it takes the text, the editor does not. */
+  takesPaste?: (text: string) => boolean;
+  /** What a program can read, if it has no files of its own. */
+  dataFiles?: () => File[];
   onRunAsked?: () => void;
   onStart?: () => void;
   /** The program has finished, or its worker was ended. */
   onEnd?: () => void;
+}
+
+export interface Opened {
+  language: Language;
+  /** Reset goes back to it. */
+  original: string;
+  edited?: string;
+  /** A model's program has these, if only none. */
+  files?: File[] | undefined;
+  versions?: VersionStore;
 }
 
 /** A program that is `waiting` has never been run, and so does not run by itself after an edit. */
@@ -54,8 +68,11 @@ export class Workbench {
   readonly #tabs = new PaneTabs();
   readonly #status = html('span', { class: 'status', role: 'status' });
   readonly #stop = button('Stop', () => this.stop());
-  readonly #progress = html('progress', { 'aria-label': 'Loading the model', hidden: '' });
-  #files: File[] = [];
+  readonly #progress = html('progress', { 'aria-label': 'Loading', hidden: '' });
+  #language: Language = javascript;
+  #files: File[] | undefined;
+  /** Counts the times that a run was asked for or called off, so that one that took long to prepare is dropped. */
+  #turn = 0;
   /** Its progress shows beside the code, and then its graph comes to the front. */
   #isModelLoading = false;
   #run: Run | undefined;
@@ -67,7 +84,6 @@ export class Workbench {
     host: HTMLElement,
     private readonly options: WorkbenchOptions,
   ) {
-    warmUp();
     const root = host.shadowRoot ?? host.attachShadow({ mode: 'open' });
     root.adoptedStyleSheets = [STYLES];
     const runAsked = (): void => {
@@ -104,7 +120,7 @@ export class Workbench {
     this.#editor = new Editor({
       parent: editor,
       root,
-      language: javascriptEditing(apiListing),
+      takesPaste: options.takesPaste,
       onEdit: () => this.#edited(),
     });
     this.#console = new ConsoleView(lines, {
@@ -132,12 +148,15 @@ export class Workbench {
     this.#progress.hidden = true;
   }
 
-  /** Shows a program, without running it. Reset goes back to `original`. A model's program has `files`, if only none. */
-  open(original: string, edited?: string | null, files?: File[], versions?: VersionStore): void {
+  /** Shows a program, without running it. */
+  open({ language, original, edited, files, versions }: Opened): void {
     this.close();
-    this.#files = files ?? [];
+    language.runner.warmUp();
+    this.#language = language;
+    this.#files = files;
+    this.#explorer.setLookupHint(language.lookupHint);
     this.#bench.classList.toggle('model', !!files);
-    this.#editor.open(edited ?? original);
+    this.#editor.open(edited ?? original, language.editing);
     this.versions.open(original, versions);
     this.#tabs.show('Code');
     this.#isModelLoading = !!files;
@@ -152,6 +171,7 @@ export class Workbench {
     this.options.onEdit?.(this.code);
     this.versions.refresh();
     if (this.#bench.dataset.state === 'waiting') return;
+    this.#turn++;
     this.#enter('edited', 'Edited');
     clearTimeout(this.#pause);
     this.#pause = setTimeout(() => this.run(), TYPING_PAUSE_MS);
@@ -160,30 +180,57 @@ export class Workbench {
   /** A program that cannot be read leaves the last one's graph and values in place, marked as such, since it is often half typed. */
   run(): void {
     clearTimeout(this.#pause);
+    if (this.#isRunning) this.close();
     this.#warnings = [];
+    this.#enter('running', 'Starting…');
+    this.#stop.disabled = false;
+    void this.#prepareAndStart(++this.#turn);
+  }
+
+  /** Unless the program waits for Run. */
+  runAgain(): void {
+    if (this.#bench.dataset.state !== 'waiting') this.run();
+  }
+
+  async #prepareAndStart(turn: number): Promise<void> {
+    const onProgress = (loaded: number, total: number): void => {
+      if (turn !== this.#turn) return;
+      this.#status.textContent = 'Loading Python…';
+      this.#showProgress(loaded, total);
+    };
     try {
-      const program = prepare(this.code);
-      this.close();
-      this.#console.clear();
-      this.#summaries.clear();
-      this.#editor.markProblems([]);
-      this.#run = takeRun();
-      this.#isRunning = true;
-      this.options.onStart?.();
-      this.#enter('running', 'Running…');
-      this.#explorer.attach(this.#run);
-      this.#run.start(program, this.#files, (event) => this.#receive(event));
-      this.#run.listing.then(
-        () => setTimeout(warmUp, WARM_UP_DELAY_MS),
-        () => undefined,
-      );
+      const program = await this.#language.prepare(this.code, onProgress);
+      if (turn === this.#turn) this.#start(program);
     } catch (error) {
-      if (!(error instanceof SourceError)) throw error;
-      if (this.#isRunning) this.close();
+      if (turn !== this.#turn) return;
       this.#console.clear();
       this.#explorer.outdate();
-      this.#complain(error);
+      this.#complain(error instanceof SourceError ? error : { message: String(error) });
     }
+  }
+
+  #start(program: PreparedProgram): void {
+    const { runner } = this.#language;
+    this.close();
+    this.#console.clear();
+    this.#summaries.clear();
+    this.#editor.markProblems([]);
+    this.#run = runner.take();
+    this.#isRunning = true;
+    this.options.onStart?.();
+    this.#enter('running', 'Running…');
+    this.#explorer.attach(this.#run);
+    this.#run.start(program, this.#files ?? this.options.dataFiles?.() ?? [], (event) =>
+      this.#receive(event),
+    );
+    this.#run.listing.then(
+      () => setTimeout(() => runner.warmUp(), WARM_UP_DELAY_MS),
+      () => undefined,
+    );
+  }
+
+  #showProgress(loaded: number, total: number): void {
+    Object.assign(this.#progress, { hidden: false, max: total || 1, value: loaded });
   }
 
   #complain(problem: Problem): void {
@@ -209,7 +256,7 @@ export class Workbench {
       }
       this.#explorer.draw(event.drawings);
     } else if (event.kind === 'progress') {
-      Object.assign(this.#progress, { hidden: false, max: event.total || 1, value: event.loaded });
+      this.#showProgress(event.loaded, event.total);
     } else if (event.kind === 'problem') {
       this.#complain(event);
     } else if (event.kind === 'warning') {
@@ -228,6 +275,10 @@ export class Workbench {
     }
   }
 
+  get hasFeeds(): boolean {
+    return !this.#explorer.feeds.element.hidden;
+  }
+
   /** `targets` are the elements that it was dropped on. It says what it left out, and rejects if the placeholder is in doubt. */
   feedFile(file: File, targets: EventTarget[]): Promise<string> {
     return this.#explorer.feeds.feedFile(file, targets);
@@ -242,6 +293,7 @@ export class Workbench {
   /** Ends the program's worker. */
   close(): void {
     clearTimeout(this.#pause);
+    this.#turn++;
     this.#run?.stop();
     this.options.onEnd?.();
     this.#isRunning = false;

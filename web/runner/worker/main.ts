@@ -1,17 +1,20 @@
 // The worker: it runs one program, and then answers the page's questions about it.
 import * as tf from '../../../js/index.js';
 import { unwatched, watch } from '../../../js/inspect/index.js';
+import { loadLazily } from '../../../js/base/lazy.js';
+import type { JavaScriptProgram } from '../javascript-program.js';
 import type { FromWorker, Problem, ToWorker } from '../protocol.js';
+import { PLACES, type PythonPlaces } from '../python-program.js';
 import { resolveAddressesFrom } from './addresses.js';
 import { listApi } from './javascript/listing.js';
 import { ProgramModule } from './javascript/module.js';
+import type { Language } from './language.js';
 import { later } from './later.js';
 import { Lifetime } from './lifetime.js';
 import { Output } from './output.js';
 import { Recorder } from './recorder.js';
 import { Reporter } from './reporter.js';
 import { Summaries } from './summaries.js';
-import { lineOf, programFrames, traceProgram } from './trace.js';
 
 /** While a program runs, its graph is sent at most this often, and takes at most a tenth of its time. */
 const DRAW_MS = 400;
@@ -20,6 +23,10 @@ const MAX_WARNINGS = 20;
 const post = (message: FromWorker): void => postMessage(message);
 
 const listing = listApi();
+
+let language: Language = {
+  load: (program, host) => new ProgramModule(program as JavaScriptProgram, host, listing),
+};
 
 let drawAfter = Infinity;
 
@@ -66,27 +73,38 @@ function warn(warning: Problem): void {
 
 const showProgress = (loaded: number, total: number): void => post({ kind: 'progress', loaded, total });
 
-function finish(start: number): void {
-  const milliseconds = performance.now() - start;
+function flush(): void {
   output.flush();
   summaries.flush();
+}
+
+function finish(start: number): void {
+  const milliseconds = performance.now() - start;
+  flush();
   draw();
   post({ kind: 'finished', milliseconds });
 }
 
 function run({ program, files, page }: ToWorker & { kind: 'run' }): void {
   resolveAddressesFrom(page);
-  const module = new ProgramModule(program, page, listing);
   const start = performance.now();
   const lifetime = new Lifetime(() => finish(start));
+  const execution = language.load(program, {
+    page,
+    files,
+    output,
+    lifetime,
+    warn,
+    flush,
+    bound: recorder.bound.bind(recorder),
+    followPathsWith: (valueAt) => (recorder.valueAt = valueAt),
+  });
 
   function fail(error: unknown): void {
     if (lifetime.hasFailed) return;
     output.flush();
     const { message, line }: Problem =
-      error instanceof Error
-        ? module.explain(error, lineOf(programFrames(error.stack)))
-        : { message: `Uncaught ${output.text(error)}` };
+      error instanceof Error ? execution.explain(error) : { message: `Uncaught ${output.text(error)}` };
     post({ kind: 'problem', message: message.slice(0, 5000), line });
     lifetime.fail();
   }
@@ -100,18 +118,19 @@ function run({ program, files, page }: ToWorker & { kind: 'run' }): void {
   });
 
   Object.assign(globalThis, { files, showProgress });
-  traceProgram(module.url);
   lifetime.watchTimers();
   output.replaceConsole();
   tf.summary.listen((summary) => summaries.add(summary));
   watch(recorder);
   drawAfter = start + DRAW_MS;
-  lifetime.waitFor(module.run({ bound: recorder.bound.bind(recorder), warn, lifetime }).catch(fail));
+  lifetime.waitFor(execution.run().catch(fail));
 }
 
 async function answer({ id, question, args }: ToWorker & { kind: 'question' }): Promise<void> {
   try {
-    const result = unwatched(() => Reflect.apply(reporter[question].bind(reporter), null, args) as unknown);
+    const answerer = question in reporter ? reporter : language;
+    const method = Reflect.get(answerer, question) as (...args: unknown[]) => unknown;
+    const result = unwatched(() => method.apply(answerer, args));
     post({ kind: 'answer', id, result: result instanceof Promise ? await result : result });
   } catch (error) {
     post({ kind: 'answer', id, refusal: (error as Error).message });
@@ -122,4 +141,16 @@ addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
   if (data.kind === 'run') run(data);
   else void answer(data);
 });
-post({ kind: 'ready', listing });
+
+async function prepareLanguage(): Promise<void> {
+  const places = Reflect.get(globalThis, PLACES) as PythonPlaces | undefined;
+  if (!places) return;
+  const { loadPython } = await loadLazily(() => import('./python/language.js'));
+  language = await loadPython(places, (loaded, total) => post({ kind: 'loading', loaded, total }));
+}
+
+// Not awaited: what it imports waits for this module.
+prepareLanguage().then(
+  () => post({ kind: 'ready', listing }),
+  (error: Error) => post({ kind: 'broken', message: error.message }),
+);

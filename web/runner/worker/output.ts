@@ -102,20 +102,35 @@ export class Output {
     });
   }
 
+  /** A line of texts, each with the value that it stands for, if any. */
+  writePieces(level: Level, pieces: readonly [string, unknown][]): void {
+    this.#add({
+      level,
+      parts: pieces.map(([text, value]) => ({ text, printed: this.options.describe(value) })),
+    });
+  }
+
+  writeFigure(figure: string, description: string): void {
+    this.#add({ level: 'log', parts: [{ text: description }], figure });
+  }
+
   #write(level: Level, args: unknown[]): void {
-    let parts = this.#format(args);
+    this.#add({ level, parts: this.#format(args) });
+  }
+
+  #add(line: OutputLine): void {
     for (const subject of this.#subjects) {
       const printed = this.options.describe(subject);
       if (!printed) continue;
-      parts = [{ text: String(args[0]), printed }];
+      line.parts = [{ text: line.parts.map(({ text }) => text).join(''), printed }];
       break;
     }
     this.#subjects = [];
-    for (const part of parts) {
+    for (const part of line.parts) {
       const excess = part.text.length - MAX_LINE_LENGTH;
       if (excess > 0) part.text = `${part.text.slice(0, MAX_LINE_LENGTH)}… (${excess} more characters)`;
     }
-    if (this.#batch.push({ level, parts }) > BATCH_LINES) {
+    if (this.#batch.push(line) > BATCH_LINES) {
       this.#batch.shift();
       this.#skipped++;
     }

@@ -22,6 +22,7 @@ import { EagerRecord, type EagerNode, type Output } from './eager-record.js';
 import { FirstNaN } from './first-nan.js';
 import { GraphSubject } from './graph-subject.js';
 import { Models } from './models.js';
+import { valueAt } from './properties.js';
 import { asOneLine, lineOf } from './trace.js';
 import { Variables } from './variables.js';
 
@@ -44,6 +45,8 @@ export class Recorder implements Watcher {
   readonly models = new Models((graph) => this.#subject(graph));
   /** What the program's top-level variables hold, if that may have tensors in its properties. */
   readonly holders = new Map<string, unknown>();
+  /** What a path such as `model.w` leads to, from a top-level variable. */
+  valueAt = (path: string): unknown => valueAt(path, this.holders);
   readonly #functions = new WeakMap<object, { name: string; traces: number }>();
   /** In order of first use. */
   readonly graphs = new Map<tf.Graph, GraphSubject>();

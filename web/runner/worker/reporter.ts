@@ -22,7 +22,6 @@ import { MAX_PASSES, nameOf, type Output } from './eager-record.js';
 import { reportSearched } from './first-nan.js';
 import type { GraphSubject } from './graph-subject.js';
 import { lookUp } from './look-up.js';
-import { valueAt } from './properties.js';
 import type { Recorder } from './recorder.js';
 
 type FileBytes = Uint8Array<ArrayBuffer>;
@@ -145,7 +144,7 @@ export class Reporter implements Questions {
 
   lookUp(drawing: number, name: string): Found {
     const { graphs, holders, models, variables } = this.recorder;
-    const held = valueAt(name, holders);
+    const held = this.recorder.valueAt(name);
     const place = isLayer(held) || !holders.has(name) ? this.#placeOf(held) : undefined;
     if (place) return { place, text: '', suggestions: [] };
     const all = [

@@ -1,19 +1,13 @@
-// Finds the program's own lines in stack traces.
-let programUrl = '';
+// Finds which of the program's own lines is running.
+let findFrames = (): string[] => [];
 
-export function traceProgram(url: string): void {
-  programUrl = url;
-  // The library's frames lie above the program's, and composites, branches and loops nest deeply.
-  Error.stackTraceLimit = 200;
+/** `find` gives the frames of the program's code that is running now. */
+export function traceWith(find: () => string[]): void {
+  findFrames = find;
 }
 
-/** The program's frames as `line:column`, innermost first. */
-export function programFrames(stack = new Error().stack ?? ''): string[] {
-  return stack
-    .split(`${programUrl}:`)
-    .slice(1)
-    .map((rest) => /^\d+:\d+/.exec(rest)?.[0] ?? '');
-}
+/** The program's frames as `line:place`, innermost first. The place tells apart the calls of one line. */
+export const programFrames = (): string[] => findFrames();
 
 export const lineOf = ([frame]: readonly string[]): number | undefined =>
   frame ? parseInt(frame) : undefined;

@@ -1,14 +1,8 @@
 // What a prepared program calls as it runs.
 import * as tf from '../../../../js/index.js';
 import type { Hooks } from '../../javascript-program.js';
-import type { Binding, Problem } from '../../protocol.js';
-
-/** What the worker does for a program in any language. */
-export interface Host {
-  bound(binding: Binding, value: unknown): void;
-  warn(warning: Problem): void;
-  lifetime: { readonly hasFailed: boolean; waitFor(promise: Promise<unknown>): void };
-}
+import type { Binding } from '../../protocol.js';
+import type { Host } from '../language.js';
 
 const isTensor = (value: unknown): value is tf.Tensor =>
   value instanceof tf.Tensor || value instanceof tf.Variable;

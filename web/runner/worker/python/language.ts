@@ -1,0 +1,85 @@
+// Runs a Python program. python/tensorscope/playground is the other half.
+import type { PyodideInterface } from 'pyodide';
+import { preload } from '../../../../js/io/common/pending.js';
+import { readSource } from '../../../../js/io/common/sources.js';
+import { install } from '../../../../js/python/install.js';
+import { loadPackages } from '../../../../js/python/start-up.js';
+import type { ApiMember, Binding, Level, Problem } from '../../protocol.js';
+import type { PythonPlaces, PythonProgram } from '../../python-program.js';
+import type { OnProgress } from '../../runner.js';
+import { SourceError } from '../../source-error.js';
+import type { Host, Language } from '../language.js';
+import { traceWith } from '../trace.js';
+import { startInterpreter } from './interpreter.js';
+
+/** The functions of tensorscope.playground. Those that give a structure give its JSON. */
+interface Playground {
+  warm_up(hasPackages: boolean): void;
+  syntax_problem(source: string): string;
+  members_of(path: string): string;
+  run(source: string, isVersion1: boolean): string;
+  frames(): string;
+  /** Answers through `found`, since only a call from Python can carry the library's objects. */
+  look_up(path: string): void;
+}
+
+const problemIn = (json: string): Problem | undefined => (JSON.parse(json) as Problem | null) ?? undefined;
+
+/** A file's name may have folders in it. */
+async function copyIn({ FS }: PyodideInterface, files: readonly File[]): Promise<void> {
+  for (const file of files) {
+    const path = `${FS.cwd()}/${file.name}`;
+    FS.mkdirTree(path.slice(0, path.lastIndexOf('/')));
+    FS.writeFile(path, new Uint8Array(await file.arrayBuffer()), { canOwn: true });
+  }
+}
+
+export async function loadPython(places: PythonPlaces, onProgress: OnProgress): Promise<Language> {
+  const [archive, pyodide] = await Promise.all([
+    readSource(new URL(places.archive)),
+    startInterpreter(places, onProgress),
+    preload(),
+  ]);
+  let host: Host | undefined;
+  let found: unknown;
+  pyodide.registerJsModule('_tensorscope_figures', {
+    show: (svg: string, description: string) => host?.output.writeFigure(svg, description),
+  });
+  install(pyodide, archive, {
+    playground: {
+      write: (level: Level, pieces: [string, unknown][]) => host?.output.writePieces(level, pieces),
+      bound: (binding: Binding, value: unknown) => host?.bound(binding, value),
+      found: (value: unknown) => void (found = value),
+      flush: () => host?.flush(),
+    },
+  });
+  const playground = pyodide.pyimport('tensorscope.playground') as Playground;
+  playground.warm_up(Boolean(places.packages));
+
+  function valueAt(path: string): unknown {
+    found = undefined;
+    playground.look_up(path);
+    return found;
+  }
+
+  async function run({ source, isVersion1 }: PythonProgram, given: Host): Promise<void> {
+    host = given;
+    await copyIn(pyodide, given.files);
+    if (places.packages) await loadPackages(pyodide, source, places.packages);
+    const frames = playground.frames.bind(null);
+    traceWith(() => frames().match(/\S+/g) ?? []);
+    given.followPathsWith(valueAt);
+    const problem = problemIn(playground.run(source, isVersion1));
+    if (problem) throw new SourceError(problem.message, problem.line);
+  }
+
+  return {
+    syntaxProblem: (source) => problemIn(playground.syntax_problem(source)),
+    membersOf: (path) => JSON.parse(playground.members_of(path)) as ApiMember[],
+    load: (program, given) => ({
+      run: () => run(program as PythonProgram, given),
+      explain: (error) =>
+        error instanceof SourceError ? error : { message: `${error.name}: ${error.message}` },
+    }),
+  };
+}
