@@ -55,12 +55,11 @@ function bundleEntry(engine, helperSource) {
       { [nodeName]: source, ...(isFull && { cli: 'js/cli/main.ts', 'node-python': PYTHON }) },
       forNode,
     ),
-    bundleLibrary({ [engine.name]: source }, forBrowsers),
+    bundleLibrary({ [engine.name]: source, ...(isFull && { python: PYTHON }) }, forBrowsers),
   ];
   const add = (input, engineSource) =>
     bundles.push(bundleLibrary(input, { ...forBrowsers, sourcemap: false, engineSource }));
   if (isFull) add({ 'site/program-worker': WORKER }, 'file');
-  if (isFull) add({ python: PYTHON }, 'file');
   if (isFull && !dev) {
     add({ 'tensorscope.standalone': 'js/standalone.ts' }, 'embedded');
     add({ 'site/whole-worker': WORKER }, 'embedded');

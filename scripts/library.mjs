@@ -14,7 +14,10 @@ export const ENTRIES = {
 const MINIFY = { mangle: { keepNames: { class: true, function: false } } };
 
 // All that the import needs goes in one chunk, because each is compressed apart and costs a request.
-const ONE_CHUNK = { codeSplitting: { groups: [{ name: 'library', tags: ['$initial'] }] } };
+const isForJavaScript = (id) => !/js.python./.test(id);
+const ONE_CHUNK = {
+  codeSplitting: { groups: [{ name: 'library', tags: ['$initial'], test: isForJavaScript }] },
+};
 
 const CLASSIC_SCRIPT = {
   codeSplitting: false,
@@ -53,7 +56,7 @@ const JPEG_WITHOUT_BUFFER = {
 export async function bundleLibrary(input, options) {
   const { platform, engine, helperSource, minify, sourcemap = true, engineSource = 'either' } = options;
   const isClassic = engineSource === 'embedded';
-  const [prefix, ...otherInputs] = Object.keys(input);
+  const [prefix] = Object.keys(input);
   const { output } = await build({
     input,
     platform,
@@ -93,7 +96,7 @@ export async function bundleLibrary(input, options) {
       comments: false,
       topLevelVar: true,
       sourcemap,
-      ...(!otherInputs.length && ONE_CHUNK),
+      ...(!('cli' in input) && ONE_CHUNK),
       ...(isClassic && CLASSIC_SCRIPT),
     },
   });

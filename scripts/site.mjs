@@ -19,9 +19,12 @@ async function readLessons(extension) {
 const lessons = {
   name: 'lessons',
   setup(bundler) {
-    bundler.onResolve({ filter: /^#(python-)?lessons$/ }, ({ path }) => ({ path, namespace: 'lessons' }));
+    bundler.onResolve({ filter: /^#(python-)?lessons$/ }, ({ path }) => ({
+      path: path.slice(1),
+      namespace: 'lessons',
+    }));
     bundler.onLoad({ filter: /./, namespace: 'lessons' }, async ({ path }) => ({
-      contents: JSON.stringify(await readLessons(path === '#lessons' ? 'js' : 'py')),
+      contents: JSON.stringify(await readLessons(path === 'lessons' ? 'js' : 'py')),
       loader: 'json',
     }));
   },

@@ -1,29 +1,22 @@
 // `tensorscope/python`: TensorFlow for a Pyodide of your own.
-import { preload } from '../io/common/pending.js';
-import { readSource } from '../io/common/sources.js';
-import { install } from './install.js';
+import { loadLazily } from '../base/lazy.js';
 
 /** What `loadPyodide` gives. Its own type would make every user of the package need Pyodide's declarations. */
 export interface Pyodide {
   pyimport(name: string): unknown;
 }
 
+// The rest is loaded lazily, so that none of it joins the chunk that JavaScript's users download.
 const installed = new WeakMap<Pyodide, Promise<void>>();
-
-async function installIn(pyodide: Pyodide): Promise<void> {
-  const [archive] = await Promise.all([
-    readSource(new URL('./tensorscope-python.zip', import.meta.url)),
-    preload(),
-  ]);
-  install(pyodide as Parameters<typeof install>[0], archive);
-}
 
 /**
  * Makes `import tensorflow` and `import keras` work in the interpreter. With `tf1`, `tensorflow` is version 1.14's
  * module. The real NumPy is used if it is loaded before anything imports `numpy`, and otherwise the built-in one.
  */
 export async function installTensorFlow(pyodide: Pyodide, { tf1 = false } = {}): Promise<void> {
-  const installing = installed.get(pyodide) ?? installIn(pyodide);
+  const installing =
+    installed.get(pyodide) ??
+    loadLazily(() => import('./download.js')).then(({ downloadAndInstall }) => downloadAndInstall(pyodide));
   installed.set(pyodide, installing);
   await installing.catch((error: unknown) => {
     installed.delete(pyodide);

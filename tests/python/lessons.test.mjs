@@ -7,9 +7,13 @@ import { LESSON_FOLDER, LESSON_IDS, printedByTensorFlow } from '../support/lesso
 
 const pathOf = (file, folder = import.meta.url) => fileURLToPath(new URL(file, folder));
 const lessons = LESSON_IDS.map((id) => pathOf(`${id}.py`, LESSON_FOLDER));
-const printed = execFileSync(process.execPath, [pathOf('../../dist/cli.js'), 'python', pathOf('run_programs.py'), ...lessons], {
-  encoding: 'utf8',
-});
+const printed = execFileSync(
+  process.execPath,
+  [pathOf('../../dist/cli.js'), 'python', pathOf('run_programs.py'), ...lessons],
+  {
+    encoding: 'utf8',
+  },
+);
 const results = JSON.parse(printed.trimEnd().split('\n').at(-1));
 
 for (const id of LESSON_IDS) {

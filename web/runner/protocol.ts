@@ -71,7 +71,7 @@ export type Level = 'log' | 'warn' | 'error';
 export interface OutputLine {
   level: Level;
   parts: { text: string; printed?: Printed | undefined }[];
-  /** A plot's SVG, of which the parts are the description. */
+  /** A plot's SVG, in place of any parts. */
   figure?: string;
 }
 

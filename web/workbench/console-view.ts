@@ -66,7 +66,7 @@ export class ConsoleView {
     if (figure) {
       // As an image, its markup can run nothing.
       const src = `data:image/svg+xml,${encodeURIComponent(figure)}`;
-      return html('div', { class: 'line figure' }, html('img', { src, alt: parts[0]?.text }));
+      return html('div', { class: 'line figure' }, html('img', { src, alt: 'A plot that the program drew' }));
     }
     for (const { printed } of parts) if (printed) this.#keep(printed);
     const pieces = parts.map(({ text, printed }) =>

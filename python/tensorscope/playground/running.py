@@ -3,7 +3,6 @@
 import ast
 import importlib
 import json
-import random
 import sys
 import time
 import traceback
@@ -19,7 +18,6 @@ _plain_sleep = time.sleep
 
 def warm_up(has_packages: bool) -> None:
     """Does what most programs need while the worker has none yet."""
-    random.seed()  # Every worker is restored from one snapshot.
     if not has_packages:
         importlib.import_module("numpy")
 
@@ -47,6 +45,11 @@ def _sleep(seconds: float) -> None:
     _plain_sleep(seconds)
 
 
+def _show_open_figures() -> None:
+    if "matplotlib.pyplot" in sys.modules:
+        sys.modules["matplotlib.pyplot"].show()
+
+
 def run(source: str, is_version_1: bool) -> str:
     problems: list[str] = []
     sys.excepthook = lambda _kind, exception, _traceback: problems.append(_problem(exception))
@@ -58,4 +61,5 @@ def run(source: str, is_version_1: bool) -> str:
         stream.end_row()
     if code:
         return problems[0] if problems else json.dumps({"message": f"The program exited with code {code}."})
+    _show_open_figures()
     return _NONE

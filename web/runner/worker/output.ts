@@ -110,8 +110,8 @@ export class Output {
     });
   }
 
-  writeFigure(figure: string, description: string): void {
-    this.#add({ level: 'log', parts: [{ text: description }], figure });
+  writeFigure(figure: string): void {
+    this.#add({ level: 'log', parts: [], figure });
   }
 
   #write(level: Level, args: unknown[]): void {

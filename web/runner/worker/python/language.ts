@@ -23,6 +23,8 @@ interface Playground {
   look_up(path: string): void;
 }
 
+const SAVING = /save|load|restore|export|import_|checkpoint|backup|list_variables|write_graph/i;
+
 const problemIn = (json: string): Problem | undefined => (JSON.parse(json) as Problem | null) ?? undefined;
 
 /** A file's name may have folders in it. */
@@ -34,18 +36,21 @@ async function copyIn({ FS }: PyodideInterface, files: readonly File[]): Promise
   }
 }
 
+/** Python cannot wait for a download, so code that a program may need is loaded before it starts. */
+async function mentions(words: RegExp, source: string, files: readonly File[]): Promise<boolean> {
+  const modules = files.filter(({ name }) => name.endsWith('.py')).map((file) => file.text());
+  return [source, ...(await Promise.all(modules))].some((text) => words.test(text));
+}
+
 export async function loadPython(places: PythonPlaces, onProgress: OnProgress): Promise<Language> {
   const [archive, pyodide] = await Promise.all([
     readSource(new URL(places.archive)),
     startInterpreter(places, onProgress),
-    preload(),
   ]);
   let host: Host | undefined;
   let found: unknown;
-  pyodide.registerJsModule('_tensorscope_figures', {
-    show: (svg: string, description: string) => host?.output.writeFigure(svg, description),
-  });
   install(pyodide, archive, {
+    figures: { show: (svg: string) => host?.output.writeFigure(svg) },
     playground: {
       write: (level: Level, pieces: [string, unknown][]) => host?.output.writePieces(level, pieces),
       bound: (binding: Binding, value: unknown) => host?.bound(binding, value),
@@ -65,6 +70,7 @@ export async function loadPython(places: PythonPlaces, onProgress: OnProgress): 
   async function run({ source, isVersion1 }: PythonProgram, given: Host): Promise<void> {
     host = given;
     await copyIn(pyodide, given.files);
+    if (await mentions(SAVING, source, given.files)) await preload();
     if (places.packages) await loadPackages(pyodide, source, places.packages);
     const frames = playground.frames.bind(null);
     traceWith(() => frames().match(/\S+/g) ?? []);
