@@ -1,5 +1,6 @@
 // The functions that Python calls. None throws, since an exception would cross as a slow and opaque proxy.
 import { GradientTape } from '../autodiff/tape.js';
+import { valueNow } from '../io/common/pending.js';
 import { now } from '../memory/residency.js';
 import { isEager } from '../tensor/eager-tensor.js';
 import { Operand } from '../tensor/operand.js';
@@ -43,7 +44,8 @@ export function makeHost(roots: Record<string, object>, python: Interpreter) {
   function answer(compute: () => unknown, givesOwnership = true): number | string {
     const start = givesOwnership ? now() : NEVER;
     try {
-      const result = compute();
+      const given = compute();
+      const result: unknown = given instanceof Promise ? valueNow(given) : given;
       return isEager(result) ? handles.give(result, result.madeAt > start) : codec.write(result, start);
     } catch (error) {
       return codec.writeFailure(error);

@@ -12,6 +12,7 @@ import type { ModelSource } from '../folders/locate.js';
 import { childrenOf, isTrackable, objectsFrom, trackableOf, type Child } from '../objects/object-graph.js';
 import type { RestoreStatus } from '../objects/restore-objects.js';
 import type { Listing } from './files.js';
+import { andThen, whenReady } from '../common/pending.js';
 import { withCores } from './lazy.js';
 
 const MANAGER = new CallSignature('CheckpointManager(checkpoint, directory, maxToKeep, checkpointName?)');
@@ -85,13 +86,13 @@ export class Checkpoint {
   }
 
   /** Writes `filePrefix-1`, then `filePrefix-2` and so on, notes it for `latestCheckpoint`, and gives that prefix. */
-  async save(filePrefix: string): Promise<string> {
-    return this.saveListed(filePrefix, 'alone');
+  save(filePrefix: string): Promise<string> {
+    return whenReady(() => this.saveListed(filePrefix, 'alone'));
   }
 
   /** Writes under exactly this prefix, and counts nothing. */
-  async write(filePrefix: string): Promise<string> {
-    return this.writeListed(filePrefix, 'unlisted');
+  write(filePrefix: string): Promise<string> {
+    return whenReady(() => this.writeListed(filePrefix, 'unlisted'));
   }
 
   /** Null restores nothing, so that what `latestCheckpoint` gives can be passed as it is. */
@@ -168,19 +169,18 @@ export class CheckpointManager {
   }
 
   /** Gives the new prefix. Its number is the checkpoint's `saveCounter` unless one is given. */
-  async save(checkpointNumber?: TensorLike | { checkpointNumber: TensorLike }): Promise<string> {
-    return this.checkpoint.saveListed(
+  save(checkpointNumber?: TensorLike | { checkpointNumber: TensorLike }): Promise<string> {
+    return whenReady(() => this.checkpoint.saveListed(
       `${this.directory}/${this.#name}`,
       this.#maxToKeep,
       checkpointNumber as TensorLike,
-    );
+    ));
   }
 
   /** Restores the latest checkpoint if there is one, and gives its prefix or null. */
-  async restoreOrInitialize(): Promise<string | null> {
+  restoreOrInitialize(): Promise<string | null> {
     const path = this.latestCheckpoint;
-    await this.checkpoint.restore(path);
-    return path;
+    return andThen(this.checkpoint.restore(path), () => path);
   }
 }
 

@@ -1,5 +1,6 @@
 // All that the entry points load. Each function is synchronous; `readFrom` waits for the files that one lacks.
-import { whenReady } from '../common/pending.js';
+import { blamed } from '../../base/blame.js';
+import { Pending, whenReady } from '../common/pending.js';
 import { blame } from '../common/sources.js';
 import { labelOf, locate, type Place } from '../folders/locate.js';
 
@@ -9,7 +10,15 @@ export { CheckpointReader, latestIn, writeCheckpoint, writeObjects } from './fil
 export { importMetaGraph, isBundle, loadIntoSession, restoreSession, saveSession } from './sessions.js';
 export { exportModel, loadObjects, saveObjects } from './saved-models.js';
 
-export async function readFrom<R>(owner: string, source: unknown, read: (place: Place) => R): Promise<R> {
+export function readFrom<R>(owner: string, source: unknown, read: (place: Place) => R): Promise<R> {
   const place = locate(source);
-  return whenReady(() => read(place)).catch(blame(`${owner}: ${labelOf(source)}`));
+  const label = `${owner}: ${labelOf(source)}`;
+  return whenReady(() => {
+    try {
+      return read(place);
+    } catch (error) {
+      if (!(error instanceof Pending)) throw blamed(label, error);
+      throw new Pending(label, () => error.fetch().catch(blame(label)));
+    }
+  });
 }

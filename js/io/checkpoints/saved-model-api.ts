@@ -67,16 +67,18 @@ export const loadIntoSession = keywords(
 
 const exportModel = keywords(
   'export(filepath, format?, verbose?, inputSignature?)',
-  async function (
+  function (
     this: BaseModel,
     folder: string,
     format: string = 'tf_saved_model',
     _verbose?: boolean,
     inputSignature?: readonly Nest<Spec>[],
   ): Promise<void> {
+    return withCores((cores) => {
     if (format !== 'tf_saved_model')
       throw new InvalidArgumentError(`export: the only format is 'tf_saved_model', not '${format}'`);
-    await withCores((cores) => prefixErrors('export', () => cores.exportModel(this, folder, inputSignature)));
+    prefixErrors('export', () => cores.exportModel(this, folder, inputSignature));
+    });
   },
 );
 

@@ -14,6 +14,7 @@ import type { FileBytes } from '../common/file-types.js';
 import { snapshot } from '../common/snapshot.js';
 import type { ModelSource } from '../folders/locate.js';
 import type { InputMap } from '../graph/import-graph.js';
+import { andThen, whenReady } from '../common/pending.js';
 import { withCores } from './lazy.js';
 import type { SavedVariables } from './sessions.js';
 
@@ -63,7 +64,11 @@ export class Saver extends CoreSaver {
   override save(sess: Session): Promise<FileBytes>;
   override save(sess: Session, savePath: string, globalStep?: Step | { globalStep?: Step }): Promise<string>;
   override save(sess: Session, options: { savePath: string; globalStep?: Step }): Promise<string>;
-  override async save(...args: unknown[]): Promise<string | FileBytes> {
+  override save(...args: unknown[]): Promise<string | FileBytes> {
+    return whenReady(() => this.#save(args));
+  }
+
+  #save(args: unknown[]): Promise<string | FileBytes> {
     const [sess, savePath, step] = SAVE.bind(args) as [Session, string, (number | Tensor)?];
     const maxToKeep = this.#maxToKeep;
     if (!maxToKeep || !savePath || !(sess instanceof Session)) return super.save(sess, savePath, step);
@@ -74,19 +79,20 @@ export class Saver extends CoreSaver {
   }
 
   override restore(sess: Session, savePath: ModelSource | { savePath: ModelSource }): Promise<string[]>;
-  override async restore(...args: unknown[]): Promise<string[]> {
+  override restore(...args: unknown[]): Promise<string[]> {
+    return whenReady(() => this.#restore(args));
+  }
+
+  #restore(args: unknown[]): Promise<string[]> {
     const [sess, source] = RESTORE.bind(args) as [Session, string];
     const isOneFile = !source || ArrayBuffer.isView(source) || isBuffer(source) || !(sess instanceof Session);
-    const unused = isOneFile
-      ? undefined
-      : await withCores((cores) =>
-          cores.readFrom('Saver.restore', source, (place) =>
-            cores.isBundle(place)
-              ? cores.restoreSession(sess, place, this.#varList, imported.get(this))
-              : undefined,
-          ),
-        );
-    return unused ?? super.restore(sess, source);
+    if (isOneFile) return super.restore(sess, source);
+    const fromBundle = withCores((cores) =>
+      cores.readFrom('Saver.restore', source, (place) =>
+        cores.isBundle(place) ? cores.restoreSession(sess, place, this.#varList, imported.get(this)) : undefined,
+      ),
+    );
+    return andThen(fromBundle, (unused) => unused ?? super.restore(sess, source));
   }
 }
 
@@ -105,18 +111,19 @@ export class Saver extends CoreSaver {
  */
 export const importMetaGraph = keywords(
   'importMetaGraph(metaGraphOrFile*, clearDevices?, importScope?, inputMap*?)',
-  async (
+  (
     source: ModelSource,
     _clearDevices?: boolean,
     scope: string = '',
     inputMap: InputMap = {},
   ): Promise<Saver | null> => {
     const graph = getDefaultGraph();
-    const variables = await withCores((cores) =>
+    const importing = withCores((cores) =>
       cores.readFrom('importMetaGraph', source, (place) =>
         cores.importMetaGraph(graph, place, scope, inputMap),
       ),
     );
+    return andThen(importing, (variables) => {
     if (!variables.length) return null;
     const varList = Object.fromEntries(
       variables.map(([variable, { key, slice }]) => [slice ? variable.op.name : key, variable]),
@@ -124,5 +131,6 @@ export const importMetaGraph = keywords(
     const saver = new Saver({ varList, writeVersion: 2 });
     imported.set(saver, variables);
     return saver;
+    });
   },
 );

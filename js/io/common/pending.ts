@@ -13,15 +13,38 @@ export class Pending extends Error {
 }
 
 /** Runs `read`, again after fetching each thing that it lacked. */
-export async function whenReady<R>(read: () => R): Promise<R> {
-  for (;;) {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof Pending)) throw error;
-      await error.fetch();
-    }
+export function whenReady<R>(read: () => R | Promise<R>): Promise<R> {
+  try {
+    const value = read();
+    return value instanceof Promise ? value : settledAs(() => value);
+  } catch (error) {
+    if (error instanceof Pending) return error.fetch().then(() => whenReady(read));
+    return settledAs(() => {
+      throw error;
+    });
   }
+}
+
+/** The promises that had nothing to wait for, with what returns their value or throws their error. */
+const outcomes = new WeakMap<Promise<unknown>, () => unknown>();
+
+function settledAs<R>(outcome: () => R): Promise<R> {
+  const promise = new Promise<R>((resolve) => resolve(outcome()));
+  outcomes.set(promise, outcome);
+  return promise;
+}
+
+/** For Python, which cannot wait: the value of a promise from `whenReady` or `andThen` that had no need to. */
+export function valueNow<R>(promise: Promise<R>): R {
+  promise.catch(() => undefined);
+  const outcome = outcomes.get(promise);
+  if (outcome) return outcome() as R;
+  throw new FailedPreconditionError('this call has to wait, as for a download, and cannot here. Use a local file');
+}
+
+/** `promise.then(next)`, but at once if there is nothing to wait for. */
+export function andThen<V, R>(promise: Promise<V>, next: (value: V) => R | Promise<R>): Promise<R> {
+  return outcomes.has(promise) ? whenReady(() => next(valueNow(promise))) : promise.then(next);
 }
 
 /** Runs `read` for a caller that cannot wait. */

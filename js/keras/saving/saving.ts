@@ -1,7 +1,7 @@
 // Saving and opening Keras's files. Each function is async only because its code loads at the first call.
 import { describe } from '../../base/describe.js';
 import { InvalidArgumentError } from '../../base/errors.js';
-import { lazyModule, whenReady, withoutWaiting } from '../../io/common/pending.js';
+import { andThen, lazyModule, whenReady } from '../../io/common/pending.js';
 import type { ModelSource } from '../../io/folders/locate.js';
 import { keywordMethods, keywords } from '../../tensor/keywords.js';
 import type { CustomObjects } from '../base/registry.js';
@@ -23,18 +23,6 @@ declare module '../models/model.js' {
   }
 }
 
-/** The synchronous forms, for what is in the file system or in memory once `preload` has run. */
-export const kerasFilesSync = {
-  loadModel: (source: ModelSource, customObjects?: CustomObjects, compile?: boolean): Model =>
-    withoutWaiting(() => files().modelReader(source, { customObjects, compile })()),
-  loadWeights: (model: Model, source: ModelSource, skipMismatch = false, byName = false): void =>
-    withoutWaiting(() => files().weightsReader(model, source, skipMismatch, byName)()),
-  save: (model: Model, path?: string, overwrite = true, includeOptimizer = true): Uint8Array =>
-    withoutWaiting(saver(model, path, true, overwrite, includeOptimizer)),
-  saveWeights: (model: Model, path?: string, overwrite = true): Uint8Array =>
-    withoutWaiting(saver(model, path, false, overwrite)),
-};
-
 /** A step for `whenReady`. */
 export const saver =
   (model: Model, path: string | undefined, isWhole: boolean, overwrite = true, includeOptimizer = true) =>
@@ -51,12 +39,12 @@ export const saver =
  */
 export const loadModel = keywords(
   'loadModel(filepath*, customObjects?, compile?, safeMode?)',
-  async (
+  (
     filepath: ModelSource,
     customObjects?: CustomObjects,
     compile?: boolean,
     _safeMode?: boolean,
-  ): Promise<Model> => whenReady((await whenReady(files)).modelReader(filepath, { customObjects, compile })),
+  ): Promise<Model> => andThen(whenReady(files), (loaded) => whenReady(loaded.modelReader(filepath, { customObjects, compile }))),
 );
 
 /**
@@ -66,16 +54,16 @@ export const loadModel = keywords(
  */
 export const saveModel = keywords(
   'saveModel(model, filepath?, overwrite?, includeOptimizer?)',
-  async (
+  (
     model: Model,
     filepath?: string,
     overwrite?: boolean,
     includeOptimizer?: boolean,
-  ): Promise<Uint8Array> => {
+  ): Promise<Uint8Array> => whenReady(() => {
     if (!(model instanceof BaseModel))
       throw new InvalidArgumentError(`saveModel: pass a model, not ${describe(model)}`);
-    return whenReady(saver(model, filepath, true, overwrite, includeOptimizer));
-  },
+    return saver(model, filepath, true, overwrite, includeOptimizer)();
+  }),
 );
 
 const methods = {
@@ -85,8 +73,8 @@ const methods = {
   saveWeights(this: Model, filepath?: string, overwrite?: boolean): Promise<Uint8Array> {
     return whenReady(saver(this, filepath, false, overwrite));
   },
-  async loadWeights(this: Model, filepath: ModelSource, skipMismatch = false, byName = false): Promise<void> {
-    return whenReady((await whenReady(files)).weightsReader(this, filepath, skipMismatch, byName));
+  loadWeights(this: Model, filepath: ModelSource, skipMismatch = false, byName = false): Promise<void> {
+    return andThen(whenReady(files), (loaded) => whenReady(loaded.weightsReader(this, filepath, skipMismatch, byName)));
   },
 };
 
