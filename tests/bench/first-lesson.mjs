@@ -3,22 +3,11 @@
 import { fileURLToPath } from 'node:url';
 import { serve } from '../../scripts/static-server.mjs';
 import { launchChromium } from '../support/browser.mjs';
+import { watchForDrawing } from './drawn.mjs';
 
 const [lesson = 'name-scopes', visits = 9] = process.argv.slice(2);
 const server = await serve(fileURLToPath(new URL('../../build/site', import.meta.url)));
 const browser = await launchChromium();
-
-function watchForDrawing() {
-  globalThis.drawnAt = new Promise((resolve) => {
-    requestAnimationFrame(function check() {
-      const bench = document.querySelector('#workbench')?.shadowRoot;
-      const hasGraph = bench?.querySelector('graph-view')?.shadowRoot?.querySelector('svg text');
-      if (hasGraph && bench.querySelector('.inspector[data-showing]'))
-        setTimeout(() => resolve(performance.now()));
-      else requestAnimationFrame(check);
-    });
-  });
-}
 
 const times = [];
 for (let i = 0; i < Number(visits); i++) {

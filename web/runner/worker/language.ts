@@ -23,5 +23,7 @@ export interface Execution {
 }
 
 export interface Language extends Partial<LanguageQuestions> {
+  /** Gives the library's text with its names as the language spells them. */
+  respell(text: string): string;
   load(program: PreparedProgram, host: Host): Execution;
 }

@@ -25,6 +25,7 @@ const post = (message: FromWorker): void => postMessage(message);
 const listing = listApi();
 
 let language: Language = {
+  respell: (text) => text,
   load: (program, host) => new ProgramModule(program as JavaScriptProgram, host, listing),
 };
 
@@ -49,11 +50,12 @@ function keepPageInformed(): void {
 }
 
 const recorder = new Recorder({
+  respell: (text) => language.respell(text),
   onActivity: keepPageInformed,
   onPrinting: (values) => output.expect(values),
   onFitting: (model) => summaries.followFit(model),
 });
-const reporter = new Reporter(recorder);
+const reporter = new Reporter(recorder, (text) => language.respell(text));
 const summaries = new Summaries((updates) => post({ kind: 'summaries', updates }));
 const output = new Output({
   describe: (value) => reporter.printed(value),

@@ -32,6 +32,8 @@ const MAX_GRAPHS = 16;
 const MAX_NESTED_GRAPHS = 64;
 
 export interface RecorderOptions {
+  /** Spells a function's name as the program's language does. */
+  respell: (text: string) => string;
   onActivity: () => void;
   onPrinting: (values: readonly unknown[]) => void;
   onFitting: (model: string) => FitListener;
@@ -97,7 +99,7 @@ export class Recorder implements Watcher {
     }
     const results = (): EagerValue[] => resultsIn(result);
     this.#step(frames, results, !ops.length, (at) =>
-      drawCall(this.eager, { signature, args, ops, results: results() }, at),
+      drawCall(this.eager, { signature: this.options.respell(signature), args, ops, results: results() }, at),
     );
     this.options.onActivity();
     return result;

@@ -12,7 +12,7 @@ import {
 } from '../../../js/inspect/index.js';
 import { describe, isAssignment, shapeText } from '../../../js/inspect/portable.js';
 import { describeGraph, kindOf, type NodeDescription } from '../../model/graph.js';
-import { read, whyNoValue, type DenseValue } from '../../model/value.js';
+import { read, whyNoValue, type DenseValue, type NoValue } from '../../model/value.js';
 import type { Fed, FeedSource } from '../../model/feed-source.js';
 import { makeFeed } from './make-feed.js';
 import type { Typed } from '../literal.js';
@@ -55,7 +55,15 @@ function describeSubject(subject: GraphSubject): Drawing {
 }
 
 export class Reporter implements Questions {
-  constructor(private readonly recorder: Recorder) {}
+  constructor(
+    private readonly recorder: Recorder,
+    private readonly respell: (text: string) => string,
+  ) {}
+
+  #whyNoValue(error: unknown): NoValue {
+    const why = whyNoValue(error, howToFeed);
+    return { ...why, message: this.respell(why.message) };
+  }
 
   #describeEager(): Drawing {
     const { eager } = this.recorder;
@@ -138,7 +146,7 @@ export class Reporter implements Questions {
       const { value, provenance } = subject.read(name);
       return { value: read(value), caveat: subject.caveatFor(provenance) };
     } catch (error) {
-      return { value: whyNoValue(error, howToFeed), caveat: '' };
+      return { value: this.#whyNoValue(error), caveat: '' };
     }
   }
 
@@ -199,7 +207,7 @@ export class Reporter implements Questions {
     try {
       return profile(this.#subject(drawing), node);
     } catch (cause) {
-      throw new Error(whyNoValue(cause, howToFeed).message, { cause });
+      throw new Error(this.#whyNoValue(cause).message, { cause });
     }
   }
 

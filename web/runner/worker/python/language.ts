@@ -4,6 +4,7 @@ import { preload } from '../../../../js/io/common/pending.js';
 import { readSource } from '../../../../js/io/common/sources.js';
 import { install } from '../../../../js/python/install.js';
 import { loadPackages } from '../../../../js/python/start-up.js';
+import { respelled, warnInPython } from '../../../../js/python/wording.js';
 import type { ApiMember, Binding, Level, Problem } from '../../protocol.js';
 import type { PythonPlaces, PythonProgram } from '../../python-program.js';
 import type { OnProgress } from '../../runner.js';
@@ -69,6 +70,7 @@ export async function loadPython(places: PythonPlaces, onProgress: OnProgress): 
 
   async function run({ source, isVersion1 }: PythonProgram, given: Host): Promise<void> {
     host = given;
+    warnInPython((text) => given.output.writePieces('warn', [[text.trimEnd(), null]]));
     await copyIn(pyodide, given.files);
     if (await mentions(SAVING, source, given.files)) await preload();
     if (places.packages) await loadPackages(pyodide, source, places.packages);
@@ -80,6 +82,7 @@ export async function loadPython(places: PythonPlaces, onProgress: OnProgress): 
   }
 
   return {
+    respell: respelled,
     syntaxProblem: (source) => problemIn(playground.syntax_problem(source)),
     membersOf: (path) => JSON.parse(playground.members_of(path)) as ApiMember[],
     load: (program, given) => ({
