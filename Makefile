@@ -10,7 +10,7 @@
 # make size         what a page downloads
 # make fuzz, make soak, make coverage, make accuracy: see docs/evidence.md
 # make record       asks real TensorFlow (PYTHON=...) for the answers in tests/recorded/. ONLY=family
-# make record-graphs   the same for graph files, and checks that TensorFlow runs what is exported
+# make record-graphs record-saved-models   the same for graph files, and checks that TensorFlow runs what is exported
 
 CORES := $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-builtin-rules --no-print-directory
@@ -260,6 +260,11 @@ record:
 
 record-graphs: package
 	$(PYTHON) tests/recorder/graph_files.py
+
+record-saved-models: package
+	$(PYTHON) tests/recorder/saved_models.py
+	node tests/saved-models/write-exports.mjs build/exports
+	$(PYTHON) tests/recorder/saved_models.py build/exports
 
 # ---- Evidence that takes longer to gather. docs/evidence.md has the results.
 

@@ -5,6 +5,7 @@ import { inputsOf, outputsOf } from '../../models/ends.js';
 import type { Graph } from '../../runtime/graph.js';
 import type { Folder } from '../folders/folder.js';
 import { dtypeOf, shapeOf } from '../graph/attr-values.js';
+import { PRODUCER } from '../graph/export-graph.js';
 import type { NodeDef } from '../graph/graph-def.js';
 import { withInitializers } from '../meta-graph/assets.js';
 import { inlineCalls, neededAndInlined } from '../meta-graph/inline.js';
@@ -89,7 +90,13 @@ export function openSavedModel(folder: Folder, name: string, options: LoadOption
       ),
       makeSession: () => session,
       aliases: () =>
-        (aliases ??= new Map([...layerOutputs(graph, !!objects && !isKeras2), ...variableAliases(moved)])),
+        (aliases ??= new Map([
+          ...layerOutputs(
+            graph,
+            !!objects && !isKeras2 && (metaGraph.graphDef?.versions?.producer ?? 0) > PRODUCER,
+          ),
+          ...variableAliases(moved),
+        ])),
     };
   });
 }
