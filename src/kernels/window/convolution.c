@@ -5,9 +5,10 @@
 #include "kernels/window/window.h"
 
 enum {
-  MAX_DEPTH = 288,  // a panel stays in the first cache, and 3×3×32 needs only one
-  BLOCK = 32,       // pixels that take turns with one part of the filter
-  LONG_BLOCK = 128  // pixels summed in registers for the filter's gradient
+  MAX_DEPTH = 288,          // a panel stays in the first cache, and 3×3×32 needs only one
+  LONE_FILTER_DEPTH = 128,  // TensorFlow too sums a lone filter's products in parts, which rounds less
+  BLOCK = 32,               // pixels that take turns with one part of the filter
+  LONG_BLOCK = 128          // pixels summed in registers for the filter's gradient
 };
 
 __attribute__((noinline)) void pack_patches(float *panel, const Quad *taps, size_t channels, size_t start,
@@ -35,7 +36,8 @@ static size_t patch_size(const WindowJob *job) { return window_taps(&job->window
 
 static void convolve(WindowJob *job, size_t first, size_t end, const Workspace *space) {
   size_t pixels = pixel_count(job), taps = window_taps(&job->window), size = patch_size(job);
-  size_t parts = (size + MAX_DEPTH - 1) / MAX_DEPTH, depth = gemm_round_up((size + parts - 1) / parts, 4);
+  size_t most = job->filters == 1 ? LONE_FILTER_DEPTH : MAX_DEPTH;
+  size_t parts = (size + most - 1) / most, depth = gemm_round_up((size + parts - 1) / parts, 4);
   Gemm result = {
       .c = job->at[Y], .c_stride = job->y_step, .epilogue = job->has_epilogue ? &job->epilogue : NULL};
   GemmStrip strip = {.columns = job->filters,
