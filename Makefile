@@ -10,7 +10,8 @@
 # make size         what a page downloads
 # make fuzz, make soak, make coverage, make accuracy: see docs/evidence.md
 # make record       asks real TensorFlow (PYTHON=...) for the answers in tests/recorded/. ONLY=family
-# make record-graphs record-saved-models   the same for graph files, and checks that TensorFlow runs what is exported
+# make record-graphs   the same for graph files, and checks that TensorFlow runs what is exported
+# make record-saved-models   the same for SavedModels and checkpoints
 
 CORES := $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-builtin-rules --no-print-directory
