@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { ENTRIES, bundleLibrary } from './library.mjs';
 import { noticesOf } from './notices.mjs';
+import { bundleCharts } from './python/charts.mjs';
 import { shareMemory } from './share-memory.mjs';
 import { bundleSite } from './site.mjs';
 
@@ -75,6 +76,7 @@ const helperSource = await bundleHelper();
 const engines = (await Promise.all(Object.keys(ENTRIES).map(writeEngine))).filter(Boolean);
 const modules = await Promise.all([
   ...engines.flatMap((engine) => bundleEntry(engine, helperSource)),
+  bundleCharts(),
   bundleSite('dist/site', { dev }),
 ]).catch((error) => {
   if (!error.errors) throw error;

@@ -1,5 +1,5 @@
 // Gathers the licences of all that the bundles and the engine took from elsewhere.
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 
 const read = (path) => readFileSync(path, 'utf8').trim();
@@ -20,9 +20,17 @@ function packageFolders(modules) {
   return [...folders].sort();
 }
 
+/** ECharts keeps a folder of licences. */
+const filesIn = (folder, name) =>
+  statSync(join(folder, name)).isDirectory()
+    ? readdirSync(join(folder, name)).map((file) => join(name, file))
+    : [name];
+
 function packageNotice(folder) {
   const { name, version, license, author } = manifestOf(folder);
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
+  const files = readdirSync(folder)
+    .filter((file) => /^(licen[cs]e|copying|notice)/i.test(file))
+    .flatMap((file) => filesIn(folder, file));
   if (!files.length && !license) throw new Error(`${name} is bundled, but states no licence.`);
   const text = files.map((file) => read(join(folder, file))).join('\n\n');
   return [

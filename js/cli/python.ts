@@ -7,6 +7,7 @@ import { preload } from '../io/common/pending.js';
 import { loadPackages } from '../python/start-up.js';
 import { warnInPython } from '../python/wording.js';
 import { isFile, UsageError, type Command } from './command.js';
+import { toPng } from './pictures.js';
 import { isFolder, startPyodide } from './pyodide.js';
 
 const HELP = `Usage: tensorscope python [--tf1] [--packages PLACE] FILE [ARGS]
@@ -67,7 +68,8 @@ async function runPython(args: string[]): Promise<void> {
     preload(),
   ]);
   try {
-    const programs = install(pyodide, readFileSync(new URL('./tensorscope-python.zip', import.meta.url)));
+    const archive = readFileSync(new URL('./tensorscope-python.zip', import.meta.url));
+    const programs = install(pyodide, archive, { figures: { toPng } });
     const command = pyodide.pyimport('tensorscope.command') as PythonCommand;
     command.prepare(JSON.stringify(process.env));
     consoleOutput.divert = (stream, text) => command.write(stream, text);

@@ -21,7 +21,7 @@ export function install(
   roots: Record<string, object> = {},
 ): PythonPrograms {
   const python = {} as Interpreter;
-  pyodide.registerJsModule('_tensorscope_host', makeHost({ ...roots, tf }, python));
+  pyodide.registerJsModule('_tensorscope_host', makeHost({ figures: {}, ...roots, tf }, python));
   pyodide.registerJsModule('_tensorscope_numpy', makeNumpyHost());
   tf.io.setFileSystem(pythonFiles(pyodide));
   pyodide.FS.writeFile(ARCHIVE, archive);

@@ -3,6 +3,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { zipSync } from 'fflate';
+import { CHARTS } from './charts.mjs';
 
 // Bytecode that is not checked against its source. Another version of Python passes over it, and reads the source.
 const COMPILER = `
@@ -28,6 +29,7 @@ const sources = paths.sort().map((path) => [path, readFileSync(`python/${path}`)
 const files = [
   ...sources,
   ...(values.compile ? await compiled(sources) : []),
+  ['matplotlib/charts.js', readFileSync(CHARTS)],
   ['tensorscope/signatures.json', readFileSync(signatures)],
 ];
 const bytes = zipSync(Object.fromEntries(files), { mtime: '2000-01-01' });

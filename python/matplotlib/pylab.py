@@ -1,0 +1,5 @@
+"""The names of `pyplot` and of NumPy together."""
+
+from numpy import *  # noqa: F403
+
+from .pyplot import *  # type: ignore[assignment]  # noqa: F403
