@@ -26,5 +26,5 @@ def require_c_order(order: str | None) -> None:
 
 def is_legacy() -> bool:
     """Programs for TensorFlow 1 were written for NumPy 1.16: for its printing, promotion and names."""
-    importer = sys.modules.get("tensorscope.importer")
-    return importer is not None and bool(importer.importer.version == 1)
+    module = sys.modules.get("tensorscope.behavior")
+    return module is not None and bool(module.behavior.version == 1)

@@ -7,15 +7,15 @@ from types import ModuleType
 from typing import Any
 
 from . import modules
+from .behavior import behavior
+from .v1 import switches
 
 
 class Importer:
-    version = 2
-
     def _module(self, name: str) -> Any:
         first, *rest = name.split(".")
         module: Any = modules.version_2()
-        if self.version == 1 and rest[:1] != ["compat"]:
+        if behavior.version == 1 and rest[:1] != ["compat"]:
             module = module.compat.v1
         for part in rest if first == "tensorflow" else [first, *rest]:
             module = getattr(module, part, None)
@@ -41,6 +41,6 @@ def install() -> None:
 
 
 def choose_version(version: int) -> None:
-    importer.version = version
+    behavior.version = version
     if version == 1:
-        modules.version_2().compat.v1.disable_v2_behavior()
+        switches.disable_v2_behavior()

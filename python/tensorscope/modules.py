@@ -1,12 +1,16 @@
 """A module for each of the library's namespaces, filled as its names are used."""
 
-from functools import cache
-from types import ModuleType
+from contextlib import suppress
+from functools import cache, reduce
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from . import host, overrides
+from .behavior import behavior
 from .objects import Namespace, attribute, reflect
+from .resets import on_reset
 from .spelling import camel_case, missing, snake_case
+from .v1 import paths
 
 
 class Module(ModuleType):
@@ -17,7 +21,10 @@ class Module(ModuleType):
         self.__path__ = []
         self._path = path
         self._namespace = namespace
-        vars(self).update(overrides.of_module(path))
+        vars(self).update(overrides.of_module(path) | paths.written_names(path))
+        if path == "compat.v1":
+            version = "1.14.0" if behavior.version == 1 else vars(self)["__version__"]
+            vars(self).update(__version__=version, VERSION=version)
 
     def _names(self) -> list[str]:
         names: list[str] = reflect("keys", self._namespace) if self._namespace else []
@@ -25,14 +32,23 @@ class Module(ModuleType):
 
     def _find(self, name: str) -> Any:
         path = f"{self._path}.{name}".lstrip(".")
+        if path in paths.SAME_AS:
+            return at(paths.SAME_AS[path])
         value = attribute(self._namespace._handle, camel_case(name)) if self._namespace else None
         if isinstance(value, Namespace):
             return Module(path, value)
-        if value is None and overrides.of_module(path):
+        if isinstance(value, dict):
+            return SimpleNamespace(value)
+        if value is None and (overrides.of_module(path) or paths.is_module(path)):
             return Module(path, None)
-        if value is None and camel_case(name) not in self._names():
-            raise missing(f"module '{self.__name__}'", name, dir(self))
-        return value
+        return self._borrow(name) if value is None and camel_case(name) not in self._names() else value
+
+    def _borrow(self, name: str) -> Any:
+        for lender in paths.LENDERS.get(self._path, []):
+            with suppress(AttributeError):
+                return getattr(at(lender), name)
+        owner = self.__name__.replace(".compat.v1", "") if behavior.version == 1 else self.__name__
+        raise missing(f"module '{owner}'", name, dir(self))
 
     def __getattr__(self, name: str) -> Any:
         if name == "__all__":
@@ -52,3 +68,12 @@ def version_2() -> Module:
     namespace = Namespace()
     namespace._handle = host.root("tf")
     return Module("", namespace)
+
+
+# A program may have changed the modules, and the next may want another version.
+on_reset(version_2.cache_clear)
+
+
+def at(path: str) -> Any:
+    """What version 2 has at a path below `tensorflow`."""
+    return reduce(getattr, filter(None, path.split(".")), version_2())

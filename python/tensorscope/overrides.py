@@ -1,11 +1,13 @@
 """The names that Python has in place of the library's, or beside them."""
 
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from . import composites, datasets, decorators, dtypes, errors, files, nest, printing, tensors  # noqa: F401
 from .contexts import Context
 from .shapes import TensorShape
+from .v1 import graphs, sessions  # noqa: F401
 
 _DTYPES: dict[str, Any] = {name: dtypes.named(name) for name in dtypes.NAMES}
 _DTYPES |= {
@@ -21,6 +23,7 @@ BY_MODULE: dict[str, dict[str, Any]] = {
         **decorators.NAMES,
         "print": printing.print_tensors,
         "__version__": "2.19.1",
+        "get_logger": lambda: import_module("tensorscope.v1.logs").logger,
         "newaxis": None,
         "TensorShape": TensorShape,
         "EagerTensor": tensors.EagerTensor,
@@ -33,7 +36,6 @@ BY_MODULE: dict[str, dict[str, Any]] = {
     "nest": nest.NAMES,
     "io.gfile": {"GFile": files.open_file},
     "errors": {**errors.CLASSES, "OperatorNotAllowedInGraphError": errors.OperatorNotAllowedInGraphError},
-    "compat.v1": {"variable_scope": partial(Context, "variableScope")},
 }
 """By the path below `tensorflow`. Those of a module hold for its twin below `compat.v1` too."""
 

@@ -7,7 +7,7 @@ import sys
 import traceback
 from types import ModuleType
 
-from . import importer, versions
+from . import importer, resets, versions
 from .objects import library
 
 
@@ -36,6 +36,8 @@ def _exit_code(request: SystemExit) -> int:
 def reset() -> None:
     """Forgets the last program: the library's state, and which version it imported."""
     library("reset")()
+    for step in resets.steps:
+        step()
     for name in [name for name in sys.modules if name.partition(".")[0] in ("tensorflow", "keras")]:
         del sys.modules[name]
 

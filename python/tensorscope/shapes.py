@@ -4,6 +4,13 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from .behavior import behavior
+from .dimensions import Dimension, dimension_value
+
+
+def _shown(size: int | None) -> Any:
+    return size if behavior.plain_sizes else Dimension(size)
+
 
 class TensorShape:
     def __init__(self, dims: Any) -> None:
@@ -11,7 +18,7 @@ class TensorShape:
             dims = dims._sizes
         elif dims is not None:
             sizes = dims if isinstance(dims, Iterable) else [dims]
-            dims = tuple(None if size is None else int(size) for size in sizes)
+            dims = tuple(None if size is None else int(size) for size in map(dimension_value, sizes))
         self._sizes: tuple[int | None, ...] | None = dims
 
     def _for_javascript(self) -> list[int | None] | None:
@@ -27,7 +34,10 @@ class TensorShape:
         return None if self._sizes is None else len(self._sizes)
 
     ndims = rank
-    dims = property(_for_javascript)
+
+    @property
+    def dims(self) -> list[Dimension] | None:
+        return None if self._sizes is None else [Dimension(size) for size in self._sizes]
 
     def as_list(self) -> list[int | None]:
         return list(self._known())
@@ -36,14 +46,14 @@ class TensorShape:
         return self._sizes is not None and None not in self._sizes
 
     def num_elements(self) -> int | None:
-        return math.prod(size or 0 for size in self) if self.is_fully_defined() else None
+        return math.prod(size or 0 for size in self._known()) if self.is_fully_defined() else None
 
     def is_compatible_with(self, other: Any) -> bool:
         other = TensorShape(other)
         if self.rank is None or other.rank is None:
             return True
         return self.rank == other.rank and all(
-            a is None or b is None or a == b for a, b in zip(self, other, strict=True)
+            a is None or b is None or a == b for a, b in zip(self._known(), other._known(), strict=True)
         )
 
     def assert_is_compatible_with(self, other: Any) -> None:
@@ -84,10 +94,10 @@ class TensorShape:
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, slice):
             return TensorShape(self._sizes and self._sizes[key])
-        return None if self._sizes is None else self._sizes[key]
+        return _shown(None if self._sizes is None else self._sizes[key])
 
-    def __iter__(self) -> Iterator[int | None]:
-        return iter(self._known())
+    def __iter__(self) -> Iterator[Any]:
+        return map(_shown, self._known())
 
     def __len__(self) -> int:
         return len(self._known())
@@ -105,7 +115,7 @@ class TensorShape:
         return hash(self._sizes)
 
     def __repr__(self) -> str:
-        return f"TensorShape({self._for_javascript()})"
+        return f"TensorShape({self._for_javascript() if behavior.plain_sizes else self.dims})"
 
     def __str__(self) -> str:
-        return "<unknown>" if self._sizes is None else str(self._sizes)
+        return "<unknown>" if self._sizes is None else str(self._sizes).replace("None", str(_shown(None)))

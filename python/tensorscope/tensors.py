@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from . import arrays, codec, dtypes, host, operators
+from .behavior import behavior
 from .errors import OperatorNotAllowedInGraphError
 from .objects import attribute, call_method, extends, library, plain_operands, reflect
 from .operators import Operators
@@ -61,7 +62,7 @@ class Elementwise(Operators, Typed):
     __getitem__ = subscript
 
     def _compares_elements(self) -> bool:
-        return True
+        return behavior.tensor_equality
 
     def __eq__(self, other: object) -> Any:
         return operators.equal(self, other) if _is_comparable(other) and self._compares_elements() else self is other
@@ -216,7 +217,7 @@ class _Symbolic:
 
     def _compares_elements(self) -> bool:
         """Outside functions, a graph's tensors are the keys of feed_dict."""
-        return bool(self.graph.building_function)
+        return behavior.tensor_equality and bool(self.graph.building_function)
 
 
 @extends("GraphVariable")

@@ -1,0 +1,152 @@
+"""Graphs, their ops, their tensors and their variables, as Python shows and uses them."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from .. import dtypes
+from ..behavior import behavior
+from ..contexts import Context
+from ..objects import attribute, call_method, extends, library
+
+
+def _run(fetch: Any, feed_dict: Any, session: Any) -> Any:
+    # Learners often put the session first.
+    if hasattr(feed_dict, "run"):
+        feed_dict, session = None, feed_dict
+    session = session or library("compat.v1.getDefaultSession")()
+    if session is None:
+        raise ValueError("No default session is registered. Use `with sess.as_default()`, or pass `session=sess`")
+    return session.run(fetch, feed_dict)
+
+
+class NodeDef(NamedTuple):
+    name: str
+    op: str
+    input: list[str]
+
+
+class GraphDef:
+    """A graph as it stands, to list or to write."""
+
+    def __init__(self, graph: Any = None) -> None:
+        if graph is None:
+            raise NotImplementedError("tensorscope makes a GraphDef only from a graph: use graph.as_graph_def()")
+        self._graph = graph
+
+    def _for_javascript(self) -> Any:
+        return self._graph
+
+    @property
+    def node(self) -> list[NodeDef]:
+        return [op.node_def for op in self._graph.get_operations()]
+
+    def SerializeToString(self) -> bytes:  # noqa: N802
+        return bytes(library("io.encodeGraph")(self._graph))
+
+
+@extends("Graph")
+class _Graph:
+    _handle: int
+    add_to_collection: Any
+
+    @contextmanager
+    def _inside(self, method: str, argument: Any) -> Iterator[Any]:
+        entered = call_method(self._handle, method, argument)
+        try:
+            yield entered["value"]
+        finally:
+            entered["undo"]()
+
+    def name_scope(self, name: str | None) -> Any:
+        return self._inside("enterNameScope", name)
+
+    def control_dependencies(self, control_inputs: Any) -> Any:
+        return self._inside("enterControlDependencies", control_inputs)
+
+    def device(self, device_name_or_function: Any) -> Context:
+        return Context("device", device_name_or_function)
+
+    def add_to_collections(self, names: str | Iterable[str], value: Any) -> None:
+        for name in [names] if isinstance(names, str) else set(names):
+            self.add_to_collection(name, value)
+
+    def as_graph_def(self, from_version: None = None, add_shapes: bool = False) -> GraphDef:
+        return GraphDef(self)
+
+    def __repr__(self) -> str:
+        return f"<tensorflow.python.framework.ops.Graph object at {id(self):#x}>"
+
+
+@extends("Operation")
+class _Operation:
+    name: str
+    type: str
+    inputs: list[Any]
+    outputs: list[Any]
+    control_inputs: list[Any]
+    device = ""
+
+    def run(self, feed_dict: Any = None, session: Any = None) -> None:
+        _run(self, feed_dict, session)
+
+    def values(self) -> tuple[Any, ...]:
+        return tuple(self.outputs)
+
+    @property
+    def node_def(self) -> NodeDef:
+        inputs = [tensor.name.removesuffix(":0") for tensor in self.inputs]
+        return NodeDef(self.name, self.type, inputs + [f"^{op.name}" for op in self.control_inputs])
+
+
+class _InGraph:
+    _handle: int
+    name: str
+    shape: Any
+
+    def eval(self, feed_dict: Any = None, session: Any = None) -> Any:
+        return _run(self, feed_dict, session)
+
+    def _dtype(self, name: str) -> dtypes.DType:
+        return dtypes.named(name.removesuffix("_ref") if behavior.resource_variables else name)
+
+
+@extends("GraphTensor")
+class _Tensor(_InGraph):
+    @property
+    def dtype(self) -> dtypes.DType:
+        return self._dtype(attribute(self._handle, "dtypeText"))
+
+    def __repr__(self) -> str:
+        return f"<tf.Tensor '{self.name}' shape={self.shape} dtype={self.dtype.name}>"
+
+    def __str__(self) -> str:
+        shape = f" shape={self.shape}," if self.shape else ""
+        return f'Tensor("{self.name}",{shape} dtype={self.dtype.name})'
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+
+@extends("GraphVariable")
+class _Variable(_InGraph):
+    initializer: Any
+
+    @property
+    def dtype(self) -> dtypes.DType:
+        return self._dtype(f"{attribute(self._handle, 'dtype')}_ref")
+
+    def load(self, value: Any, session: Any = None) -> None:
+        """Sets it without adding an op to the graph."""
+        self.initializer.run({self.initializer.inputs[1]: value}, session)
+
+    def __repr__(self) -> str:
+        return f"<tf.Variable '{self.name}' shape={self.shape} dtype={self.dtype.name}>"
+
+    __str__ = __repr__
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+    def __bool__(self) -> bool:
+        return True

@@ -1,0 +1,103 @@
+"""The modules that version 1's programs import, by their paths below `tensorflow`, and where their names come from."""
+
+import importlib
+from typing import Any
+
+from ..behavior import behavior
+
+_FILES = {
+    "compat": ["text"],
+    "compat.v1": ["switches", "scopes", "settings", "staples"],
+    "compat.v1.app": ["app"],
+    "compat.v1.compat": ["text"],
+    "compat.v1.config": ["devices"],
+    "compat.v1.contrib.eager": ["contrib_eager"],
+    "compat.v1.contrib.framework": ["arg_scopes"],
+    "compat.v1.contrib.layers": ["contrib_layers", "contrib_weights"],
+    "compat.v1.contrib.slim": ["arg_scopes"],
+    "compat.v1.flags": ["flags"],
+    "compat.v1.gfile": ["gfile"],
+    "compat.v1.logging": ["logs"],
+    "compat.v1.test": ["testing"],
+    "compat.v1.train": ["graph_files"],
+    "config": ["devices"],
+    "python.client.device_lib": ["local_devices"],
+    "test": ["testing"],
+}
+"""The files of this folder whose `__all__` a module has. They are imported when it is first used."""
+
+_V1 = "compat.v1"
+_CELLS = "compat.v1.nn.rnn_cell"
+
+LENDERS = {
+    "compat.v1": ["", "compat.v1.math", "compat.v1.linalg", "compat.v1.image", "io", "debugging"],
+    "compat.v1.config.experimental": ["config"],
+    "compat.v1.contrib.data": ["compat.v1.data", "data.experimental"],
+    "compat.v1.contrib.eager": [_V1, "train"],
+    "compat.v1.contrib.framework": ["compat.v1.train", _V1],
+    "compat.v1.contrib.keras": ["keras"],
+    "compat.v1.contrib.losses": ["compat.v1.losses"],
+    "compat.v1.contrib.rnn": [_CELLS, "compat.v1.nn"],
+    "compat.v1.contrib.slim": ["compat.v1.contrib.layers", "compat.v1.train"],
+    "compat.v1.layers": ["keras.layers"],
+    "compat.v1.train": ["train"],
+    "config.experimental": ["config"],
+    "python": [_V1],
+    "python.client.session": [_V1],
+    "python.eager.context": [_V1],
+    "python.framework.constant_op": [_V1],
+    "python.framework.dtypes": ["dtypes"],
+    "python.framework.errors": ["errors"],
+    "python.framework.errors_impl": ["errors"],
+    "python.framework.graph_util": ["compat.v1.graph_util"],
+    "python.framework.ops": [_V1],
+    "python.framework.random_seed": [_V1],
+    "python.framework.sparse_tensor": [_V1],
+    "python.framework.tensor_shape": [_V1],
+    "python.ops.array_ops": [_V1],
+    "python.ops.clip_ops": [_V1],
+    "python.ops.control_flow_ops": [_V1],
+    "python.ops.embedding_ops": ["compat.v1.nn"],
+    "python.ops.init_ops": [_V1],
+    "python.ops.linalg_ops": [_V1],
+    "python.ops.math_ops": [_V1],
+    "python.ops.nn": ["compat.v1.nn"],
+    "python.ops.nn_ops": ["compat.v1.nn"],
+    "python.ops.random_ops": [_V1],
+    "python.ops.rnn": ["compat.v1.nn"],
+    "python.ops.rnn_cell": [_CELLS],
+    "python.ops.rnn_cell_impl": [_CELLS],
+    "python.ops.state_ops": [_V1],
+    "python.ops.variable_scope": [_V1],
+    "python.ops.variables": [_V1],
+    "python.platform.app": ["compat.v1.app"],
+    "python.platform.flags": ["compat.v1.flags"],
+    "python.platform.gfile": ["compat.v1.gfile"],
+    "python.platform.tf_logging": ["compat.v1.logging"],
+    "python.training.saver": ["compat.v1.train"],
+}
+"""The modules from which one borrows the names that it lacks."""
+
+SAME_AS = {
+    "compat.v1.app.flags": "compat.v1.flags",
+    "compat.v1.compat.v1": _V1,
+    "compat.v1.compat.v2": "",
+    "compat.v1.contrib.framework.nest": "nest",
+    "compat.v1.python": "python",
+    "compat.v2": "",
+    "python.keras": "keras",
+    "python.util.compat": "compat",
+    "python.util.nest": "nest",
+}
+"""Second names of modules."""
+
+
+def is_module(path: str) -> bool:
+    if path.startswith("compat.v1.contrib") and behavior.version != 1:
+        return False
+    return any(f"{known}.".startswith(f"{path}.") for known in [*_FILES, *LENDERS, *SAME_AS])
+
+
+def written_names(path: str) -> dict[str, Any]:
+    files = [importlib.import_module(f".{name}", __package__) for name in _FILES.get(path, [])]
+    return {name: getattr(file, name) for file in files for name in file.__all__}
