@@ -186,8 +186,11 @@ build/python/signatures.json: scripts/python/signatures.mjs $(if $(filter releas
 dist/tensorscope-python.zip: build/python/signatures.json $(call find,python,*.py) scripts/python/archive.mjs build/bundle.stamp
 	@node scripts/python/archive.mjs $(if $(filter release,$(FLAVOUR))$(filter 1,$(PYC)),--compile) $< $@ dist/site/$(@F)
 
+# Pyodide is in the site, but not in dist/: it would weigh on every installation.
+PYODIDE_FILES := pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm pyodide-lock.json python_stdlib.zip
 site: dist/site/reference.html dist/tensorscope-python.zip
 	@rm -rf build/site && cp -R dist/site build/site
+	@mkdir build/site/pyodide && cp $(PYODIDE_FILES:%=node_modules/pyodide/%) build/site/pyodide
 
 run: package dist/site/reference.html
 	@node dist/cli.js serve $(if $(PORT),--port $(PORT))

@@ -56,6 +56,7 @@ def double(x):
 net = Net()
 low, high = tf.constant([1, 2]), tf.constant([3, 4])
 double(high)
+net.w[0] + 1
 print("low is", low, high.numpy())
 tf.shared_with_next_run = 1`);
     assert.deepEqual(await bench.valueOf('twice:0'), [6, 8]);

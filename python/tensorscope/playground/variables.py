@@ -29,8 +29,10 @@ class _Store:
     misses: int = 0
 
 
-type _Place = tuple[CodeType, int]
+_Place = tuple[int, int]
+"""The id of a code object, whose own hash is slow, and an offset in it."""
 
+_watched: list[CodeType] = []  # Keeps their ids from being used again.
 _stores: dict[_Place, _Store] = {}
 _after_stores: dict[_Place, _Store] = {}
 _variables: dict[tuple[str, str], int] = {}
@@ -66,11 +68,12 @@ def _binding(code: CodeType, instruction: dis.Instruction, name: str) -> dict[st
 
 def _on_start(code: CodeType, _offset: int) -> object:
     if code.co_filename == FILENAME:
+        _watched.append(code)
         instructions = list(dis.get_instructions(code))
         for instruction, following in zip(instructions, instructions[1:], strict=False):
             if names := _stored_names(instruction, code.co_name == "<module>"):
                 store = _Store([_binding(code, instruction, name) for name in names])
-                _stores[code, instruction.offset] = _after_stores[code, following.offset] = store
+                _stores[id(code), instruction.offset] = _after_stores[id(code), following.offset] = store
         sys.monitoring.set_local_events(_TOOL, code, _EVENTS.INSTRUCTION)
     return sys.monitoring.DISABLE
 
@@ -87,7 +90,8 @@ def _report(store: _Store, frame: FrameType) -> None:
 def _on_instruction(code: CodeType, offset: int) -> object:
     """Runs before an instruction, so a store is reported by the next one, unless a jump led there."""
     global _under_way
-    ended, starting = _after_stores.get((code, offset)), _stores.get((code, offset))
+    place = id(code), offset
+    ended, starting = _after_stores.get(place), _stores.get(place)
     if ended and ended is _under_way:
         _report(ended, sys._getframe(1))
     _under_way = starting
