@@ -19,7 +19,7 @@ import { withNewSession, withoutSavers } from './start.js';
 const BATCH_SOURCE = /^(IteratorGetNext|QueueDequeue)/;
 const TRAINING_OP =
   /^(Assign|(Resource)?(Sparse)?Apply|(Resource)?Scatter(Add|Sub|Update)|Assert$|NoOp$)|Summary/;
-const GRADIENTS = /(^|\/)gradients(_\d+)?\//;
+const TRAINING_SCOPE = /(^|\/)(gradients|AssignMovingAvg)(_\d+)?\//;
 
 export function readMetaGraph(folder: Folder, name: string): MetaGraph {
   const metaGraph = readMessageFile(folder, name, META_GRAPH, 'a MetaGraph') as MetaGraph;
@@ -35,6 +35,23 @@ function metaFile(folder: Folder, prefix: string, given: string | undefined): st
   if (name) return name;
   throw new NotFoundError(
     `the checkpoint has values but no graph to run, since '${prefix}.meta' is missing. tf.train.listVariables reads it, and tf.train.Checkpoint restores it into a model that you build`,
+  );
+}
+
+/** Training graphs have many loose ends, such as unused states. One is dropped if another needs all its variables and more. */
+function withMostWeights<T extends [Operation, unknown]>(ops: readonly Operation[], ends: T[]): T[] {
+  const variables = new Map<Operation, bigint>();
+  let next = 1n;
+  for (const op of ops) {
+    const own = isVariableOp(op.type) ? (next <<= 1n) : 0n;
+    variables.set(
+      op,
+      op.inputs.reduce((bits, input) => bits | (variables.get(input.op) ?? 0n), own),
+    );
+  }
+  const sets = ends.map(([op]) => variables.get(op) ?? 0n);
+  return ends.filter(
+    (_, i) => !sets.some((other) => other !== sets[i] && (other & (sets[i] ?? 0n)) === sets[i]),
   );
 }
 
@@ -54,7 +71,7 @@ function endsOf(graph: Graph): { inputs: GraphTensor[]; outputs: GraphTensor[] }
   const weighted = new Set<GraphTensor>();
   for (const op of ops) {
     const facts = op.inputs.filter((input) => input.op.type !== 'NextIteration').map(factsOf);
-    if (TRAINING_OP.test(op.type) || GRADIENTS.test(op.name) || !facts.every((fact) => !!fact)) continue;
+    if (TRAINING_OP.test(op.type) || TRAINING_SCOPE.test(op.name) || !facts.every((fact) => !!fact)) continue;
     const fedBy = new Set(facts.flatMap((fact) => [...fact.fedBy]));
     forward.set(op, { fedBy, isLearned: isVariableOp(op.type) || facts.some((fact) => fact.isLearned) });
     if (facts.some((fact) => fact.isLearned && !fact.fedBy.size))
@@ -67,9 +84,10 @@ function endsOf(graph: Graph): { inputs: GraphTensor[]; outputs: GraphTensor[] }
   const predicting = candidates.filter(([, { fedBy }]) => ![...fedBy].some(isLabel));
   const chosen = predicting.length ? predicting : candidates;
   const used = new Set(chosen.flatMap(([op]) => op.inputs.map((input) => input.op)));
-  const last = chosen.filter(
+  const unused = chosen.filter(
     ([op]) => !used.has(op) && !/^(Shape|Rank|Size|Switch|Exit|NextIteration)$/.test(op.type),
   );
+  const last = withMostWeights(ops, unused);
   return {
     inputs: [...sources].filter((source) => !last.length || last.some(([, { fedBy }]) => fedBy.has(source))),
     outputs: last.flatMap(([op]) => op.outputs.slice(0, 1)),
