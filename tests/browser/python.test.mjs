@@ -44,6 +44,7 @@ test('the playground in Python', async (t) => {
     assert.deepEqual(await bench.inspected('outer/inner/mul:0'), [2, 4, 6]);
     assert.match(await lineOf('origin-line'), /left = a \* c/);
     assert.deepEqual(await seriousFindings(page), []);
+    page.setDefaultTimeout(30_000);
   });
 
   await t.test('eager nodes are named after variables, and printed tensors open', async () => {
@@ -98,10 +99,17 @@ tf.Session().run(root, {x: -1.0})`);
     assert.match(await bench.printed(), /uses tf.placeholder/);
     await bench.button('Find the first NaN').click();
     await bench.shows('.message', 'line 3');
-    await page.locator('.feed input').first().fill('[9]');
+    await page.getByLabel('x:0 float32').fill('9');
     await page.keyboard.press('Enter');
-    await bench.shows('.caveat', 'edited feed');
+    await bench.shows('.caveat', /edited feed/i);
     assert.deepEqual(await bench.valueOf('root:0'), [3]);
+  });
+
+  await t.test('a plot is shown in the console', async () => {
+    await bench.run('import matplotlib.pyplot as plt\nplt.plot([1, 4, 9])\nplt.title("Squares")');
+    const plot = page.locator('.figure img');
+    assert.match(await plot.getAttribute('src', { timeout: 1000 }), /Squares/);
+    await plot.evaluate((image) => image.decode());
   });
 
   await t.test("completion offers Python's names", async () => {

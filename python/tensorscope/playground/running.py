@@ -3,9 +3,11 @@
 import ast
 import importlib
 import json
+import os
 import sys
 import time
 import traceback
+import zipimport
 
 from .. import program
 from . import cells, console, variables
@@ -20,6 +22,12 @@ def warm_up(has_packages: bool) -> None:
     """Does what most programs need while the worker has none yet."""
     if not has_packages:
         importlib.import_module("numpy")
+
+
+def chart_script() -> str:
+    """Read without importing the built-in Matplotlib, which would then stand in for a real one."""
+    archive = zipimport.zipimporter(os.path.dirname(os.path.dirname(program.__file__)))
+    return archive.get_data("matplotlib/charts.js").decode()
 
 
 def _problem(exception: BaseException) -> str:
@@ -47,7 +55,7 @@ def _sleep(seconds: float) -> None:
 
 def _show_open_figures() -> None:
     if "matplotlib.pyplot" in sys.modules:
-        sys.modules["matplotlib.pyplot"].show()
+        sys.modules["matplotlib.pyplot"].show(block=True)
 
 
 def run(source: str, is_version_1: bool) -> str:

@@ -51,7 +51,7 @@ export async function startInterpreter(
   onProgress: OnProgress,
 ): Promise<PyodideInterface> {
   const [{ loadPyodide, version }, cache] = await Promise.all([
-    import(/* webpackIgnore: true */ `${places.pyodide}pyodide.mjs`) as Promise<typeof import('pyodide')>,
+    import(`${places.pyodide}pyodide.mjs`) as Promise<typeof import('pyodide')>,
     openCache(),
   ]);
   const options = { indexURL: places.pyodide, packageBaseUrl: places.packages, stdin: () => null };

@@ -19,12 +19,14 @@ interface Playground {
   syntax_problem(source: string): string;
   members_of(path: string): string;
   run(source: string, isVersion1: boolean): string;
+  chart_script(): string;
   frames(): string;
   /** Answers through `found`, since only a call from Python can carry the library's objects. */
   look_up(path: string): void;
 }
 
 const SAVING = /save|load|restore|export|import_|checkpoint|backup|list_variables|write_graph/i;
+const PLOTTING = /matplotlib|pylab/;
 
 const problemIn = (json: string): Problem | undefined => (JSON.parse(json) as Problem | null) ?? undefined;
 
@@ -41,6 +43,13 @@ async function copyIn({ FS }: PyodideInterface, files: readonly File[]): Promise
 async function mentions(words: RegExp, source: string, files: readonly File[]): Promise<boolean> {
   const modules = files.filter(({ name }) => name.endsWith('.py')).map((file) => file.text());
   return [source, ...(await Promise.all(modules))].some((text) => words.test(text));
+}
+
+/** Elsewhere Python evaluates this script, which a page's content security policy forbids. */
+async function importCharts(pyodide: PyodideInterface, script: string): Promise<void> {
+  const module = new Blob([script, '\nexport default charts;'], { type: 'text/javascript' });
+  const charts = (await import(URL.createObjectURL(module))) as { default: object };
+  pyodide.registerJsModule('_tensorscope_charts', { ...charts.default });
 }
 
 export async function loadPython(places: PythonPlaces, onProgress: OnProgress): Promise<Language> {
@@ -73,6 +82,7 @@ export async function loadPython(places: PythonPlaces, onProgress: OnProgress): 
     warnInPython((text) => given.output.writePieces('warn', [[text.trimEnd(), null]]));
     await copyIn(pyodide, given.files);
     if (await mentions(SAVING, source, given.files)) await preload();
+    if (await mentions(PLOTTING, source, given.files)) await importCharts(pyodide, playground.chart_script());
     if (places.packages) await loadPackages(pyodide, source, places.packages);
     const frames = playground.frames.bind(null);
     traceWith(() => frames().match(/\S+/g) ?? []);
