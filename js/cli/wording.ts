@@ -4,7 +4,8 @@ import type { Wording } from '../base/advice.js';
 export const COMMAND_LINE: Wording = {
   advice: {
     unfed: ({ node = 'NAME' }) => `Add --feed ${node}:0=FILE`,
-    uninitialised: ({ node = 'NAME' }) => `Freeze the model first, or add --feed ${node}:0=FILE`,
+    uninitialised: ({ node = 'NAME' }) =>
+      `Open the checkpoint or SavedModel that holds its value, or add --feed ${node}:0=FILE`,
   },
   parameter: (name) => `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`,
 };

@@ -4,7 +4,7 @@ import type { GraphTensor, Operation } from '../runtime/operation.js';
 
 /** Freezing leaves the first kind where a loop or a branch took a variable, and a Saver the second. */
 const NOT_AN_INPUT =
-  /(^|\/)unused_control_flow_input(_\d+)?$|^saver_filename$|(^|\/)save(_\d+)?\/(Const|filename)$/;
+  /(^|\/)unused_control_flow_input(_\d+)?$|^saver_filename$|(^|\/)save(_\d+)?\/(Const|filename|Placeholder(_\d+)?)$/;
 
 export const inputsOf = (graph: Graph): GraphTensor[] =>
   graph

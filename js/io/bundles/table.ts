@@ -13,6 +13,8 @@ const FOOTER_BYTES = 48;
 /** After each block: whether it is compressed, and its checksum. */
 const TRAILER_BYTES = 5;
 const MAX_KEY_BYTES = 2 ** 14;
+/** A key may repeat the start of the one before. Writers give every sixteenth whole, so keys cannot outgrow this. */
+const MAX_KEY_GROWTH = 32;
 const MAX_BLOCK_BYTES = 2 ** 26;
 const MAX_ROWS = 2 ** 20;
 
@@ -36,9 +38,12 @@ function readBlock(file: Uint8Array, start: number, length: number): Row[] {
   const reader = new PbfReader(block);
   const rows: Row[] = [];
   let key = '';
+  let room = MAX_KEY_GROWTH * block.length;
   while (reader.pos < rowsEnd) {
     const [shared, added, size] = [reader.readVarint(), reader.readVarint(), reader.readVarint()];
-    if (shared + added > MAX_KEY_BYTES || reader.pos + added + size > rowsEnd) throw new RangeError();
+    room -= shared + added;
+    if (room < 0 || shared + added > MAX_KEY_BYTES || reader.pos + added + size > rowsEnd)
+      throw new RangeError();
     key = key.slice(0, shared) + String.fromCharCode(...block.subarray(reader.pos, (reader.pos += added)));
     rows.push([key, block.subarray(reader.pos, (reader.pos += size))]);
   }

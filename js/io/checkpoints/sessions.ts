@@ -7,12 +7,13 @@ import type { Session } from '../../runtime/session.js';
 import { GraphVariable } from '../../runtime/variable.js';
 import { CHECKPOINT_PART } from '../bundles/messages.js';
 import { findPrefix, openBundle } from '../bundles/prefixes.js';
+import { confinedTo } from '../folders/confined.js';
 import { unzipped, type Place } from '../folders/locate.js';
 import type { NodeDef } from '../graph/graph-def.js';
 import { importGraphDef, type InputMap } from '../graph/import-graph.js';
 import { producerName } from '../graph/node-order.js';
 import { writeBinary } from '../graph/write-binary.js';
-import { confinedTo, withInitializers } from '../meta-graph/assets.js';
+import { withInitializers } from '../meta-graph/assets.js';
 import { readMetaGraph } from '../meta-graph/checkpoint-model.js';
 import {
   META_GRAPH,

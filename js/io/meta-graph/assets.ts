@@ -1,11 +1,7 @@
 // The files that a model's tables are filled from, and the ops that fill them.
 import { dtypeCode } from '../../base/dtypes.js';
 import { encodeText } from '../../engine/stage.js';
-import type { FileSystem } from '../../platform/file-system.js';
 import type { Bundle } from '../bundles/bundle.js';
-import { atPath, setFileSystem } from '../files/files.js';
-import type { Folder } from '../folders/folder.js';
-import { splitPath } from '../folders/locate.js';
 import { shapeProto } from '../graph/attr-values.js';
 import type { NodeDef } from '../graph/graph-def.js';
 import { producerName } from '../graph/node-order.js';
@@ -22,39 +18,6 @@ export function assetFiles({ assetFileDef, collectionDef }: MetaGraph): AssetFil
   return (
     assetFileDef ?? collected.map(({ value = new Uint8Array() }) => readBinary(value, ASSET_FILE, 'an asset'))
   );
-}
-
-function withFiles<R>(files: FileSystem, body: () => R): R {
-  const outer = setFileSystem(files);
-  try {
-    return body();
-  } finally {
-    setFileSystem(outer);
-  }
-}
-
-/** Runs `body` where the only files are the folder's, whatever path a model gives before a name. */
-export function confinedTo<R>(folder: Folder, body: () => R): R {
-  const refuse = (): never => {
-    throw Object.assign(new Error('a model can only read its own assets'), { code: 'EACCES' });
-  };
-  // The folder itself may be in the file system that this one hides.
-  const inFolder = <T>(path: string, use: (name: string) => T): T =>
-    withFiles(outer, () => use(splitPath(path)[1]));
-  const outer = atPath('', (current) => current);
-  const files: FileSystem = {
-    stat: (path) =>
-      inFolder(path, (name) =>
-        folder.has(name) ? { length: folder.size(name), isDirectory: false } : undefined,
-      ),
-    read: (path, start, length) => inFolder(path, (name) => folder.read(name, start, length)),
-    list: refuse,
-    write: refuse,
-    append: refuse,
-    makeFolder: refuse,
-    remove: refuse,
-  };
-  return withFiles(files, body);
 }
 
 export const constantNode = (name: string, { dtype, shape, raw }: Stored): NodeDef => ({

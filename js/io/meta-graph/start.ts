@@ -2,28 +2,14 @@
 import { prefixErrors } from '../../base/blame.js';
 import type { Graph } from '../../runtime/graph.js';
 import type { GraphTensor } from '../../runtime/operation.js';
-import { Session } from '../../runtime/session.js';
+import type { Session } from '../../runtime/session.js';
 import type { Bundle } from '../bundles/bundle.js';
+import { ModelSession } from '../folders/confined.js';
 import type { Folder } from '../folders/folder.js';
 import type { GraphDef, NodeDef } from '../graph/graph-def.js';
 import { producerName } from '../graph/node-order.js';
 import { newGraph } from '../readers/read-graph.js';
-import { confinedTo } from './assets.js';
 import { isVariableOp, restoreVariables, type Saved } from './restore.js';
-
-/** The only files that its ops can read are the model's assets. */
-class ModelSession extends Session {
-  constructor(
-    graph: Graph,
-    private readonly assets: Folder,
-  ) {
-    super({ graph });
-  }
-
-  override run(...args: unknown[]): never {
-    return confinedTo(this.assets, () => super.run(...(args as [string]))) as never;
-  }
-}
 
 /** The nodes without those that match, and without all that depend on them. */
 export function without(nodes: readonly NodeDef[], matches: (def: NodeDef) => boolean): NodeDef[] {

@@ -168,7 +168,7 @@ export class LoadedModel {
       `  ${role} ${end.name}: ${end.dtype} ${shapeText(end.shape)}`;
     const keys = Object.keys(this.signatures);
     return [
-      `<${this.format} model>`,
+      `<LoadedModel (${this.format})>`,
       ...this.inputs.map(line('input')),
       ...this.outputs.map(line('output')),
       ...(keys.length > 1 ? [`  signatures: ${keys.join(', ')}`] : []),

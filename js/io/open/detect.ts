@@ -17,23 +17,31 @@ export interface Found {
 
 const MAX_DEPTH = 6;
 const SAVED_MODELS = ['saved_model.pb', 'saved_model.pbtxt'];
+const USUAL_NAMES = [...SAVED_MODELS, 'model.json'];
+const MAX_SUBFOLDERS = 100;
 const KERAS_FILE = /\.(keras|h5|hdf5)$/i;
+
+function formatOfJson(folder: Folder, name: string): ModelFormat {
+  if (name === 'config.json' && folder.has('model.weights.h5')) return 'keras';
+  const text = new TextDecoder().decode(folder.read(name));
+  // A graph model's metadata may hold anything.
+  if (/"format"\s*:\s*"graph-model"/.test(text)) return 'tfjs-graph';
+  if (/"class(_n|N)ame"\s*:/.test(text)) return 'tfjs-layers';
+  return text.includes('"modelTopology"') ? 'tfjs-graph' : 'graph';
+}
 
 function formatOfFile(folder: Folder, name: string): ModelFormat {
   const start = folder.read(name, 0, 256);
+  const text = new TextDecoder().decode(start);
   if (kindOf(start, { hdf5: '' })) return 'h5';
-  if (SAVED_MODELS.includes(name)) return 'saved-model';
+  // People give frozen graphs this name too. A graph starts with its first node, whose tag is a line feed.
+  if (SAVED_MODELS.includes(name))
+    return (name.endsWith('.pb') ? /^\n/ : /^\s*node\b/).test(text) ? 'graph' : 'saved-model';
   if (CHECKPOINT_PART.test(name) || name === 'checkpoint') return 'checkpoint';
   // A SavedModel under another name starts with its version, and a MetaGraph does not.
   if (kindOf(start, { savedModel: '' }))
-    return /^\s*([\b]|saved_model|meta_graphs)/.test(new TextDecoder().decode(start))
-      ? 'saved-model'
-      : 'checkpoint';
-  if (!/^\s*\{/.test(new TextDecoder().decode(start))) return 'graph';
-  if (name === 'config.json' && folder.has('model.weights.h5')) return 'keras';
-  const text = new TextDecoder().decode(folder.read(name));
-  if (/"class(_n|N)ame"\s*:/.test(text)) return 'tfjs-layers';
-  return text.includes('"modelTopology"') ? 'tfjs-graph' : 'graph';
+    return /^\s*([\b]|saved_model|meta_graphs)/.test(text) ? 'saved-model' : 'checkpoint';
+  return /^\s*\{/.test(text) ? formatOfJson(folder, name) : 'graph';
 }
 
 function inFile(place: Place & { name: string }, depth: number): Found | undefined {
@@ -52,34 +60,45 @@ function inFolder(folder: Folder, depth: number): Found | undefined {
   const names = folder.list();
   // A server lists nothing, and has to be asked for each name.
   const has = (name: string): boolean => (names.length ? names.includes(name) : folder.has(name));
-  const savedModel = SAVED_MODELS.find(has);
-  if (savedModel) return { format: 'saved-model', folder, name: savedModel };
-  if (has('model.json')) return inFile({ folder, name: 'model.json' }, depth);
+  const usual = USUAL_NAMES.find(has);
+  if (usual) return inFile({ folder, name: usual }, depth);
   if (has('config.json') && (has('model.weights.h5') || (depth && has('metadata.json'))))
     return { format: 'keras', folder, name: 'config.json' };
   const files = names.filter((name) => !name.endsWith('/'));
-  const hasGraph = files.some((name) => name.endsWith('.meta')) || !names.length;
+  const main = mainFileAmong(files);
+  if (main) return inFile({ folder, name: main }, depth);
   const checkpoint = has('checkpoint') ? 'checkpoint' : files.find((name) => CHECKPOINT_PART.test(name));
-  if (checkpoint && hasGraph) return { format: 'checkpoint', folder, name: checkpoint };
-  const keras = files.filter((name) => KERAS_FILE.test(name));
-  const whole = keras.filter((name) => !/weights/i.test(name));
-  const name =
-    theOnly(whole.length ? whole : keras) ??
-    theOnly(likeliestModels(files).filter((other) => /\.(pb|pbtxt|json|zip)$/i.test(other)));
-  if (name) return inFile({ folder, name }, depth);
   if (checkpoint) return { format: 'checkpoint', folder, name: checkpoint };
-  return inSubfolder(
+  const inner = likeliestSubfolder(
     folder,
-    names.filter((other) => other.endsWith('/')),
-    depth,
+    names.filter((name) => name.endsWith('/')),
+  );
+  return inner === undefined ? undefined : inFolder(folder.folder(inner), depth + 1);
+}
+
+/** Undefined also if a checkpoint with a graph is likelier: what lies beside one is mostly a graph without values. */
+function mainFileAmong(files: string[]): string | undefined {
+  const named = (pattern: RegExp): string[] => files.filter((name) => pattern.test(name));
+  if (named(/\.meta$/).length) return theOnly(named(/frozen.*\.pb$/i));
+  const keras = named(KERAS_FILE);
+  const others = likeliestModels(files).filter((name) => /\.(pb|pbtxt|json|zip)$/i.test(name));
+  return (
+    theOnly(keras.filter((name) => !/weights/i.test(name))) ??
+    (others.length === 1 ? others[0] : undefined) ??
+    theOnly(keras) ??
+    theOnly(others)
   );
 }
 
-/** Archives have a folder around the model, and TensorFlow Serving a numbered one for each version. */
-function inSubfolder(folder: Folder, names: string[], depth: number): Found | undefined {
+/**
+ * TensorFlow Serving has a numbered folder for each version, archives have one around the model, and a project has the
+ * model's beside others.
+ */
+function likeliestSubfolder(folder: Folder, names: string[]): string | undefined {
   const versions = names.filter((name) => /^\d+\/$/.test(name)).sort((a, b) => parseInt(b) - parseInt(a));
-  const inner = versions[0] ?? (names.length === 1 ? names[0] : undefined);
-  return inner === undefined ? undefined : inFolder(folder.folder(inner), depth + 1);
+  if (versions.length || names.length === 1) return versions[0] ?? names[0];
+  const holdsModel = (name: string): boolean => USUAL_NAMES.some((usual) => folder.folder(name).has(usual));
+  return theOnly(names.slice(0, MAX_SUBFOLDERS).filter(holdsModel));
 }
 
 export function detect({ folder, name }: Place): Found {

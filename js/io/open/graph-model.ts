@@ -1,7 +1,7 @@
 // A frozen graph or a TF.js graph model as a model. Only the second may say what its inputs and outputs are.
 import { inputsOf, outputsOf } from '../../models/ends.js';
 import type { Graph } from '../../runtime/graph.js';
-import { Session } from '../../runtime/session.js';
+import { ModelSession } from '../folders/confined.js';
 import { readShards } from '../folders/shards.js';
 import { modelTensor, type ModelParts, type ModelTensor } from '../model/loaded-model.js';
 import { newGraph, parseGraphFile, upToDate } from '../readers/read-graph.js';
@@ -32,6 +32,6 @@ export function openGraph({ format, folder, name }: Found): ModelParts {
     format,
     inputs: signed(graph, inputs) ?? inputsOf(graph).map((tensor) => modelTensor(tensor)),
     outputs: signed(graph, outputs) ?? outputsOf(graph).map((tensor) => modelTensor(tensor)),
-    makeSession: () => new Session({ graph }),
+    makeSession: () => new ModelSession(graph, folder),
   };
 }

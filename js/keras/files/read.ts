@@ -126,12 +126,26 @@ function openH5(root: Hdf5Group, bytes: number, compile: boolean): Model {
   });
 }
 
+/** What `to_json` wrote, which is usually published with an `.h5` of the same name for the weights. */
+function openConfig(folder: Folder, name: string, config: Config): Model {
+  const stem = name.replace(/\.json$/i, '');
+  const weights = ['.h5', '.weights.h5', '_weights.h5']
+    .map((end) => stem + end)
+    .find((file) => folder.has(file));
+  if (!weights)
+    throw new InvalidArgumentError(
+      `it holds only a model's config, and no '${stem}.h5' is beside it. Give the config to keras.models.modelFromJson, and then call loadWeights`,
+    );
+  return withBlankWeights(folder.size(weights), () => {
+    const model = modelFrom(config, config.keras_version);
+    readWeights(model, { format: 'h5', folder, name: weights }, false, false);
+    return model;
+  });
+}
+
 function openTfjs(folder: Folder, name: string, compile: boolean): Model {
   const json = jsonIn(folder, name);
-  if (!json.modelTopology)
-    throw new InvalidArgumentError(
-      "it holds only a model's config. Give that to keras.models.modelFromJson, and then call loadWeights",
-    );
+  if (!json.modelTopology) return openConfig(folder, name, json);
   const { saved, bytes } = weightsInShards(json, folder);
   const { config, version, training } = topologyOf(json);
   return withBlankWeights(bytes, () => {
