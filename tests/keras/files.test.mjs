@@ -188,6 +188,9 @@ test('a bad file is refused with its cause', async () => {
     fixture('tangled/model.h5').subarray(0, 9000),
     /HDF5 file is cut short: it should have \d+ bytes/,
   );
+  const zeroed = fixture('trained-adam/model.h5');
+  const heap = zeroed.indexOf('GCOL');
+  await refused(zeroed.fill(0, heap + 16, heap + 32), /HDF5 file is damaged/);
   await refused(fixture('trained-adam/model.weights.h5'), /only weights.*loadWeights/);
   await refused(
     edited((list) => (list[1].class_name = 'ConvLSTM2D')),

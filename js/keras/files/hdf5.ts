@@ -4,7 +4,7 @@ import { arrayTypeOf, isDType, type DType } from '../../base/dtypes.js';
 import { InvalidArgumentError, OpError, ResourceExhaustedError } from '../../base/errors.js';
 import { elementCount } from '../../base/shape.js';
 import type { Stored } from '../../io/common/snapshot.js';
-import { checkShape } from '../../io/tensors/stored.js';
+import { checkShape, viewOf } from '../../io/tensors/stored.js';
 import type { SavedWeight } from './saved-weights.js';
 
 const [INTEGER, FLOAT, OPAQUE, ENUM] = [0, 1, 5, 8];
@@ -130,6 +130,25 @@ export class Hdf5Group {
   }
 }
 
+/** `GCOL` and version 1, which start a heap of strings. */
+const HEAP_SIGNATURE = 0x1_4c4f4347n;
+
+/** HDF5 loops for ever in a heap whose free space has a size of 0, or one that wraps round to 0 in 32 bits. */
+function checkHeaps(bytes: Uint8Array): void {
+  const view = viewOf(bytes);
+  const sizeAt = (header: number): number => Number(view.getBigUint64(header + 8, true));
+  for (let heap = -1; (heap = bytes.indexOf(0x47, heap + 1)) >= 0 && heap + 16 <= bytes.length;) {
+    if (bytes[heap + 1] !== 0x43 || view.getBigUint64(heap, true) !== HEAP_SIGNATURE) continue;
+    const end = Math.min(heap + sizeAt(heap), bytes.length);
+    for (let at = heap + 16; at + 16 <= end; heap = Math.min(at, end) - 1) {
+      const isFreeSpace = view.getUint16(at, true) === 0;
+      if ((isFreeSpace && !sizeAt(at)) || sizeAt(at) > bytes.length)
+        throw new RangeError('a heap is damaged');
+      at += isFreeSpace ? sizeAt(at) : 16 + 8 * Math.ceil(sizeAt(at) / 8);
+    }
+  }
+}
+
 /** Lends `use` the file's root. The bytes are not copied. */
 export function readHdf5<R>(bytes: Uint8Array, use: (root: Hdf5Group) => R): R {
   const path = `/${fileCount++}.h5`;
@@ -137,6 +156,7 @@ export function readHdf5<R>(bytes: Uint8Array, use: (root: Hdf5Group) => R): R {
   let file: File | undefined;
   try {
     file = guarded(() => new File(path, 'r'));
+    guarded(() => checkHeaps(bytes));
     return use(new Hdf5Group(file));
   } finally {
     memory().unlink(path);

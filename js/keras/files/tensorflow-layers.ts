@@ -158,8 +158,8 @@ function refuseCall(what: string): never {
 }
 
 class NodeLayer extends withParameters(Applying, [
-  anything('nodeDef', {} as { op?: string; attr?: Record<string, Config> }),
-  anything('constants', {} as Record<string, TensorLike>),
+  anything<'nodeDef', { op?: string; attr?: Record<string, Config> }>('nodeDef', {}),
+  anything<'constants', Record<string, TensorLike>>('constants', {}),
 ]) {
   override call(tensors: Tensor | Tensor[]): unknown {
     const { op: type = '', attr = {} } = this.nodeDef;
