@@ -85,6 +85,11 @@ add(tf.ones([2]))`);
     assert.deepEqual(await bench.valueOf('kept:0'), [0, 1, 2]);
   });
 
+  await t.test('each run draws other random numbers', async () => {
+    const draw = async () => (await bench.run('import random\nprint(random.random())'), bench.printed());
+    assert.notEqual(await draw(), await draw());
+  });
+
   await t.test('Stop ends an endless loop', async () => {
     await bench.start('print("looping")\nwhile True:\n    pass');
     await bench.shows('.line', 'looping');

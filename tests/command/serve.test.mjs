@@ -38,6 +38,21 @@ test("serve gives the site and the model's files, and nothing else", async (t) =
   assert.match(run('serve', '--port', url.port).stderr, /cannot use port/);
 });
 
+test('serve gives Pyodide from where it is installed, and the packages of a folder', async (t) => {
+  mkdirSync(join(folder, 'wheels'));
+  for (const name of ['numpy.whl', 'notes.txt']) writeFileSync(join(folder, 'wheels', name), '');
+  const url = await serve(t, '--packages', 'wheels');
+  assert.equal(url.search, '?packages=packages');
+  const paths = [
+    '/pyodide/pyodide.asm.wasm',
+    '/packages/numpy.whl',
+    '/packages/notes.txt',
+    '/pyodide/console.html',
+  ];
+  assert.deepEqual(await Promise.all(paths.map((path) => statusOf(url, { path }))), [200, 200, 404, 404]);
+  assert.match(run('serve', '--packages', 'absent').stderr, /absent: there is no such folder/);
+});
+
 test('serve answers ranges and revalidation, and allows threads', async (t) => {
   const url = await serve(t, 'small');
   for (const file of [new URL('page.css', url), new URL('model/model.json', url)]) {

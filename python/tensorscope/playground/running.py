@@ -4,6 +4,7 @@ import ast
 import importlib
 import json
 import os
+import random
 import sys
 import time
 import traceback
@@ -20,6 +21,7 @@ _plain_sleep = time.sleep
 
 def warm_up(has_packages: bool) -> None:
     """Does what most programs need while the worker has none yet."""
+    random.seed()  # Every worker is restored from one snapshot.
     if not has_packages:
         importlib.import_module("numpy")
 
