@@ -3,7 +3,7 @@
 # make site         the playground as static files, in build/site/
 # make run          serves it on localhost. PORT=8080 chooses the port
 # make test         test-native, -node, -browser and -package. ONLY=word keeps the files with that in their path
-# make lint         lint-c and lint-js. ONLY=word narrows clang-tidy and ESLint
+# make lint         lint-c, -js and -python. ONLY=word narrows clang-tidy and ESLint
 # make format       rewrites the sources in the project's style
 # make fuzz-parsers   fuzzes every parser for FUZZ_SECONDS. ONLY=word chooses targets
 # make bench        races the peers
@@ -21,7 +21,7 @@ endif
 .DELETE_ON_ERROR:
 .SECONDARY:
 .PHONY: package site run test test-native test-node test-browser test-package fuzz-parsers \
-  fuzz coverage accuracy soak lint lint-c lint-js format bench size record record-graphs clean FORCE
+  fuzz coverage accuracy soak lint lint-c lint-js lint-python format bench size record record-graphs clean FORCE
 
 find = $(sort $(shell find $(wildcard $1) -name node_modules -prune -o -type f -name '$2' -print))
 only = $(if $(ONLY),$(foreach file,$1,$(if $(findstring $(ONLY),$(file)),$(file))),$1)
@@ -75,6 +75,7 @@ tools-node: TOOLS := newest-node
 tools-browser: TOOLS := chromium firefox rsvg-convert
 tools-package: TOOLS := chromium firefox webkit newest-node
 tools-lint: TOOLS := clang-format clang-tidy
+tools-python: TOOLS := ruff mypy
 tools-%: FORCE
 	@CLANG='$(CLANG)' sh scripts/test-tools.sh $(TOOLS)
 
@@ -205,6 +206,7 @@ tests/%/$(NODE_MODULES): tests/%/package.json
 
 bench: package tests/bench/$(NODE_MODULES)
 	node tests/bench/run.mjs $(ARGS)
+	$(if $(ARGS),,node dist/cli.js python tests/bench/tiny_op.py)
 
 # ---- Tests
 
@@ -310,7 +312,12 @@ build/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy | tools-lint
 	@clang-tidy --quiet $< -- $(C_FLAGS) -fno-caret-diagnostics
 	@touch $@
 
-lint: lint-c lint-js
+lint: lint-c lint-js lint-python
+
+lint-python: tools-python
+	ruff check --quiet
+	ruff format --check --quiet
+	mypy
 
 lint-c: $(patsubst %,build/tidy/%.ok,$(call only,$(C_SOURCES))) tools-lint
 	@clang-format --dry-run --Werror $(C_FILES)
@@ -325,7 +332,8 @@ build/format.stamp: $(C_FILES) .clang-format | tools-lint
 	@clang-format -i $(if $(filter .clang-format,$?),$(C_FILES),$?)
 	@mkdir -p $(@D); touch $@
 
-format: build/format.stamp $(NODE_MODULES)
+format: build/format.stamp $(NODE_MODULES) tools-python
+	@ruff format --quiet
 	@$(PRETTIER) --write .
 
 -include $(if $(wildcard build),$(call find,build,*.d))

@@ -38,7 +38,7 @@ debian_packages() {
   firefox) echo firefox-esr ;;
   webkit) echo webkit2gtk-driver xvfb xauth ;;
   rsvg-convert) echo librsvg2-bin ;;
-  newest-node) ;;
+  newest-node | ruff | mypy) ;;
   *) echo "$1" ;;
   esac
 }
@@ -73,6 +73,8 @@ install_from_conda() {
   firefox) link_from_conda firefox firefox firefox firefox gtk3 alsa-lib dbus xorg-libxtst ;;
   rsvg-convert) link_from_conda rsvg-convert rsvg-convert librsvg librsvg ;;
   newest-node) link_from_conda newest-node node node-26 nodejs=26 ;;
+  ruff) link_from_conda ruff ruff ruff 'ruff=0.16' ;;
+  mypy) link_from_conda mypy mypy mypy 'mypy=2.3' 'python>=3.12' ;;
   esac
 }
 

@@ -11,7 +11,8 @@ import { jacobians } from './jacobian.js';
 import { CallSignature } from '../tensor/keywords.js';
 import { TAPE } from '../engine/layout.js';
 import { packNest, type Mapped, type Nest } from '../base/nest.js';
-import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
+import { op } from '../runtime/dispatch.js';
+import { Operand, Tensor, type TensorLike } from '../tensor/operand.js';
 import { withTemporaries } from '../tensor/ownership.js';
 import { onVariableRead } from '../runtime/variable-reads.js';
 import type { Variable } from '../runtime/variable.js';
@@ -178,7 +179,11 @@ export class GradientTape {
     unconnectedGradients?: Unconnected | GradientOptions,
   ): Mapped<S, Operand, Tensor | null>;
   gradient(...args: unknown[]): unknown {
-    const [targets, sources, seeds, unconnected] = GRADIENT.bind(args);
+    const [given, sources, seeds, unconnected] = GRADIENT.bind(args);
+    // A target that is itself a variable is read on the tape, so that its gradient by itself is 1.
+    const read = (): unknown => op('Identity', [given as Operand]);
+    const isVariable = given instanceof Operand && !(given instanceof Tensor);
+    const targets = !isVariable ? given : recording.has(this) ? read() : this.record(read);
     const request = { owner: 'gradient', targets, sources, seeds, unconnected: unconnected as Unconnected };
     // IndexedSlices become dense only when used, which may be too late for a tape that records this gradient.
     const isRecorded = recording.size > Number(!this.persistent && recording.has(this));

@@ -33,6 +33,7 @@ const ADVICE = {
   'not-a-variable': 'Make one with tf.Variable',
   'other-graph': 'For a session, use new Session({ graph: tensor.graph })',
   'out-of-memory': 'Use smaller tensors, or dispose of what is no longer needed',
+  ragged: '',
   'scalar-concat': 'Use tf.stack',
   'text-cast': 'Text is read with tf.strings.toNumber and written with tf.strings.asString',
   unfed: ({ node = 'name' }: Facts) => `Pass one: sess.run(fetches, { feedDict: { '${node}:0': value } })`,

@@ -95,9 +95,10 @@ function nestedLiteral(root: readonly unknown[]): Literal {
   const path: number[] = [];
   let plain: DType | undefined;
   let typed: DType | undefined;
-  const refuse = (value: unknown, complaint: string): never => {
+  const refuse = (value: unknown, complaint: string, reason?: 'ragged'): never => {
     throw new InvalidArgumentError(
       `the value at [${path.join('][')}] is ${describe(value)}, but ${complaint}`,
+      { reason },
     );
   };
   const visit = (value: unknown, depth: number): void => {
@@ -122,6 +123,7 @@ function nestedLiteral(root: readonly unknown[]): Literal {
         return refuse(
           value,
           `the first at that depth has shape ${wanted}: the array is ragged. Make all rows equally long`,
+          'ragged',
         );
       if (!row.isTyped) plain = row.dtype;
       else if ((typed ??= row.dtype) !== row.dtype)

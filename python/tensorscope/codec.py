@@ -133,7 +133,7 @@ decoders |= {
     "array": lambda tagged: arrays.received_numbers(tagged["dtype"], tagged["shape"], tagged["blob"], tagged["size"]),
     "strings": lambda tagged: arrays.received_strings(tagged["shape"], tagged["items"]),
     "guest": lambda tagged: guests[tagged["id"]],
-    "error": lambda tagged: _raise(errors.exception_for(tagged["kind"], tagged["message"])),
+    "error": lambda tagged: _raise(errors.exception_for(tagged["kind"], tagged["message"], tagged.get("reason"))),
     "raised": lambda tagged: _raise(tagged["exception"]),
 }
 

@@ -11,6 +11,7 @@ extends("TensorArray")(Typed)
 
 @extends("RaggedTensor")
 class _Ragged(Elementwise):
+    _known_as = "tensorflow.python.ops.ragged.ragged_tensor.RaggedTensor"
     values: Any
     row_splits: Any
 
@@ -38,12 +39,14 @@ class _Ragged(Elementwise):
 
 @extends("Sparse")
 class _Sparse(Typed):
+    _known_as = "tensorflow.python.framework.sparse_tensor.SparseTensor"
     __mul__ = __rmul__ = operators.operator("mul")
     __truediv__ = operators.operator("truediv")
 
 
 @extends("Spec")
 class _Spec(Typed):
+    _known_as = "tensorflow.python.framework.tensor.TensorSpec"
     name: str | None
 
     @classmethod

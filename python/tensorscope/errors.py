@@ -30,7 +30,21 @@ class OperatorNotAllowedInGraphError(TypeError):
     """Python asked for the value of a tensor that has none yet."""
 
 
-def exception_for(kind: str, message: str) -> Exception:
+class UnhashableError(TypeError):
+    """Python 3.14 rewords a plain TypeError from `__hash__`, and lessons print TensorFlow's."""
+
+
+UnhashableError.__name__ = "TypeError"
+
+# Lessons show these on purpose, and learners search for them.
+_TENSORFLOWS_MESSAGES = {"ragged": "Can't convert non-rectangular Python sequence to Tensor."}
+
+
+def exception_for(kind: str, message: str, reason: str | None = None) -> Exception:
+    if reason in _TENSORFLOWS_MESSAGES:
+        exception = exception_for(kind, _TENSORFLOWS_MESSAGES[reason])
+        exception.add_note(message)
+        return exception
     if kind in CLASSES:
         return CLASSES[kind](None, None, message)
     builtin: type[Exception] = getattr(builtins, kind, RuntimeError)

@@ -81,6 +81,9 @@ def _read(wrapper: host.Handle, name: str, owner: str) -> Any:
         raise AttributeError(f"{owner} has no attribute '{name}'")
     value = attribute(wrapper._handle, camel_case(name))
     if value is None and not reflect("has", wrapper, camel_case(name)):
+        # What a checkpoint or a saved model holds keeps the name that it was given.
+        if reflect("has", wrapper, name):
+            return attribute(wrapper._handle, name)
         raise missing(owner, name, [*dir(wrapper), *map(snake_case, reflect("keys", wrapper))])
     return value
 
@@ -114,7 +117,7 @@ class Class(type):
     _constructor: Function | None
 
     def __getattr__(cls, name: str) -> Any:
-        if name == "__signature__" and cls._constructor and cls.__module__ == "tensorflow":
+        if name == "__signature__" and cls._constructor and cls.__module__.startswith("tensorflow"):
             return cls._constructor._signature.for_inspect
         if name.startswith("_") or cls._constructor is None:
             raise AttributeError(f"type object '{cls.__name__}' has no attribute '{name}'")
@@ -188,14 +191,21 @@ def class_of(prototype: int) -> type[Object]:
     # What a mixin has written holds for the subclasses too.
     written = {key for cls in parent.__mro__ if not issubclass(cls, Object) for key in vars(cls)}
     made: Any = Class(name, (parent,), {key: members[key] for key in members if key[0] == "_" or key not in written})
-    if name in _mixins:
-        made = Class(name, (*_mixins[name], made), {"__module__": "tensorflow"})
+    # A class may extend another of the same name, which has the mixins already.
+    mixins = [mixin for mixin in _mixins.get(name, []) if mixin not in parent.__mro__]
+    if mixins:
+        known_as = next((mixin._known_as for mixin in mixins if hasattr(mixin, "_known_as")), f"tensorflow.{name}")
+        module, _, name = known_as.rpartition(".")
+        made = Class(name, (*mixins, made), {"__module__": module})
     _classes[prototype] = made
     return _classes[prototype]
 
 
 def extends[T](name: str) -> Callable[[type[T]], type[T]]:
-    """Mixes the decorated class into the library's class of this name, ahead of the library's own members."""
+    """Mixes the decorated class into the library's class of this name, ahead of the library's own members.
+
+    Its `_known_as`, if it has one, is the full name that TensorFlow's class has.
+    """
 
     def register(mixin: type[T]) -> type[T]:
         _mixins.setdefault(name, []).append(mixin)

@@ -4,7 +4,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
-from . import composites, datasets, decorators, dtypes, errors, files, nest, printing, tensors  # noqa: F401
+from . import composites, datasets, decorators, dtypes, errors, files, nest, printing, saving, tensors  # noqa: F401
 from .contexts import Context
 from .shapes import TensorShape
 from .v1 import graphs, sessions  # noqa: F401
@@ -33,6 +33,7 @@ BY_MODULE: dict[str, dict[str, Any]] = {
         "device": partial(Context, "device"),
     },
     "dtypes": _DTYPES,
+    "train": {"list_variables": saving.list_variables},
     "nest": nest.NAMES,
     "io.gfile": {"GFile": files.open_file},
     "errors": {**errors.CLASSES, "OperatorNotAllowedInGraphError": errors.OperatorNotAllowedInGraphError},

@@ -7,7 +7,7 @@ from typing import Any
 
 from . import arrays, codec, dtypes, host, operators
 from .behavior import behavior
-from .errors import OperatorNotAllowedInGraphError
+from .errors import OperatorNotAllowedInGraphError, UnhashableError
 from .objects import attribute, call_method, extends, library, plain_operands, reflect
 from .operators import Operators
 from .shapes import TensorShape
@@ -153,6 +153,7 @@ def _constant(value: Any, dtype: dtypes.DType) -> Any:
 
 @extends("EagerTensor")
 class _Eager:
+    _known_as = "tensorflow.python.framework.ops.EagerTensor"
     shape: TensorShape
     dtype: dtypes.DType
     numpy: Callable[[], Any]
@@ -169,7 +170,9 @@ class _Eager:
         return format(self.numpy() if self.shape.rank else self._item(), spec)
 
     def __hash__(self) -> int:
-        raise TypeError("Tensor is unhashable. Instead, use tensor.ref() as the key.")
+        if behavior.tensor_equality:
+            raise UnhashableError("Tensor is unhashable. Instead, use tensor.ref() as the key.")
+        return id(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         value = self.numpy()
@@ -194,6 +197,7 @@ class _Variable:
 
 @extends("EagerVariable")
 class _EagerVariable:
+    _known_as = "tensorflow.python.ops.resource_variable_ops.ResourceVariable"
     name: str
     shape: TensorShape
     dtype: dtypes.DType
@@ -204,12 +208,26 @@ class _EagerVariable:
             return str(reflect("text", self))
         return f"<tf.Variable '{self.name}' shape=() dtype={self.dtype.name}, numpy={_value_text(self)}>"
 
+    def assign(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        """Gives it a new value, of its shape and dtype."""
+        try:
+            return super().assign(value, *args, **kwargs)  # type: ignore[misc]
+        except ValueError:
+            shape = library("convertToTensor")(value).shape
+            if self.shape.is_compatible_with(shape):
+                raise
+        raise ValueError(
+            f"Cannot assign value to variable ' {self.name}': Shape mismatch.The variable shape {self.shape}, "
+            f"and the assigned value shape {shape} are incompatible."
+        )
+
     def __deepcopy__(self, _memo: object) -> Any:
         return library("Variable")(self, trainable=self.trainable, name=self.name.removesuffix(":0"))
 
 
 @extends("GraphTensor")
 class _Symbolic:
+    _known_as = "tensorflow.python.framework.ops.SymbolicTensor"
     graph: Any
 
     def __bool__(self) -> bool:
@@ -222,6 +240,8 @@ class _Symbolic:
 
 @extends("GraphVariable")
 class _GraphVariable:
+    _known_as = "tensorflow.python.ops.variables.RefVariable"
+
     def _compares_elements(self) -> bool:
         return False
 

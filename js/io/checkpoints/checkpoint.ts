@@ -170,11 +170,13 @@ export class CheckpointManager {
 
   /** Gives the new prefix. Its number is the checkpoint's `saveCounter` unless one is given. */
   save(checkpointNumber?: TensorLike | { checkpointNumber: TensorLike }): Promise<string> {
-    return whenReady(() => this.checkpoint.saveListed(
-      `${this.directory}/${this.#name}`,
-      this.#maxToKeep,
-      checkpointNumber as TensorLike,
-    ));
+    return whenReady(() =>
+      this.checkpoint.saveListed(
+        `${this.directory}/${this.#name}`,
+        this.#maxToKeep,
+        checkpointNumber as TensorLike,
+      ),
+    );
   }
 
   /** Restores the latest checkpoint if there is one, and gives its prefix or null. */

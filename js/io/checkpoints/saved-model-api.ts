@@ -75,9 +75,9 @@ const exportModel = keywords(
     inputSignature?: readonly Nest<Spec>[],
   ): Promise<void> {
     return withCores((cores) => {
-    if (format !== 'tf_saved_model')
-      throw new InvalidArgumentError(`export: the only format is 'tf_saved_model', not '${format}'`);
-    prefixErrors('export', () => cores.exportModel(this, folder, inputSignature));
+      if (format !== 'tf_saved_model')
+        throw new InvalidArgumentError(`export: the only format is 'tf_saved_model', not '${format}'`);
+      prefixErrors('export', () => cores.exportModel(this, folder, inputSignature));
     });
   },
 );

@@ -89,7 +89,9 @@ export class Saver extends CoreSaver {
     if (isOneFile) return super.restore(sess, source);
     const fromBundle = withCores((cores) =>
       cores.readFrom('Saver.restore', source, (place) =>
-        cores.isBundle(place) ? cores.restoreSession(sess, place, this.#varList, imported.get(this)) : undefined,
+        cores.isBundle(place)
+          ? cores.restoreSession(sess, place, this.#varList, imported.get(this))
+          : undefined,
       ),
     );
     return andThen(fromBundle, (unused) => unused ?? super.restore(sess, source));
@@ -124,13 +126,13 @@ export const importMetaGraph = keywords(
       ),
     );
     return andThen(importing, (variables) => {
-    if (!variables.length) return null;
-    const varList = Object.fromEntries(
-      variables.map(([variable, { key, slice }]) => [slice ? variable.op.name : key, variable]),
-    );
-    const saver = new Saver({ varList, writeVersion: 2 });
-    imported.set(saver, variables);
-    return saver;
+      if (!variables.length) return null;
+      const varList = Object.fromEntries(
+        variables.map(([variable, { key, slice }]) => [slice ? variable.op.name : key, variable]),
+      );
+      const saver = new Saver({ varList, writeVersion: 2 });
+      imported.set(saver, variables);
+      return saver;
     });
   },
 );

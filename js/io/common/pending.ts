@@ -39,7 +39,9 @@ export function valueNow<R>(promise: Promise<R>): R {
   promise.catch(() => undefined);
   const outcome = outcomes.get(promise);
   if (outcome) return outcome() as R;
-  throw new FailedPreconditionError('this call has to wait, as for a download, and cannot here. Use a local file');
+  throw new FailedPreconditionError(
+    'this call has to wait, as for a download, and cannot here. Use a local file',
+  );
 }
 
 /** `promise.then(next)`, but at once if there is nothing to wait for. */

@@ -44,7 +44,10 @@ export const loadModel = keywords(
     customObjects?: CustomObjects,
     compile?: boolean,
     _safeMode?: boolean,
-  ): Promise<Model> => andThen(whenReady(files), (loaded) => whenReady(loaded.modelReader(filepath, { customObjects, compile }))),
+  ): Promise<Model> =>
+    andThen(whenReady(files), (loaded) =>
+      whenReady(loaded.modelReader(filepath, { customObjects, compile })),
+    ),
 );
 
 /**
@@ -54,16 +57,12 @@ export const loadModel = keywords(
  */
 export const saveModel = keywords(
   'saveModel(model, filepath?, overwrite?, includeOptimizer?)',
-  (
-    model: Model,
-    filepath?: string,
-    overwrite?: boolean,
-    includeOptimizer?: boolean,
-  ): Promise<Uint8Array> => whenReady(() => {
-    if (!(model instanceof BaseModel))
-      throw new InvalidArgumentError(`saveModel: pass a model, not ${describe(model)}`);
-    return saver(model, filepath, true, overwrite, includeOptimizer)();
-  }),
+  (model: Model, filepath?: string, overwrite?: boolean, includeOptimizer?: boolean): Promise<Uint8Array> =>
+    whenReady(() => {
+      if (!(model instanceof BaseModel))
+        throw new InvalidArgumentError(`saveModel: pass a model, not ${describe(model)}`);
+      return saver(model, filepath, true, overwrite, includeOptimizer)();
+    }),
 );
 
 const methods = {
@@ -74,7 +73,9 @@ const methods = {
     return whenReady(saver(this, filepath, false, overwrite));
   },
   loadWeights(this: Model, filepath: ModelSource, skipMismatch = false, byName = false): Promise<void> {
-    return andThen(whenReady(files), (loaded) => whenReady(loaded.weightsReader(this, filepath, skipMismatch, byName)));
+    return andThen(whenReady(files), (loaded) =>
+      whenReady(loaded.weightsReader(this, filepath, skipMismatch, byName)),
+    );
   },
 };
 

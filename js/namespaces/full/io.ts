@@ -1,6 +1,7 @@
 // `tf.io` in the full entry.
 export * from '../io.js';
 export { readFile, writeFile } from '../../io/files/file-ops.js';
+export { decodeRaw } from '../../io/files/decode-raw.js';
 export { setFileSystem } from '../../io/files/files.js';
 export * as gfile from '../../io/files/gfile.js';
 export type { FileSystem } from '../../platform/file-system.js';

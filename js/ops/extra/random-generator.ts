@@ -57,6 +57,11 @@ export class Generator {
   /** Philox's number. */
   readonly algorithm = PHILOX;
 
+  /** @internal What a checkpoint saves of it, under TensorFlow's name. */
+  trackedChildren(): [string, Variable][] {
+    return [['_state_var', this.state]];
+  }
+
   constructor(
     copyFrom: Generator | { copyFrom?: Generator; state?: TensorLike; alg?: RandomAlgorithm | undefined },
   );

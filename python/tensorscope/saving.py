@@ -1,0 +1,67 @@
+"""Where saving and restoring differ in Python. The library's promises arrive as their values: see js/python/host.ts."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from .dtypes import DType, named
+from .objects import call_method, extends, library
+
+
+def _dropping_result(mixin: type, name: str) -> Callable[..., None]:
+    """JavaScript also gives the file's bytes, or the names that were not used."""
+
+    def method(self: Any, *args: Any, **kwargs: Any) -> None:
+        getattr(super(mixin, self), name)(*args, **kwargs)
+
+    method.__name__ = name
+    return method
+
+
+@extends("Model")
+class _Model:
+    pass
+
+
+for _name in ("save", "save_weights"):
+    setattr(_Model, _name, _dropping_result(_Model, _name))
+
+
+@extends("Checkpoint")
+class _Checkpoint:
+    def __init__(self, root: Any = None, **objects: Any) -> None:
+        # As one dict, since these names go into the file and must keep their spelling.
+        initialise: Any = super().__init__
+        initialise(objects if root is None else {"root": root, **objects})
+
+
+@extends("Saver")
+class _Saver:
+    """Writes TensorFlow's own files. The options that it takes and drops are about machines and shards."""
+
+    _handle: int
+
+    def __init__(self, var_list: Any = None, reshape: bool = False, *, max_to_keep: int | None = 5, **_: Any) -> None:
+        initialise: Any = super().__init__
+        initialise(var_list=var_list, max_to_keep=max_to_keep or 0, write_version=2)
+
+    def save(self, sess: Any, save_path: str, global_step: Any = None, **_: Any) -> Any:
+        return call_method(self._handle, "save", sess, save_path, global_step)
+
+    def restore(self, sess: Any, save_path: str) -> None:
+        if save_path is None or not os.path.exists(f"{save_path}.index"):
+            raise ValueError(f"The passed save_path is not a valid checkpoint: {save_path}")
+        call_method(self._handle, "restore", sess, save_path)
+
+
+@extends("CheckpointReader")
+class _Reader:
+    _handle: int
+
+    def get_variable_to_dtype_map(self) -> dict[str, DType]:
+        return {key: named(name) for key, name in call_method(self._handle, "getVariableToDtypeMap").items()}
+
+
+def list_variables(ckpt_dir_or_file: Any) -> list[tuple[str, list[int]]]:
+    """The name and shape of each tensor in a checkpoint."""
+    return [(name, shape) for name, shape in library("train.listVariables")(ckpt_dir_or_file)]
