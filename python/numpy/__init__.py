@@ -12,7 +12,6 @@ from . import _names, _scalars, _subset
 from ._array import ndarray as ndarray
 from ._dtypes import dtype as dtype
 
-__version__ = "1.16.6" if _subset.is_legacy() else "2.3.0"
 newaxis = None
 euler_gamma = 0.5772156649015329
 
@@ -39,6 +38,8 @@ def _removed(name: str) -> _Any:
 
 
 def __getattr__(name: str) -> _Any:
+    if name == "__version__":
+        return "1.16.6" if _subset.is_legacy() else "2.3.0"
     if name in _names.MODULE_OF:
         _globals[name] = getattr(_import_module(f"numpy.{_names.MODULE_OF[name]}"), name)
     elif name in _names.ALIASES:
@@ -50,3 +51,11 @@ def __getattr__(name: str) -> _Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def _reset() -> None:
+    """Forgets the last program's print options and seed."""
+    if printing := _globals.get("_printing"):
+        printing.options.update(printing.DEFAULTS)
+    if random := _globals.get("random"):
+        random.seed()

@@ -132,6 +132,7 @@ class ndarray(Operators):
     def flat(self, values: Any) -> None:
         np.flatiter(self)[:] = values
 
+    tofile = delegated("_tofile")
     flags = property(delegated("_flags"))
     real = property(delegated("real"))
     imag = property(delegated("imag"))
@@ -316,7 +317,7 @@ class ndarray(Operators):
         raise AttributeError(f"'numpy.ndarray' object has no attribute '{name}'")
 
 
-_LEFT_OUT = "byteswap ctypes data device dump dumps getfield partition resize setfield tofile tostring".split()
+_LEFT_OUT = "byteswap ctypes data device dump dumps getfield partition resize setfield tostring".split()
 for (
     _name
 ) in """all any argmax argmin argpartition argsort choose clip conj conjugate cumprod cumsum diagonal dot max mean

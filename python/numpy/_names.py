@@ -22,10 +22,24 @@ _TOPICS = {
     "_picking": """argwhere choose compress copyto diag_indices extract fill_diagonal flatiter flatnonzero ix_
         ndenumerate ndindex nonzero put put_along_axis ravel_multi_index select take take_along_axis tril_indices
         triu_indices unravel_index""",
+    "_sorting": """argpartition argsort digitize intersect1d isin lexsort partition searchsorted setdiff1d setxor1d sort
+        union1d unique""",
+    "_statistics": """average bincount corrcoef cov histogram histogram_bin_edges median nanargmax nanargmin nancumsum
+        nanmax nanmean nanmedian nanmin nanprod nanstd nansum nanvar percentile quantile""",
+    "_products": "convolve correlate cross dot einsum inner kron matmul outer tensordot trace vdot",
+    "_mathematics": """allclose angle array_equal clip diff gradient interp isclose isneginf isposinf nan_to_num poly1d
+        polyfit polyval round sinc trapezoid""",
+    "_mapping": "apply_along_axis vectorize",
+    "_brackets": "c_ mgrid ogrid r_ s_",
+    "_questions": """_flags errstate finfo iinfo iscomplex iscomplexobj isreal isrealobj isscalar issubdtype iterable
+        seterr shares_memory""",
+    "_matrix": "asmatrix matrix",
+    "_binary_files": "_tofile fromfile load save savez savez_compressed",
+    "_text_files": "fromstring genfromtxt loadtxt savetxt",
 }
 MODULE_OF = {name: module for module, names in _TOPICS.items() for name in names.split()}
 
-SUBMODULES = "exceptions _digits _indexing _printing".split()
+SUBMODULES = "exceptions fft linalg random testing _digits _indexing _printing".split()
 
 
 def _pairs(text: str) -> dict[str, str]:
