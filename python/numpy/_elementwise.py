@@ -89,12 +89,18 @@ def _dividing(name: str) -> Callable[[Any, Any], Any]:
     return divide
 
 
+def _remainder(x: Any, y: Any) -> Any:
+    rest = _dividing("FloorMod")(x, y)
+    return where(rest == 0, np.copysign(rest, y), rest) if x.dtype.kind == "f" else rest
+
+
 def _floor_divide(x: Any, y: Any) -> Any:
     if x.dtype.kind != "f":
         return _dividing("FloorDiv")(x, y)
     # By way of the remainder, as 1 // 0.1 is 9.
     rest = _op("FloorMod", x, y)
-    return where(y == 0, x / y, where(np.isinf(rest), x.dtype.type(-1), np.rint((x - rest) / y)))
+    whole = where(np.isinf(rest), x.dtype.type(-1), np.rint((x - rest) / y))
+    return where(y == 0, x / y, np.copysign(whole, x / y))
 
 
 def _power(x: Any, y: Any) -> Any:
@@ -111,6 +117,12 @@ def _absolute(x: Any) -> Any:
 
 def _rounding(name: str) -> Callable[[Any], Any]:
     return lambda x: _op(name, x) if x.dtype.kind in "fc" else x.copy()
+
+
+def _rint(x: Any) -> Any:
+    if x.dtype.kind == "f":
+        return _op("Rint", x)
+    return _op("Rint", x.flatten().view(FLOAT64)).view(x.dtype).reshape(x.shape)
 
 
 def _shifting(name: str) -> Callable[[Any, Any], Any]:
@@ -163,9 +175,10 @@ def _gcd(x: Any, y: Any) -> Any:
 
 
 _FLOATING: dict[str, Kernel] = {
-    **{name: name.title() for name in "exp expm1 log log1p sqrt sin cos tan sinh cosh tanh rint".split()},
+    **{name: name.capitalize() for name in "exp expm1 log log1p sqrt sin cos tan sinh cosh tanh".split()},
     **{f"arc{name}": f"A{name}" for name in "sin cos tan sinh cosh tanh".split()},
     "fabs": "Abs",
+    "rint": _rint,
     "exp2": lambda x: 2.0**x,
     "log2": _logarithm(2),
     "log10": _logarithm(10),
@@ -188,7 +201,7 @@ _UFUNCS = [
     ufunc("multiply", 2, "Mul", _same, operator.mul, "LogicalAnd"),
     ufunc("divide", 2, "RealDiv", _quotient, operator.truediv),
     ufunc("floor_divide", 2, _floor_divide, _same, operator.floordiv),
-    ufunc("remainder", 2, _dividing("FloorMod"), _same, operator.mod),
+    ufunc("remainder", 2, _remainder, _same, operator.mod),
     ufunc("fmod", 2, _dividing("TruncateMod"), _same),
     ufunc("power", 2, _power, _precise, operator.pow),
     ufunc("float_power", 2, "Pow", lambda of: _same(promoted(of, FLOAT64))),

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from . import _dtypes
-from ._operators import COMPARISONS, Operators
+from ._operators import COMPARISONS, Operators, delegated
 from ._subset import is_legacy
 
 _single = array("f", [0])
@@ -85,6 +85,8 @@ class generic(Operators):
         return self._value
 
     tolist = item
+    real = property(delegated("real"))
+    imag = property(delegated("imag"))
 
     def astype(self, dtype: Any, **keywords: Any) -> Any:
         return np.asarray(self).astype(dtype, **keywords)[()]
