@@ -22,7 +22,9 @@ _plain_sleep = time.sleep
 def warm_up(has_packages: bool) -> None:
     """Does what most programs need while the worker has none yet."""
     random.seed()  # Every worker is restored from one snapshot.
-    if not has_packages:
+    if has_packages:
+        os.environ["MPLBACKEND"] = f"module://{__package__}.backend"
+    else:
         importlib.import_module("numpy")
 
 
