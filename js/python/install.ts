@@ -5,6 +5,8 @@ import { pythonFiles } from './files.js';
 import type { Interpreter } from './guest.js';
 import { makeHost } from './host.js';
 import { makeNumpyHost } from './numpy/index.js';
+import { subclassing } from './subclassing.js';
+import { tracing } from './tracing.js';
 
 const ARCHIVE = '/lib/tensorscope-python.zip';
 
@@ -21,7 +23,7 @@ export function install(
   roots: Record<string, object> = {},
 ): PythonPrograms {
   const python = {} as Interpreter;
-  pyodide.registerJsModule('_tensorscope_host', makeHost({ figures: {}, ...roots, tf }, python));
+  pyodide.registerJsModule('_tensorscope_host', makeHost({ figures: {}, ...roots, tf, subclassing, tracing }, python));
   pyodide.registerJsModule('_tensorscope_numpy', makeNumpyHost());
   tf.io.setFileSystem(pythonFiles(pyodide));
   pyodide.FS.writeFile(ARCHIVE, archive);

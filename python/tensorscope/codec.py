@@ -18,6 +18,9 @@ _DTYPES_OF_TYPES = {float: "float32", int: "int32", bool: "bool", str: "string",
 guests: dict[int, Any] = {}
 """The Python objects that JavaScript holds, by their ids."""
 
+_drawn: deque[list[Any]] = deque(maxlen=2)
+"""The items of the latest iterators. Nothing else may hold them until JavaScript has read their handles."""
+
 decoders: dict[str, Callable[[dict[str, Any]], Any]] = {}
 """By tag. The modules that define objects add theirs."""
 
@@ -100,11 +103,16 @@ def encode(value: Any, as_tensor: bool = False) -> Any:
     if isinstance(value, str | int | float):
         return value
     if isinstance(value, zip | map):
-        return [encode(item, as_tensor) for item in value]
+        items = list(value)
+        encoded = encode(items, as_tensor)
+        _drawn.append(items)
+        return encoded
     if isinstance(value, Iterator):
         return {"$": "iterator", "next": encode_guest(lambda: list(islice(value, 1)))}
     if hasattr(kind, "__array__") and not isinstance(value, type):
         return _encode_numpy(value, as_tensor)
+    if isinstance(value, type) and hasattr(value, "_javascript_class"):
+        return encode(value._javascript_class())
     return _dtype_name(value) or encode_guest(value)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from . import codec, dtypes, host, nest
+from .autograph import in_traces
 from .objects import attribute, call_method, extends, library
 from .shapes import TensorShape
 
@@ -35,7 +36,7 @@ def _static(name: str, *args: Any, **kwargs: Any) -> Any:
 
 def _of_elements(function: Callable[..., Any]) -> Callable[..., Any]:
     def call(*args: Any) -> Any:
-        result = function(*with_tuples(args))
+        result = in_traces(function)(*with_tuples(args))
         return _with_tensors(tuple(result) if isinstance(result, list) else result)
 
     return call
@@ -115,6 +116,19 @@ for _name in "map filter take_while flat_map interleave scan reduce group_by_win
     setattr(_Dataset, _name, _taking_functions(_name))
 
 
+class Optional:
+    """An element that an iterator may not have had."""
+
+    def __init__(self, methods: dict[str, Callable[[], Any]]) -> None:
+        self._methods = methods
+
+    def has_value(self, name: str | None = None) -> Any:
+        return self._methods["hasValue"]()
+
+    def get_value(self, name: str | None = None) -> Any:
+        return with_tuples(self._methods["getValue"]())
+
+
 @extends("DatasetIterator")
 class _Iterator(_Described):
     def __iter__(self) -> Any:
@@ -130,3 +144,6 @@ class _Iterator(_Described):
 
     def get_next(self, name: str | None = None) -> Any:
         return with_tuples(call_method(self._handle, "getNext", *[name] if name else []))
+
+    def get_next_as_optional(self) -> Optional:
+        return Optional(call_method(self._handle, "getNextAsOptional"))

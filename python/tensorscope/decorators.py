@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any
 
+from .autograph import in_traces
 from .objects import library
 
 type AnyFunction = Callable[..., Any]
@@ -29,7 +30,7 @@ def custom_gradient(f: AnyFunction | None = None) -> Any:
         owner = args[:1] if args and hasattr(type(args[0]), f.__name__) and not hasattr(args[0], "numpy") else ()
 
         def forward(*inputs: Any) -> Any:
-            result, gradient = f(*owner, *inputs, **kwargs)
+            result, gradient = in_traces(f)(*owner, *inputs, **kwargs)
             return [result, _taking_variables(gradient)]
 
         return _call(library("customGradient")(forward), args[len(owner) :])

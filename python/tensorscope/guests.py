@@ -1,11 +1,12 @@
 """What JavaScript calls in Python. js/python/guest.ts is the other half."""
 
 from . import codec
+from .autograph import in_traces
 
 
 def call(guest: int, args: str) -> str:
     try:
-        result = codec.guests[guest](*codec.decode(args))
+        result = in_traces(codec.guests[guest])(*codec.decode(args))
         _unread[:] = [result]
         return codec.dumps(codec.encode(result, as_tensor=True))
     except BaseException as exception:

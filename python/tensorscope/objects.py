@@ -214,17 +214,6 @@ def extends[T](name: str) -> Callable[[type[T]], type[T]]:
     return register
 
 
-@extends("Configurable")
-class _Callable:
-    _handle: int
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        encoded = [codec.encode(arg, as_tensor=True) for arg in args]
-        if kwargs or (args and isinstance(args[-1], dict)):
-            encoded.append(codec.encode({camel_case(key): value for key, value in kwargs.items()}))
-        return codec.decode(host.call(self._handle, codec.dumps(encoded)))
-
-
 def _wrapper(handle: int, kind: Callable[[], type[host.Handle]]) -> Any:
     known = _wrappers.get(handle)
     if known is not None:

@@ -4,7 +4,22 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
-from . import composites, datasets, decorators, dtypes, errors, files, nest, printing, saving, tensors  # noqa: F401
+from . import (  # noqa: F401
+    composites,
+    datasets,
+    decorators,
+    dtypes,
+    errors,
+    exporting,
+    files,
+    functions,
+    keras,
+    nest,
+    printing,
+    saving,
+    tensors,
+)
+from .autograph import names as autograph
 from .contexts import Context
 from .shapes import TensorShape
 from .v1 import graphs, sessions  # noqa: F401
@@ -39,6 +54,10 @@ BY_MODULE: dict[str, dict[str, Any]] = {
     "errors": {**errors.CLASSES, "OperatorNotAllowedInGraphError": errors.OperatorNotAllowedInGraphError},
 }
 """By the path below `tensorflow`. Those of a module hold for its twin below `compat.v1` too."""
+
+for _topic in (autograph, exporting, functions, keras):
+    for _path, _names in _topic.BY_MODULE.items():
+        BY_MODULE[_path] = BY_MODULE.get(_path, {}) | _names
 
 
 def of_module(path: str) -> dict[str, Any]:
