@@ -23,7 +23,10 @@ export function install(
   roots: Record<string, object> = {},
 ): PythonPrograms {
   const python = {} as Interpreter;
-  pyodide.registerJsModule('_tensorscope_host', makeHost({ figures: {}, ...roots, tf, subclassing, tracing }, python));
+  pyodide.registerJsModule(
+    '_tensorscope_host',
+    makeHost({ figures: {}, ...roots, tf, subclassing, tracing }, python),
+  );
   pyodide.registerJsModule('_tensorscope_numpy', makeNumpyHost());
   tf.io.setFileSystem(pythonFiles(pyodide));
   pyodide.FS.writeFile(ARCHIVE, archive);

@@ -12,7 +12,8 @@ const inheritedBy = new WeakMap<object, object>();
 const inherited = (self: object, name: string): unknown =>
   Reflect.get(inheritedBy.get(self) ?? self, name, self);
 
-const withPlainNumbers = (nest: unknown): unknown => mapNest(nest, (leaf) => (leaf instanceof PlainFloat ? leaf.plainValue : leaf));
+const withPlainNumbers = (nest: unknown): unknown =>
+  mapNest(nest, (leaf) => (leaf instanceof PlainFloat ? leaf.plainValue : leaf));
 
 /** What becomes of the results of some of Python's methods. */
 const AFTERWARDS: Record<string, (result: unknown, self: object, args: unknown[]) => unknown> = {

@@ -42,7 +42,8 @@ export const tracing = {
       pythonFunction: { signature: `function(${names.join(', ')})` },
       inputSignature: isDeclared,
     }),
-  attach: (module: object, name: string, exportable: Traces): boolean => Reflect.set(module, name, exportable),
+  attach: (module: object, name: string, exportable: Traces): boolean =>
+    Reflect.set(module, name, exportable),
 
   /** Traces `run` into a graph that is thrown away. */
   rehearse(run: () => void): void {
