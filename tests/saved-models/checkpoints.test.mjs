@@ -100,6 +100,30 @@ test('a Saver keeps the newest checkpoints, each with its graph', async (t) => {
   assert.deepEqual(list((await tf.io.loadModel(folder)).predict([2])), [3]);
 });
 
+test('a Saver deletes no checkpoint that another wrote', async (t) => {
+  const [folder, graph] = [folderWith(t), new tf.Graph()];
+  const sess = new v1.Session({ graph });
+  const [best, recent] = graph.asDefault(() => {
+    sess.run(v1.Variable(1.5, { name: 'w' }).initializer);
+    return [1, 2].map((maxToKeep) => new v1.train.Saver({ writeVersion: 2, maxToKeep }));
+  });
+  await best.save(sess, `${folder}/best`);
+  for (const step of [1, 2, 3]) await recent.save(sess, `${folder}/m`, step);
+  await best.save(sess, `${folder}/best`);
+  await recent.save(sess, `${folder}/m`, 4);
+  assert.deepEqual(
+    readdirSync(folder).filter((name) => name.endsWith('.index')),
+    ['best.index', 'm-3.index', 'm-4.index'],
+  );
+});
+
+test('a manager follows a list that names only the latest checkpoint', async (t) => {
+  const folder = folderWith(t, { checkpoint: 'model_checkpoint_path: "/elsewhere/ckpt-4"\n' });
+  const checkpoint = new tf.train.Checkpoint({ step: tf.Variable(4) });
+  await checkpoint.write(`${folder}/ckpt-4`);
+  assert.equal(new tf.train.CheckpointManager(checkpoint, folder, 2).latestCheckpoint, `${folder}/ckpt-4`);
+});
+
 test('lone files and missing shards are named', async () => {
   const files = filesOf('training');
   const only = (...names) => Object.fromEntries(names.map((name) => [name, files[name]]));

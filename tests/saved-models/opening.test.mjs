@@ -40,6 +40,12 @@ test("the model is found in a project's folder", async () => {
   await assert.rejects(formatOf({ ...project, ...under('older', exported) }), /several models.*older/);
 });
 
+test('a lone shard and a damaged Keras file are not taken for graphs', async () => {
+  const lone = (name) => formatOf([new File(['\x03'.repeat(99)], name)]);
+  await assert.rejects(lone('group1-shard1of2.bin'), /group1-shard1of2.bin: it is a shard/);
+  await assert.rejects(lone('net.keras'), /net.keras: it is neither a zip archive nor HDF5/);
+});
+
 test('a config opens with the weights that are named after it', async () => {
   const model = doubling();
   const [config, weights] = [text(model.toJson()), await model.saveWeights()];

@@ -25,7 +25,7 @@ const numberOf = (value: TensorLike): string => String(eagerly(() => convert(val
  * @example
  * const step = tf.Variable(7);
  * const checkpoint = new tf.train.Checkpoint({ step });
- * const path = await checkpoint.save('/tmp/example/ckpt');
+ * const path = await checkpoint.save('example/ckpt');
  * step.assign(0);
  * (await checkpoint.restore(path)).assertConsumed();
  */
@@ -119,7 +119,7 @@ export class Checkpoint {
  * Numbers a folder's checkpoints, and deletes all but the newest `maxToKeep`. Null keeps all.
  * @example
  * const checkpoint = new tf.train.Checkpoint({ step: tf.Variable(0) });
- * const manager = new tf.train.CheckpointManager(checkpoint, '/tmp/example/run', { maxToKeep: 3 });
+ * const manager = new tf.train.CheckpointManager(checkpoint, 'example/run', { maxToKeep: 3 });
  * await checkpoint.restore(manager.latestCheckpoint);
  * await manager.save();
  */
@@ -157,11 +157,16 @@ export class CheckpointManager {
     const list = `${this.directory}/checkpoint`;
     // A getter cannot wait for the reader of protobuf's text format.
     const text = statOf(list) ? new TextDecoder().decode(readBytes(list)) : '';
-    const names = Array.from(
-      text.matchAll(/^all_model_checkpoint_paths: "(?:.*[/\\])?(.+)"/gm),
-      ([, name]) => name,
-    );
-    return names.map((name) => `${this.directory}/${name}`).filter((prefix) => statOf(`${prefix}.index`));
+    const namesAfter = (field: string): string[] =>
+      Array.from(text.matchAll(new RegExp(`^${field}: *"(.+)"`, 'gm')), ([, path = '']) =>
+        path.replace(/.*[/\\]/, ''),
+      );
+    // A list that was edited by hand may name only the latest, or an earlier one as the latest.
+    const latest = namesAfter('model_checkpoint_path');
+    const earlier = namesAfter('all_model_checkpoint_paths').filter((name) => !latest.includes(name));
+    return [...earlier, ...latest]
+      .map((name) => `${this.directory}/${name}`)
+      .filter((prefix) => statOf(`${prefix}.index`));
   }
 
   get latestCheckpoint(): string | null {

@@ -44,8 +44,27 @@ export function latestIn({ folder, name }: Place, path: string): string | null {
   return prefix && inside.has(`${prefix}.index`) ? asFolder(path) + prefix : null;
 }
 
-/** What to do with the folder's list: leave it, have it name only this one, or keep so many and delete the older. */
-export type Listing = 'unlisted' | 'alone' | number;
+/** A Saver deletes only what it has written itself: another's checkpoints, such as the best so far, may be beside them. */
+export interface OwnCheckpoints {
+  maxToKeep: number;
+  /** Their paths, oldest first. Writing one updates this. */
+  kept: string[];
+}
+
+/**
+ * What to do with the folder's list: leave it, have it name only this one, keep so many of it and delete the older, or
+ * do that with a Saver's own.
+ */
+export type Listing = 'unlisted' | 'alone' | number | OwnCheckpoints;
+
+function ownedFor(listing: Listing, folder: string): OwnCheckpoints {
+  if (typeof listing === 'object') return listing;
+  if (typeof listing === 'string') return { maxToKeep: 1, kept: [] };
+  return {
+    maxToKeep: listing,
+    kept: existingIn(new Folder(diskStore(folder))).map((prefix) => folder + prefix),
+  };
+}
 
 export function writeCheckpoint(
   path: string,
@@ -53,15 +72,16 @@ export function writeCheckpoint(
   listing: Listing,
   more: [string, FileContent][] = [],
 ): string {
-  const [folder, prefix] = splitPath(path);
-  const earlier = typeof listing === 'number' ? existingIn(new Folder(diskStore(folder))) : [];
-  const kept = [...earlier.filter((other) => other !== prefix), prefix];
-  const dropped = typeof listing === 'number' ? kept.splice(0, kept.length - listing) : [];
+  const [folder] = splitPath(path);
+  const own = ownedFor(listing, folder);
+  const kept = [...own.kept.filter((other) => other !== path), path];
+  const dropped = kept.splice(0, kept.length - own.maxToKeep);
+  const listed = kept.map(splitPath).flatMap(([where, prefix]) => (where === folder ? [prefix] : []));
   const files = new Map([...bundleFiles(path, tensors), ...more]);
-  if (listing !== 'unlisted') files.set(folder + STATE_FILE, stateFile(kept));
+  if (listing !== 'unlisted') files.set(folder + STATE_FILE, stateFile(listed));
   replaceFiles(files);
-  for (const old of dropped)
-    for (const name of [`${old}.index`, `${old}.meta`, shardName(old, 0, 1)]) removeFile(folder + name);
+  own.kept = kept;
+  for (const old of dropped) [`${old}.index`, `${old}.meta`, shardName(old, 0, 1)].forEach(removeFile);
   return path;
 }
 

@@ -18,7 +18,7 @@ const withReader = <R>(
 /**
  * A reader with `getTensor(name)`, `hasTensor(name)`, `getVariableToShapeMap()` and `getVariableToDtypeMap()`.
  * @example
- * const path = await new tf.train.Checkpoint({ w: tf.Variable([1, 2]) }).write('/tmp/example/weights');
+ * const path = await new tf.train.Checkpoint({ w: tf.Variable([1, 2]) }).write('example/weights');
  * (await tf.train.loadCheckpoint(path)).getVariableToDtypeMap();
  */
 export const loadCheckpoint = keywords(
@@ -30,7 +30,7 @@ export const loadCheckpoint = keywords(
 /**
  * The name and the shape of each tensor in a checkpoint.
  * @example
- * const path = await new tf.train.Checkpoint({ w: tf.Variable([1, 2]) }).write('/tmp/example/weights');
+ * const path = await new tf.train.Checkpoint({ w: tf.Variable([1, 2]) }).write('example/weights');
  * await tf.train.listVariables(path);
  */
 export const listVariables = keywords(
@@ -42,7 +42,7 @@ export const listVariables = keywords(
 /**
  * The value of one tensor in a checkpoint.
  * @example
- * const path = await new tf.train.Checkpoint({ w: tf.Variable([1, 2]) }).write('/tmp/example/weights');
+ * const path = await new tf.train.Checkpoint({ w: tf.Variable([1, 2]) }).write('example/weights');
  * await tf.train.loadVariable(path, 'w/.ATTRIBUTES/VARIABLE_VALUE');
  */
 export const loadVariable = keywords(
@@ -54,8 +54,8 @@ export const loadVariable = keywords(
 /**
  * The prefix of the newest checkpoint that a folder's file `checkpoint` names, or null.
  * @example
- * await new tf.train.Checkpoint({ w: tf.Variable([1, 2]) }).save('/tmp/example/ckpt');
- * await tf.train.latestCheckpoint('/tmp/example'); // '/tmp/example/ckpt-1'
+ * await new tf.train.Checkpoint({ w: tf.Variable([1, 2]) }).save('example/ckpt');
+ * await tf.train.latestCheckpoint('example'); // 'example/ckpt-1'
  */
 export const latestCheckpoint = keywords(
   'latestCheckpoint(checkpointDir)',

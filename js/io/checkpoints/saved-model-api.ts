@@ -16,8 +16,8 @@ import { withCores } from './lazy.js';
  * tape can differentiate them. To look at inner tensors, use `tf.io.loadModel`.
  * @example
  * const double = tf.function((x) => x.mul(2), [tf.TensorSpec([null])]);
- * await tf.savedModel.save({ double }, '/tmp/example/double');
- * const loaded = await tf.savedModel.load('/tmp/example/double');
+ * await tf.savedModel.save({ double }, 'example/double');
+ * const loaded = await tf.savedModel.load('example/double');
  * [loaded.double([1, 2]), loaded.signatures.serving_default({ x: [3] })];
  */
 export const load = keywords(
@@ -35,7 +35,7 @@ export const load = keywords(
  * const module = new tf.Module();
  * module.w = tf.Variable(2.5);
  * module.scale = tf.function((x) => x.mul(module.w), [tf.TensorSpec([null])]);
- * await tf.savedModel.save(module, '/tmp/example/scale');
+ * await tf.savedModel.save(module, 'example/scale');
  */
 export const save = keywords(
   'save(obj*, exportDir, signatures*?)',
@@ -46,9 +46,9 @@ export const save = keywords(
 /**
  * Adds a SavedModel's graph to a session's, and restores its variables and tables there. It gives its `signatureDef`.
  * @example
- * await tf.savedModel.save({ double: tf.function((x) => x.mul(2), [tf.TensorSpec([])]) }, '/tmp/example/double');
+ * await tf.savedModel.save({ double: tf.function((x) => x.mul(2), [tf.TensorSpec([])]) }, 'example/double');
  * const sess = new tf.compat.v1.Session({ graph: new tf.Graph() });
- * const { signatureDef } = await tf.compat.v1.savedModel.load(sess, ['serve'], '/tmp/example/double');
+ * const { signatureDef } = await tf.compat.v1.savedModel.load(sess, ['serve'], 'example/double');
  * const { inputs, outputs } = signatureDef.serving_default;
  * sess.run(outputs.output_0.name, { [inputs.x.name]: 4 }); // 8
  */

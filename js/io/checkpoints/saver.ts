@@ -15,6 +15,7 @@ import { snapshot } from '../common/snapshot.js';
 import type { ModelSource } from '../folders/locate.js';
 import type { InputMap } from '../graph/import-graph.js';
 import { andThen, whenReady } from '../common/pending.js';
+import type { OwnCheckpoints } from './files.js';
 import { withCores } from './lazy.js';
 import type { SavedVariables } from './sessions.js';
 
@@ -47,7 +48,7 @@ const imported = new WeakMap<Saver, SavedVariables>();
 export class Saver extends CoreSaver {
   readonly #varList: unknown;
   /** Undefined unless it writes TensorFlow's files. */
-  readonly #maxToKeep: number | undefined;
+  readonly #own: OwnCheckpoints | undefined;
 
   constructor(varList?: VarList | SaverOptions | null, options?: SaverOptions);
   constructor(...args: unknown[]) {
@@ -58,7 +59,7 @@ export class Saver extends CoreSaver {
     this.#varList = varList ?? globalVariables();
     // Null, which binding has made undefined, and 0 both keep all.
     const keepsAll = maxToKeep === 0 || (maxToKeep === undefined && 1 in args);
-    this.#maxToKeep = writeVersion && (keepsAll ? Infinity : (maxToKeep ?? 5));
+    this.#own = writeVersion && { maxToKeep: keepsAll ? Infinity : (maxToKeep ?? 5), kept: [] };
   }
 
   override save(sess: Session): Promise<FileBytes>;
@@ -70,12 +71,12 @@ export class Saver extends CoreSaver {
 
   #save(args: unknown[]): Promise<string | FileBytes> {
     const [sess, savePath, step] = SAVE.bind(args) as [Session, string, (number | Tensor)?];
-    const maxToKeep = this.#maxToKeep;
-    if (!maxToKeep || !savePath || !(sess instanceof Session)) return super.save(sess, savePath, step);
+    const own = this.#own;
+    if (!own || !savePath || !(sess instanceof Session)) return super.save(sess, savePath, step);
     const values = sess.run(flattenNest(this.#varList) as GraphVariable[]).map(snapshot);
     const number = typeof step === 'object' && 'graph' in step ? sess.run(step) : step;
     const path = number === undefined ? savePath : `${savePath}-${String(number)}`;
-    return withCores((cores) => cores.saveSession(sess.graph, path, this.#varList, values, maxToKeep));
+    return withCores((cores) => cores.saveSession(sess.graph, path, this.#varList, values, own));
   }
 
   override restore(sess: Session, savePath: ModelSource | { savePath: ModelSource }): Promise<string[]>;
@@ -106,7 +107,7 @@ export class Saver extends CoreSaver {
  * v1.disableV2Behavior();
  * const sess = new v1.Session();
  * sess.run(v1.Variable([1, 2], { name: 'w' }).initializer);
- * const path = await new v1.train.Saver({ writeVersion: 2 }).save(sess, '/tmp/example/model');
+ * const path = await new v1.train.Saver({ writeVersion: 2 }).save(sess, 'example/model');
  * v1.resetDefaultGraph();
  * const saver = await v1.train.importMetaGraph(`${path}.meta`);
  * await saver.restore(new v1.Session(), path);

@@ -29,7 +29,7 @@ import type { Tags } from '../saved-model/read.js';
 import { saverNodes } from '../saved-model/serving-graph.js';
 import { nameVariables } from '../tensors/checkpoint.js';
 import type { Stored } from '../tensors/stored.js';
-import { writeCheckpoint } from './files.js';
+import { writeCheckpoint, type OwnCheckpoints } from './files.js';
 import { savedModelAt } from './saved-models.js';
 
 /** Each variable, and where a checkpoint has it. */
@@ -110,7 +110,7 @@ export function saveSession(
   path: string,
   varList: unknown,
   values: Stored[],
-  maxToKeep: number,
+  own: OwnCheckpoints,
 ): string {
   const variables = byName(varList);
   const meta: [string, Uint8Array][] = [];
@@ -123,7 +123,7 @@ export function saveSession(
   return writeCheckpoint(
     path,
     variables.map(([, { key }], i) => [key, values[i] as Stored]),
-    maxToKeep,
+    own,
     meta,
   );
 }

@@ -94,8 +94,10 @@ export function locate(source: unknown, arrived?: Arrived): Place {
 }
 
 /** What to call a source in a message. */
-export const labelOf = (source: unknown): string =>
-  nameOf(source) ?? (isContent(source) ? 'the bytes' : 'the files');
+export function labelOf(source: unknown): string {
+  const only: unknown = Array.isArray(source) && source.length === 1 ? source[0] : source;
+  return nameOf(only) ?? (isContent(only) ? 'the bytes' : 'the files');
+}
 
 const archives = new WeakMap<Folder, Map<string, Folder>>();
 
@@ -105,7 +107,7 @@ export function unzipped(place: Place): Place {
   if (name === undefined || !folder.has(name)) return place;
   if (String.fromCharCode(...folder.read(name, 0, 4)) !== 'PK\x03\x04') return place;
   const opened = archives.get(folder) ?? new Map<string, Folder>();
-  const inside = opened.get(name) ?? zip().openZip(folder.read(name));
+  const inside = opened.get(name) ?? zip().openZip((start, length) => folder.read(name, start, length));
   archives.set(folder, opened.set(name, inside));
   return { folder: inside };
 }

@@ -2,7 +2,7 @@
 import { describe } from '../../base/describe.js';
 import { InvalidArgumentError, NotFoundError } from '../../base/errors.js';
 import { CHECKPOINT_PART } from '../bundles/messages.js';
-import { kindOf } from '../common/file-kinds.js';
+import { ANY_FORMAT, kindOf } from '../common/file-kinds.js';
 import type { Folder } from '../folders/folder.js';
 import { unzipped, type Place } from '../folders/locate.js';
 import type { ModelFormat } from '../model/loaded-model.js';
@@ -19,6 +19,7 @@ const MAX_DEPTH = 6;
 const SAVED_MODELS = ['saved_model.pb', 'saved_model.pbtxt'];
 const USUAL_NAMES = [...SAVED_MODELS, 'model.json'];
 const MAX_SUBFOLDERS = 100;
+const TFJS_SHARD = /shard ?\d+of\d+(\.bin)?$|weights\.bin$/i;
 const KERAS_FILE = /\.(keras|h5|hdf5)$/i;
 
 function formatOfJson(folder: Folder, name: string): ModelFormat {
@@ -28,6 +29,18 @@ function formatOfJson(folder: Folder, name: string): ModelFormat {
   if (/"format"\s*:\s*"graph-model"/.test(text)) return 'tfjs-graph';
   if (/"class(_n|N)ame"\s*:/.test(text)) return 'tfjs-layers';
   return text.includes('"modelTopology"') ? 'tfjs-graph' : 'graph';
+}
+
+/** Such a file would otherwise be blamed for not being a graph. */
+function refuseByName(name: string): void {
+  if (KERAS_FILE.test(name))
+    throw new InvalidArgumentError(
+      'it is neither a zip archive nor HDF5, as a Keras file is. Download or copy it again',
+    );
+  if (TFJS_SHARD.test(name))
+    throw new InvalidArgumentError(
+      "it is a shard of a TF.js model's weights. Open the model.json, with all its shards beside it",
+    );
 }
 
 function formatOfFile(folder: Folder, name: string): ModelFormat {
@@ -41,7 +54,9 @@ function formatOfFile(folder: Folder, name: string): ModelFormat {
   // A SavedModel under another name starts with its version, and a MetaGraph does not.
   if (kindOf(start, { savedModel: '' }))
     return /^\s*([\b]|saved_model|meta_graphs)/.test(text) ? 'saved-model' : 'checkpoint';
-  return /^\s*\{/.test(text) ? formatOfJson(folder, name) : 'graph';
+  if (/^\s*\{/.test(text)) return formatOfJson(folder, name);
+  if (!kindOf(start, ANY_FORMAT)) refuseByName(name);
+  return 'graph';
 }
 
 function inFile(place: Place & { name: string }, depth: number): Found | undefined {
