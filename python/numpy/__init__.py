@@ -8,6 +8,8 @@ from math import nan as nan
 from math import pi as pi
 from typing import Any as _Any
 
+from tensorscope.resets import on_reset as _on_reset
+
 from . import _names, _scalars, _subset
 from ._array import ndarray as ndarray
 from ._dtypes import dtype as dtype
@@ -53,6 +55,7 @@ def __dir__() -> list[str]:
     return __all__
 
 
+@_on_reset
 def _reset() -> None:
     """Forgets the last program's print options and seed."""
     if printing := _globals.get("_printing"):

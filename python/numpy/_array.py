@@ -1,6 +1,6 @@
 """`ndarray`: a shape and steps over storage that views share. Most of its methods are the functions of their names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import prod
 from operator import index
 from typing import Any
@@ -209,7 +209,10 @@ class ndarray(Operators):
         order = _layout.as_axes(axes[0] if len(axes) == 1 else axes, self.ndim)
         if len(order) != self.ndim:
             raise ValueError("axes don't match array")
-        return self._view(tuple(self._shape[i] for i in order), tuple(self._steps[i] for i in order), self._offset)
+        return self._permuted(order)
+
+    def _permuted(self, order: Sequence[int]) -> "ndarray":
+        return self._view(tuple([self._shape[i] for i in order]), tuple([self._steps[i] for i in order]), self._offset)
 
     def fill(self, value: Any) -> None:
         self._assign(from_values([value], (), self.dtype))

@@ -12,7 +12,10 @@ from ._convert import asarray, broadcast_to
 from ._dtypes import INT64
 from ._scalars import integer, stored
 
-_INVALID = "only integers, slices (`:`), ellipsis (`...`), numpy.newaxis (`None`) and integer or boolean arrays are valid indices"
+_INVALID = (
+    "only integers, slices (`:`), ellipsis (`...`), numpy.newaxis (`None`) "
+    "and integer or boolean arrays are valid indices"
+)
 
 
 def _out_of_bounds(at: int, axis: int, size: int) -> IndexError:
@@ -108,12 +111,12 @@ class _Subscript:
             raise IndexError(
                 f"shape mismatch: indexing arrays could not be broadcast together with shapes {listed} "
             ) from None
-        indices = [broadcast_to(each.astype(INT64, copy=False), picked)._packed() for _, _, each in self.picks]
+        indices = [_packed_indices(each, picked) for _, _, each in self.picks]
         first = [place for place, _, _ in self.picks]
-        source = self.view.transpose(first + [axis for axis in range(self.view.ndim) if axis not in first])
+        source = self.view._permuted(first + [axis for axis in range(self.view.ndim) if axis not in first])
         packed = blank(picked + source.shape[len(first) :], source.dtype)
         rest = list(range(len(picked), packed.ndim))
-        arranged = packed.transpose([*rest[: self.place], *range(len(picked)), *rest[self.place :]])
+        arranged = packed._permuted([*rest[: self.place], *range(len(picked)), *rest[self.place :]])
         if value is not None:
             arranged._assign(value)
         copy = _select_listed if source.dtype.is_listed else _native.select
@@ -122,6 +125,11 @@ class _Subscript:
             row, at = divmod(fault, prod(picked))
             raise _out_of_bounds(indices[row].item(at), self.picks[row][1], source.shape[row])
         return arranged.copy() if self.place and value is None else packed
+
+
+def _packed_indices(indices: ndarray, shape: _layout.Shape) -> ndarray:
+    wide = indices if indices.dtype is INT64 else asarray(indices, INT64)
+    return (wide if wide._shape == shape else broadcast_to(wide, shape))._packed()
 
 
 def _select_listed(a: ndarray, indices: list[Any], packed: ndarray, is_assignment: bool) -> int:

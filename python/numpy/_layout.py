@@ -1,6 +1,7 @@
 """Sums about shapes, axes and steps. A step is a stride, counted in elements."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import prod
 from operator import index
 from typing import Any
@@ -51,6 +52,7 @@ def as_axes(axis: Any, ndim: int) -> Shape:
     return axes
 
 
+@lru_cache(1024)
 def packed_steps(shape: Shape) -> Shape:
     steps: Shape = ()
     step = 1
@@ -100,6 +102,7 @@ def broadcast_steps(shape: Shape, steps: Shape, target: Shape) -> Shape:
     return (0,) * extra + tuple(0 if size == 1 else step for size, step in zip(shape, steps, strict=True))
 
 
+@lru_cache(1024)
 def resolved_shape(wanted: Shape, size: int) -> Shape:
     """Fills in a size of -1."""
     unknown = [each for each in wanted if each < 0]

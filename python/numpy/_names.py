@@ -4,12 +4,12 @@ _TOPICS = {
     "_dtypes": "can_cast promote_types",
     "_convert": "array asanyarray asarray ascontiguousarray broadcast_to copy frombuffer",
     "_ufunc": "result_type ufunc",
-    "_elementwise": """absolute add arccos arccosh arcsin arcsinh arctan arctan2 arctanh bitwise_and bitwise_or bitwise_xor
-        cbrt ceil conjugate copysign cos cosh deg2rad divide divmod equal exp exp2 expm1 fabs float_power floor
-        floor_divide fmax fmin fmod gcd greater greater_equal heaviside hypot invert isfinite isinf isnan lcm left_shift
-        less less_equal log log10 log1p log2 logaddexp logical_and logical_not logical_or logical_xor maximum minimum
-        multiply negative not_equal positive power rad2deg reciprocal remainder right_shift rint sign signbit sin sinh
-        sqrt square subtract tan tanh trunc where""",
+    "_elementwise": """absolute add arccos arccosh arcsin arcsinh arctan arctan2 arctanh bitwise_and bitwise_or
+        bitwise_xor cbrt ceil conjugate copysign cos cosh deg2rad divide divmod equal exp exp2 expm1 fabs float_power
+        floor floor_divide fmax fmin fmod gcd greater greater_equal heaviside hypot invert isfinite isinf isnan lcm
+        left_shift less less_equal log log10 log1p log2 logaddexp logical_and logical_not logical_or logical_xor
+        maximum minimum multiply negative not_equal positive power rad2deg reciprocal remainder right_shift rint sign
+        signbit sin sinh sqrt square subtract tan tanh trunc where""",
     "_reductions": "all any argmax argmin count_nonzero cumprod cumsum max mean min prod ptp std sum var",
     "_printing": "array2string array_repr array_str get_printoptions printoptions set_printoptions",
     "_creation": """arange diag empty empty_like eye fromfunction fromiter full full_like geomspace identity indices

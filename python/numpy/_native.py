@@ -3,11 +3,13 @@
 import json
 from array import array
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import _tensorscope_numpy as javascript
 
 from ._dtypes import dtype
+from ._layout import Shape
 
 _WORD = array("q", [0])
 _LARGEST = 2**31 - 16
@@ -55,28 +57,32 @@ def fill(items: Any, values: Sequence[Any], of: dtype) -> bool:
     return True
 
 
-def _place(a: Any, steps: Sequence[int]) -> str:
-    size = a.dtype.itemsize
-    return f"{a._start},{[step * size for step in steps]}"
+@lru_cache(1024)
+def _listed(numbers: Shape, factor: int = 1) -> str:
+    """A loop asks for the same few shapes and strides again and again."""
+    return str([number * factor for number in numbers])
 
 
-def move(target: Any, source: Any, source_steps: Sequence[int]) -> None:
-    _move(
-        f"[{list(target._shape)},{target.dtype.itemsize},{_place(target, target._steps)},{_place(source, source_steps)}]"
-    )
+def _place(a: Any, steps: Shape) -> str:
+    return f"{a._start},{_listed(steps, a.dtype.itemsize)}"
+
+
+def move(target: Any, source: Any, source_steps: Shape) -> None:
+    places = f"{_place(target, target._steps)},{_place(source, source_steps)}"
+    _move(f"[{_listed(target._shape)},{target.dtype.itemsize},{places}]")
 
 
 def select(a: Any, indices: list[Any], packed: Any, is_assignment: bool) -> int:
     """Copies between `packed` and what packed int64 indices pick along the first axes of `a`. See strided.ts."""
     size, used = a.dtype.itemsize, len(indices)
     rows = [[each._start, a._shape[axis], a._steps[axis] * size] for axis, each in enumerate(indices)]
-    blocks = f"{list(a._shape[used:])},{size},{_place(a, a._steps[used:])}"
+    blocks = f"{_listed(a._shape[used:])},{size},{_place(a, a._steps[used:])}"
     return int(_select(f"[{json.dumps(is_assignment)},{indices[0].size},{rows},{blocks},{packed._start}]"))
 
 
 def compute(op: str, inputs: Sequence[tuple[Any, dtype]], outputs: Sequence[Any], **attrs: Any) -> None:
     """Casts each input to the dtype beside it, applies the engine's op, and casts its results into packed arrays."""
-    given = [f'["{a.dtype.name}",{a._start},{list(a._shape)},{list(a.strides)},"{cast.name}"]' for a, cast in inputs]
+    given = [f'["{a.dtype.name}",{_listed(a._shape)},{_place(a, a._steps)},"{cast.name}"]' for a, cast in inputs]
     wanted = [f'["{a.dtype.name}",{a._start},{a.nbytes}]' for a in outputs]
     problem = _compute(f'["{op}",{json.dumps(attrs) if attrs else "{}"},[{",".join(given)}],[{",".join(wanted)}]]')
     if problem:

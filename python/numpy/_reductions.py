@@ -4,7 +4,7 @@ import builtins
 import math
 import operator
 from collections.abc import Callable
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,7 @@ _ON_OBJECTS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
+@cache
 def _axes_input(axes: Any) -> tuple[ndarray, _dtypes.dtype]:
     return asarray(axes, INT32), INT32
 
@@ -98,6 +99,11 @@ def _count(a: ndarray, axis: Any) -> int:
     return math.prod(a._shape[at] for at in _layout.as_axes(axis, a.ndim))
 
 
+def _named(function: Callable[..., Any], op: str) -> Callable[..., Any]:
+    function.__name__ = function.__qualname__ = op.lower()
+    return function
+
+
 def _extreme(op: str, name: str) -> Callable[..., Any]:
     def extreme(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None) -> Any:
         a = asanyarray(a)
@@ -106,7 +112,7 @@ def _extreme(op: str, name: str) -> Callable[..., Any]:
         found = _reduced(op, a, axis, a.dtype, out, keepdims)
         return found if initial is None else getattr(np, name)(found, a.dtype.type(initial), out=out)
 
-    return extreme
+    return _named(extreme, op)
 
 
 max = _extreme("Max", "maximum")
@@ -172,7 +178,7 @@ def _position_of(op: str) -> Callable[..., Any]:
             found = np.where(asarray(is_nan.any(along)).reshape(shape), first, found)
         return delivered(found, out, [a] if shape else [])
 
-    return position
+    return _named(position, op)
 
 
 argmax = _position_of("ArgMax")
@@ -188,7 +194,7 @@ def _running(op: str) -> Callable[..., Any]:
             refuse(f"{op.lower()} of text or objects")
         return delivered(computed(op, [(a, _working(of)), _axes_input(along)], a.shape, of), out, [source])
 
-    return running
+    return _named(running, op)
 
 
 cumsum = _running("Cumsum")

@@ -211,7 +211,7 @@ numbers.Complex.register(inexact)
 
 
 def _add_shortcut(owner: type, name: str, apply: Callable[[Any, Any], Any]) -> None:
-    """Loops add and compare scalars all the time. Where Python's own result is exact, it spares a call of the engine."""
+    """Loops add and compare scalars all the time. Where Python's result is exact, it spares a call of the engine."""
     general = getattr(Operators, f"__{name}__")
     is_comparison = name in COMPARISONS
 

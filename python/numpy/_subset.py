@@ -1,7 +1,8 @@
 """What this NumPy says when it has no answer, and which of NumPy's eras it follows."""
 
-import sys
 from typing import NoReturn
+
+from tensorscope.behavior import behavior
 
 NOTICE = "tensorscope's built-in numpy, which is a subset of NumPy"
 
@@ -26,5 +27,4 @@ def require_c_order(order: str | None) -> None:
 
 def is_legacy() -> bool:
     """Programs for TensorFlow 1 were written for NumPy 1.16: for its printing, promotion and names."""
-    module = sys.modules.get("tensorscope.behavior")
-    return module is not None and bool(module.behavior.version == 1)
+    return behavior.version == 1

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,7 @@ def operands_of(values: Sequence[Any]) -> list[Any]:
 
 
 def _legacy_dtype(operands: list[Any]) -> dtype:
-    """Before NumPy 2, any scalar beside an array counted by its value, and Python's numbers otherwise counted in full."""
+    """Before NumPy 2, a scalar counted by its value beside an array, and otherwise by its dtype."""
     arrays = [each for each in operands if isinstance(each, ndarray) and each.ndim]
     scalars = [asarray(each) for each in operands if not (isinstance(each, ndarray) and each.ndim)]
     common = _dtypes.promoted_all(each.dtype for each in arrays or scalars)
@@ -33,19 +33,24 @@ def _legacy_dtype(operands: list[Any]) -> dtype:
         if KIND_RANK[scalar.dtype.kind] > KIND_RANK[common.kind] or scalar.dtype.is_listed:
             common = _dtypes.promoted(common, scalar.dtype)
         elif common.kind in "iu":
-            wide_enough = (each for each in _dtypes.NUMBERS if _dtypes.can_cast(common, each))
+            kinds = "uf" if common.kind == "u" and int(scalar) >= 0 else "if"
+            wide_enough = (each for each in _dtypes.NUMBERS if each.kind in kinds and _dtypes.can_cast(common, each))
             common = next(of for of in wide_enough if of.kind == "f" or int(scalar) in _dtypes.integer_range(of))
     return common
 
 
-def common_dtype(operands: list[Any]) -> dtype:
-    strong = {each.dtype for each in operands if isinstance(each, ndarray)}
-    weak = [OF_PYTHON[type(each)] for each in operands if not isinstance(each, ndarray)]
-    if len(strong) == 1 and not weak:
-        return strong.pop()
-    if is_legacy():
-        return _legacy_dtype(operands)
+@cache
+def _dtype_of_kinds(*kinds: Any) -> dtype:
+    """Each is an array's dtype, or the type of a Python number."""
+    strong = [kind for kind in kinds if isinstance(kind, dtype)]
+    weak = [OF_PYTHON[kind] for kind in kinds if not isinstance(kind, dtype)]
     return reduce(_dtypes.promoted_weakly, weak, _dtypes.promoted_all(strong or weak))
+
+
+def common_dtype(operands: list[Any]) -> dtype:
+    if is_legacy() and not all(isinstance(each, ndarray) and each._shape for each in operands):
+        return _legacy_dtype(operands)
+    return _dtype_of_kinds(*[each.dtype if isinstance(each, ndarray) else type(each) for each in operands])
 
 
 def as_operand(value: Any, of: dtype) -> ndarray:
@@ -81,7 +86,7 @@ class ufunc:
         on_bools: Kernel | None = None,
     ) -> None:
         self.__name__, self.nin = name, nin
-        self._kernel, self._rule, self._on_objects, self._on_bools = kernel, rule, on_objects, on_bools
+        self._kernel, self._rule, self._on_objects, self._on_bools = kernel, cache(rule), on_objects, on_bools
 
     def __repr__(self) -> str:
         return f"<ufunc '{self.__name__}'>"
@@ -93,14 +98,15 @@ class ufunc:
             args, out = args[:-1], args[-1]
         if len(args) != self.nin:
             raise TypeError(
-                f"{self.__name__}() takes from {self.nin} to {self.nin + 1} positional arguments but {len(args)} were given"
+                f"{self.__name__}() takes {self.nin} operands and an optional output, not {len(args)} arguments"
             )
         operands = operands_of(args)
         result = self._apply(operands, common_dtype(operands) if dtype is None else _dtypes.dtype(dtype))
         out = out[0] if isinstance(out, tuple) else out
         if out is not None and not _dtypes.can_cast(result.dtype, out.dtype, casting):
             raise TypeError(
-                f"Cannot cast ufunc '{self.__name__}' output from {result.dtype!r} to {out.dtype!r} with casting rule '{casting}'"
+                f"Cannot cast ufunc '{self.__name__}' output from {result.dtype!r} to {out.dtype!r} "
+                f"with casting rule '{casting}'"
             )
         if where is not True:
             result = np.where(where, result, np.zeros_like(result) if out is None else out)

@@ -7,7 +7,8 @@ import numpy as np
 
 from ._subset import lacks
 
-__all__ = "assert_allclose assert_almost_equal assert_array_almost_equal assert_array_equal assert_array_less assert_equal".split()
+__all__ = """assert_allclose assert_almost_equal assert_array_almost_equal assert_array_equal assert_array_less
+    assert_equal""".split()
 
 
 def __getattr__(name: str) -> Any:

@@ -10,7 +10,7 @@ import { hooks, type EngineWatcher } from '../../inspect/engine-hooks.js';
 import { stageAttrs, type Attrs } from '../../tensor/attrs.js';
 import { blockCopier, packedStrides, type Strides } from './strided.js';
 
-type Input = [dtype: DType, address: number, shape: number[], strides: Strides, castTo: DType];
+type Input = [dtype: DType, shape: number[], address: number, strides: Strides, castTo: DType];
 /** Packed, and of the shape that the op gives. */
 type Output = [dtype: DType, address: number, bytes: number];
 
@@ -35,7 +35,7 @@ function apply(type: string, attrs: Attrs, inputs: Pointer[], made: Pointer[]): 
 const cast = (tensor: Pointer, dtype: DType, made: Pointer[]): Pointer =>
   dtypeAt(tensor) === dtype ? tensor : apply('Cast', { DstT: dtype }, [tensor], made)[0]!;
 
-function upload(heap: Uint8Array, [dtype, address, shape, strides, castTo]: Input, made: Pointer[]): Pointer {
+function upload(heap: Uint8Array, [dtype, shape, address, strides, castTo]: Input, made: Pointer[]): Pointer {
   const tensor = allocateTensor(dtype, shape);
   made.push(tensor);
   const size = dtypeSize(dtype);

@@ -20,7 +20,7 @@ def _by_inversion(uniform: Uniform, n: int, p: float) -> int:
 
 
 def _by_btpe(uniform: Uniform, n: int, p: float) -> int:
-    """Kachitvichyanukul and Schmeiser, 1988: a triangle, parallelograms and exponential tails cover the distribution."""
+    """Kachitvichyanukul and Schmeiser, 1988: rejection under a triangle, parallelograms and exponential tails."""
     q, peak = 1 - p, n * p + p
     mode = floor(peak)
     triangle = floor(2.195 * sqrt(n * p * q) - 4.6 * q) + 0.5

@@ -1,8 +1,8 @@
 """`Generator` and `default_rng`."""
 
-from collections.abc import Callable
-from functools import cache, partial
-from math import erfc, exp, log, log1p, pi, sqrt
+from collections.abc import Callable, Iterator
+from functools import partial
+from math import exp, log1p
 from typing import Any
 
 import numpy as np
@@ -10,22 +10,13 @@ import numpy as np
 from .._subset import lacks, refuse
 from ._sampler import Sampler, drawn
 from ._streams import PCG64
+from ._ziggurat import WIDTHS
 
-_TAIL = 3.6541528853610088
+_TAIL = WIDTHS[-1]
 
 
 def _density(x: float) -> float:
     return exp(-0.5 * x * x)
-
-
-@cache
-def _ziggurat() -> list[float]:
-    """The widths of Marsaglia and Tsang's 256 layers of equal area: the base, and then from the top down."""
-    area = _TAIL * _density(_TAIL) + sqrt(pi / 2) * erfc(_TAIL / sqrt(2))
-    widths = [_TAIL]
-    while len(widths) < 255:
-        widths.append(sqrt(-2 * log(area / widths[-1] + _density(widths[-1]))))
-    return [area / _density(_TAIL), *reversed(widths)]
 
 
 class Generator(Sampler):
@@ -42,26 +33,26 @@ class Generator(Sampler):
                 return _TAIL + x
 
     def _normal(self) -> float:
-        widths, uniform = _ziggurat(), self._stream.random
+        uniform = self._stream.random
         while True:
             bits = self._wide_word()
             layer, fraction = bits & 255, bits >> 9 & 2**52 - 1
-            x, inner = fraction / 2**52 * widths[layer], 0.0 if layer == 1 else widths[layer - 1]
+            x, inner = fraction / 2**52 * WIDTHS[layer], 0.0 if layer == 1 else WIDTHS[layer - 1]
             if x >= inner and not layer:
                 return -self._in_tail() if fraction >> 8 & 1 else self._in_tail()
-            if x < inner or (_density(inner) - (floor := _density(widths[layer]))) * uniform() + floor < _density(x):
+            if x < inner or (_density(inner) - (floor := _density(WIDTHS[layer]))) * uniform() + floor < _density(x):
                 return -x if bits >> 8 & 1 else x
 
-    def _up_to(self, top: int, bits: Callable[[], int], width: int) -> int:
+    def _up_to(self, top: int, bits: Callable[[], int], width: int) -> Iterator[int]:
         """Lemire's method, 2019."""
         while True:
             value, leftover = divmod(bits() * (top + 1), 1 << width)
             if leftover >= (1 << width) % (top + 1):
-                return value
+                yield value
 
     def _distinct(self, population: int, count: int) -> list[int]:
         def up_to(top: int) -> int:
-            return top and self._up_to(top, partial(self._stream.getrandbits, 32), 32)
+            return top and next(self._up_to(top, partial(self._stream.getrandbits, 32), 32))
 
         if population > 10000 and count > population // 50:
             picks, unmoved = list(range(population)), max(population - count, 1)

@@ -1,6 +1,6 @@
 """`RandomState`, whose numbers NumPy promises never to change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import exp, log, sqrt
 from typing import Any
 
@@ -46,11 +46,9 @@ class RandomState(Sampler):
                 self._spare = factor * x
                 return factor * y
 
-    def _up_to(self, top: int, bits: Callable[[], int], width: int) -> int:
+    def _up_to(self, top: int, bits: Callable[[], int], width: int) -> Iterator[int]:
         mask = (1 << top.bit_length()) - 1
-        while (value := bits() & mask) > top:
-            pass
-        return value
+        return filter(top.__ge__, map(mask.__and__, iter(bits, None)))
 
     def _wide_word(self) -> int:
         return int(self._stream.getrandbits(32) << 32 | self._stream.getrandbits(32))

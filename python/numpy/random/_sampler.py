@@ -46,8 +46,8 @@ class Sampler(ABC):
     def _normal(self) -> float: ...
 
     @abstractmethod
-    def _up_to(self, top: int, bits: Callable[[], int], width: int) -> int:
-        """From 0 to `top`, which is not 0, out of draws of this many bits."""
+    def _up_to(self, top: int, bits: Callable[[], int], width: int) -> Iterator[int]:
+        """Endless numbers from 0 to `top`, which is not 0, out of draws of this many bits."""
 
     @abstractmethod
     def _distinct(self, population: int, count: int) -> Any: ...
@@ -67,17 +67,24 @@ class Sampler(ABC):
         allowed, width = (range(2), 1) if of.kind == "b" else (_dtypes.integer_range(of), min(8 * of.itemsize, 32))
         bits = partial(self._stream.getrandbits, 32) if width == 32 else self._pieces(width).__next__
 
-        def draw(first: Any, end: Any) -> int:
+        def draws(first: Any, end: Any) -> Iterator[int]:
             start, last = int(first), int(end) - (not is_closed)
             if start > last:
                 raise ValueError("low >= high" if start else "high <= 0")
             if start < allowed.start or last >= allowed.stop:
                 raise ValueError(f"{'low' if start < allowed.start else 'high'} is out of bounds for {of}")
-            if last - start >= 2**32:
-                return start + self._up_to(last - start, self._wide_word, 64)
-            return start + self._up_to(last - start, bits, width) if last > start else start
+            source = (self._wide_word, 64) if last - start >= 2**32 else (bits, width)
+            return map(start.__add__, self._up_to(last - start, *source)) if last > start else repeat(start)
 
-        found = drawn(draw, size, *((0, low) if high is None else (low, high)), dtype=of)
+        bounds = (0, low) if high is None else (low, high)
+        if (
+            all(isinstance(bound, int | np.integer) for bound in bounds)
+            and size is not None
+            and 0 not in _layout.as_shape(size)
+        ):
+            found = drawn(draws(*bounds).__next__, size, dtype=of)
+        else:
+            found = drawn(lambda first, end: next(draws(first, end)), size, *bounds, dtype=of)
         return of.type(found) if type(found) is int and dtype is not int else found
 
     def standard_normal(self, size: Any = None) -> Any:

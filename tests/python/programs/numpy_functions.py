@@ -98,7 +98,7 @@ R(0).permutation(6), after("R(1).shuffle(b)"), R(0).binomial(1, 0.3, 6), R(0).bi
 R(0).exponential(2, 2), R(0).gamma([0.5, 3], size=(9, 2))[-1], R(0).beta([0.5, 2], 0.5), R(0).lognormal(size=2), R(0).multinomial(9, [0.2, 0.3, 0.5], 2)
 R(0).dirichlet([1, 2]), R(0).laplace(size=2), R(0).chisquare(3, 2), R(0).multivariate_normal([0, 1], np.eye(2), 2), (np.random.seed(4), np.random.rand())
 G(0).random(2).tolist(), G(42).integers(0, 10, 5), G(1).integers(5), G(2).permutation(5), G(3).choice(20, 4, replace=False), G(2**70).uniform(1, 2)
-G(0).normal(size=3), G(1).standard_normal(30000)[-3:], G(0).random(2, "f4"), G(0).binomial(9, 0.5, 3), G(0).choice([1, 2], 3, p=[0.5, 0.5])
+G(0).normal(size=3).tolist(), G(1).standard_normal(30000)[-3:], G(0).random(2, "f4"), G(0).binomial(9, 0.5, 3), G(0).choice([1, 2], 3, p=[0.5, 0.5])
 reloaded(np.save, np.load, f.T), reloaded(np.save, np.load, ["a", "bc"]), dict(reloaded(np.savez_compressed, np.load, a, x=1.5))
 reloaded(np.savetxt, np.loadtxt, f, header="x y z"), reloaded(np.savetxt, io.BytesIO.read, a, fmt="%d", delimiter=",")
 np.loadtxt(["x,y", "1,2", "", "3,4"], delimiter=",", skiprows=1, usecols=1), np.genfromtxt(["1,,x", "4,5,6"], delimiter=",")
