@@ -28,9 +28,9 @@ static bool refuse_index(const Tensor *indices, size_t row, const Tensor *dense_
                      ints_text(indices, row * rank, rank), ints_text(dense_shape, 0, rank), complaint);
 }
 
-bool check_indices(const Tensor *indices, size_t count, const Tensor *dense_shape) {
+bool check_leading_indices(const Tensor *indices, size_t count, const Tensor *dense_shape, size_t axes) {
   size_t rank = tensor_count(dense_shape);
-  for (size_t axis = 0; axis < rank; axis++) {
+  for (size_t axis = 0; axis < axes; axis++) {
     int64_t size = tensor_int(dense_shape, axis);
     if (size < 0) return invalid("the dense shape holds the negative size %lld", (long long)size);
     for (size_t row = 0; row < count; row++) {
@@ -40,6 +40,10 @@ bool check_indices(const Tensor *indices, size_t count, const Tensor *dense_shap
     }
   }
   return true;
+}
+
+bool check_indices(const Tensor *indices, size_t count, const Tensor *dense_shape) {
+  return check_leading_indices(indices, count, dense_shape, tensor_count(dense_shape));
 }
 
 // Where an entry with a checked index lies in the dense form that lacks the `dropped` axes.

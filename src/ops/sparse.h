@@ -10,6 +10,8 @@ bool require_sparse(const OpCall *call, int first, Shape *extent);
 
 // Refuses an index outside the dense shape. `indices` has a row for each of `count` entries.
 bool check_indices(const Tensor *indices, size_t count, const Tensor *dense_shape);
+// The same, along the first `axes` axes only.
+bool check_leading_indices(const Tensor *indices, size_t count, const Tensor *dense_shape, size_t axes);
 
 // Which axes a reduction (inputs: a sparse tensor, then axes) sums over, as a bit each.
 bool summed_axes(const OpCall *call, uint32_t *mask);

@@ -227,7 +227,10 @@ static size_t levenshtein(Sequence a, Sequence b, size_t *costs) {
 static bool run_distance(OpCall *call) {
   Tensor **x = call->inputs;
   Tensor *out = call->outputs[0];
-  if (!check_indices(x[0], tensor_count(x[1]), x[2]) || !check_indices(x[3], tensor_count(x[4]), x[5]))
+  // As in TensorFlow, a sequence may be longer than its dense shape says.
+  size_t axes = tensor_count(x[2]) - 1;
+  if (!check_leading_indices(x[0], tensor_count(x[1]), x[2], axes) ||
+      !check_leading_indices(x[3], tensor_count(x[4]), x[5], axes))
     return false;
   int64_t sizes[MAX_RANK] = {0};
   out->shape.rank = 0;
