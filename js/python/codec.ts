@@ -8,6 +8,7 @@ import { NDArray } from '../tensor/ndarray.js';
 import { tensorOfBytes } from './elements.js';
 import { Guests, PythonFailure, PythonObject, type Interpreter } from './guest.js';
 import type { Handles } from './handles.js';
+import { NumpyArray } from './numpy-array.js';
 import { PlainFloat } from './plain-float.js';
 import { pythonMessage, respelled } from './wording.js';
 
@@ -97,7 +98,7 @@ export class Codec {
       }
       case 'array': {
         const { dtype, shape, blob } = tagged;
-        return new NDArray(dtype, shape, new (arrayTypeOf(dtype))(this.#takeBlob(blob).buffer));
+        return new NumpyArray(dtype, shape, new (arrayTypeOf(dtype))(this.#takeBlob(blob).buffer));
       }
       case 'strings':
         return new NDArray('string', tagged.shape, each(tagged.items) as string[]);

@@ -102,15 +102,17 @@ export function convertAlike(
   fallback?: DType,
 ): Tensor[] {
   const literals = values.map(literalOf);
-  let shared = firstOperand(values)?.dtype ?? literals.find((literal) => literal?.isTyped)?.dtype ?? hint;
+  const ofTensor = firstOperand(values)?.dtype;
+  let shared = ofTensor ?? literals.find((literal) => literal?.isTyped)?.dtype ?? hint;
   if (!shared) {
     for (const literal of literals) {
       if (literal?.dtype) shared = commonDType(shared ?? literal.dtype, literal.dtype) ?? shared;
     }
   }
-  return values.map((value, i) =>
-    convertRead(value, literals[i], { hint: shared ?? fallback, name: names[i] }),
-  );
+  return values.map((value, i) => {
+    const dtype = value instanceof NDArray && value.adaptsToTensors ? ofTensor : undefined;
+    return convertRead(value, literals[i], { dtype, hint: shared ?? fallback, name: names[i] });
+  });
 }
 
 /** The elements, if they are known without a session: those of any eager value, or a graph's small constants. */

@@ -32,6 +32,8 @@ export class NDArray {
   readonly shape: Shape;
   /** @internal Set if it stands for a plain float, which takes the dtype of other operands. */
   declare readonly plainValue?: number;
+  /** @internal Set on one that takes the dtype of a tensor in the same op. */
+  declare readonly adaptsToTensors?: boolean;
   /** Flat and row-major. The 16-bit floats come as a Float32Array, and bool as a Uint8Array. Complex numbers come as pairs of parts. */
   readonly data: Iterable<number> & Elements;
 
