@@ -238,7 +238,7 @@ class Frame:
             "background": css(self._facecolor),
             "title": self.title.caption(),
             "x": self.xaxis.describe(box[2]),
-            "y": self.yaxis.describe(box[3] * 1.3),
+            "y": self.yaxis.describe(box[3] * 1.5),
             "marks": [mark for artist in self.artists if artist.style["visible"] for mark in artist.marks()],
             "legend": self._legend and self._legend.describe(),
         }

@@ -11,7 +11,7 @@ from .artist import Artist, Mark
 from .text import Text
 from .ticker import FixedFormatter, FixedLocator, Locator, LogLocator, MaxNLocator, StrMethodFormatter
 
-_POINTS_PER_TICK = 38
+_POINTS_PER_TICK = 30
 
 
 class Scale:

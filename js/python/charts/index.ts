@@ -33,6 +33,7 @@ export function toSvg(description: string): string {
     return chart
       .renderToSVGString()
       .replace(/^<svg width="[^"]*" height="[^"]*"/, size)
+      .replaceAll('<image ', '<image preserveAspectRatio="none" ')
       .replace(NOT_XML, '\uFFFD');
   } finally {
     chart.dispose();

@@ -47,7 +47,12 @@ export function legendOf(figure: Figure, axes: Axes, legend: Legend, prefix: str
   }));
   const component = {
     ...position(figure, axes, legend),
-    data: [...labels.keys()],
+    data: legend.entries.map(({ mark }, i) => ({
+      name: `${prefix}${i}`,
+      symbolRotate: 'inherit',
+      // A line's key has a dot unless it is made transparent.
+      ...(mark.kind === 'line' && !mark.marker && { itemStyle: { opacity: 0 } }),
+    })),
     formatter: (name: string) => labels.get(name),
     orient: 'vertical',
     align: 'left',
