@@ -6,6 +6,7 @@ import { isEager } from '../tensor/eager-tensor.js';
 import { Operand } from '../tensor/operand.js';
 import { Codec, NEVER } from './codec.js';
 import { elements } from './elements.js';
+import { graphDefs } from './graph-defs.js';
 import type { Interpreter } from './guest.js';
 import { Handles } from './handles.js';
 import { operators } from './operators.js';
@@ -38,7 +39,13 @@ function keepsNothing(callee: object, self: unknown, result: unknown): boolean {
 export function makeHost(roots: Record<string, object>, python: Interpreter) {
   const handles = new Handles();
   const codec = new Codec(handles, python);
-  const named: Record<string, object> = { ...roots, elements, operators, reflection: reflection(handles) };
+  const named: Record<string, object> = {
+    ...roots,
+    elements,
+    graphDefs,
+    operators,
+    reflection: reflection(handles),
+  };
 
   /** A new eager tensor, the commonest answer, is only its handle. Any other is JSON. */
   function answer(compute: () => unknown, givesOwnership = true): number | string {

@@ -3,6 +3,9 @@
 import { writeFileSync } from 'node:fs';
 import { readEntries } from '../reference/entries.mjs';
 
+/** Parameters that hold tensors, though their generic types do not say so. */
+const UNTYPED_NESTS = new Set(['loopVars', 'elems', 'initializer']);
+
 const rows = {};
 
 /** `owner` is the class of a method. Where a tensor is wanted, Python's `3.0` must not arrive as JavaScript's `3`. */
@@ -11,7 +14,7 @@ function add(name, { call, text, owner }) {
   const parameters = call.parameters.map((parameter) => parameter.name.replace('?', ''));
   const row = {
     parameters,
-    tensors: parameters.filter((_, i) => call.parameters[i].takesTensors),
+    tensors: parameters.filter((_, i) => call.parameters[i].takesTensors || UNTYPED_NESTS.has(parameters[i])),
     defaults: call.parameters
       .filter(({ name }) => name.endsWith('?'))
       .map(({ fallback }) => fallback ?? 'null'),

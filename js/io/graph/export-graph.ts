@@ -164,11 +164,9 @@ export class Exporter {
   }
 }
 
-function exportGraph(graph: Graph): GraphDef {
+export function exportGraph(graph: Graph, operations = graph.getOperations()): GraphDef {
   const exporter = new Exporter();
-  const node = graph
-    .getOperations()
-    .map((op) => exporter.node(op, (tensor) => tensor.name.replace(/:0$/, '')));
+  const node = operations.map((op) => exporter.node(op, (tensor) => tensor.name.replace(/:0$/, '')));
   // What a traced function took from eager code is frozen at its present value.
   withAllPinned(graph instanceof Body ? [...graph.variables] : [], () =>
     readList(graph.pointer + GRAPH.captures, CAPTURE.size, (at) => {

@@ -220,8 +220,11 @@ const CELLS = checked(
     Array.isArray(given) && given.length > 0 && given.every((cell) => cell instanceof RNNCell),
 );
 
+/** Python gets such an array as a tuple, which can be a key of its feeds. */
+const asTuple = <T>(items: T[]): T[] => withFields(items) as unknown as T[];
+
 class MultiRNNCellClass extends withParameters(RNNCell, [CELLS, unsupported('stateIsTuple', true)]) {
-  override readonly stateSize: Nest<number> = this.cells.map((cell) => cell.stateSize);
+  override readonly stateSize: Nest<number> = asTuple(this.cells.map((cell) => cell.stateSize));
   override readonly outputSize: number = (this.cells.at(-1) as RNNCell).outputSize;
 
   override get variables() {
@@ -239,7 +242,7 @@ class MultiRNNCellClass extends withParameters(RNNCell, [CELLS, unsupported('sta
       [output] = step;
       return step[1];
     });
-    return [output, states];
+    return [output, asTuple(states)];
   }
 }
 

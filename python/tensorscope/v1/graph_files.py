@@ -1,12 +1,14 @@
-"""`tf.train.write_graph`."""
+"""The functions of `tf.train` that write graphs and look for checkpoints."""
 
+import os
+import re
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from .graphs import GraphDef
+from .graph_defs import GraphDef
 
-__all__ = ["write_graph"]
+__all__ = ["checkpoint_exists", "get_checkpoint_state", "write_graph"]
 
 
 def write_graph(graph_or_graph_def: Any, logdir: Any, name: str, as_text: bool = True) -> str:
@@ -17,3 +19,19 @@ def write_graph(graph_or_graph_def: Any, logdir: Any, name: str, as_text: bool =
     given = graph_or_graph_def
     path.write_bytes((given if isinstance(given, GraphDef) else GraphDef(given)).SerializeToString())
     return str(path)
+
+
+class CheckpointState(NamedTuple):
+    model_checkpoint_path: str
+    all_model_checkpoint_paths: list[str]
+
+
+def get_checkpoint_state(checkpoint_dir: Any, latest_filename: str | None = None) -> CheckpointState | None:
+    listing = Path(checkpoint_dir, latest_filename or "checkpoint")
+    names = re.findall(r'^\w+_paths?: "(.*)"', listing.read_text(), re.MULTILINE) if listing.is_file() else []
+    paths = [os.path.join(checkpoint_dir, name) for name in names]
+    return CheckpointState(paths[0], paths[1:]) if paths else None
+
+
+def checkpoint_exists(checkpoint_prefix: Any) -> bool:
+    return os.path.exists(f"{checkpoint_prefix}.index")

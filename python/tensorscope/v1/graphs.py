@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, Never
 
 from .. import dtypes
 from ..behavior import behavior
 from ..contexts import Context
 from ..objects import attribute, call_method, extends, library
+from .graph_defs import GraphDef, NodeDef
 
 
 def _run(fetch: Any, feed_dict: Any, session: Any) -> Any:
@@ -20,29 +22,27 @@ def _run(fetch: Any, feed_dict: Any, session: Any) -> Any:
     return session.run(fetch, feed_dict)
 
 
-class NodeDef(NamedTuple):
-    name: str
-    op: str
-    input: list[str]
+class _Collection(list[Any]):
+    """A graph's own collection, to which a program can add."""
 
+    def __init__(self, graph: Any, name: str) -> None:
+        super().__init__(graph.get_collection(name))
+        self._add = partial(graph.add_to_collection, name)
 
-class GraphDef:
-    """A graph as it stands, to list or to write."""
+    def append(self, value: Any) -> None:
+        self._add(value)
+        super().append(value)
 
-    def __init__(self, graph: Any = None) -> None:
-        if graph is None:
-            raise NotImplementedError("tensorscope makes a GraphDef only from a graph: use graph.as_graph_def()")
-        self._graph = graph
+    def extend(self, values: Iterable[Any]) -> None:
+        for value in values:
+            self.append(value)
 
-    def _for_javascript(self) -> Any:
-        return self._graph
+    def _refuse(self, *_: Any) -> Never:
+        raise NotImplementedError(
+            "in tensorscope a collection can only be appended to. Pass var_list, or use trainable"
+        )
 
-    @property
-    def node(self) -> list[NodeDef]:
-        return [op.node_def for op in self._graph.get_operations()]
-
-    def SerializeToString(self) -> bytes:  # noqa: N802
-        return bytes(library("io.encodeGraph")(self._graph))
+    clear = insert = pop = remove = __setitem__ = __delitem__ = __iadd__ = _refuse
 
 
 @extends("Graph")
@@ -70,6 +70,9 @@ class _Graph:
     def add_to_collections(self, names: str | Iterable[str], value: Any) -> None:
         for name in [names] if isinstance(names, str) else set(names):
             self.add_to_collection(name, value)
+
+    def get_collection_ref(self, name: str) -> list[Any]:
+        return _Collection(self, name)
 
     def as_graph_def(self, from_version: None = None, add_shapes: bool = False) -> GraphDef:
         return GraphDef(self)

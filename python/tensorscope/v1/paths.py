@@ -4,10 +4,11 @@ import importlib
 from typing import Any
 
 from ..behavior import behavior
+from . import old_keywords
 
 _FILES = {
     "compat": ["text"],
-    "compat.v1": ["switches", "scopes", "settings", "staples"],
+    "compat.v1": ["switches", "scopes", "settings", "staples", "variables"],
     "compat.v1.app": ["app"],
     "compat.v1.compat": ["text"],
     "compat.v1.config": ["devices"],
@@ -17,10 +18,13 @@ _FILES = {
     "compat.v1.contrib.slim": ["arg_scopes"],
     "compat.v1.flags": ["flags"],
     "compat.v1.gfile": ["gfile"],
+    "compat.v1.graph_util": ["graph_util"],
     "compat.v1.logging": ["logs"],
+    "compat.v1.nn.rnn_cell": ["cells"],
     "compat.v1.test": ["testing"],
     "compat.v1.train": ["graph_files"],
     "config": ["devices"],
+    "graph_util": ["graph_util"],
     "python.client.device_lib": ["local_devices"],
     "test": ["testing"],
 }
@@ -79,17 +83,29 @@ LENDERS = {
 """The modules from which one borrows the names that it lacks."""
 
 SAME_AS = {
+    "compat.v1.OpError": "errors.OpError",
+    "compat.v1.initialize_all_tables": "compat.v1.tables_initializer",
+    "compat.v1.initializers.global_variables": "compat.v1.global_variables_initializer",
+    "compat.v1.initializers.identity": "keras.initializers.Identity",
+    "compat.v1.initializers.local_variables": "compat.v1.local_variables_initializer",
+    "compat.v1.initializers.orthogonal": "keras.initializers.Orthogonal",
+    "compat.v1.initializers.variables": "compat.v1.variables_initializer",
+    "compat.v1.orthogonal_initializer": "keras.initializers.Orthogonal",
+    "compat.v1.string_strip": "strings.strip",
+    "compat.v1.train.NewCheckpointReader": "train.load_checkpoint",
+    "compat.v1.verify_tensor_all_finite": "compat.v1.check_numerics",
     "compat.v1.app.flags": "compat.v1.flags",
     "compat.v1.compat.v1": _V1,
     "compat.v1.compat.v2": "",
     "compat.v1.contrib.framework.nest": "nest",
     "compat.v1.python": "python",
     "compat.v2": "",
+    "import_graph_def": "compat.v1.import_graph_def",
     "python.keras": "keras",
     "python.util.compat": "compat",
     "python.util.nest": "nest",
 }
-"""Second names of modules."""
+"""Second names of modules, and of what is in them."""
 
 
 def is_module(path: str) -> bool:
@@ -100,4 +116,4 @@ def is_module(path: str) -> bool:
 
 def written_names(path: str) -> dict[str, Any]:
     files = [importlib.import_module(f".{name}", __package__) for name in _FILES.get(path, [])]
-    return {name: getattr(file, name) for file in files for name in file.__all__}
+    return old_keywords.of_module(path) | {name: getattr(file, name) for file in files for name in file.__all__}

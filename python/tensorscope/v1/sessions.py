@@ -7,6 +7,8 @@ from .. import arrays, nest
 from ..objects import call_method, extends
 from .devices import list_logical_devices
 
+_NUMPY_DTYPES = {"bfloat16": "float32", "string": "object"}
+
 
 def _feeds(graph: Any, key: Any, value: Any) -> list[list[Any]]:
     """A key may be a tuple of tensors, such as a recurrent cell's state."""
@@ -19,8 +21,9 @@ def _feeds(graph: Any, key: Any, value: Any) -> list[list[Any]]:
     if hasattr(type(value), "get_shape") and hasattr(type(value), "eval"):
         raise TypeError(f"The value of a feed cannot be a tf.Tensor object, as {value} is. Feed a number or an array")
     # As in TensorFlow, NumPy converts the value, so that any kind of number can be fed for any other.
-    if hasattr(type(key), "numpy") and hasattr(type(key), "eval") and (dtype := key.dtype.base_dtype.name) != "string":
-        value = arrays.numpy().asarray(value, "float32" if dtype == "bfloat16" else dtype)
+    if hasattr(type(key), "eval") and hasattr(type(key), "numpy"):
+        dtype = key.dtype.base_dtype.name
+        value = arrays.numpy().asarray(value, _NUMPY_DTYPES.get(dtype, dtype))
     return [[key, value]]
 
 
@@ -28,6 +31,12 @@ def _feeds(graph: Any, key: Any, value: Any) -> list[list[Any]]:
 class _Running:
     _handle: int
     graph: Any
+
+    def __init__(self, target: str = "", graph: Any = None, config: Any = None) -> None:
+        initialise: Any = super().__init__
+        initialise(target, graph)
+        if getattr(config, "log_device_placement", False):
+            print("Device mapping:\n/job:localhost/replica:0/task:0/device:CPU:0 -> every op")
 
     def run(self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None) -> Any:
         """Computes the fetches: tensors, ops or their names, in any nest of lists, tuples and dicts."""

@@ -6,18 +6,19 @@ from typing import Any
 from ..contexts import Context
 from ..dimensions import Dimension, dimension_value
 from ..objects import library
-from .graphs import GraphDef
+from .graph_defs import GraphDef, import_graph_def
+from .summaries import Summary
 
-__all__ = ["Dimension", "GraphDef", "Print", "add_to_collections", "dimension_value", "get_variable"]
+__all__ = ["Dimension", "GraphDef", "Print", "add_to_collections", "dimension_value", "get_collection_ref"]
+__all__ += ["Summary", "import_graph_def"]
 
 
 def add_to_collections(names: str | Iterable[str], value: Any) -> None:
     library("compat.v1.getDefaultGraph")().add_to_collections(names, value)
 
 
-def get_variable(*args: Any, use_resource: bool | None = None, **options: Any) -> Any:
-    """Gives the variable of this name in the current variable scope, which it makes unless the scope reuses."""
-    return library("compat.v1.getVariable")(*args, **options)
+def get_collection_ref(key: str) -> Any:
+    return library("compat.v1.getDefaultGraph")().get_collection_ref(key)
 
 
 def Print(  # noqa: N802
