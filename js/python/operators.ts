@@ -33,7 +33,14 @@ function binary(run: Binary, kerasName: string, node?: string) {
   return labelled((x: TensorLike, y: TensorLike): unknown => {
     if (isSymbolic(x) || isSymbolic(y)) return onSymbolic(kerasName, x, y);
     if (x instanceof Sparse) return onSparse(run, x, y);
-    return node && context.graph ? run(x, y, node) : run(x, y);
+    try {
+      return node && context.graph ? run(x, y, node) : run(x, y);
+    } catch (error) {
+      // An operator converts its operands before any op runs.
+      if (error instanceof InvalidArgumentError && error.reason === 'fraction')
+        error.pythonClass = 'TypeError';
+      throw error;
+    }
   }, `${kerasName}(x, y)`);
 }
 

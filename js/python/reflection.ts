@@ -8,7 +8,8 @@ function isClass(value: { prototype?: object; name: string }): boolean {
   const { prototype } = value;
   if (!prototype) return false;
   const hasMembers = Reflect.ownKeys(prototype).length > 1;
-  return hasMembers || Object.getPrototypeOf(prototype) !== Object.prototype;
+  const isDeclared = Function.prototype.toString.call(value).startsWith('class');
+  return isDeclared || hasMembers || Object.getPrototypeOf(prototype) !== Object.prototype;
 }
 
 export function reflection(handles: Handles) {

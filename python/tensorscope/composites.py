@@ -1,4 +1,4 @@
-"""Ragged and sparse tensors, tensor arrays and specs, as Python has them."""
+"""Ragged and sparse tensors, tensor arrays, specs and lookup tables, as Python has them."""
 
 from typing import Any
 
@@ -61,3 +61,16 @@ class _Spec(Typed):
 
     def __hash__(self) -> int:
         return hash(self._key())
+
+
+@extends("Table")
+class _Table:
+    lookup: Any
+
+    def __getitem__(self, keys: Any) -> Any:
+        return self.lookup(keys)
+
+
+def type_spec_from_value(value: Any) -> Any:
+    """The spec of a tensor, or of what converts to one."""
+    return _Spec.from_tensor(library("convertToTensor")(value))

@@ -22,6 +22,14 @@ class Context(ContextDecorator):
         self._open.pop().leave()
 
 
+class NameScope(Context):
+    """Puts `name` before the names of the ops and variables that are made in its block."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__("nameScope", name)
+        self.name = name
+
+
 @extends("GradientTape")
 class _Tape:
     def __enter__(self) -> Any:

@@ -17,11 +17,15 @@ class OpError(Exception):
         return self.message
 
 
-_KINDS = """Aborted AlreadyExists Cancelled DataLoss DeadlineExceeded FailedPrecondition Internal InvalidArgument
-    NotFound OutOfRange PermissionDenied ResourceExhausted Unauthenticated Unavailable Unimplemented Unknown"""
+# In the order of their codes, from 1.
+_KINDS = """Cancelled Unknown InvalidArgument DeadlineExceeded NotFound AlreadyExists PermissionDenied
+    ResourceExhausted FailedPrecondition Aborted OutOfRange Unimplemented Internal Unavailable DataLoss
+    Unauthenticated""".split()
 
 CLASSES: dict[str, type[OpError]] = {"OpError": OpError}
-CLASSES |= {f"{kind}Error": type(f"{kind}Error", (OpError,), {}) for kind in _KINDS.split()}
+CLASSES |= {
+    f"{kind}Error": type(f"{kind}Error", (OpError,), {"error_code": code}) for code, kind in enumerate(_KINDS, 1)
+}
 for _class in CLASSES.values():
     _class.__module__ = "tensorflow.python.framework.errors_impl"
 

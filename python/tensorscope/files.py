@@ -1,6 +1,7 @@
-"""`tf.io.gfile.GFile`. The library and Python see the same files, so it is Python's own."""
+"""More of `tf.io.gfile`. The library and Python see the same files, so these are Python's own."""
 
 import os
+from pathlib import Path
 from typing import IO, Any
 
 from .errors import exception_for
@@ -11,3 +12,18 @@ def open_file(name: str | os.PathLike[str], mode: str = "r") -> IO[Any]:
         return open(name, mode, encoding=None if "b" in mode else "utf-8")
     except FileNotFoundError:
         raise exception_for("NotFoundError", f"{name}; No such file or directory") from None
+
+
+def _rename(src: str, dst: str, overwrite: bool = False) -> None:
+    if not overwrite and os.path.exists(dst):
+        raise exception_for("AlreadyExistsError", f"{dst} exists already. To replace it, pass overwrite=True")
+    os.replace(src, dst)
+
+
+NAMES: dict[str, Any] = {
+    "GFile": open_file,
+    "join": os.path.join,
+    "mkdir": lambda path: Path(path).mkdir(exist_ok=True),
+    "rename": _rename,
+    "walk": lambda top, topdown=True, onerror=None: os.walk(top, topdown, onerror),
+}

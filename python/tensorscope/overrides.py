@@ -20,7 +20,7 @@ from . import (  # noqa: F401
     tensors,
 )
 from .autograph import names as autograph
-from .contexts import Context
+from .contexts import Context, NameScope
 from .shapes import TensorShape
 from .v1 import graphs, sessions  # noqa: F401
 
@@ -42,7 +42,8 @@ BY_MODULE: dict[str, dict[str, Any]] = {
         "newaxis": None,
         "TensorShape": TensorShape,
         "EagerTensor": tensors.EagerTensor,
-        "name_scope": partial(Context, "nameScope"),
+        "name_scope": NameScope,
+        "type_spec_from_value": composites.type_spec_from_value,
         "control_dependencies": partial(Context, "controlDependencies"),
         "init_scope": partial(Context, "initScope"),
         "device": partial(Context, "device"),
@@ -50,7 +51,7 @@ BY_MODULE: dict[str, dict[str, Any]] = {
     "dtypes": _DTYPES,
     "train": {"list_variables": saving.list_variables},
     "nest": nest.NAMES,
-    "io.gfile": {"GFile": files.open_file},
+    "io.gfile": files.NAMES,
     "errors": {**errors.CLASSES, "OperatorNotAllowedInGraphError": errors.OperatorNotAllowedInGraphError},
 }
 """By the path below `tensorflow`. Those of a module hold for its twin below `compat.v1` too."""

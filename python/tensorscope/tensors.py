@@ -203,15 +203,35 @@ class _EagerVariable:
     dtype: dtypes.DType
     trainable: bool
 
+    _handle: int
+    _update_of: Any = None
+
     def __repr__(self) -> str:
-        if self.shape.rank != 0:
-            return str(reflect("text", self))
-        return f"<tf.Variable '{self.name}' shape=() dtype={self.dtype.name}, numpy={_value_text(self)}>"
+        name = self.name if self._update_of is None else "UnreadVariable"
+        if self.shape.is_fully_defined():
+            return f"<tf.Variable '{name}' shape={self.shape} dtype={self.dtype.name}, numpy={_value_text(self)}>"
+        return str(reflect("text", self))
+
+    def _updated(self, result: Any) -> Any:
+        """What an update gives: as in TensorFlow, the same variable, which prints under another name."""
+        if result is not self:
+            return result
+        view = object.__new__(type(self))
+        vars(view).update(vars(self), _receipts=0, _update_of=self)
+        return view
+
+    def assign_add(self, delta: Any, *args: Any, **kwargs: Any) -> Any:
+        """Adds to its value."""
+        return self._updated(super().assign_add(delta, *args, **kwargs))  # type: ignore[misc]
+
+    def assign_sub(self, delta: Any, *args: Any, **kwargs: Any) -> Any:
+        """Subtracts from its value."""
+        return self._updated(super().assign_sub(delta, *args, **kwargs))  # type: ignore[misc]
 
     def assign(self, value: Any, *args: Any, **kwargs: Any) -> Any:
         """Gives it a new value, of its shape and dtype."""
         try:
-            return super().assign(value, *args, **kwargs)  # type: ignore[misc]
+            return self._updated(super().assign(value, *args, **kwargs))  # type: ignore[misc]
         except ValueError:
             shape = library("convertToTensor")(value).shape
             if self.shape.is_compatible_with(shape):

@@ -38,9 +38,12 @@ function choicesOf(type) {
   return isChoice ? types.map(({ value }) => `'${value}'`).join(' | ') : undefined;
 }
 
-/** Whether a tensor's plain value, an NDArray, may stand in it: by itself, or inside arrays, maps and records. */
+/** Parameters that hold tensors, though their type is `unknown`. */
+const UNTYPED_TENSORS = ['loopVars', 'recordDefaults', 'columnDefaults'];
+
+/** Whether a tensor or an NDArray may stand in it: by itself, or inside arrays, maps and records. */
 function admitsTensors(type, depth = 0) {
-  if (type.symbol?.name === 'NDArray') return true;
+  if (['NDArray', 'Tensor'].includes(type.symbol?.name)) return true;
   if (depth > 4 || type.getCallSignatures().length) return false;
   const isGeneric = type.flags & ts.TypeFlags.TypeParameter;
   if (isGeneric && !type.getConstraint()) return true;
@@ -78,7 +81,7 @@ function declaredParameters(signature) {
           .replace(/\s+/g, ' ')
           .replace(/ \| undefined$/, '') ??
         typeText(otherwise),
-      takesTensors: admitsTensors(otherwise),
+      takesTensors: admitsTensors(otherwise) || UNTYPED_TENSORS.includes(name),
       fallback:
         from?.initializer && !ts.isIdentifier(from.initializer) ? from.initializer.getText() : undefined,
     });
@@ -139,7 +142,8 @@ function callOf(symbol, type, live) {
   const own = implementation && declaredParameters(checker.getSignatureFromDeclaration(implementation));
   const declared = keywords && own?.length === keywords.length ? own : declaredParameters(typed);
   const parameters = keywords?.map((name, i) => ({ ...declared[i], name })) ?? declared;
-  const returnsTuple = checker.isTupleType(typed.getReturnType());
+  const results = type.getCallSignatures().map((one) => one.getReturnType());
+  const returnsTuple = results.flatMap((one) => one.types ?? one).some((one) => checker.isTupleType(one));
   return { parameters, options: keywords ? [] : optionsOf(typed), returns, returnsTuple };
 }
 

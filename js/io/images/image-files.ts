@@ -8,6 +8,7 @@ import { api } from '../../runtime/api.js';
 import { convert } from '../../runtime/convert.js';
 import type { Operand, Tensor, TensorLike } from '../../tensor/operand.js';
 import { hostCall, tensorOf } from '../common/host-call.js';
+import { lazyModule } from '../common/pending.js';
 import { snapshot } from '../common/snapshot.js';
 import type { Raster } from './codecs.js';
 
@@ -22,6 +23,9 @@ let loaded = codecsAtStart;
 export async function loadImageCodecs(): Promise<void> {
   loaded ??= await fetchCodecs();
 }
+
+// For `preload`, since Python cannot await them.
+lazyModule(loadImageCodecs);
 
 function codecsFor(caller: string): Codecs {
   if (loaded) return loaded;

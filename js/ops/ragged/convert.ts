@@ -1,6 +1,6 @@
 // Ragged tensors from and to nested arrays, row partitions, and dense and sparse tensors.
 import { describe } from '../../base/describe.js';
-import type { DType } from '../../base/dtypes.js';
+import { isFloat, type DType } from '../../base/dtypes.js';
 import { InvalidArgumentError } from '../../base/errors.js';
 import { MAX_RANK, type PartialShape } from '../../base/shape.js';
 import { convert } from '../../runtime/convert.js';
@@ -34,20 +34,26 @@ import {
   type RowsLike,
 } from './rows.js';
 
-function plainLists(value: unknown, depth = 0): unknown {
+/** `floats` collects the dtypes of the float arrays in it, whose whole numbers must not become integers. */
+function plainLists(value: unknown, floats: DType[], depth = 0): unknown {
   if (depth > MAX_RANK)
     throw new InvalidArgumentError(`ragged.constant: the arrays nest over ${MAX_RANK} deep`);
-  if (value instanceof Operand) return value.numpy().tolist();
-  if (value instanceof NDArray) return value.tolist();
+  if (value instanceof Operand) return plainLists(value.numpy(), floats);
+  if (value instanceof NDArray) {
+    if (isFloat(value.dtype)) floats.push(value.dtype);
+    return value.plainValue ?? value.tolist();
+  }
   if (ArrayBuffer.isView(value)) return [...(value as Uint8Array)];
-  return Array.isArray(value) ? value.map((item) => plainLists(item, depth + 1)) : value;
+  return Array.isArray(value) ? value.map((item) => plainLists(item, floats, depth + 1)) : value;
 }
 
 const depthOf = (value: unknown): number =>
   Array.isArray(value) ? 1 + value.reduce<number>((deepest, item) => Math.max(deepest, depthOf(item)), 0) : 0;
 
 export function fromLists(given: unknown, dtype?: DType, raggedRank?: number, innerShape?: number[]): Rows {
-  const lists = plainLists(given);
+  const floats: DType[] = [];
+  const lists = plainLists(given, floats);
+  dtype ??= floats[0];
   const nest = (items: unknown[], levels: number): Rows => {
     if (levels <= 0) {
       const values = convert(items as TensorLike, { dtype });

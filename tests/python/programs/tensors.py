@@ -48,6 +48,7 @@ print(tf.nest.flatten(nest), tf.nest.map_structure(str, nest), tf.nest.pack_sequ
 for attempt in [
     lambda: n + x,
     lambda: x + [1.0, 2.0],
+    lambda: n * 2.5,
     lambda: n[5],
     lambda: n[1.5],
     lambda: len(tenth),
@@ -76,3 +77,12 @@ for attempt in [lambda: tf.constant([[1], [2, 3]]), lambda: v.assign([1.0]), lam
         attempt()
     except Exception as error:
         print(error)
+
+print(v.assign_add([1.0, 1.0, 1.0]), v.assign([0.0, 1.0, 2.0]) * 2, v, tf.ragged.constant([[1.0], [2.0, 3.0]]))
+print(tf.while_loop(lambda i, a: i < 2, lambda i, a: (i + 1, a * 2), (0, 1.0)), type(tf.linalg.svd(x)))
+print(
+    tf.io.decode_csv("1,2,", [0.0, [0], [2.0]]),
+    tf.type_spec_from_value(x),
+    tf.errors.NotFoundError(None, None, "").error_code,
+)
+print(tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(["a"], [1.0]), -1.0)[tf.constant("a")])

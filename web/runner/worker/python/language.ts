@@ -25,7 +25,8 @@ interface Playground {
   look_up(path: string): void;
 }
 
-const SAVING = /save|load|restore|export|import_|checkpoint|backup|list_variables|write_graph/i;
+const SAVING =
+  /save|load|restore|export|import_|checkpoint|backup|list_variables|write_graph|code_(png|jpeg|image)/i;
 const PLOTTING = /matplotlib|pylab/;
 
 const problemIn = (json: string): Problem | undefined => (JSON.parse(json) as Problem | null) ?? undefined;
