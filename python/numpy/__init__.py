@@ -1,12 +1,12 @@
 """A subset of NumPy, whose arithmetic is done by tensorscope's engine. docs/python.md says what it holds."""
 
 import builtins as _builtins
+import typing as _typing
 from importlib import import_module as _import_module
 from math import e as e
 from math import inf as inf
 from math import nan as nan
 from math import pi as pi
-from typing import Any as _Any
 
 from tensorscope.resets import on_reset as _on_reset
 
@@ -28,7 +28,7 @@ __all__ = [
 ]
 
 
-def _removed(name: str) -> _Any:
+def _removed(name: str) -> _typing.Any:
     """What only programs for NumPy 1 may use."""
     is_builtin = name in ("int", "float", "complex", "object", "str")
     if not is_builtin and name not in _names.LEGACY_ALIASES:
@@ -39,7 +39,7 @@ def _removed(name: str) -> _Any:
     return getattr(_builtins, name) if is_builtin else __getattr__(_names.LEGACY_ALIASES[name])
 
 
-def __getattr__(name: str) -> _Any:
+def __getattr__(name: str) -> _typing.Any:
     if name == "__version__":
         return "1.16.6" if _subset.is_legacy() else "2.3.0"
     if name in _names.MODULE_OF:

@@ -1,5 +1,6 @@
 """`ndarray`: a shape and steps over storage that views share. Most of its methods are the functions of their names."""
 
+import builtins
 from collections.abc import Iterator, Sequence
 from math import prod
 from operator import index
@@ -142,7 +143,7 @@ class ndarray(Operators):
         self._is_writeable = bool(write)
 
     def view(self, dtype: Any = None, type: Any = None) -> "ndarray":
-        if isinstance(dtype, ndarray.__class__) and issubclass(dtype, ndarray):
+        if isinstance(dtype, builtins.type) and issubclass(dtype, ndarray):
             dtype, type = None, dtype
         view = self._view(self._shape, self._steps, self._offset, type)
         if dtype is None or (new := _dtypes.dtype(dtype)) is self.dtype:

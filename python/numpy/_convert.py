@@ -58,7 +58,7 @@ def _stacked(arrays: list[ndarray], shape: Shape, of: dtype | None) -> ndarray:
     result = blank((len(arrays), *arrays[0].shape), common)
     for at, each in enumerate(arrays):
         result._row(at)._assign(each)
-    return result.reshape(shape + arrays[0].shape).astype(of or common, copy=False)
+    return asarray(result.reshape(shape + arrays[0].shape), of)
 
 
 def _from_nested(value: Any, of: dtype | None) -> ndarray:

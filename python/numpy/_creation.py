@@ -116,14 +116,18 @@ def tri(N: int, M: int | None = None, k: int = 0, dtype: Any = float) -> Any:
     return np.greater_equal.outer(arange(N), arange(N if M is None else M) - k).astype(dtype)
 
 
+def _below(m: ndarray, k: int) -> Any:
+    return tri(m.shape[-min(m.ndim, 2)], m.shape[-1], k, bool)
+
+
 def tril(m: Any, k: int = 0) -> Any:
     m = asarray(m)
-    return np.where(tri(*(m.shape * 2)[-2:], k=k, dtype=bool), m, zeros(1, m.dtype))
+    return np.where(_below(m, k), m, zeros(1, m.dtype))
 
 
 def triu(m: Any, k: int = 0) -> Any:
     m = asarray(m)
-    return np.where(tri(*(m.shape * 2)[-2:], k=k - 1, dtype=bool), zeros(1, m.dtype), m)
+    return np.where(_below(m, k - 1), zeros(1, m.dtype), m)
 
 
 def diag(v: Any, k: int = 0) -> Any:

@@ -39,7 +39,7 @@ _TOPICS = {
 }
 MODULE_OF = {name: module for module, names in _TOPICS.items() for name in names.split()}
 
-SUBMODULES = "exceptions fft linalg random testing _digits _indexing _printing".split()
+SUBMODULES = "exceptions fft lib linalg random testing _digits _indexing _printing".split()
 
 
 def _pairs(text: str) -> dict[str, str]:

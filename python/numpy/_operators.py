@@ -36,6 +36,21 @@ class Operators:
     __slots__ = ()
     __array_priority__ = 0.0
 
+    # All operators are added below. These are the ones that the package itself uses.
+    __add__: Callable[..., Any]
+    __sub__: Callable[..., Any]
+    __mul__: Callable[..., Any]
+    __truediv__: Callable[..., Any]
+    __floordiv__: Callable[..., Any]
+    __mod__: Callable[..., Any]
+    __matmul__: Callable[..., Any]
+    __and__: Callable[..., Any]
+    __or__: Callable[..., Any]
+    __lt__: Callable[..., Any]
+    __le__: Callable[..., Any]
+    __gt__: Callable[..., Any]
+    __ge__: Callable[..., Any]
+
 
 def _takes_over(other: Any) -> bool:
     """Whether the other operand asks to do the operation itself, as tensors do."""

@@ -11,6 +11,7 @@ from ._array import computed, ndarray
 from ._convert import array, asanyarray, asarray
 from ._subset import refuse
 from ._ufunc import delivered
+from .lib.stride_tricks import sliding_window_view
 
 
 def _contracted(op: str, arrays: list[ndarray], shape: _layout.Shape, **attrs: Any) -> ndarray:
@@ -131,8 +132,7 @@ def convolve(a: Any, v: Any, mode: str = "full") -> Any:
     margins = {"full": (width - 1, width - 1), "same": (width // 2, (width - 1) // 2), "valid": (0, 0)}
     if mode not in margins or not width:
         raise ValueError("mode must be one of 'valid', 'same', or 'full'" if width else "the arrays cannot be empty")
-    padded = np.pad(longer, margins[mode])
-    return padded._view((len(padded) - width + 1, width), (1, 1), 0) @ shorter[::-1]
+    return sliding_window_view(np.pad(longer, margins[mode]), width) @ shorter[::-1]
 
 
 def correlate(a: Any, v: Any, mode: str = "valid") -> Any:

@@ -172,7 +172,7 @@ def _position_of(op: str) -> Callable[..., Any]:
         if a.dtype.is_listed:
             refuse(f"{op.lower()} of text or objects")
         found = computed(op, [(values, _working(a.dtype)), _axes_input(along)], shape, INT64)
-        if a.dtype.kind == "f" and (is_nan := values != values).any():
+        if a.dtype.kind == "f" and (is_nan := np.isnan(values)).any():
             # To NumPy the first NaN is both the largest and the smallest.
             first = computed("ArgMax", [(is_nan, UINT8), _axes_input(along)], shape, INT64)
             found = np.where(asarray(is_nan.any(along)).reshape(shape), first, found)

@@ -195,7 +195,7 @@ def _define(name: str, of: _dtypes.dtype, *bases: Any) -> Any:
 
 
 _BASES = {"b": generic, "i": signedinteger, "u": unsignedinteger, "f": floating, "c": complexfloating}
-_BUILTINS = {"float64": [float], "complex128": [complex]}
+_BUILTINS: dict[str, list[type]] = {"float64": [float], "complex128": [complex]}
 TYPES = {of.name: _define(of.name, of, _BASES[of.kind], *_BUILTINS.get(of.name, [])) for of in _dtypes.NUMBERS}
 for _text, _of in ((str, _dtypes.STR), (bytes, _dtypes.BYTES)):
     _made = TYPES[f"{_of.name}_"] = _define(f"{_of.name}_", _of, _text, character)

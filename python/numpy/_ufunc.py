@@ -50,7 +50,8 @@ def _dtype_of_kinds(*kinds: Any) -> dtype:
 def common_dtype(operands: list[Any]) -> dtype:
     if is_legacy() and not all(isinstance(each, ndarray) and each._shape for each in operands):
         return _legacy_dtype(operands)
-    return _dtype_of_kinds(*[each.dtype if isinstance(each, ndarray) else type(each) for each in operands])
+    kinds: list[Any] = [each.dtype if isinstance(each, ndarray) else type(each) for each in operands]
+    return _dtype_of_kinds(*kinds)
 
 
 def as_operand(value: Any, of: dtype) -> ndarray:

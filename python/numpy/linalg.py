@@ -82,10 +82,7 @@ def slogdet(a: Any) -> SlogdetResult:
 
 
 def det(a: Any) -> Any:
-    # By way of the logarithm, which is where NumPy's -2.0000000000000004 comes from.
-    m = _matrices(a)
-    sign, logarithm = slogdet(m.astype(FLOAT64))
-    return (sign * np.exp(logarithm)).astype(m.dtype)
+    return _run("MatrixDeterminant", [_matrices(a)], ())[0][()]
 
 
 def cholesky(a: Any) -> Any:

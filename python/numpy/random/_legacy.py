@@ -108,7 +108,8 @@ class RandomState(Sampler):
         return self._integers(low, high, size, dtype)
 
     def random_integers(self, low: Any, high: Any = None, size: Any = None) -> Any:
-        return self._integers(*((1, low) if high is None else (low, high)), size, int, True)
+        first, last = (1, low) if high is None else (low, high)
+        return self._integers(first, last, size, int, True)
 
     def choice(self, a: Any, size: Any = None, replace: bool = True, p: Any = None) -> Any:
         if (a := np.asarray(a)).ndim > 1:

@@ -176,7 +176,7 @@ class Sampler(ABC):
     def choice(self, a: Any, size: Any = None, replace: bool = True, p: Any = None) -> Any:
         items, shape = np.asarray(a), () if size is None else _layout.as_shape(size)
         population = len(items) if items.ndim else index(items)
-        if population <= 0 and math.prod(shape):
+        if population <= 0 and 0 not in shape:
             raise ValueError("'a' cannot be empty unless no samples are taken")
         if not replace and math.prod(shape) > population:
             raise ValueError("Cannot take a larger sample than population when 'replace=False'")

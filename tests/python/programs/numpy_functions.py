@@ -89,7 +89,7 @@ m * m, m.I, m[0], m[:, 1], m.sum(0), m.mean(), m**2, m.T, np.multiply(m, m), 2 *
 np.column_stack((np.transpose(np.matrix([1.5, 2])), m)), np.matrix("1 2; 3 4").tolist(), m[0, 1], m / 2, m.astype("f4"), np.array(m)
 L.inv(f), L.det(f).round(9), L.solve(f, f[0] + 1), L.cholesky(f), L.svd(f)[1], abs(L.svd(f)[2]), L.eigh(f)[0], np.sort(L.eigvals(f).real), L.qr(f)
 L.pinv(f[:2]), L.lstsq(f[:, :2], f[2] + 1), L.matrix_rank(a), L.matrix_power(f, -2), np.array([L.norm(f, o) for o in (None, 1, 2, np.inf, "nuc")])
-L.norm(a, axis=1, keepdims=True), L.norm(f[0], 1)
+L.norm(a, axis=1, keepdims=True), L.norm(f[0], 1), np.lib.stride_tricks.sliding_window_view(a, 3, 1)
 L.inv(np.ones((2, 2)))
 R(0).rand(3).tolist(), R(1).randn(3).tolist(), R(2).normal([0, 10], 2).tolist(), R(3).uniform(-1, 1), R([1, 2]).random(), R(0).randn(20000)[-1]
 R(0).randint(10, size=5), R(0).randint(-5, 2**40), R(0).randint(0, 200, 5, "u1"), R(0).randint(2, size=5, dtype=bool), R(0).randint([1, 5], 9)
