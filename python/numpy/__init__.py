@@ -10,15 +10,15 @@ from math import pi as pi
 
 from tensorscope.resets import on_reset as _on_reset
 
-from . import _names, _scalars, _subset
-from ._array import ndarray as ndarray
-from ._dtypes import dtype as dtype
+from . import _names, _subset
 
 newaxis = None
 euler_gamma = 0.5772156649015329
 
 _ABSTRACT = "generic number integer signedinteger unsignedinteger inexact floating complexfloating flexible character"
 _globals = globals()
+# By name, like the rest: the modules import this one, and mypy cannot see through `__getattr__` in a cycle.
+_scalars = _import_module("numpy._scalars")
 _globals.update(_scalars.TYPES)
 _globals.update({_name: getattr(_scalars, _name) for _name in [*_ABSTRACT.split(), "True_", "False_"]})
 

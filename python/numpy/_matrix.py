@@ -28,7 +28,7 @@ class matrix(ndarray):
         a = np.squeeze(a) if a.ndim > 2 else a
         if a.ndim > 2:
             raise ValueError("shape too large to be a matrix.")
-        return np.ndarray.view(np.atleast_2d(a), matrix)
+        return ndarray.view(np.atleast_2d(a), matrix)
 
     def _alike(self, result: ndarray) -> Any:
         return self._of(np.asarray(result))

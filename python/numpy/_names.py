@@ -1,7 +1,8 @@
 """Every function of the subset, under the module that defines it. A module is loaded when one is first used."""
 
 _TOPICS = {
-    "_dtypes": "can_cast promote_types",
+    "_dtypes": "can_cast dtype promote_types",
+    "_array": "ndarray",
     "_convert": "array asanyarray asarray ascontiguousarray broadcast_to copy frombuffer",
     "_ufunc": "result_type ufunc",
     "_elementwise": """absolute add arccos arccosh arcsin arcsinh arctan arctan2 arctanh bitwise_and bitwise_or
