@@ -1,6 +1,6 @@
 """`with` blocks, on `tf.enter`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ContextDecorator, contextmanager
 from typing import Any
 
@@ -11,7 +11,7 @@ class Context(ContextDecorator):
     """Calls a function of `tf.enter` when its block starts."""
 
     def __init__(self, kind: str, /, *args: Any, **kwargs: Any) -> None:
-        self._enter = lambda: library(f"enter.{kind}")(*args, **kwargs)
+        self._enter: Callable[[], Any] = lambda: library(f"enter.{kind}")(*args, **kwargs)
         self._open: list[Any] = []
 
     def __enter__(self) -> Any:

@@ -55,8 +55,10 @@ PIPELINES = {
     "skip, take, shard": lambda: D.range(20).skip(3).take(11).shard(3, 1),
     "concatenate": lambda: D.range(2).batch(2, True).concatenate(D.range(3).batch(3, True)),
     "padded": lambda: runs().padded_batch(2),
-    "padded to a shape": lambda: runs().map(lambda x: (x, x[None])).padded_batch(
-        3, ([6], [2, None]), (tf.constant(-1, tf.int64), tf.constant(9, tf.int64))
+    "padded to a shape": lambda: (
+        runs()
+        .map(lambda x: (x, x[None]))
+        .padded_batch(3, ([6], [2, None]), (tf.constant(-1, tf.int64), tf.constant(9, tf.int64)))
     ),
     "unbatch": lambda: D.range(6).batch(3, True).unbatch(),
     "rebatch": lambda: D.range(7).batch(2).rebatch(3),
@@ -77,9 +79,9 @@ PIPELINES = {
     "ragged batch": lambda: runs().ragged_batch(2),
     "sparse": lambda: D.from_tensor_slices(tf.SparseTensor([[0, 1], [2, 0]], [5, 6], [3, 2])).batch(2),
     "lines": lambda: tf.data.TextLineDataset(["pets.csv", "pets.csv"]).skip(4).take(3),
-    "decoded lines": lambda: tf.data.TextLineDataset("pets.csv")
-    .skip(1)
-    .map(lambda line: tf.io.decode_csv(line, [-1, "?", 0.5, 0])),
+    "decoded lines": lambda: (
+        tf.data.TextLineDataset("pets.csv").skip(1).map(lambda line: tf.io.decode_csv(line, [-1, "?", 0.5, 0]))
+    ),
     "csv": lambda: tf.data.experimental.CsvDataset("pets.csv", [0.5, tf.int32], header=True, select_cols=[2, 3]),
     "csv batches": lambda: tf.data.experimental.make_csv_dataset(
         "pets.csv", 2, label_name="dog", num_epochs=1, shuffle_seed=3

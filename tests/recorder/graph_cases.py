@@ -5,7 +5,6 @@ Placeholders are fed with noise. `x` gives one, and `noise_constant` a weight.
 
 import numpy as np
 import tensorflow as tf
-
 from encoding import noise
 
 v1 = tf.compat.v1
@@ -28,18 +27,22 @@ def version_1(build):
 def constants():
     listed = [tf.constant([1, 2, 2, 2], dtype) for dtype in "int8 uint8 int16 uint16 int32 uint32 int64".split()]
     repeated = [v1.constant([1.5, -2], dtype, [2, 3]) for dtype in "float16 bfloat16 float32 float64".split()]
-    return listed + repeated + [
-        tf.constant(-(2**63) + 1, "int64"),
-        tf.constant(2**64 - 3, "uint64"),
-        tf.constant(-7, "int8", [3]),
-        tf.constant([True, False, True]),
-        tf.constant(["a\n\"b\"\\", "", "é€"]),
-        tf.constant("same", shape=[3]),
-        tf.constant([], shape=[0, 3]),
-        tf.constant([float("inf"), float("nan"), -0.0]),
-        tf.constant(float("-inf")),
-        tf.zeros([2, 2]),
-    ]
+    return (
+        listed
+        + repeated
+        + [
+            tf.constant(-(2**63) + 1, "int64"),
+            tf.constant(2**64 - 3, "uint64"),
+            tf.constant(-7, "int8", [3]),
+            tf.constant([True, False, True]),
+            tf.constant(['a\n"b"\\', "", "é€"]),
+            tf.constant("same", shape=[3]),
+            tf.constant([], shape=[0, 3]),
+            tf.constant([float("inf"), float("nan"), -0.0]),
+            tf.constant(float("-inf")),
+            tf.zeros([2, 2]),
+        ]
+    )
 
 
 @version_1
@@ -64,7 +67,10 @@ def loops_v1():
     never = tf.while_loop(lambda i, t: i < 0, lambda i, t: (i + 1, t + 1), [0, a])[1]
     skipped = tf.cond(a[0, 0] > 9, lambda: tf.scan(tf.add, a), lambda: a)
     grown = tf.while_loop(
-        lambda i, t: i < 3, lambda i, t: (i + 1, tf.concat([t, t], 0)), [0, a], [tf.TensorShape([]), tf.TensorShape([None, 2])]
+        lambda i, t: i < 3,
+        lambda i, t: (i + 1, tf.concat([t, t], 0)),
+        [0, a],
+        [tf.TensorShape([]), tf.TensorShape([None, 2])],
     )[1]
     fixed = tf.while_loop(lambda i, t: i < 2, lambda i, t: (i + 1, tf.constant(5.0)), [0, 1.0])[1]
     return [nested, *tf.nest.flatten(after), never, skipped, grown, fixed]
@@ -201,4 +207,16 @@ def rare_ops():
     ]
 
 
-CASES = [constants, branches_v1, loops_v1, lists, arrays_v1, stacks, functions, variables, normalisation, boxes, rare_ops]
+CASES = [
+    constants,
+    branches_v1,
+    loops_v1,
+    lists,
+    arrays_v1,
+    stacks,
+    functions,
+    variables,
+    normalisation,
+    boxes,
+    rare_ops,
+]

@@ -14,9 +14,8 @@ os.environ.update(TF_ENABLE_ONEDNN_OPTS="0", TF_CPP_MIN_LOG_LEVEL="3")
 
 import numpy as np
 import tensorflow as tf
-from google.protobuf import text_format
-
 from encoding import encode_argument, encode_tensor, noise
+from google.protobuf import text_format
 from graph_cases import CASES
 
 v1 = tf.compat.v1

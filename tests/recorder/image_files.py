@@ -1,4 +1,5 @@
 """Writes tests/images/files.json: small PNG and JPEG files, and what TensorFlow decodes them to."""
+
 import base64
 import io
 import json

@@ -148,20 +148,37 @@ def fit_cases():
     x, y = floats(10, 3), ints(3, 10)
     yield fitted("an MLP", mlp(), x, y, sparse(), validation_split=0.3, class_weight={0: 2.0, 2: 0.5})
     weighted = sparse("nadam") | {"weighted_metrics": ["accuracy"]}
-    yield fitted("sample weights", mlp(), x, y, weighted, sample_weight=floats(10), validation_data=(x, y), validation_freq=2)
+    yield fitted(
+        "sample weights", mlp(), x, y, weighted, sample_weight=floats(10), validation_data=(x, y), validation_freq=2
+    )
     plateau = {
         "ReduceLROnPlateau": {"monitor": "loss", "patience": 1, "min_delta": 9, "cooldown": 2},
-        "EarlyStopping": {"monitor": "accuracy", "mode": "max", "patience": 4, "min_delta": 9, "restore_best_weights": True},
+        "EarlyStopping": {
+            "monitor": "accuracy",
+            "mode": "max",
+            "patience": 4,
+            "min_delta": 9,
+            "restore_best_weights": True,
+        },
     }
     yield fitted("a plateau", mlp(), x, y, sparse("sgd"), epochs=9, callbacks=plateau)
 
-    convolution = [layers.Conv2D(2, 3, use_bias=False), layers.BatchNormalization(), layers.ReLU(), layers.MaxPooling2D()]
+    convolution = [
+        layers.Conv2D(2, 3, use_bias=False),
+        layers.BatchNormalization(),
+        layers.ReLU(),
+        layers.MaxPooling2D(),
+    ]
     cnn = stack([4, 4, 1], *convolution, layers.Flatten(), layers.Dense(1, "sigmoid"))
     binary = {"optimizer": "rmsprop", "loss": "binary_crossentropy", "metrics": ["acc", metrics.AUC(name="area")]}
     yield fitted("a CNN with batch norm", cnn, floats(10, 4, 4, 1), ints(2, 10), binary)
 
     words = (ints(4, 10, 4) + 1) * (np.arange(4) <= ints(4, 10, 1))
-    recurrent = [layers.Embedding(5, 2, mask_zero=True), layers.LSTM(2, return_sequences=True), layers.Dense(3, "softmax")]
+    recurrent = [
+        layers.Embedding(5, 2, mask_zero=True),
+        layers.LSTM(2, return_sequences=True),
+        layers.Dense(3, "softmax"),
+    ]
     yield fitted("a masked LSTM", stack([4], *recurrent, dtype="int32"), words, ints(3, 10, 4), sparse())
 
     ids = keras.Input([4], dtype="int32")

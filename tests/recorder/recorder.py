@@ -8,7 +8,6 @@ import operator
 
 import numpy as np
 import tensorflow as tf
-
 from encoding import Fixed, dtype_of, encode_argument, encode_result, noise, to_tensor
 
 # Python's operators, by the names of the methods that stand for them.
@@ -82,9 +81,7 @@ def gradients(name, args, kwargs):
 
     with tf.GradientTape() as tape:
         results = filter(is_float, tf.nest.flatten(call(name, args, kwargs, watched)))
-        terms = [
-            tf.reduce_sum(y * to_tensor(noise(y.shape, y.dtype, i, -1, 1))) for i, y in enumerate(results)
-        ]
+        terms = [tf.reduce_sum(y * to_tensor(noise(y.shape, y.dtype, i, -1, 1))) for i, y in enumerate(results)]
     return tape.gradient(terms, sources) if terms and sources else None
 
 

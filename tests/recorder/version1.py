@@ -3,6 +3,7 @@
 Each case builds a graph and gives its fetches. Trainable variables get fixed values, and the fetches are run three
 times. Kept are the last run's values, and every variable's name and last value.
 """
+
 import json
 import os
 
@@ -103,26 +104,43 @@ def bags():
 FORWARD = {
     "basic rnn": lambda: tf.nn.static_rnn(cells.BasicRNNCell(2), tf.unstack(x(3, 2, 3)), dtype="float32"),
     "basic lstm": lambda: tf.nn.dynamic_rnn(cells.BasicLSTMCell(2), x(2, 4, 3), LENGTHS, dtype="float32"),
-    "joined state": lambda: tf.nn.dynamic_rnn(cells.BasicLSTMCell(2, 0.5, False), x(4, 2, 3), dtype="float32", time_major=True),
+    "joined state": lambda: tf.nn.dynamic_rnn(
+        cells.BasicLSTMCell(2, 0.5, False), x(4, 2, 3), dtype="float32", time_major=True
+    ),
     "peepholes": lambda: tf.nn.dynamic_rnn(cells.LSTMCell(3, True, 0.4, num_proj=2), x(2, 4, 3), dtype="float32"),
     "stack in a loop": lambda: tf.nn.dynamic_rnn(
-        cells.MultiRNNCell([cells.DropoutWrapper(cells.LSTMCell(2)), cells.GRUCell(2)]), unknown_steps(), LENGTHS, dtype="float32"
+        cells.MultiRNNCell([cells.DropoutWrapper(cells.LSTMCell(2)), cells.GRUCell(2)]),
+        unknown_steps(),
+        LENGTHS,
+        dtype="float32",
     ),
-    "both ways": lambda: tf.nn.bidirectional_dynamic_rnn(cells.GRUCell(2), cells.BasicRNNCell(2), unknown_steps(), LENGTHS, dtype="float32"),
-    "both ways, static": lambda: tf.nn.static_bidirectional_rnn(cells.BasicRNNCell(2), cells.BasicRNNCell(1), tf.unstack(x(3, 2, 3)), dtype="float32"),
-    "sequence layers": lambda: tf.layers.max_pooling1d(tf.layers.conv1d(x(1, 7, 2), 2, 2, dilation_rate=2), 2, 2, "same"),
+    "both ways": lambda: tf.nn.bidirectional_dynamic_rnn(
+        cells.GRUCell(2), cells.BasicRNNCell(2), unknown_steps(), LENGTHS, dtype="float32"
+    ),
+    "both ways, static": lambda: tf.nn.static_bidirectional_rnn(
+        cells.BasicRNNCell(2), cells.BasicRNNCell(1), tf.unstack(x(3, 2, 3)), dtype="float32"
+    ),
+    "sequence layers": lambda: tf.layers.max_pooling1d(
+        tf.layers.conv1d(x(1, 7, 2), 2, 2, dilation_rate=2), 2, 2, "same"
+    ),
     "volume layers": lambda: tf.layers.average_pooling3d(tf.layers.conv3d(x(1, 3, 3, 3, 1), 2, 2), 2, 1),
-    "transposed": lambda: tf.layers.conv2d_transpose(tf.layers.conv2d_transpose(x(1, 2, 1, 2), 3, 3, 2), 1, 2, (1, 2), "same"),
+    "transposed": lambda: tf.layers.conv2d_transpose(
+        tf.layers.conv2d_transpose(x(1, 2, 1, 2), 3, 3, 2), 1, 2, (1, 2), "same"
+    ),
 }
 
 CASES = {
     **{name: lambda build=build: with_gradients(build()) for name, build in FORWARD.items()},
     "batch norm": lambda: normalizing([4, 3], training=True),
     "batch norm of images": lambda: normalizing([2, 2, 2, 2], training=tf.placeholder_with_default(True, [])),
-    "batch norm at rest": lambda: normalizing([2, 3, 2], axis=1, scale=False, training=tf.placeholder_with_default(False, [])),
+    "batch norm at rest": lambda: normalizing(
+        [2, 3, 2], axis=1, scale=False, training=tf.placeholder_with_default(False, [])
+    ),
     "adagrad": lambda: optimizing(tf.train.AdagradOptimizer(0.1)),
     "adadelta": lambda: optimizing(tf.train.AdadeltaOptimizer(1.0, 0.9, 1e-3)),
-    "ftrl": lambda: optimizing(tf.train.FtrlOptimizer(0.5, -0.5, 0.2, 0.3, 0.1, l2_shrinkage_regularization_strength=0.1)),
+    "ftrl": lambda: optimizing(
+        tf.train.FtrlOptimizer(0.5, -0.5, 0.2, 0.3, 0.1, l2_shrinkage_regularization_strength=0.1)
+    ),
     "proximal descent": lambda: optimizing(tf.train.ProximalGradientDescentOptimizer(0.1, 0.5, 0.2)),
     "proximal adagrad": lambda: optimizing(tf.train.ProximalAdagradOptimizer(0.1, 0.2, 0.5, 0.2)),
     "moving average": averaging,

@@ -1,4 +1,5 @@
 """tf.image: filtered resizing, geometry, colours and seeded random changes."""
+
 import itertools
 
 

@@ -16,9 +16,15 @@ def pooling(r):
         r.op(f"nn.{kind}_pool2d", r.floats([1, 3, 4, 2]), 40, 3, "SAME")
         r.op(f"nn.{kind}_pool2d", r.floats([0, 4, 4, 2]), 2, 2, "SAME")
         r.op(f"compat.v1.nn.{kind}_pool", value=r.floats([1, 4, 4, 1]), ksize=2, strides=1, padding="VALID")
-        for ksize, strides, padding in [(0, 1, "SAME"), (2, 0, "SAME"), (6, 1, "VALID"), ([2, 2, 2], 1, "SAME"),
-                                        ([2, 1, 1, 1], 1, "SAME"), (2, 1, "FULL"),
-                                        (2, 1, [[0, 0], [2, 0], [0, 0], [0, 0]])]:
+        for ksize, strides, padding in [
+            (0, 1, "SAME"),
+            (2, 0, "SAME"),
+            (6, 1, "VALID"),
+            ([2, 2, 2], 1, "SAME"),
+            ([2, 1, 1, 1], 1, "SAME"),
+            (2, 1, "FULL"),
+            (2, 1, [[0, 0], [2, 0], [0, 0], [0, 0]]),
+        ]:
             r.refused(f"nn.{kind}_pool2d", r.floats([2, 4, 4, 2]), ksize, strides, padding)
         r.refused(f"nn.{kind}_pool2d", r.floats([4, 4, 2]), 2, 2, "SAME")
     r.refused("nn.avg_pool2d", r.ints([1, 4, 4, 2]), 2, 2, "SAME")

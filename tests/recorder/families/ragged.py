@@ -47,7 +47,20 @@ def arranging(r):
         r.op("gather", x, [2, 0, 2])
         r.op("gather", x, tf.ragged.constant([[2], [], [1, 0]]))
         # For a constant, TensorFlow knows the length of one row before the run.
-        for key in ("2", "-1", "1:", "::-1", "0, 1", ":, :2", ":, -2:", ":, ::-2", ":, 2:0:-1", "..., 1:", "None", ":, None"):
+        for key in (
+            "2",
+            "-1",
+            "1:",
+            "::-1",
+            "0, 1",
+            ":, :2",
+            ":, -2:",
+            ":, ::-2",
+            ":, 2:0:-1",
+            "..., 1:",
+            "None",
+            ":, None",
+        ):
             r.using(graph=key not in ("2", "-1", "0, 1")).op(".at", x, key)
         for axis in range(rank):
             r.op(".row_lengths", x, axis)

@@ -8,7 +8,13 @@ def texts(*values):
 
 def hashing(r):
     # Each length at which FarmHash or SipHash changes its method.
-    words = texts(*[("héllo wörld " * 20).encode()[::-1].hex()[:n] for n in (0, 1, 3, 4, 7, 8, 16, 17, 32, 33, 64, 65, 128, 129, 200)], "é😊")
+    words = texts(
+        *[
+            ("héllo wörld " * 20).encode()[::-1].hex()[:n]
+            for n in (0, 1, 3, 4, 7, 8, 16, 17, 32, 33, 64, 65, 128, 129, 200)
+        ],
+        "é😊",
+    )
     for name in ("to_hash_bucket_fast", "to_hash_bucket"):
         r.op(f"strings.{name}", words, 2**40 + 1)
         r.refused(f"strings.{name}", words, 0)
@@ -92,8 +98,12 @@ def sparse(r):
     for combiner in ("sum", "mean", "sqrtn"):
         for weights in (None, a):
             r.op("nn.embedding_lookup_sparse", r.floats([3, 2]), ids, weights, combiner)
-            r.op("nn.safe_embedding_lookup_sparse", r.floats([3, 2]), ids.with_values(ids.values - 1), weights, combiner)
-    words = [tf.strings.bytes_split(each).to_sparse() for each in (["kitten", "", "ab", ""], ["sitting", "abc", "", ""])]
+            r.op(
+                "nn.safe_embedding_lookup_sparse", r.floats([3, 2]), ids.with_values(ids.values - 1), weights, combiner
+            )
+    words = [
+        tf.strings.bytes_split(each).to_sparse() for each in (["kitten", "", "ab", ""], ["sitting", "abc", "", ""])
+    ]
     for normalize in (True, False):
         r.op("edit_distance", *words, normalize)
 

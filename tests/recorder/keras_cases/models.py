@@ -3,7 +3,9 @@ from keras import Input, Model, Sequential, layers, ops
 
 
 def stack():
-    return Sequential([Input([2, 3]), layers.Flatten(), layers.Dense(300, "relu"), layers.Dropout(0.1), layers.Dense(2)])
+    return Sequential(
+        [Input([2, 3]), layers.Flatten(), layers.Dense(300, "relu"), layers.Dropout(0.1), layers.Dense(2)]
+    )
 
 
 def siamese():
