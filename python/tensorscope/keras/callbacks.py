@@ -1,11 +1,13 @@
 """Callbacks, and their logs as floats."""
 
+import inspect
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from ..nest import map_structure
 from ..objects import attribute, extends
+from ..traces import api
 from .subclasses import call_override
 
 _STAGES = ("epoch", "train", "train_batch", "batch", "test", "test_batch", "predict", "predict_batch")
@@ -54,3 +56,14 @@ class _History:
     def history(self) -> Any:
         """The values of each loss and metric, one for each epoch."""
         return as_floats(attribute(self._handle, "history"))
+
+
+@extends("LearningRateScheduler")
+class _LearningRateScheduler:
+    def __init__(self, schedule: Callable[..., Any], verbose: int = 0) -> None:
+        takes_rate = len(inspect.signature(schedule).parameters) > 1
+
+        def rate_for(epoch: int, rate: float) -> Any:
+            return api("constant")(float(schedule(epoch, float(rate)) if takes_rate else schedule(epoch)), "float64")
+
+        super().__init__(rate_for, verbose)  # type: ignore[call-arg]
