@@ -18,9 +18,11 @@ from . import (  # noqa: F401
     printing,
     saving,
     tensors,
+    threads,
 )
 from .autograph import names as autograph
 from .contexts import Context, NameScope
+from .objects import library
 from .shapes import TensorShape
 from .v1 import graphs, sessions  # noqa: F401
 
@@ -52,6 +54,8 @@ BY_MODULE: dict[str, dict[str, Any]] = {
     "train": {"list_variables": saving.list_variables},
     "nest": nest.NAMES,
     "io.gfile": files.NAMES,
+    "config.threading": threads.NAMES,
+    "keras": {"Variable": library("Variable")},
     "errors": {**errors.CLASSES, "OperatorNotAllowedInGraphError": errors.OperatorNotAllowedInGraphError},
 }
 """By the path below `tensorflow`. Those of a module hold for its twin below `compat.v1` too."""
