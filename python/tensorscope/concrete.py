@@ -7,9 +7,22 @@ from typing import Any
 
 from . import errors
 from .nest import map_structure
-from .objects import attribute
+from .objects import attribute, extends
 from .trace_types import spec_of, split, type_text, with_tensors
 from .traces import api, is_convertible
+
+
+@extends("GraphTensor")
+class _Traced:
+    graph: Any
+
+    def numpy(self) -> Any:
+        if self.graph.building_function:
+            raise AttributeError("'SymbolicTensor' object has no attribute 'numpy'")
+        return super().numpy()  # type: ignore[misc]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        raise NotImplementedError(f"Cannot convert a symbolic tensor to a NumPy array: {self}. Use TensorFlow's ops")
 
 
 def _for_library(result: Any) -> Any:

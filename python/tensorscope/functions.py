@@ -34,6 +34,10 @@ def _fitted(spec: Any, value: Any) -> Any:
     raise TypeError(f"the argument {value!r} does not fit the input_signature, which has {spec!r} in its place")
 
 
+def _is_unbuilt_optimizer(value: Any) -> bool:
+    return isinstance(value, api("keras.Optimizer")) and not value.built
+
+
 class Function:
     """Traces `python_function` once for each kind of arguments, and from then on runs the graph."""
 
@@ -105,9 +109,10 @@ class Function:
             bound.arguments[name] = with_tensors(value, remaining, keeps_composites=True)
         run = convert(self.python_function) if self._autograph else self.python_function
         trace = ConcreteFunction(self.__name__, run, bound, specs, key)
+        unbuilt = [leaf for leaf in flatten(list(bound.arguments.values())) if _is_unbuilt_optimizer(leaf)]
         trace.trace(*tensors)
-        # The library traces again what has made variables.
-        if trace.trace_count > 1 and self.traces:
+        # The library traces again what has made variables, unless they are an optimizer's.
+        if self.traces and (trace.trace_count > 1 or any(optimizer.built for optimizer in unbuilt)):
             raise ValueError(
                 f"{self.__name__}: a tf.function may make variables only in its first call. "
                 "Make them outside, or use a tf.function of its own for each model and optimizer"

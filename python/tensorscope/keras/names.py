@@ -53,6 +53,11 @@ def register_keras_serializable(package: str = "Custom", name: str | None = None
     return register
 
 
+def shape(x: Any) -> tuple[Any, ...]:
+    """Its sizes, with a scalar tensor for each that is not known yet."""
+    return tuple(api("keras.ops.shape")(x))
+
+
 _CUSTOM = {
     "custom_object_scope": custom_object_scope,
     "CustomObjectScope": custom_object_scope,
@@ -62,6 +67,7 @@ _CUSTOM = {
 
 BY_MODULE: dict[str, dict[str, Any]] = {
     "keras": {"__version__": "3.15.1", "name_scope": partial(Context, "nameScope")},
+    "keras.ops": {"shape": shape},
     "keras.saving": _CUSTOM,
     "keras.utils": _CUSTOM | {"get_file": partial(_refuse_download, "keras.utils.get_file")},
     "keras.datasets": {"__doc__": "Keras's data sets, which cannot be downloaded here."},

@@ -114,3 +114,17 @@ model = TwoLayers()
 print(model(tf.ones([1, 2])), model.name, type(model.variables).__name__)
 print([each.name for each in model.trainable_variables], len(model.variables))
 print([each.name for each in model.submodules], model.submodules[1] is model.layers[0])
+
+
+@tf.function
+def descend(w, optimizer):
+    optimizer.apply_gradients([(w * 2, w)])
+
+
+weight = tf.Variable(1.0)
+descend(weight, tf.keras.optimizers.Adam())
+for attempt in (lambda: descend(weight, tf.keras.optimizers.Adam()), tf.function(lambda: tf.ones(1).numpy())):
+    try:
+        attempt()
+    except (ValueError, AttributeError) as error:
+        print(type(error).__name__)
