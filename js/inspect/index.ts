@@ -13,4 +13,4 @@ export { isElementwise } from './op-kinds.js';
 export { profile } from './profile.js';
 export { searchForNaN } from './search-nan.js';
 export { graphBeingBuilt, unwatched, watch, type Watcher } from './watch.js';
-export { WatchedGraph, type Provenance } from './watched-graph.js';
+export { WatchedGraph, type Inspected, type Provenance } from './watched-graph.js';

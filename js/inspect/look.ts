@@ -33,6 +33,7 @@ export function needsOf(tensors: readonly GraphTensor[], standIn: StandIn): Need
     else
       throw new Error(
         `'${op.name}' cannot run: ${op.unsupported}. To bypass it, feed '${name}' or a later tensor in sess.run's feedDict.`,
+        { cause: tensor },
       );
   };
   tensors.forEach(need);

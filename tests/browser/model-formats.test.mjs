@@ -115,6 +115,7 @@ test("TensorFlow's own SavedModel is chosen as a folder, and its signature's key
 
 test('a zipped training graph is fed past its dataset', async (t) => {
   const bench = await visitWith(site, t, [['training.zip', readFileSync(zipOf('training'))]]);
+  await bench.inspector.getByText("The input 'IteratorGetNext:0' has not been fed").waitFor();
   await drop(bench.body, [['x.npy', await tf.io.saveNpy(answers.training.x)]]);
   await bench.fed('x.npy');
   const values = await bench.valueOf('y:0');

@@ -27,7 +27,7 @@ function mainFile(folder: string, files: File[]): { name: string; main: File | u
   const [likeliest] = likeliestModels(files.map((file) => leafOf(file.name)));
   const signs = [
     (name: string) => /^(saved_model\.pb(txt)?|model\.json)$/.test(name),
-    (name: string) => /\.(meta|keras|h5)$/i.test(name),
+    (name: string) => /\.(meta|keras|h5|hdf5)$/i.test(name),
     (name: string) => name === likeliest,
     isModelName,
   ];

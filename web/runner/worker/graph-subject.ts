@@ -1,6 +1,6 @@
 // One of the program's graphs as the page knows it: its number, its nodes' lines, its feeds, and its values' caveats.
 import type { Graph, GraphTensor } from '../../../js/index.js';
-import { inputsOf, WatchedGraph, type Provenance } from '../../../js/inspect/index.js';
+import { inputsOf, WatchedGraph, type Inspected, type Provenance } from '../../../js/inspect/index.js';
 import { elementCount, shapeText, shortestFloat32, type NestedList } from '../../../js/inspect/portable.js';
 import type { LoadedModel, Session } from '../../../js/inspect/portable.js';
 import { outlineOf, type ModelOutline } from '../../model/outline.js';
@@ -49,7 +49,20 @@ export class GraphSubject extends WatchedGraph {
     const { graph, model } = this;
     if (!model) return super.inputs();
     const own = [...model.inputs.values()].map((name) => graph.getTensorByName(name));
-    return [...new Set([...own, ...inputsOf(graph)])];
+    // Such as the handle that chooses a training graph's dataset, which only ops that cannot run would read.
+    const read = new Set(graph.getOperations().flatMap((op) => (op.unsupported ? [] : op.inputs)));
+    return [...new Set([...own, ...inputsOf(graph).filter((input) => read.has(input))])];
+  }
+
+  override read(name: string): Inspected {
+    try {
+      return super.read(name);
+    } catch (cause) {
+      // An input that stands for a dataset is an op that cannot run, and all that it lacks is a feed.
+      const input = this.model && this.inputs().find((tensor) => tensor === (cause as Error).cause);
+      if (!input) throw cause;
+      throw new Error(`The input '${input.name}' has not been fed. Give it a value under Feeds.`, { cause });
+    }
   }
 
   get #outer(): GraphSubject | undefined {
