@@ -149,9 +149,8 @@ class AreaPlots(LinePlots):
         wedges, names, percents = [], [], []
         for i, (start, end) in enumerate(pairwise(angles)):
             label = "" if labels is None else labels[i]
-            wedges += self.fill(
-                *zip((0, 0), *arc(0, 0, 1, start, end), strict=True), color=fills[i], label=label, **options
-            )
+            x, y = zip((0, 0), *arc(0, 0, 1, start, end), strict=True)
+            wedges += self.fill(x, y, color=fills[i], label=label, **options)
             (across, up), *_ = arc(0, 0, 1, (start + end) / 2, end)
             names.append(self.text(1.1 * across, 1.1 * up, label, ha="left" if across > 0 else "right", va="center"))
             if autopct:

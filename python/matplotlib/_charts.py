@@ -6,7 +6,7 @@ import pkgutil
 from functools import cache
 from typing import Any
 
-from pyodide.code import run_js
+from pyodide.code import run_js  # type: ignore[import-not-found]
 from tensorscope import host
 from tensorscope.objects import attribute
 

@@ -139,7 +139,8 @@ class LinePlots(Frame):
             xytext, arrowprops = xy, None
         if arrowprops is not None and xycoords == "data":
             self.arrow(*xytext, *(end - start for start, end in zip(xytext, xy, strict=True)))
-        return self.text(*xytext, text, transform=self.transData if xycoords == "data" else self.transAxes, **options)
+        x, y = xytext
+        return self.text(x, y, text, transform=self.transData if xycoords == "data" else self.transAxes, **options)
 
     def arrow(self, x: float, y: float, dx: float, dy: float, color: Any = "k", **_shape: Any) -> Line2D:
         tell("the heads of arrows")

@@ -58,7 +58,8 @@ class AxesImage(Mapped):
 def imread(fname: Any) -> Any:
     """As in Matplotlib, a PNG gives floats from 0 to 1, and other formats give bytes."""
     contents = fname.read() if hasattr(fname, "read") else Path(fname).read_bytes()
-    with library("enter.initScope")():
-        pixels = library("io.decodeImage")(contents).numpy()
+    # In a graph of its own, since the program may be in either mode.
+    with library("compat.v1.Session")(graph=library("Graph")()) as session:
+        pixels = session.run(library("io.decodeImage")(contents))
     pixels = pixels[:, :, 0] if pixels.shape[2] == 1 else pixels
     return pixels.astype("float32") / 255 if contents.startswith(b"\x89PNG") else pixels

@@ -2,4 +2,4 @@
 
 from numpy import *  # noqa: F403
 
-from .pyplot import *  # type: ignore[assignment]  # noqa: F403
+from .pyplot import *  # noqa: F403

@@ -38,7 +38,7 @@ class Module(ModuleType):
         if isinstance(value, Namespace):
             return Module(path, value)
         if isinstance(value, dict):
-            return SimpleNamespace(value)
+            return SimpleNamespace(**value)
         if value is None and (overrides.of_module(path) or paths.is_module(path)):
             return Module(path, None)
         return self._borrow(name) if value is None and camel_case(name) not in self._names() else value

@@ -10,12 +10,11 @@ from .scopes import given_options, variable_scope
 
 __all__ = ["GraphKeys", "get_variable", "make_template"]
 
-_FURTHER_KEYS = "activations biases global_step metric_variables model_variables moving_average_variables summaries"
+_FURTHER_KEYS = "activations biases metric_variables model_variables moving_average_variables summaries"
 
 GraphKeys = SimpleNamespace(
-    {key.upper(): key for key in [*_FURTHER_KEYS.split(), "train_op", "weights"]},
+    **{key.upper(): key for key in [*_FURTHER_KEYS.split(), "train_op", "weights"]} | library("compat.v1.GraphKeys"),
     VARIABLES="variables",
-    **library("compat.v1.GraphKeys"),
 )
 
 

@@ -35,6 +35,8 @@ axes[0, 0].set_xlim(2, 3)
 print(axes.shape, repr(figure), plt.gcf() is figure, plt.get_fignums())
 show(axes[1, 2].get_xlim())
 print([colors.to_hex(color) for color in ["k", "C1", "tab:green", "0.5", "salmon", (0, 0, 1), plt.cm.viridis(0.5)]])
+plt.savefig("figure.png")
+print(plt.imread("figure.png").shape, plt.imread("figure.png")[0, 0])
 for wrong in [([1, 2], [1]), ([1], "rq")]:
     try:
         plt.plot(*wrong)
