@@ -40,7 +40,8 @@ def labels_for(name):
 
 
 def loss_cases():
-    names = """MeanSquaredError MeanAbsoluteError MeanAbsolutePercentageError MeanSquaredLogarithmicError CosineSimilarity
+    names = """MeanSquaredError MeanAbsoluteError MeanAbsolutePercentageError MeanSquaredLogarithmicError
+        CosineSimilarity
         Huber LogCosh Hinge SquaredHinge CategoricalHinge KLDivergence Poisson Dice Tversky"""
     entropies = "Binary BinaryFocal Categorical CategoricalFocal SparseCategorical"
     kinds = [getattr(losses, f"{name}Crossentropy") for name in entropies.split()]
@@ -62,7 +63,8 @@ def loss_cases():
 
 
 def metric_cases():
-    names = """Accuracy BinaryAccuracy CategoricalAccuracy SparseCategoricalAccuracy MeanSquaredError RootMeanSquaredError
+    names = """Accuracy BinaryAccuracy CategoricalAccuracy SparseCategoricalAccuracy MeanSquaredError
+        RootMeanSquaredError
         MeanAbsoluteError MeanAbsolutePercentageError MeanSquaredLogarithmicError LogCoshError CosineSimilarity Hinge
         SquaredHinge CategoricalHinge KLDivergence Poisson BinaryCrossentropy CategoricalCrossentropy
         SparseCategoricalCrossentropy TruePositives TrueNegatives FalsePositives FalseNegatives Precision Recall AUC
