@@ -69,7 +69,7 @@ class ConcreteFunction:
         def trace(*placeholders: Any) -> Any:
             self.trace_count += 1
             values = with_tensors(list(self._arguments.values()), iter(placeholders))
-            bound = inspect.BoundArguments(self._signature, dict(zip(self._arguments, values, strict=True)))  # type: ignore[arg-type]
+            bound = inspect.BoundArguments(self._signature, dict(zip(self._arguments, values, strict=True)))
             self._result = run(*bound.args, **bound.kwargs)
             return _for_library(self._result)
 
@@ -131,7 +131,7 @@ class ConcreteFunction:
 
     @property
     def structured_input_signature(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
-        bound = inspect.BoundArguments(self._signature, self._arguments)  # type: ignore[arg-type]
+        bound = inspect.BoundArguments(self._signature, self._arguments)
         return bound.args, bound.kwargs
 
     def _output_text(self) -> str:

@@ -41,7 +41,7 @@ def _converted_code(code: CodeType, filename: str) -> CodeType | None:
     declaration = "pass" if owner in free else f"global {owner}"
     outer: Any = statement(f"def outer({', '.join([RUNTIME, *free])}):\n {declaration}\n class {owner}: pass", function)
     outer.body[1].body = [function]
-    module = compile(ast.Module([outer]), filename, "exec")
+    module = compile(ast.Module([outer], []), filename, "exec")
     converted = _named(_inner(_inner(_inner(module, "outer"), owner), function.name), code.co_name)
     return converted if set(converted.co_freevars) <= {RUNTIME, *code.co_freevars} else None
 

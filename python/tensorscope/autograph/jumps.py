@@ -46,7 +46,7 @@ class _Lowering:
         if not flags or not body:
             return body
         test = expression(f"not ({' or '.join(sorted(flags))})", body[0])
-        guard = ast.copy_location(ast.If(test, body), body[0])
+        guard = ast.copy_location(ast.If(test, body, []), body[0])
         self.jumps.skipping[guard] = (False, True)
         return [guard]
 

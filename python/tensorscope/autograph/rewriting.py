@@ -13,11 +13,11 @@ GENERATED = "ag__body"
 
 
 def _call(name: str, place: ast.expr, *args: ast.expr) -> ast.expr:
-    return ast.copy_location(ast.Call(expression(f"{RUNTIME}.{name}", place), list(args)), place)
+    return ast.copy_location(ast.Call(expression(f"{RUNTIME}.{name}", place), list(args), []), place)
 
 
 def _deferred(value: ast.expr) -> ast.expr:
-    return ast.copy_location(ast.Lambda(ast.arguments(), value), value)
+    return ast.copy_location(ast.Lambda(ast.arguments([], [], None, [], [], None, []), value), value)
 
 
 def _binds(node: ast.expr) -> bool:
@@ -181,7 +181,7 @@ def rewrite(function: ast.FunctionDef) -> None:
     first = function.body[0]
     parameters = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
     own = assigned(function.body) - rewriter.globals - rewriter.nonlocals - parameters
-    body = ast.Module(function.body)
+    body = ast.Module(function.body, [])
     rewriter.generic_visit(body)
     # An annotation makes a name local, as `nonlocal` needs, and leaves it unbound.
     annotations = [statement(f"{name}: object", first) for name in sorted(own)]

@@ -27,7 +27,7 @@ def _definitions_in(text: str) -> list[tuple[Definition, str]]:
 
 def _made(node: Definition, code: CodeType) -> bool:
     if isinstance(node, ast.FunctionDef):
-        first = min(part.lineno for part in (node, *node.decorator_list))
+        first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
         return (node.name, first) == (code.co_name, code.co_firstlineno)
     if ("<lambda>", node.lineno) != (code.co_name, code.co_firstlineno):
         return False
@@ -46,6 +46,6 @@ def find(code: CodeType) -> tuple[ast.FunctionDef, str] | None:
     node, owner = copy.deepcopy(matches[-1])
     if isinstance(node, ast.Lambda):
         body: list[ast.stmt] = [ast.copy_location(ast.Return(node.body), node.body)]
-        node = ast.copy_location(ast.FunctionDef("lambda_", node.args, body), node)
+        node = ast.copy_location(ast.FunctionDef("lambda_", node.args, body, [], type_params=[]), node)
     node.decorator_list = []
     return node, owner

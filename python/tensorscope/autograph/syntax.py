@@ -60,7 +60,7 @@ def blocks(node: ast.stmt) -> list[list[ast.stmt]]:
 def statement(text: str, place: ast.stmt | ast.expr) -> ast.stmt:
     """Parses `text`, and puts it on the first line of `place`, where tracebacks will show it."""
     parsed = ast.parse(text).body[0]
-    header = getattr(place, "test", None) or getattr(place, "iter", place)
+    header = getattr(place, "test", None) or getattr(place, "iter", None) or place
     for node in ast.walk(parsed):
         ast.copy_location(node, header)
     return parsed

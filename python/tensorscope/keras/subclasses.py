@@ -124,7 +124,7 @@ class Subclassable:
             cls._handle = _HandleOnDemand()  # type: ignore[assignment]
 
     @classmethod
-    def _javascript_class(cls) -> Any:
+    def _javascript_class(cls: Any) -> Any:
         return _javascript_subclass(cls) if is_users(cls) else attribute(cls._prototype, "constructor")._constructor
 
     @classmethod
