@@ -44,7 +44,6 @@ test('the playground in Python', async (t) => {
     assert.deepEqual(await bench.inspected('outer/inner/mul:0'), [2, 4, 6]);
     assert.match(await lineOf('origin-line'), /left = a \* c/);
     assert.deepEqual(await seriousFindings(page), []);
-    page.setDefaultTimeout(30_000);
   });
 
   await t.test('eager nodes are named after variables, and printed tensors open', async () => {
@@ -67,6 +66,21 @@ tf.shared_with_next_run = 1`);
     assert.equal(await page.locator('.printed').count(), 2);
     await page.locator('.printed').first().click();
     assert.deepEqual(await bench.inspected('low:0'), [1, 2]);
+  });
+
+  await t.test("a traced function's variables and a model's weights are looked up", async () => {
+    await bench.run(`${TF}@tf.function
+def f(x):
+    shifted = x + 1
+    return shifted * 2
+f(tf.constant([1]))
+model = tf.keras.Sequential([tf.keras.Input([1]), tf.keras.layers.Dense(2, kernel_initializer="ones", name="d")])
+model(tf.ones([1, 1]))`);
+    await bench.lookUp('shifted');
+    assert.deepEqual(await bench.inspected('add:0'), [2]);
+    assert.match(await lineOf('origin-line'), /shifted = x/);
+    await bench.lookUp('model.layers[0].kernel');
+    assert.deepEqual(await bench.inspected('d/kernel:0'), [1, 1]);
   });
 
   await t.test('each run starts clean, and an error is on its line', async () => {
