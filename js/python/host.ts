@@ -2,6 +2,7 @@
 import { GradientTape } from '../autodiff/tape.js';
 import { valueNow } from '../io/common/pending.js';
 import { now } from '../memory/residency.js';
+import { seedByPosition } from '../runtime/seeds.js';
 import { isEager } from '../tensor/eager-tensor.js';
 import { Operand } from '../tensor/operand.js';
 import { Codec, NEVER } from './codec.js';
@@ -43,6 +44,7 @@ export function makeHost(roots: Record<string, object>, python: Interpreter) {
     ...roots,
     elements,
     graphDefs,
+    seeds: { seedByPosition },
     operators,
     reflection: reflection(handles),
   };

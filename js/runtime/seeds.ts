@@ -16,12 +16,19 @@ const DEFAULT_SEED = 87654321n;
 
 let eager: { seed: bigint; opSeeds: Iterator<number, never> } | undefined;
 let epoch = 0;
+let seedsByPosition = false;
 const opsSeeded = new WeakMap<Graph, number>();
 
 onReset(() => {
   eager = undefined;
+  seedsByPosition = false;
   epoch++;
 });
+
+/** From now on an op without a seed gets its position in the graph, as in TensorFlow 1.14. */
+export function seedByPosition(): void {
+  seedsByPosition = true;
+}
 
 function asSeed(seed: unknown): bigint {
   if (typeof seed === 'bigint' || Number.isInteger(seed)) return BigInt(seed as Seed);
@@ -57,6 +64,7 @@ function globalSeed(): Seed | undefined {
 function nextOpSeed(): number {
   const { graph } = context;
   if (!graph) return eager?.opSeeds.next().value ?? 0;
+  if (seedsByPosition && !graph.buildingFunction) return graph.version;
   // Version 1 numbers the ops of branches and loops with the rest; version 2 starts again in each.
   const owner = graph.outermost.buildingFunction ? graph : graph.outermost;
   const count = opsSeeded.get(owner) ?? 0;

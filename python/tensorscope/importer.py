@@ -6,8 +6,9 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from . import modules
+from . import host, modules
 from .behavior import behavior
+from .objects import call_method
 from .v1 import switches
 
 
@@ -44,3 +45,4 @@ def choose_version(version: int) -> None:
     behavior.version = version
     if version == 1:
         switches.disable_v2_behavior()
+        call_method(host.root("seeds"), "seedByPosition")
