@@ -4,8 +4,15 @@ import ast
 import json
 import re
 
-_MAGIC = re.compile(r"^([ \t]*)([%!].*)", re.MULTILINE)
+_MAGIC = r"^(?P<indent>[ \t]*)(?P<command>[%!](?:.*\\\n)*.*)"
+_TEXT = r"""#.*|(?P<long>"{3}|'{3})(?:\\[\s\S]|[^\\])*?(?P=long)|(?P<short>["'])(?:\\[\s\S]|[^\\\n])*?(?P=short)"""
+_PARTS = re.compile(f"{_MAGIC}|{_TEXT}", re.MULTILINE)
+"""Comments and strings are matched only to be passed over, since a line of a string may look like a command."""
 _MAGICS_AROUND_PYTHON = ("%%time", "%%capture")
+
+
+def _commented(part: re.Match[str]) -> str:
+    return f"{part['indent']}pass  # " + part["command"].replace("\n", "\n# ") if part["command"] else part[0]
 
 
 def _as_python(cell: str) -> str:
@@ -15,7 +22,7 @@ def _as_python(cell: str) -> str:
     except SyntaxError:
         if cell.lstrip().startswith("%%") and not cell.lstrip().startswith(_MAGICS_AROUND_PYTHON):
             return "\n".join(f"# {line}" for line in cell.splitlines())
-        return _MAGIC.sub(r"\1pass  # \2", cell)
+        return _PARTS.sub(_commented, cell)
     return cell
 
 

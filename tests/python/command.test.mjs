@@ -45,11 +45,11 @@ test("a notebook runs without IPython's commands, in the version that it was wri
   const cells = [
     { cell_type: 'markdown', source: ['# Title'] },
     code('%matplotlib inline\n', 'import tensorflow as tf'),
-    code('!pip install tensorflow'),
+    code('!pip install \\\n', '    tensorflow\n', 'print("""7\n', '!one\n', '%two""")'),
     code('print(tf.Session().run(tf.constant(7)\n', '% 4))'),
   ];
   const { stdout, stderr } = run('lesson.ipynb', JSON.stringify({ cells }));
-  assert.equal(stdout, '3\n');
+  assert.equal(stdout, '7\n!one\n%two\n3\n');
   assert.match(stderr, /uses tf\.Session, so it gets TensorFlow 1\.14/);
 });
 

@@ -5,16 +5,24 @@ interface Cell {
 }
 
 /** Magics and shell commands, which only Jupyter can run. A line that goes on with `% x` or `!=` is neither. */
-const NOT_PYTHON = /^( *)((?:%%?[a-z]|![^=]).*)/gm;
+const NOT_PYTHON = /^( *)((?:%%?[a-z]|![^=\n])(?:.*\\\n)*.*)/;
+/** Comments and strings are matched only to be passed over, since a line of a string may look like a command. */
+const TEXT = /#.*|(?<long>"""|''')(?:\\[^]|[^\\])*?\k<long>|(?<short>["'])(?:\\[^]|[^\\\n])*?\k<short>/;
+const PARTS = new RegExp(`${NOT_PYTHON.source}|${TEXT.source}`, 'gm');
 
 const commented = (text: string): string => text.replace(/^/gm, '# ');
+
+const withoutCommands = (code: string): string =>
+  code.replace(PARTS, (part, indent?: string, command?: string) =>
+    command ? `${indent}${indent && 'pass  '}${commented(command)}` : part,
+  );
 
 function textOf({ cell_type: kind, source = '' }: Cell): string {
   const text = [source].flat().join('').trimEnd();
   if (kind !== 'code') return `# %% [${kind}]\n${commented(text)}`;
   // Such a cell is in another language.
   if (/^\s*%%(?!time|capture)/.test(text)) return `# %%\n${commented(text)}`;
-  return `# %%\n${text.replace(NOT_PYTHON, (_, indent: string, line: string) => `${indent}${indent && 'pass  '}# ${line}`)}`;
+  return `# %%\n${withoutCommands(text)}`;
 }
 
 /** Throws an error whose message is meant for the visitor. */
