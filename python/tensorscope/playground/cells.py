@@ -5,7 +5,7 @@ from bisect import bisect
 
 
 def displaying(source: str) -> str:
-    """Puts `display` around those expressions, and moves nothing to another line."""
+    """Wraps those expressions, and moves nothing to another line. The name `display` may be the program's own."""
     lines = source.encode().split(b"\n")  # Columns count bytes.
     starts = [number for number, line in enumerate(lines, 1) if line.startswith(b"# %%")]
     if not starts:
@@ -18,5 +18,5 @@ def displaying(source: str) -> str:
         if lines[last][end:].lstrip().startswith(b";"):
             continue
         lines[last] = lines[last][:end] + b"))" + lines[last][end:]
-        lines[first] = lines[first][: statement.col_offset] + b"display((" + lines[first][statement.col_offset :]
+        lines[first] = lines[first][: statement.col_offset] + b"__display__((" + lines[first][statement.col_offset :]
     return b"\n".join(lines).decode()

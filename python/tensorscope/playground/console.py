@@ -82,5 +82,5 @@ def _display(*values: object) -> None:
 def attach() -> list[Console]:
     """Gives the consoles of stdout and stderr."""
     sys.stdout, sys.stderr = consoles = [Console("log"), Console("warn")]
-    vars(builtins).update(print=_print, display=_display)
+    vars(builtins).update(print=_print, display=_display, __display__=_display)
     return consoles
