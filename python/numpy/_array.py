@@ -193,6 +193,8 @@ class ndarray(Operators):
         wanted = _layout.resolved_shape(_layout.as_integers(shape[0] if len(shape) == 1 else shape), self.size)
         if order == "F":
             return self.T.reshape(wanted[::-1]).T
+        if order != "C" and not (order == "A" and _layout.is_packed(self._shape, self._steps)):
+            refuse(f"order={order!r} for this array")
         steps = _layout.reshaped_steps(self._shape, self._steps, wanted)
         return self.copy().reshape(wanted) if steps is None else self._view(wanted, steps, self._offset)
 

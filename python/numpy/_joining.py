@@ -23,6 +23,11 @@ def flat_or_along(a: Any, axis: int | None) -> tuple[ndarray, int]:
     return (a.reshape(-1), 0) if axis is None else (a, _layout.as_axis(axis, a.ndim))
 
 
+def in_class_of(source: Any, result: ndarray) -> Any:
+    """What is made of a matrix must stay one, or its `*` would change its meaning."""
+    return source._alike(result) if isinstance(source, ndarray) else result
+
+
 def concatenate(arrays: Any, axis: int | None = 0, out: Any = None, *, dtype: Any = None) -> Any:
     parts = [np.ravel(each) if axis is None else asanyarray(each) for each in arrays]
     if not parts:
@@ -118,13 +123,13 @@ def tile(A: Any, reps: Any) -> Any:
     a = array(A, copy=None, ndmin=len(counts))
     pairs = list(zip((1,) * (a.ndim - len(counts)) + counts, a.shape, strict=True))
     spread = broadcast_to(a.reshape([n for size in a.shape for n in (1, size)]), [n for pair in pairs for n in pair])
-    return spread.copy().reshape([count * size for count, size in pairs])
+    return in_class_of(A, spread.copy().reshape([count * size for count, size in pairs]))
 
 
 def repeat(a: Any, repeats: Any, axis: int | None = None) -> Any:
-    a, axis = flat_or_along(a, axis)
-    counts = _layout.as_shape(broadcast_to(repeats, a.shape[axis]).tolist())
-    return a[along(axis, [at for at, count in enumerate(counts) for _ in range(count)])]
+    source, axis = flat_or_along(a, axis)
+    counts = _layout.as_shape(broadcast_to(repeats, source.shape[axis]).tolist())
+    return in_class_of(a, source[along(axis, [at for at, count in enumerate(counts) for _ in range(count)])])
 
 
 def resize(a: Any, new_shape: Any) -> Any:
@@ -146,7 +151,7 @@ def delete(arr: Any, obj: Any, axis: int | None = None) -> Any:
     a, axis = flat_or_along(arr, axis)
     kept = np.ones(a.shape[axis], bool)
     kept[list(obj) if isinstance(obj, tuple) else obj] = False
-    return a[along(axis, kept)]
+    return in_class_of(arr, a[along(axis, kept)])
 
 
 def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
@@ -160,7 +165,7 @@ def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
     places = np.ravel(np.where(places < 0, places + size, places))
     places = repeat(places, new.shape[axis]) if places.size == 1 else places
     joined = concatenate([broadcast_to(new, (*a.shape[:axis], places.size, *a.shape[axis + 1 :])), a], axis)
-    return joined[along(axis, np.argsort(concatenate([places, np.arange(size)])))]
+    return in_class_of(arr, joined[along(axis, np.argsort(concatenate([places, np.arange(size)])))])
 
 
 def _mirrored(at: Any, period: int, turn: int) -> Any:

@@ -10,7 +10,7 @@ from . import _dtypes
 from ._array import from_values, ndarray, unwrapped
 from ._convert import asarray
 from ._dtypes import BOOL, INT64
-from ._joining import flat_or_along
+from ._joining import flat_or_along, in_class_of
 
 
 def _keys(a: ndarray) -> list[Any]:
@@ -36,7 +36,7 @@ def argsort(a: Any, axis: int | None = -1, kind: str | None = None, *, stable: b
 
 
 def sort(a: Any, axis: int | None = -1, kind: str | None = None, *, stable: bool | None = None) -> Any:
-    return np.take_along_axis(a, argsort(a, axis), axis)
+    return in_class_of(a, np.take_along_axis(a, argsort(a, axis), axis))
 
 
 def partition(a: Any, kth: Any, axis: int | None = -1) -> Any:

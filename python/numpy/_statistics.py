@@ -53,6 +53,8 @@ def average(a: Any, axis: Any = None, weights: Any = None, *, keepdims: bool = F
     if weights is None:
         return np.mean(a, axis, keepdims=keepdims)
     a, weights = asarray(a), asarray(weights)
+    # Products of integers would overflow.
+    weights = asarray(weights, np.result_type(a, weights, *([FLOAT64] if a.dtype.kind in "biu" else [])))
     if weights.shape != a.shape:
         if axis is None or weights.shape != (a.shape[axis],):
             raise ValueError("weights must have the shape of a, or of the axis that is given")

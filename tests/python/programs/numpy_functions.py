@@ -103,6 +103,8 @@ reloaded(np.save, np.load, f.T), reloaded(np.save, np.load, ["a", "bc"]), dict(r
 reloaded(np.savetxt, np.loadtxt, f, header="x y z"), reloaded(np.savetxt, io.BytesIO.read, a, fmt="%d", delimiter=",")
 np.loadtxt(["x,y", "1,2", "", "3,4"], delimiter=",", skiprows=1, usecols=1), np.genfromtxt(["1,,x", "4,5,6"], delimiter=",")
 np.loadtxt(["1 x"])
+np.average(np.uint8([200, 100]), weights=np.uint8([3, 1])), np.average(np.int16([1, 2]), weights=np.float32([1, 2])), a.reshape(6, 2, order="A")
+np.tile(m, (2, 1)) * m, np.repeat(m, 2, 0), np.delete(m, 0, 0), np.insert(m, 0, 1, 1), np.sort(-m)
 np.testing.assert_allclose(f, f + 1e-9), np.testing.assert_array_equal(v, v), np.testing.assert_equal({"a": [1]}, {"a": [1]})
 np.testing.assert_almost_equal(1.0, 1.1)
 """
