@@ -36,16 +36,21 @@ def build_if(
     otherwise: Callable[[], None],
     places: Sequence[Place],
     skipping: tuple[bool, bool] = (False, False),
+    inputs: Sequence[Place] = (),
 ) -> None:
-    """Traces both branches from the same state. A branch that is `skipping` may leave places unassigned."""
-    before = get_all(places)
+    """Traces both branches from the same state. A branch that is `skipping` may leave places unassigned.
+
+    `places` are the results. `inputs` are not, but the first branch assigns them and the second reads them.
+    """
+    restored = [*places, *inputs]
+    before = get_all(restored)
     first: list[Any] = []
     second: list[Any] = []
 
     def trace_then() -> None:
         then()
         first.extend(get_all(places))
-        set_all(places, before)
+        set_all(restored, before)
 
     def differences() -> list[tuple[int, Any, Any]]:
         pairs = enumerate(zip(flatten(first), flatten(second), strict=True))

@@ -85,7 +85,7 @@ class _Statements(_Expressions):
         nodes = list(walk_scope(function.body))
         self.globals = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
         self.nonlocals = {name for node in nodes if isinstance(node, ast.Nonlocal) for name in node.names}
-        self._needed = Liveness(function, self._jumps, self.globals | self.nonlocals).needed
+        self._liveness = Liveness(function, self._jumps, self.globals | self.nonlocals)
         self._numbers = itertools.count(1)
 
     def declarations(self, names: set[str], place: ast.stmt) -> list[ast.stmt]:
@@ -102,7 +102,7 @@ class _Statements(_Expressions):
     def _state(self, node: ast.stmt, names: set[str]) -> str:
         """The text of a list of the places that `node` assigns and that are read later."""
         places = []
-        for name in sorted(names & self._needed[node]):
+        for name in sorted(names & self._liveness.needed[node]):
             if name in self.globals:
                 places.append(f"Item({name!r}, lambda: (globals(), {name!r}))")
             else:
@@ -128,13 +128,15 @@ class _Statements(_Expressions):
     def visit_If(self, node: ast.If) -> list[ast.stmt]:
         names = assigned(node.body + node.orelse)
         state = self._state(node, names)
+        overwritten = (assigned(node.body) & self._liveness.needed_by_else[node]) - self._liveness.needed[node]
+        inputs = ", ".join(f"{RUNTIME}.Local(lambda: {name})" for name in sorted(overwritten))
         self.generic_visit(node)
         then, otherwise = (self._function(body, names, node) for body in (node.body, node.orelse))
         skipping = self._jumps.skipping.get(node, (False, False))
         return [
             then,
             otherwise,
-            self._run("if_stmt", node, node.test, f"{then.name}, {otherwise.name}, {state}, {skipping}"),
+            self._run("if_stmt", node, node.test, f"{then.name}, {otherwise.name}, {state}, {skipping}, [{inputs}]"),
         ]
 
     def _loop_arguments(self, node: ast.For | ast.While, names: set[str]) -> str:

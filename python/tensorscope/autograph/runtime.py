@@ -48,10 +48,15 @@ def not_(value: Any) -> Any:
 
 
 def if_stmt(
-    condition: Any, then: Deferred, otherwise: Deferred, places: Sequence[Place], skipping: tuple[bool, bool]
+    condition: Any,
+    then: Deferred,
+    otherwise: Deferred,
+    places: Sequence[Place],
+    skipping: tuple[bool, bool],
+    inputs: Sequence[Place] = (),
 ) -> None:
     if _is_staged(condition):
-        build_if(condition, then, otherwise, places, skipping)
+        build_if(condition, then, otherwise, places, skipping, inputs)
     elif condition:
         then()
     else:

@@ -40,6 +40,50 @@ def nested_return(x):
     return y
 
 
+def overwritten_number(x):
+    factor = 1
+    if x > 0:
+        factor = 2
+        y = x * factor
+    else:
+        y = x * factor
+    return y
+
+
+def overwritten_argument(x):
+    if x > 0:
+        x = x + 1
+        return x
+    return x * 2
+
+
+def overwritten_in_loop(n):
+    total = 0
+    for i in tf.range(n):
+        step = 1
+        if i % 2 == 0:
+            step = 10
+            total += step
+            continue
+        total += step
+    return total
+
+
+def read_by_closures(x):
+    factor = 1
+
+    def inner():
+        return factor
+
+    def outer():
+        return inner()
+
+    held = [outer]
+    if x > 0:
+        factor = 2
+    return x * held[0]()
+
+
 def collatz(n):
     steps = 0
     while n != 1:
@@ -144,6 +188,10 @@ def python_only(_):
 
 show(sign, [3], [0], [-2])
 show(nested_return, [20.0], [2.0], [-2.0], tensorflow_converts=False)
+show(overwritten_number, [3], [-3])
+show(overwritten_argument, [3], [-3])
+show(overwritten_in_loop, [5])
+show(read_by_closures, [3], [-3])
 show(collatz, [6], [1])
 show(odd_sum, [0], [8])
 show(first_above, [[1.0, 5.0, 9.0], 2.0], [[1.0, 5.0, 9.0], 20.0], tensorflow_converts=False)
