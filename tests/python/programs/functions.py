@@ -1,3 +1,4 @@
+import collections
 import numpy as np
 import tensorflow as tf
 
@@ -128,3 +129,7 @@ for attempt in (lambda: descend(weight, tf.keras.optimizers.Adam()), tf.function
         attempt()
     except (ValueError, AttributeError) as error:
         print(type(error).__name__)
+
+first_field = tf.function(lambda point: point.x)
+for fields in ("x y", "y x"):
+    print(first_field(collections.namedtuple("Point", fields)(tf.constant(1), tf.constant(2))))
