@@ -1,4 +1,4 @@
-// The JavaScript class behind each Python subclass. python/tensorscope/subclasses.py is the other half.
+// The JavaScript class behind each Python subclass. python/tensorscope/keras/subclasses.py is the other half.
 import { isPlainObject, mapNest } from '../base/nest.js';
 import { enterCustomObjects, getCustomObjects } from '../keras/base/registry.js';
 import { PlainFloat } from './plain-float.js';

@@ -14,10 +14,14 @@ def open_file(name: str | os.PathLike[str], mode: str = "r") -> IO[Any]:
         raise exception_for("NotFoundError", f"{name}; No such file or directory") from None
 
 
+def writable(path: str, overwrite: bool) -> str:
+    if not overwrite and os.path.exists(path):
+        raise exception_for("AlreadyExistsError", f"{path} exists already. To replace it, pass overwrite=True")
+    return path
+
+
 def _rename(src: str, dst: str, overwrite: bool = False) -> None:
-    if not overwrite and os.path.exists(dst):
-        raise exception_for("AlreadyExistsError", f"{dst} exists already. To replace it, pass overwrite=True")
-    os.replace(src, dst)
+    os.replace(src, writable(dst, overwrite))
 
 
 NAMES: dict[str, Any] = {

@@ -5,7 +5,7 @@ import os
 import shutil
 from typing import Any
 
-from ..files import open_file
+from ..files import open_file, writable
 
 __all__ = ["Copy", "DeleteRecursively", "Exists", "FastGFile", "GFile", "Glob", "IsDirectory", "ListDirectory"]
 __all__ += ["MakeDirs", "MkDir", "Open", "Remove", "Rename"]
@@ -15,18 +15,12 @@ def _make_folders(dirname: Any) -> None:
     os.makedirs(dirname, exist_ok=True)
 
 
-def _writable(path: Any, overwrite: bool) -> Any:
-    if not overwrite and os.path.exists(path):
-        raise FileExistsError(f"{path} exists already. To replace it, pass overwrite=True")
-    return path
-
-
 def _copy(oldpath: Any, newpath: Any, overwrite: bool = False) -> None:
-    shutil.copyfile(oldpath, _writable(newpath, overwrite))
+    shutil.copyfile(oldpath, writable(newpath, overwrite))
 
 
 def _rename(oldname: Any, newname: Any, overwrite: bool = False) -> None:
-    os.replace(oldname, _writable(newname, overwrite))
+    os.replace(oldname, writable(newname, overwrite))
 
 
 FastGFile = GFile = Open = open_file
