@@ -1,4 +1,5 @@
 import collections
+
 import numpy as np
 import tensorflow as tf
 
