@@ -179,7 +179,7 @@ build/reference/reference.html: $(TS_SOURCES) $(C_SOURCES) $(call find,scripts/r
 dist/site/reference.html: build/reference/reference.html build/bundle.stamp
 	@cp build/reference/* $(@D)
 
-# Reading the types takes seconds, so a quick build keeps the table that it has. Delete the file to renew it.
+# Reading the types takes seconds, so a quick build keeps the table that it has. Touch the script to renew it.
 build/python/signatures.json: scripts/python/signatures.mjs $(if $(filter release,$(FLAVOUR)),$(TS_SOURCES)) | build/bundle.stamp
 	@mkdir -p $(@D)
 	node $< $@
