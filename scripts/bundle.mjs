@@ -4,7 +4,7 @@ import { chmod, copyFile, mkdir, readFile, readdir, rm, writeFile } from 'node:f
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
-import { ENTRIES, bundleLibrary } from './library.mjs';
+import { ENTRIES, bundleHdf5, bundleLibrary } from './library.mjs';
 import { noticesOf } from './notices.mjs';
 import { bundleCharts } from './python/charts.mjs';
 import { shareMemory } from './share-memory.mjs';
@@ -77,6 +77,7 @@ const engines = (await Promise.all(Object.keys(ENTRIES).map(writeEngine))).filte
 const modules = await Promise.all([
   ...engines.flatMap((engine) => bundleEntry(engine, helperSource)),
   bundleCharts(),
+  bundleHdf5(),
   bundleSite('dist/site', { dev }),
 ]).catch((error) => {
   if (!error.errors) throw error;
@@ -86,7 +87,7 @@ const modules = await Promise.all([
 await chmod('dist/cli.js', 0o755);
 await writeFile(`dist/${NOTICES}`, noticesOf(modules.flat()));
 // The site is whole by itself.
-const forSite = ['helper.js', NOTICES, 'tensorscope.wasm', 'tensorscope-relaxed.wasm'];
+const forSite = ['helper.js', 'h5wasm.js', NOTICES, 'tensorscope.wasm', 'tensorscope-relaxed.wasm'];
 for (const name of await readdir('dist')) {
   if (forSite.includes(name)) await copyFile(join('dist', name), join('dist/site', name));
 }

@@ -35,6 +35,21 @@ const linkEmbeddedEngine = (file, isInlined) => ({
   },
 });
 
+const LINK_HDF5 = {
+  name: 'link-hdf5',
+  resolveId: { filter: { id: /^h5wasm$/ }, handler: () => ({ id: './h5wasm.js', external: true }) },
+};
+
+/** Writes the one copy of h5wasm that all bundles share, and gives the paths of its modules. */
+export async function bundleHdf5() {
+  const { output } = await build({
+    input: { h5wasm: 'h5wasm' },
+    tsconfig: false,
+    output: { dir: 'dist', codeSplitting: false },
+  });
+  return output.flatMap(({ moduleIds = [] }) => moduleIds);
+}
+
 /** jpeg-js wraps its output in Node's Buffer whenever it is bundled, and a page has none. */
 const JPEG_WITHOUT_BUFFER = {
   name: 'jpeg-without-buffer',
@@ -83,6 +98,7 @@ export async function bundleLibrary(input, options) {
     },
     plugins: [
       linkEmbeddedEngine(`${engine.name}-embedded.js`, isClassic),
+      LINK_HDF5,
       JPEG_WITHOUT_BUFFER,
       ...(minify ? [gatherNamespaces, restoreClassNames] : []),
     ],

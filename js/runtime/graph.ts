@@ -240,6 +240,7 @@ export class Graph {
     this.getCollectionRef(name as string).push(value);
   }
 
+  /** The names of its collections. */
   getAllCollectionKeys(): string[] {
     return [...this.#collections.keys()];
   }

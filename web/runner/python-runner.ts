@@ -11,7 +11,7 @@ export interface PythonOptions {
   packages?: string | null;
 }
 
-class PythonRunner extends Runner {
+export class PythonRunner extends Runner {
   /** Listing a module imports it, so this worker never runs a program. */
   #lister: Run | undefined;
 

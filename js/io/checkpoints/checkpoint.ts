@@ -122,6 +122,7 @@ export class Checkpoint {
  * const manager = new tf.train.CheckpointManager(checkpoint, 'example/run', { maxToKeep: 3 });
  * await checkpoint.restore(manager.latestCheckpoint);
  * await manager.save();
+ * manager.checkpoints.length <= 3; // true
  */
 export class CheckpointManager {
   readonly checkpoint: Checkpoint;

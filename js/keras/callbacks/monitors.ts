@@ -14,7 +14,7 @@ const RISING = /acc|auc|precision|recall|sensitivity|specificity|iou|io_u|score|
 
 export const MONITOR = text('monitor', 'val_loss');
 export const MODE = choice('mode', 'auto', ['auto', 'min', 'max']);
-export const VERBOSE = anything('verbose', 0);
+export const VERBOSE = anything<'verbose', number | boolean>('verbose', 0);
 
 /** Follows one value of the logs. */
 export class Monitoring extends Callback {

@@ -11,10 +11,10 @@ class Logging extends withParameters(Callback, [
   flag('writeGraph', true),
   flag('writeImages', false),
   flag('writeStepsPerSecond', false),
-  anything('updateFreq', 'epoch'),
-  anything('profileBatch', 0),
+  anything<'updateFreq', string | number>('updateFreq', 'epoch'),
+  anything<'profileBatch', unknown>('profileBatch', 0),
   anything('embeddingsFreq', 0),
-  anything('embeddingsMetadata', null),
+  anything<'embeddingsMetadata', unknown>('embeddingsMetadata', null),
 ]) {
   readonly #files = new Map<string, EventFile>();
 

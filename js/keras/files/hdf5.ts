@@ -1,5 +1,6 @@
 // HDF5, through h5wasm. It sees only a file system in its own memory, so no link in a file can reach the disk.
-import { Dataset, File, Group, ready, type Metadata } from 'h5wasm';
+import type * as H5wasm from 'h5wasm';
+import type { File, Group, Metadata } from 'h5wasm';
 import { arrayTypeOf, isDType, type DType } from '../../base/dtypes.js';
 import { InvalidArgumentError, OpError, ResourceExhaustedError } from '../../base/errors.js';
 import { elementCount } from '../../base/shape.js';
@@ -26,13 +27,16 @@ interface Memory {
   unlink(path: string): void;
 }
 
-let library: Awaited<typeof ready>;
+let h5wasm: typeof H5wasm;
+let library: Awaited<typeof H5wasm.ready>;
 let fileCount = 0;
 const memory = (): Memory => Reflect.get(library, 'FS') as Memory;
 
 /** The rest of this file works once this has. */
 export async function startHdf5(): Promise<void> {
-  library = await ready;
+  // It is a file of its own even for the bundles that are one script, since it is many times their size.
+  h5wasm = await import('h5wasm');
+  library = await h5wasm.ready;
   library.activate_throwing_error_handler();
 }
 
@@ -81,7 +85,7 @@ export class Hdf5Group {
 
   group(path: string): Hdf5Group | undefined {
     const found = this.#find(path);
-    return found instanceof Group ? new Hdf5Group(found) : undefined;
+    return found instanceof h5wasm.Group ? new Hdf5Group(found) : undefined;
   }
 
   /** An attribute's strings. Keras splits a long list over `name0`, `name1` and so on. */
@@ -99,7 +103,8 @@ export class Hdf5Group {
 
   weight(path: string): SavedWeight {
     const found = this.#find(path);
-    if (!(found instanceof Dataset)) throw new InvalidArgumentError(`the file lacks the weight '${path}'`);
+    if (!(found instanceof h5wasm.Dataset))
+      throw new InvalidArgumentError(`the file lacks the weight '${path}'`);
     const metadata = guarded(() => found.metadata);
     const [dtype, shape] = [dtypeOf(metadata), checkShape(metadata.shape)];
     if (!dtype || metadata.virtual_sources)
@@ -155,7 +160,7 @@ export function readHdf5<R>(bytes: Uint8Array, use: (root: Hdf5Group) => R): R {
   memory().writeFile(path, bytes, { canOwn: true });
   let file: File | undefined;
   try {
-    file = guarded(() => new File(path, 'r'));
+    file = guarded(() => new h5wasm.File(path, 'r'));
     guarded(() => checkHeaps(bytes));
     return use(new Hdf5Group(file));
   } finally {
@@ -172,7 +177,7 @@ export interface Hdf5Writer {
 
 export function writeHdf5(fill: (writer: Hdf5Writer) => void): Uint8Array {
   const name = `/${fileCount++}.h5`;
-  const file = new File(name, 'w');
+  const file = new h5wasm.File(name, 'w');
   const groups = new Map<string, Group>([['', file]]);
   function parentOf(path: string): [Group, string] {
     const cut = path.lastIndexOf('/');

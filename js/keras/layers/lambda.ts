@@ -31,7 +31,7 @@ class LambdaLayer extends withParameters(Layer, [
   parameter('function', REQUIRED, readFunction, serializeValue),
   savedIfSet(revived('outputShape', null as LayerShape | UserFunction | null)),
   savedIfSet(revived('mask', null as UserFunction | null)),
-  revived('arguments', {}),
+  revived<'arguments', Config | null>('arguments', {}),
 ]) {
   override supportsMasking = !!this.mask;
 
@@ -67,7 +67,7 @@ class LambdaLayer extends withParameters(Layer, [
  */
 export const Lambda = publish('Lambda', LambdaLayer);
 
-class MaskingLayer extends withParameters(WeightlessLayer, [anything('maskValue', 0)]) {
+class MaskingLayer extends withParameters(WeightlessLayer, [anything<'maskValue', number>('maskValue', 0)]) {
   override call(inputs: Tensor): Tensor {
     return where(expandDims(this.computeMask(inputs), -1), inputs, 0);
   }

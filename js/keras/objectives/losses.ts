@@ -129,7 +129,7 @@ export const CategoricalCrossentropy = lossClass(
 export const CategoricalFocalCrossentropy = lossClass(
   'CategoricalFocalCrossentropy',
   categoricalFocalCrossentropy,
-  anything('alpha', 0.25),
+  anything<'alpha', number | number[]>('alpha', 0.25),
   GAMMA,
   FROM_LOGITS,
   SMOOTHING,

@@ -44,7 +44,7 @@ export const operationsOf = (module: string) =>
     const parsed = new CallSignature(signature);
     const settings = (signature.match(/\w+/g) ?? []).slice(1 + tensorCount);
     // An op's `dtype` is one of its settings, and no policy.
-    const parameters = settings.map((name) => savedIfSet(anything(name, null)));
+    const parameters = settings.map((name) => savedIfSet(anything<string, unknown>(name, null)));
 
     class Step extends withParameters(Operation, parameters as unknown as []) {
       static kerasModule = module;

@@ -17,7 +17,7 @@ import { withTemporaries } from '../../tensor/ownership.js';
 import { callMethod, Configurable, INVOKE, refuseAbstract, withParameters } from '../base/configurable.js';
 import { choice, integers, nullable, parameter, real, savedIfSet, seed } from '../base/parameters.js';
 import { defaultSeed, draw, type Distribution } from '../base/random.js';
-import { publish } from '../base/registry.js';
+import { type Published, publish } from '../base/registry.js';
 import { deserializeValue, family, serializeValue, type Serialized } from '../base/serialization.js';
 import { floatx } from '../base/settings.js';
 
@@ -203,7 +203,7 @@ export const VarianceScaling = publish(
   ]),
 );
 
-function preset(name: string, scale: number, mode: FanScaled['mode']) {
+function preset(name: string, scale: number, mode: FanScaled['mode']): Published<typeof FanScaled> {
   class Preset extends FanScaled {
     override scale = scale;
     override mode = mode;

@@ -54,6 +54,7 @@ export const loadModel = keywords(
  * The same as `model.save`.
  * @example
  * const bytes = await tf.keras.models.saveModel(tf.keras.Sequential([tf.keras.Input([3]), tf.keras.layers.Dense(2)]));
+ * (await tf.keras.models.loadModel(bytes)).countParams(); // 8
  */
 export const saveModel = keywords(
   'saveModel(model, filepath?, overwrite?, includeOptimizer?)',

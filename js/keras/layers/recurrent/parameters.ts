@@ -46,5 +46,5 @@ export const LOOP = [
 ] as const;
 
 /** These choose among Keras's kernels, and are ignored. */
-export const USE_CUDNN = transient(anything('useCudnn', 'auto'));
-export const IMPLEMENTATION = transient(anything('implementation', 2));
+export const USE_CUDNN = transient(anything<'useCudnn', 'auto' | boolean>('useCudnn', 'auto'));
+export const IMPLEMENTATION = transient(anything<'implementation', number>('implementation', 2));
