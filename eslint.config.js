@@ -34,4 +34,8 @@ export default typescript.config(
   },
   { files: ['web/**/*.ts'], rules: reachingOnly('inspect/portable') },
   { files: ['web/runner/worker/**/*.ts'], rules: reachingOnly('inspect/portable', 'inspect/index', 'index') },
+  {
+    files: ['web/runner/worker/python/*.ts'],
+    rules: reachingOnly('inspect/portable', 'inspect/index', 'inspect/python', 'index'),
+  },
 );

@@ -72,7 +72,8 @@ async function startFromSnapshot(
 /** Makes each path mean to Python what it means on this computer. */
 function shareFiles({ FS }: PyodideInterface): void {
   const { root } = parse(process.cwd());
-  const { NODEFS } = FS.filesystems as { NODEFS: never };
+  const { NODEFS } = Reflect.get(FS, 'filesystems') as { NODEFS: Emscripten.FileSystemType };
+    .filesystems as { NODEFS: never };
   for (const name of readdirSync(root)) {
     if (PYTHONS_FOLDERS.includes(name) || !isFolder(root + name)) continue;
     FS.mkdirTree(`/${name}`);

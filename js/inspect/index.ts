@@ -1,5 +1,6 @@
 // The inspection interface: all that a debugger, such as the playground, uses beyond the public API. It is no part of
 // the package's entries. What needs no engine is in portable.ts.
+export { loadLazily } from '../base/lazy.js';
 export { inputsOf } from '../models/ends.js';
 export { loadFeed, loadNamedArrays, typedFeed } from '../models/feeds.js';
 export { pictureFeed, randomFeed } from '../models/made-feeds.js';

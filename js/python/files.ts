@@ -28,8 +28,7 @@ function failingAsNode<A extends unknown[], R>(action: (...args: A) => R): (...a
 }
 
 export function pythonFiles({ FS }: PyodideInterface): FileSystem {
-  const list = (path: string): string[] =>
-    (FS.readdir(path) as string[]).filter((name) => name !== '.' && name !== '..');
+  const list = (path: string): string[] => FS.readdir(path).filter((name) => name !== '.' && name !== '..');
 
   function withOpen<R>(path: string, flags: string, use: (stream: ReturnType<typeof FS.open>) => R): R {
     const stream = FS.open(path, flags);

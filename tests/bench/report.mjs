@@ -9,7 +9,8 @@ function speedup([ours, ...peers], times) {
   return rivals.length ? Math.min(...rivals) / times[ours] : null;
 }
 
-export const tableHead = (set, names) => head([`${set}, ms per call`, ...names, 'speedup over the fastest peer']);
+export const tableHead = (set, names) =>
+  head([`${set}, ms per call`, ...names, 'speedup over the fastest peer']);
 
 export function tableRow(title, names, times) {
   const best = Math.min(...Object.values(times));

@@ -17,7 +17,8 @@ import { withCores } from './lazy.js';
 
 const MANAGER = new CallSignature('CheckpointManager(checkpoint, directory, maxToKeep, checkpointName?)');
 
-const numberOf = (value: TensorLike): string => String(eagerly(() => convert(value).numpy().item()));
+const numberOf = (value: TensorLike): string =>
+  String(eagerly(() => convert(value).numpy().item<number | bigint>()));
 
 /**
  * Saves and restores the variables of modules, models and optimizers, by the attributes that lead to them. A variable

@@ -49,15 +49,6 @@ export function andThen<V, R>(promise: Promise<V>, next: (value: V) => R | Promi
   return outcomes.has(promise) ? whenReady(() => next(valueNow(promise))) : promise.then(next);
 }
 
-/** Runs `read` for a caller that cannot wait. */
-export function withoutWaiting<R>(read: () => R): R {
-  try {
-    return read();
-  } catch (error) {
-    throw error instanceof Pending ? new FailedPreconditionError(error.message) : error;
-  }
-}
-
 const loaders: (() => Promise<unknown>)[] = [];
 
 /** Gives a module, or throws Pending until that has loaded. Call this at the top of a file, where `preload` sees it. */

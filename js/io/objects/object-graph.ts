@@ -53,7 +53,7 @@ function candidatesOf(value: object): Child[] {
       ['_learning_rate', value.variables.find((variable) => variable === value.learningRate)],
       ['_variables', value.variables],
     ];
-  if (isMap(value)) return Array.from(value as Map<unknown, unknown>, ([key, item]) => [String(key), item]);
+  if (isMap(value)) return Array.from(value, ([key, item]) => [String(key), item]);
   if (Array.isArray(value) || isPlainObject(value)) return Object.entries(value);
   const holder = value as Tracking;
   // Metrics and the optimizers of the core list their variables.

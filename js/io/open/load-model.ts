@@ -1,5 +1,5 @@
 import { keywords } from '../../tensor/keywords.js';
-import { lazyModule, whenReady, withoutWaiting } from '../common/pending.js';
+import { lazyModule, whenReady } from '../common/pending.js';
 import type { ModelSource } from '../folders/locate.js';
 import type { LoadedModel, LoadOptions } from '../model/loaded-model.js';
 
@@ -19,7 +19,3 @@ export const loadModel = keywords(
   async (source: ModelSource, options: LoadOptions = {}): Promise<LoadedModel> =>
     (await whenReady(formats)).openModel(source, options),
 );
-
-/** `loadModel` for what is in the file system or in memory, once `preload` has run. */
-export const loadModelSync = (source: ModelSource, options: LoadOptions = {}): LoadedModel =>
-  withoutWaiting(() => formats().openModelSync(source, options));

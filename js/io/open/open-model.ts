@@ -1,5 +1,4 @@
 // Hands a model to the reader of its format, which loads only then.
-import { prefixErrors } from '../../base/blame.js';
 import { unobserved, watching } from '../../runtime/observer.js';
 import { lazyModule, whenReady } from '../common/pending.js';
 import { blame } from '../common/sources.js';
@@ -49,6 +48,3 @@ export async function openModel(source: unknown, options: LoadOptions): Promise<
     return blame(`cannot load ${labelOf(source)}`)(error);
   }
 }
-
-export const openModelSync = (source: unknown, options: LoadOptions): LoadedModel =>
-  prefixErrors(`cannot load ${labelOf(source)}`, () => openFound(detect(placeOf(source, options)), options));

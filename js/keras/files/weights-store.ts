@@ -51,7 +51,7 @@ export function idfWeightsIn(group: Hdf5Group | undefined, count: number): numbe
   const saved = vars.weight('idf_weights');
   if (saved.shape.length !== 1) throw new InvalidArgumentError('its idf_weights are not a vector');
   const head = { ...saved, shape: [Math.min(count, saved.shape[0] ?? 0)] };
-  return eagerly(() => wholeOf(head).numpy()).tolist() as number[];
+  return eagerly(() => wholeOf(head).numpy()).tolist<number[]>();
 }
 
 /** `vocabularyAt` gives the tokens that an archive keeps beside the weights. */

@@ -114,7 +114,7 @@ function separated(parts: unknown[], { inputs, outputCount }: Reader): unknown[]
   return parts.map((part, i) => {
     if (!Array.isArray(part) || part.length < 2) return part;
     if (part.length === (i ? outputCount : inputs.length))
-      return i && part.every(Array.isArray) ? part.map((item) => asColumn(item)) : part;
+      return i && part.every(Array.isArray) ? part.map((item) => asColumn(item)) : (part as unknown[]);
     const areRows = part.every((item) => ArrayBuffer.isView(item));
     return areRows ? withTemporaries(() => convert(part as TypedArray[]).numpy()) : part;
   });

@@ -124,7 +124,7 @@ interface Lstm extends RNNCell {
 }
 
 const lstmStateSize = ({ stateIsTuple, numUnits, outputSize }: Lstm): Nest<number> =>
-  stateIsTuple ? (withFields([numUnits, outputSize], 'c', 'h') as never) : numUnits + outputSize;
+  stateIsTuple ? withFields([numUnits, outputSize], 'c', 'h') : numUnits + outputSize;
 
 const clipped = (x: Tensor, limit?: number | null): Tensor => (limit ? clipByValue(x, -limit, limit) : x);
 
@@ -153,10 +153,7 @@ function lstmStep(cell: Lstm, inputs: Tensor, state: State): Step {
   let output = gate(o, 'o', memory).mul(activated(cell, memory));
   if (numProj)
     output = clipped(op('MatMul', [output, weight('projection/kernel', [numUnits, numProj])]), cell.projClip);
-  return [
-    output,
-    cell.stateIsTuple ? (LSTMStateTuple(memory, output) as never) : concat([memory, output], 1),
-  ];
+  return [output, cell.stateIsTuple ? LSTMStateTuple(memory, output) : concat([memory, output], 1)];
 }
 
 class BasicLSTMCellClass extends withParameters(RNNCell, [
@@ -221,7 +218,7 @@ const CELLS = checked(
 );
 
 /** Python gets such an array as a tuple, which can be a key of its feeds. */
-const asTuple = <T>(items: T[]): T[] => withFields(items) as unknown as T[];
+const asTuple = <T>(items: T[]): T[] => withFields(items);
 
 class MultiRNNCellClass extends withParameters(RNNCell, [CELLS, unsupported('stateIsTuple', true)]) {
   override readonly stateSize: Nest<number> = asTuple(this.cells.map((cell) => cell.stateSize));
@@ -250,7 +247,7 @@ class MultiRNNCellClass extends withParameters(RNNCell, [CELLS, unsupported('sta
 export const MultiRNNCell = publish('MultiRNNCell', MultiRNNCellClass);
 export type MultiRNNCell = MultiRNNCellClass;
 
-const keepProb = <Name extends string>(name: Name) => anything(name, 1 as TensorLike);
+const keepProb = <Name extends string>(name: Name) => anything<Name, TensorLike>(name, 1);
 
 class DropoutWrapperClass extends withParameters(RNNCell, [
   checked('cell', REQUIRED, 'an RNNCell', (given: RNNCell) => given instanceof RNNCell),
@@ -280,8 +277,7 @@ class DropoutWrapperClass extends withParameters(RNNCell, [
   #dropState(state: State): State {
     if (!Array.isArray(state))
       return mapNest(state, (x) => this.#drop(x as Tensor, this.stateKeepProb)) as State;
-    if ('c' in state)
-      return LSTMStateTuple(state.c as Tensor, this.#dropState(state[1] as State) as Tensor) as never;
+    if ('c' in state) return LSTMStateTuple(state.c as Tensor, this.#dropState(state[1] as State) as Tensor);
     return state.map((part: State) => this.#dropState(part));
   }
 

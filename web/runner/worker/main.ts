@@ -1,7 +1,6 @@
 // The worker: it runs one program, and then answers the page's questions about it.
 import * as tf from '../../../js/index.js';
-import { unwatched, watch } from '../../../js/inspect/index.js';
-import { loadLazily } from '../../../js/base/lazy.js';
+import { loadLazily, unwatched, watch } from '../../../js/inspect/index.js';
 import type { JavaScriptProgram } from '../javascript-program.js';
 import type { FromWorker, Problem, ToWorker } from '../protocol.js';
 import { PLACES, type PythonPlaces } from '../python-program.js';

@@ -1,7 +1,7 @@
 // Starts Pyodide. Its first start takes seconds, so its memory is kept in the browser's cache, and later workers restore
 // that in a tenth of the time. The snapshot is from before any program, so each still starts clean.
 import type { PyodideInterface } from 'pyodide';
-import { WARM_UP } from '../../../../js/python/start-up.js';
+import { WARM_UP } from '../../../../js/inspect/python.js';
 import type { PythonPlaces } from '../../python-program.js';
 import type { OnProgress } from '../../runner.js';
 

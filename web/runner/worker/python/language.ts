@@ -1,10 +1,13 @@
 // Runs a Python program. python/tensorscope/playground is the other half.
 import type { PyodideInterface } from 'pyodide';
-import { preload } from '../../../../js/io/common/pending.js';
-import { readSource } from '../../../../js/io/common/sources.js';
-import { install } from '../../../../js/python/install.js';
-import { loadPackages } from '../../../../js/python/start-up.js';
-import { respelled, warnInPython } from '../../../../js/python/wording.js';
+import {
+  install,
+  loadPackages,
+  preload,
+  readSource,
+  respelled,
+  warnInPython,
+} from '../../../../js/inspect/python.js';
 import type { ApiMember, Binding, Level, Problem } from '../../protocol.js';
 import type { PythonPlaces, PythonProgram } from '../../python-program.js';
 import type { OnProgress } from '../../runner.js';
