@@ -73,7 +73,6 @@ async function startFromSnapshot(
 function shareFiles({ FS }: PyodideInterface): void {
   const { root } = parse(process.cwd());
   const { NODEFS } = Reflect.get(FS, 'filesystems') as { NODEFS: Emscripten.FileSystemType };
-    .filesystems as { NODEFS: never };
   for (const name of readdirSync(root)) {
     if (PYTHONS_FOLDERS.includes(name) || !isFolder(root + name)) continue;
     FS.mkdirTree(`/${name}`);

@@ -4,7 +4,7 @@ export function publicPaths(namespace, prefix = '') {
     .sort()
     .flatMap((key) => {
       const value = namespace[key];
-      if (typeof value === 'object') return publicPaths(value, `${prefix}${key}.`);
+      if (value && typeof value === 'object') return publicPaths(value, `${prefix}${key}.`);
       const isNamed = typeof value === 'function' && (value.signature || /^class\b/.test(String(value)));
       return `${prefix}${key}: ${isNamed ? value.name : typeof value}`;
     });

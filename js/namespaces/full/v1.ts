@@ -46,3 +46,4 @@ export * as train from './v1-train.js';
 export * as savedModel from './v1-saved-model.js';
 export * as image from './v1-image.js';
 export { randomCrop } from '../../ops/image/random.js';
+export { eig, eigvals } from '../../ops/extra/decompositions.js';

@@ -7,11 +7,11 @@ static bool run_host_call(OpCall *call) {
   if (!results) return false;
   bool ok = call_back(call, call->inputs, call->input_count, results);
   for (int i = 0; i < call->output_count; i++) {
-    ok = ok && ((results[i] && results[i]->dtype == call->outputs[i]->dtype) ||
-                invalid("its callback's result %d is missing or has another dtype", i));
-    if (ok) {
+    if (ok && results[i] && results[i]->dtype == call->outputs[i]->dtype) {
       call->outputs[i]->shape = results[i]->shape;
       tensor_share(call->outputs[i], results[i]);
+    } else if (ok) {
+      ok = invalid("its callback's result %d is missing or has another dtype", i);
     }
     release(results[i]);
   }
