@@ -21,9 +21,11 @@ const ONE_CHUNK = {
 
 const CLASSIC_SCRIPT = {
   codeSplitting: false,
-  // The library awaits its engine, which a classic script can do only inside a function.
-  banner: 'globalThis.tensorscope = (async () => { let library; const receive = (tf) => (library = tf);',
-  footer: 'return library; })();',
+  // The library awaits its engine, which a classic script can do only inside a function. The bundler does not see
+  // these names, so no module may have them at its top level.
+  banner:
+    'globalThis.tensorscope = (async () => { let receivedLibrary; const receive = (tf) => (receivedLibrary = tf);',
+  footer: 'return receivedLibrary; })();',
 };
 
 /** Every bundle of an entry shares one copy of the embedded engine, unless it must hold its own. */

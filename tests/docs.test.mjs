@@ -23,10 +23,26 @@ const VARIABLES = `const [w, b, path, link] = [tf.Variable(0.5), tf.Variable(1.5
   optimizer.apply([w, b], [w, b]);
   await tf.io.saveNpy([1, 2], 'x.npy');
   tf.io.writeFile('people.csv', 'name,age\\nAda,36\\nAlan,');`;
+const EXPORTED = `const { Input, Sequential, layers } = tf.keras;
+  const model = Sequential([Input({ shape: [224, 224, 3], name: 'image' }), layers.Conv2D(1, 1, { name: 'conv2d_1' })]);
+  const [image, optimizer, step] = [tf.ones([1, 224, 224, 3]), new tf.optimizers.Adam(), tf.Variable(0)];
+  const module = { predict: tf.function((x) => x.mul(2), [tf.TensorSpec([])]) };
+  await model.export('exported/');`;
+const CHECKPOINTED = `const v1 = tf.compat.v1;
+  const batch = [[1, 2]];
+  await new tf.Graph().asDefault(() => {
+    tf.identity(v1.layers.dense(v1.placeholder(tf.float32, [null, 2], 'IteratorGetNext'), 10), 'logits');
+    const trained = new v1.Session();
+    trained.run(v1.globalVariablesInitializer());
+    return [new v1.train.Saver({ writeVersion: 2 }).save(trained, 'run/model', 1000)];
+  })[0];
+  v1.disableV2Behavior();
+  const sess = new v1.Session();`;
 
 /** What an example takes for granted. */
 function givensOf(page, code) {
   if (page === 'README.md') return '';
+  if (page === 'docs/saved-models.md') return code.includes("'run/") ? CHECKPOINTED : EXPORTED;
   if (/\bsess\b|model\.pb/.test(code)) return NETWORK;
   return page === 'docs/tensor-files.md' ? VARIABLES : '';
 }
@@ -50,6 +66,8 @@ for (const page of ['README.md', ...pages.map((name) => `docs/${name}`)]) {
     );
     // That page quotes fragments of the tests themselves.
     for (const [, code] of page === 'docs/testing.md' ? [] : text.matchAll(/^```js\n(.*?)^```/gms)) {
+      // The browser tests install the module into a page's own Pyodide.
+      if (code.includes("from 'pyodide'")) continue;
       const { output } = await runExample(`${givensOf(page, code)}\n{\n${code.replace(/^import .*/gm, '')}}`);
       for (const [, printed] of code.matchAll(/^console\.log\(.*; \/\/ (.*)/gm))
         assert.ok(output.split('\n').includes(printed), `expected ${printed}, but it printed ${output}`);

@@ -53,7 +53,9 @@ static float weight_at(const Filter *filter, float distance) {
   if (x >= radius) return 0;
   switch (filter->curve) {
     case LANCZOS:
-      return x <= 1e-3F ? 1 : radius * (float)(sin(angle) * sin(angle / radius)) / (angle * angle);
+      return x <= 1e-3F
+                 ? 1
+                 : radius * (float)(sin((double)angle) * sin((double)(angle / radius))) / (angle * angle);
     case GAUSSIAN:
       return (float)exp(-2.0 * x * x);
     case BOX:

@@ -190,6 +190,7 @@ static bool run_to_tensor(OpCall *call) {
   for (size_t i = 0, count = tensor_count(out); i < count; i += period)
     memcpy(tensor_element(out, i), padding->data, period * size);
   for (int64_t i = 0; i < places.count; i++) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `invalid` is false, so place_values has filled it
     if (places.at[i] == CUT_OFF) continue;
     memcpy(tensor_element(out, places.at[i] * width), tensor_element(values, i * width), width * size);
   }

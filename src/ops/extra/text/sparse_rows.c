@@ -64,6 +64,7 @@ static bool run_reshape(OpCall *call) {
   for (int entry = 0; entry < count; entry++) {
     int64_t offset = entry_offset(x[0], entry, x[1]->data, x[1]->shape.dims[0]);
     for (int axis = rank - 1; axis >= 0; offset /= sizes[axis--])
+      // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): with an entry in it, no size is zero
       tensor_set_int(call->outputs[0], (size_t)entry * rank + axis, offset % sizes[axis]);
   }
   return true;
