@@ -1,5 +1,6 @@
 import { group } from '../ops/graph-control.js';
 import type { Operation } from '../runtime/operation.js';
+import { labelled } from '../tensor/keywords.js';
 import { getCollection } from './collections.js';
 
 export * from '../ops/summary.js';
@@ -12,7 +13,7 @@ export * from '../ops/summary.js';
  *   new tf.compat.v1.Session().run(tf.compat.v1.summary.mergeAll());
  * });
  */
-export function mergeAll(): Operation | null {
+export const mergeAll = labelled((): Operation | null => {
   const summaries = getCollection('summaries') as Operation[];
   return summaries.length ? group(summaries, { name: 'Merge/MergeSummary' }) : null;
-}
+}, 'mergeAll()');
