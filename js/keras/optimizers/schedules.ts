@@ -10,7 +10,7 @@ import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { withTemporaries } from '../../tensor/ownership.js';
 import { Configurable, refuseAbstract, withParameters, type Declared } from '../base/configurable.js';
 import { checked, flag, nullable, real, REQUIRED, text, type Parameter } from '../base/parameters.js';
-import { publish } from '../base/registry.js';
+import { publish, type Published } from '../base/registry.js';
 import { family } from '../base/serialization.js';
 
 export const SCHEDULES = 'keras.optimizers.schedules';
@@ -46,7 +46,7 @@ function schedule<const List extends readonly Parameter[]>(
   name: string,
   list: List,
   formula: (step: Tensor, settings: InstanceType<Declared<unknown, List, unknown>>) => Tensor,
-) {
+): Published<Declared<LearningRateSchedule, List, unknown>> {
   class Formula extends LearningRateSchedule {
     override call(step: TensorLike): Tensor {
       return withTemporaries(() => formula(castTo(convertFloat(step), 'float32'), this as never));
