@@ -95,10 +95,10 @@ void plan_find_chains(Plan *plan) {
 
 typedef struct {
   ElementLoop *loop;
-  const LoopCode *code;  // does `code_span` links, from this one on; or NULL
-  int code_span;
+  const LoopCode *code;            // does `code_span` links, from this one on; or NULL
   float *operands[LINK_OPERANDS];  // the output comes first
-  bool advances[LINK_OPERANDS];    // else each block uses the same memory
+  int code_span;
+  bool advances[LINK_OPERANDS];  // else each block uses the same memory
   bool is_register[LINK_OPERANDS];
   uint8_t lone_scalars;  // a bit for each operand that is one float, where `loop` reads a whole block
 } Link;
@@ -171,7 +171,7 @@ bool plan_run_chain(const Plan *plan, int first, Tensor *const *values) {
   for (const PlanStep *step = head; registers && step < plan->steps.at + head->chain_end; step++) {
     if (step->kind == STEP_GONE) continue;
     const Loops *loops = step->op->detail.loops;
-    *end = (Link){loops->float32, step->code, step->code_span};
+    *end = (Link){.loop = loops->float32, .code = step->code, .code_span = step->code_span};
     if (step->code) compiled_end = end + step->code_span;
     for (int i = 0; i <= step->input_count; i++) {
       int slot = i ? step_inputs(plan, step)[i - 1] : step->first_output;
