@@ -22,7 +22,12 @@ test('every public function, class and method has a doc comment', () => {
 test('an entry has the keywords, types, defaults and other names of its function', () => {
   const { aliases, call } = entries.find(({ name }) => name === 'tf.math.cumsum');
   assert.deepEqual(aliases, ['tf.cumsum']);
-  assert.deepEqual(call.parameters[1], { name: 'axis?', type: 'TensorLike', fallback: '0' });
+  assert.deepEqual(call.parameters[1], {
+    name: 'axis?',
+    type: 'TensorLike',
+    fallback: '0',
+    takesTensors: true,
+  });
 });
 
 test('a class lists its own members, and names the classes that it has the rest from', () => {
@@ -80,8 +85,18 @@ test('an example becomes a program that logs its results, and is seeded only if 
 
 test('a Keras class has the types and defaults of its parameters, and leaves the rest to Layer', () => {
   const { call, bases, members, isInCore } = entries.find(({ name }) => name === 'tf.keras.layers.Dense');
-  assert.deepEqual(call.parameters[0], { name: 'units', type: 'number', fallback: undefined });
-  assert.deepEqual(call.parameters[2], { name: 'useBias?', type: 'boolean', fallback: 'true' });
+  assert.deepEqual(call.parameters[0], {
+    name: 'units',
+    type: 'number',
+    fallback: undefined,
+    takesTensors: false,
+  });
+  assert.deepEqual(call.parameters[2], {
+    name: 'useBias?',
+    type: 'boolean',
+    fallback: 'true',
+    takesTensors: false,
+  });
   assert.ok(bases.includes('tf.keras.layers.Layer'));
   assert.ok(members.some(({ name }) => name === 'kernel'));
   assert.ok(!members.some(({ name }) => ['addWeight', 'build', 'keywordTypes'].includes(name)));

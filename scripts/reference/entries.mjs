@@ -268,7 +268,7 @@ function homesOf(classes) {
  * The aliases leave out `tf.compat.v1`'s copies of names that `tf` has.
  */
 export function readEntries() {
-  const inCore = new Set(exportsAt('js/core.ts').map(({ symbol }) => symbol));
+  const inCore = new Set(exportsAt('js/core.ts').map(({ name }) => name));
   const found = new Map();
   for (const { name, symbol, live } of exportsAt('js/index.ts'))
     found.set(symbol, { live, names: [...(found.get(symbol)?.names ?? []), name] });
@@ -278,7 +278,15 @@ export function readEntries() {
       .sort((a, b) => rank(a) - rank(b));
     const kind = kindOf(name, symbol, live);
     const instance = kind === 'class' ? instanceTypeOf(symbol) : undefined;
-    return { name, aliases, kind, live, symbol, instance, isInCore: inCore.has(symbol) };
+    return {
+      name,
+      aliases,
+      kind,
+      live,
+      symbol,
+      instance,
+      isInCore: [name, ...aliases].some((one) => inCore.has(one)),
+    };
   });
   const homes = homesOf(entries.filter(({ kind }) => kind === 'class'));
   return entries

@@ -216,7 +216,8 @@ static size_t levenshtein(Sequence a, Sequence b, size_t *costs) {
     size_t diagonal = costs[0]++;
     for (size_t j = 0; j < b.length; j++) {
       Span right = element_bytes(b.values, b.start + j);
-      size_t replaced = diagonal + (left.length != right.length || memcmp(left.at, right.at, left.length));
+      size_t replaced =
+          diagonal + (left.length != right.length || memcmp(left.at, right.at, left.length) != 0);
       diagonal = costs[j + 1];
       size_t shifted = 1 + (costs[j] < diagonal ? costs[j] : diagonal);
       costs[j + 1] = replaced < shifted ? replaced : shifted;
