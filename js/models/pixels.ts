@@ -25,12 +25,12 @@ export function pixelsAs({ height, width, channels }: PictureFormat, source: Pix
   const rgba = new Uint8Array(source.data);
   if (channels !== 'RGBA') onWhite(rgba);
   const image = new NDArray('uint8', [source.height, source.width, 4], rgba);
-  const levels = eagerly(
-    () => resize(image, [height, width], 'bilinear', false, true).numpy().data,
-  ) as Float32Array;
+  const resized = eagerly(() => resize(image, [height, width], 'bilinear', false, true).numpy().data);
+  // Rounded first, so that the filter's noise cannot give one colour two greys.
+  const levels = new Uint8ClampedArray(resized as Float32Array);
   for (let at = 0; channels === 'grey' && at < levels.length; at += 4) {
     const grey = LUMA.reduce((sum, weight, place) => sum + weight * (levels[at + place] as number), 0);
     levels.fill(grey, at, at + 3);
   }
-  return { height, width, data: new Uint8ClampedArray(levels) };
+  return { height, width, data: levels };
 }
