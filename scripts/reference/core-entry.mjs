@@ -22,10 +22,13 @@ const { metafile } = await build({
 /** The modules that the core entry reaches, by their paths from the root. */
 export const CORE_FILES = new Set(Object.keys(metafile.inputs));
 
-/** The ops whose descriptors are in folders named `extra`. */
-export const EXTRA_OPS = new Set(
+const opsIn = (isExtra) =>
   readdirSync(join(ROOT, 'src'), { recursive: true })
-    .filter((path) => path.split(sep).includes('extra') && path.endsWith('.c'))
+    .filter((path) => path.split(sep).includes('extra') === isExtra && path.endsWith('.c'))
     .flatMap((path) => [...readFileSync(join(ROOT, 'src', path), 'utf8').matchAll(/\{"([A-Z]\w*)",/g)])
-    .map(([, type]) => type),
-);
+    .map(([, type]) => type);
+
+const CORE_OPS = new Set(opsIn(false));
+
+/** The ops that only folders named `extra` have. Those also list some of the core's, for their complex forms. */
+export const EXTRA_OPS = new Set(opsIn(true).filter((type) => !CORE_OPS.has(type)));
