@@ -219,7 +219,10 @@ NATIVE_OBJECTS := $(patsubst %,$(NATIVE)/%.o,$(C_SOURCES) $(TEST_SUPPORT))
 NATIVE_TESTS := $(patsubst %.c,$(NATIVE)/%,$(call only,$(wildcard tests/native/*_test.c)))
 NATIVE_LINK = $(CLANG) $(NATIVE_FLAGS) -Wl,--wrap=malloc $^ -lm -pthread -o $@
 JS_TESTS := $(call only,$(call find,tests,*.test.mjs))
-node_test = $(if $1,node $(if $(ENGINE),--import ./tests/support/force-engine.mjs) --enable-source-maps --test --test-reporter=spec $2 $1)
+# A test file that hangs fails after this long, and the others go on.
+FILE_TIMEOUT_MS := 600000
+node_test = $(if $1,node $(if $(ENGINE),--import ./tests/support/force-engine.mjs) --enable-source-maps \
+  --test --test-reporter=spec --test-timeout=$(FILE_TIMEOUT_MS) $2 $1)
 export ASAN_OPTIONS := allocator_may_return_null=1:quarantine_size_mb=16
 export UBSAN_OPTIONS := print_stacktrace=1
 
@@ -299,6 +302,7 @@ accuracy:
 	  NATIVE_FLAGS='-O2 $(if $(FUSED),-mfma)' test-native ONLY=accuracy \
 	  C_SOURCES='$(filter src/base/% src/kernels/%,$(C_SOURCES))' TEST_SUPPORT=tests/native/allocator.c
 
+soak: FILE_TIMEOUT_MS := 7200000
 soak: package $(NATIVE)/tests/native/random_programs_test
 	PROGRAMS=0 FAILING_PROGRAMS=1000 $(NATIVE)/tests/native/random_programs_test
 	SOAK=1 $(call node_test,$(wildcard tests/endurance/*.test.mjs))

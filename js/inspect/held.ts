@@ -5,7 +5,7 @@ import { bytesAt, dtypeAt } from '../engine/transfer.js';
 import { withPinned } from '../memory/pin.js';
 import { Borrowed } from '../runtime/host.js';
 import type { Operand } from '../tensor/operand.js';
-import { hooks } from './engine-hooks.js';
+import { hooks } from '../engine/hooks.js';
 
 export const holdsNaN = (tensor: Pointer): boolean => Boolean(hooks._holds_nan(tensor));
 

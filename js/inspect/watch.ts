@@ -7,7 +7,7 @@ import { context } from '../runtime/context.js';
 import type { Graph } from '../runtime/graph.js';
 import { watching, type Observer } from '../runtime/observer.js';
 import { NDArray } from '../tensor/ndarray.js';
-import { hooks, type EngineWatcher } from './engine-hooks.js';
+import { hooks, type EngineWatcher } from '../engine/hooks.js';
 import { hasElements, Held, holdsNaN } from './held.js';
 import { writesVariable } from './look.js';
 import type { CaughtNaN, NaNOperand } from './nan.js';

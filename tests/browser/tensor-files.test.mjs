@@ -31,7 +31,5 @@ test('a page saves and restores, and downloads a format only when it uses it', a
   });
   assert.deepEqual(answers.slice(0, 3), ['[1.5 2. ]', '[[0.5]]', '[[1.5 2. ]]']);
   assert.match(answers[3], /a browser has no paths/);
-  // Chromium may report a body that was read to its end as a stream as cut short.
-  const errors = problems.filter((problem) => !problem.endsWith('.npz: net::ERR_ABORTED'));
-  assert.deepEqual([formats(), errors], [['files', 'npz', 'csv'], []]);
+  assert.deepEqual([formats(), problems], [['files', 'npz', 'csv'], []]);
 });

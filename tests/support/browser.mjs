@@ -78,7 +78,11 @@ export async function openPage(browser, url, options) {
   page.on('pageerror', (error) => problems.push(String(error)));
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
   page.on('request', (request) => requests.push(request.url()));
-  page.on('requestfailed', (request) => problems.push(`${request.url()}: ${request.failure().errorText}`));
+  page.on('requestfailed', (request) => {
+    // Leaving a page aborts its downloads, and Chromium may say the same of a body that was streamed to its end.
+    const { errorText } = request.failure();
+    if (errorText !== 'net::ERR_ABORTED') problems.push(`${request.url()}: ${errorText}`);
+  });
   await page.goto(url);
   return { page, problems, requests };
 }

@@ -64,8 +64,7 @@ export function useSite() {
       });
       page.setDefaultTimeout(20_000);
       t.after(async () => {
-        // Leaving a page or ending a worker cuts its downloads short.
-        const errors = problems.filter((problem) => !problem.endsWith('net::ERR_ABORTED'));
+        const errors = [...problems];
         await page.close();
         assert.deepEqual(errors, []);
         const hosts = [new URL(url).origin, new URL(site.url).origin];

@@ -1,6 +1,5 @@
 // A page downloads the codecs only if it asks for them.
-import { loadLazily } from '../../base/lazy.js';
 import type * as NodeCodecs from './node-codecs.js';
 
 export const codecsAtStart: typeof NodeCodecs.codecsAtStart = undefined;
-export const fetchCodecs: typeof NodeCodecs.fetchCodecs = () => loadLazily(() => import('./codecs.js'));
+export const fetchCodecs: typeof NodeCodecs.fetchCodecs = () => import('./codecs.js');

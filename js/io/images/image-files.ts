@@ -8,11 +8,13 @@ import { api } from '../../runtime/api.js';
 import { convert } from '../../runtime/convert.js';
 import type { Operand, Tensor, TensorLike } from '../../tensor/operand.js';
 import { hostCall, tensorOf } from '../common/host-call.js';
-import { lazyModule } from '../common/pending.js';
+import { lazyModule, whenReady } from '../common/pending.js';
 import { snapshot } from '../common/snapshot.js';
 import type { Raster } from './codecs.js';
 
 let loaded = codecsAtStart;
+// A lazy module, so that `preload` fetches them for Python, which cannot await.
+const codecs = lazyModule(async () => (loaded ??= await fetchCodecs()));
 
 /**
  * Downloads the PNG and JPEG codecs. A page awaits this once before it decodes or encodes; Node need not.
@@ -21,11 +23,8 @@ let loaded = codecsAtStart;
  * tf.io.decodePng(tf.io.encodePng(tf.ones([2, 2, 3], 'uint8'))).shape; // [2, 2, 3]
  */
 export async function loadImageCodecs(): Promise<void> {
-  loaded ??= await fetchCodecs();
+  await whenReady(codecs);
 }
-
-// For `preload`, since Python cannot await them.
-lazyModule(loadImageCodecs);
 
 function codecsFor(caller: string): Codecs {
   if (loaded) return loaded;

@@ -2,11 +2,11 @@
 // so no graph, trace or tape has a part in it.
 import { dtypeSize, type DType } from '../../base/dtypes.js';
 import { engine, setWord, takeResults, u32, type Pointer } from '../../engine/engine.js';
+import { hooks, type EngineWatcher } from '../../engine/hooks.js';
 import { TENSOR } from '../../engine/layout.js';
 import { opSpec } from '../../engine/op-table.js';
 import { stageBytes, staged } from '../../engine/stage.js';
 import { allocateTensor, bytesAt, dtypeAt } from '../../engine/transfer.js';
-import { hooks, type EngineWatcher } from '../../inspect/engine-hooks.js';
 import { stageAttrs, type Attrs } from '../../tensor/attrs.js';
 import { blockCopier, packedStrides, type Strides } from './strided.js';
 

@@ -1,4 +1,4 @@
-// The engine's side of js/inspect/engine-hooks.ts, which declares what is exported here.
+// The engine's side of js/engine/hooks.ts, which declares what is exported here.
 #include "op/watch.h"
 
 #ifdef __EMSCRIPTEN__

@@ -1,5 +1,5 @@
 // What src/bindings/extra/inspect.c exports, and what it calls. The engine of `tensorscope/core` has none of it.
-import { engine, type Pointer } from '../engine/engine.js';
+import { engine, type Pointer } from './engine.js';
 
 export interface EngineWatcher {
   /** `fed` and `values` are arrays of `count` tensors: the graph's, and what they are fed with. */
