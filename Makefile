@@ -7,6 +7,7 @@
 # make format       rewrites the sources in the project's style
 # make fuzz-parsers   fuzzes every parser for FUZZ_SECONDS. ONLY=word chooses targets
 # make bench        races the peers
+# make sweep        times every op and its gradient beside TensorFlow (PYTHON=...). ONLY=pattern chooses cases
 # make size         what a page downloads
 # make fuzz, make soak, make coverage, make accuracy: see docs/evidence.md
 # make record       asks real TensorFlow (PYTHON=...) for the answers in tests/recorded/. ONLY=family
@@ -21,7 +22,7 @@ endif
 .DELETE_ON_ERROR:
 .SECONDARY:
 .PHONY: package site run test test-native test-node test-browser test-package fuzz-parsers \
-  fuzz coverage accuracy soak lint lint-c lint-js lint-python format bench size record record-graphs clean FORCE
+  fuzz coverage accuracy soak lint lint-c lint-js lint-python format bench sweep size record record-graphs clean FORCE
 
 find = $(sort $(shell find $(wildcard $1) -name node_modules -prune -o -type f -name '$2' -print))
 only = $(if $(ONLY),$(foreach file,$1,$(if $(findstring $(ONLY),$(file)),$(file))),$1)
@@ -207,6 +208,9 @@ tests/%/$(NODE_MODULES): tests/%/package.json
 bench: package tests/bench/$(NODE_MODULES)
 	node tests/bench/run.mjs $(ARGS)
 	$(if $(ARGS),,node dist/cli.js python tests/bench/tiny_op.py)
+
+sweep: package
+	node tests/bench/sweep/run.mjs --python $(PYTHON) --only '$(ONLY)' $(ARGS)
 
 # ---- Tests
 
