@@ -106,6 +106,8 @@ static const char *convert(Output *out, const char *format, va_list *arguments) 
     put(out, kind == '%' ? kind : (char)va_arg(*arguments, int));
   } else if (kind == 's') {
     put_string(out, &field, va_arg(*arguments, const char *));
+  } else if (kind == 'p') {
+    put_integer(out, &field, 'x', (uintptr_t)va_arg(*arguments, void *));
   } else if (kind >= 'e' && kind <= 'g') {
     put_float(out, &field, kind, va_arg(*arguments, double));
   } else {
@@ -138,3 +140,15 @@ size_t format_into(char *out, size_t room, const char *format, ...) {
   va_end(arguments);
   return length;
 }
+
+#ifdef __EMSCRIPTEN__
+// Emscripten's name for sprintf without floats. The runtime formats an address with it, and libc's would
+// bring a second formatter into the download.
+int siprintf(char *out, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  size_t length = format_list(out, SIZE_MAX, format, arguments);
+  va_end(arguments);
+  return (int)length;
+}
+#endif

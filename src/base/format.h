@@ -1,5 +1,5 @@
-// snprintf for the conversions that the core uses: d u o x (with ll or z), e f g, c, s and %, with any flag
-// and width. libc's, which works in long double, would be 3 KB more to download.
+// snprintf for the conversions that the core uses: d u o x (with ll or z), p (as x), e f g, c, s and %, with
+// any flag and width. libc's, which works in long double, would be 3 KB more to download.
 #pragma once
 
 #include <stdarg.h>

@@ -69,6 +69,9 @@ static void test_integers_and_strings(void) {
                  "text");
   }
   CHECK(format_into(NULL, 0, "%d", -12) == 3);
+  snprintf(theirs, sizeof theirs, "%zx", (size_t)ours);
+  format_into(ours, sizeof ours, "%p", (void *)ours);
+  CHECK(!strcmp(ours, theirs));
 }
 
 int main(void) {
