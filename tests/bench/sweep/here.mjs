@@ -1,13 +1,14 @@
 // Runs and times a case's call in tensorscope. native.py does the same in TensorFlow.
 import * as tf from '../../../dist/node.js';
-import { elementsOf } from './inputs.mjs';
+import { elementsOf, sizeOf } from './inputs.mjs';
 import { isDifferentiable } from './table.mjs';
 
 const KEPT_ARRAYS = 40;
 const arrays = new Map();
 
 function cachedElements(description) {
-  const key = JSON.stringify(description);
+  const { kind, shape } = description;
+  const key = JSON.stringify({ ...description, shape: kind === 'matrices' ? shape : sizeOf(shape) });
   const elements = arrays.get(key) ?? elementsOf(description);
   arrays.delete(key);
   arrays.set(key, elements);
@@ -60,7 +61,7 @@ export function timeHere(call, copies, { turns, ms }) {
   try {
     const runs = Array.from({ length: copies }, () => prepare(call, held));
     let best = Infinity;
-    for (let turn = 0, spent = 0; turn < turns && spent < (turn < 2 ? 10 * ms : ms); turn++) {
+    for (let turn = 0, spent = 0; turn < turns && spent < (turn < 2 ? 3 * ms : ms); turn++) {
       const start = performance.now();
       tf.tidy(() => runs.forEach((run) => run()));
       const took = performance.now() - start;

@@ -40,11 +40,13 @@ const FILLS = {
   texts: (i, { template }) => template.replaceAll('#', Math.floor(1e4 * scattered(i))),
 };
 
+export const sizeOf = (shape) => shape.reduce((a, b) => a * b, 1);
+
 const ARRAYS = { float32: Float32Array, float64: Float64Array, string: Array };
 
 /** The elements in a flat array. Those of other dtypes than float32, float64 and string are cast from int32. */
 export function elementsOf(description) {
-  const size = description.shape.reduce((a, b) => a * b, 1);
+  const size = sizeOf(description.shape);
   const elements = new (ARRAYS[description.dtype] ?? Int32Array)(size);
   const [fill, rounds] = [FILLS[description.kind], elements instanceof Int32Array];
   for (let i = 0; i < size; i++) {

@@ -95,7 +95,7 @@ def prepare(call):
 def best_time(call, copies, turns, ms):
     runs = [prepare(call) for _ in range(copies)]
     times = []
-    while len(times) < turns and sum(times) < (10 * ms if len(times) < 2 else ms):
+    while len(times) < turns and sum(times) < (3 * ms if len(times) < 2 else ms):
         start = time.perf_counter()
         _ = [run() for run in runs]
         del _

@@ -1,5 +1,6 @@
 // `make sweep`: times every op and its gradient, here and in native TensorFlow. docs/benchmark.md has the method.
 //   --only PATTERN   the cases whose family or name matches, as in "^reductions" or "Pow.*float64"
+//   --slice I/N      of those, the Ith of N equal runs
 //   --python PATH    a Python with TensorFlow, for the native times that build/sweep/ does not hold yet
 //   --all            prints every case, and not only the outliers
 import { execFileSync } from 'node:child_process';
@@ -20,7 +21,7 @@ const [SMALL, LARGE] = [100_000, 1_000_000];
 const [MOST_RATIO, MOST_GROWTH] = [4, 15];
 const [QUICK, CAREFUL] = [
   { turns: 4, ms: 10 },
-  { turns: 12, ms: 30 },
+  { turns: 8, ms: 20 },
 ];
 const FOLDER = fileURLToPath(new URL('../../../build/sweep/', import.meta.url));
 const [JOBS, NATIVE_TIMES] = [`${FOLDER}jobs.json`, `${FOLDER}native.jsonl`];
@@ -67,10 +68,18 @@ const figure = (value, unit = '') => (Number.isFinite(value) ? `${Number(value.t
 const printRow = (...cells) => console.log(`| ${cells.join(' | ')} |`);
 
 const { values: options } = parseArgs({
-  options: { only: { type: 'string', default: '' }, python: { type: 'string' }, all: { type: 'boolean' } },
+  options: {
+    slice: { type: 'string', default: '1/1' },
+    only: { type: 'string', default: '' },
+    python: { type: 'string' },
+    all: { type: 'boolean' },
+  },
 });
 const pattern = new RegExp(options.only);
-const chosen = cases.filter(({ family, name }) => pattern.test(family) || pattern.test(name));
+const [slice, slices] = options.slice.split('/').map(Number);
+const chosen = cases
+  .filter(({ family, name }) => pattern.test(family) || pattern.test(name))
+  .filter((_, i, { length }) => Math.floor((i * slices) / length) === slice - 1);
 const natives = nativeTimes(chosen, options.python);
 tf.config.threading.setIntraOpParallelismThreads(1);
 
