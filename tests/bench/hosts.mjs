@@ -14,7 +14,7 @@ const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 function node() {
   return {
     title: `Node ${process.versions.node}`,
-    hasPeerThreads: false,
+    isPage: false,
     call(name, argument, place) {
       if (place) return measure[name](argument);
       const script = `import(${JSON.stringify(MEASURE)})
@@ -60,7 +60,7 @@ async function chromium() {
   let page, current;
   return {
     title: `Chromium ${browser.version()}`,
-    hasPeerThreads: true,
+    isPage: true,
     async call(name, argument, place) {
       if (!place || place !== current) {
         await page?.close();

@@ -1,4 +1,6 @@
 // Each function prints one table. `run` holds the host, the engines' names, the rounds and a filter for rows.
+import { existsSync } from 'node:fs';
+import { engines } from './engines/index.mjs';
 import { median } from './race.mjs';
 import { head, line, tableFoot, tableHead, tableRow } from './report.mjs';
 import { sets } from './rows/index.mjs';
@@ -8,9 +10,14 @@ const allRows = Object.values(sets).flat();
 const figure = (value) => value?.toPrecision(3) ?? '';
 const ratio = (a, b) => (Number.isFinite(a / b) ? `${(a / b).toFixed(2)}x` : '');
 
+/** Those of the engines' names that have work in these rows. */
+const runningAny = (rows, names) =>
+  engines.filter(({ name, key }) => names.includes(name) && rows.some((row) => row[key])).map(({ name }) => name);
+
 const oneThread = (set) => ({
   rows: sets[set],
-  async print(rows, { host, names, rounds }) {
+  async print(rows, { host, names: all, rounds }) {
+    const names = runningAny(rows, all);
     console.log(tableHead(set, names));
     const allTimes = [];
     for (const { name: row } of rows) {
@@ -20,6 +27,19 @@ const oneThread = (set) => ({
     console.log(tableFoot(names, allTimes));
   },
 });
+
+const networks = {
+  rows: sets.networks,
+  async print(rows, run) {
+    if (!run.host.isPage) {
+      console.log('Skipping "networks": LiteRT.js needs a page. Add --in chromium.\n');
+    } else if (!rows.every((row) => existsSync(row.litert.model))) {
+      console.log('Skipping "networks": make its files with `make networks PYTHON=a-python-with-tensorflow`.\n');
+    } else {
+      await oneThread('networks').print(rows, run);
+    }
+  },
+};
 
 const peak = {
   rows: allRows.filter((row) => row.flops),
@@ -73,7 +93,7 @@ const threads = {
     /^(matmul (1024|255|16 )|exp|add|six|softmax, 1000|conv 3×3, 56)|^gradients|^[a-z-]+$/.test(name),
   ),
   async print(rows, { host, names: all, rounds }) {
-    const names = host.hasPeerThreads ? all : all.slice(0, 1);
+    const names = host.isPage ? runningAny(rows, all) : all.slice(0, 1);
     const [ours, ...peers] = names;
     const against = peers.length ? ['speedup over the fastest peer'] : [];
     console.log(head(['two threads, ms per call', ours, 'on one thread', 'speedup', ...peers, ...against]));
@@ -89,6 +109,7 @@ const threads = {
 
 export const tables = {
   ...Object.fromEntries(Object.keys(sets).map((set) => [set, oneThread(set)])),
+  networks,
   peak,
   start,
   threads,

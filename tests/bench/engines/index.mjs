@@ -10,4 +10,5 @@ export const engines = [
   { name: 'TF.js', key: 'tfjs', load: () => import('./tfjs.mjs') },
   { name: 'ORT', key: 'onnx', load: () => import('./ort.mjs') },
   { name: 'jax-js', key: 'jax', load: () => import('./jax.mjs') },
+  { name: 'LiteRT.js', key: 'litert', load: () => import('./litert.mjs') },
 ];

@@ -1,7 +1,9 @@
 // What the engines share for a model's row.
 
-export const pixelsOf = ({ data }, dtype) =>
-  dtype === 'int32' ? new Int32Array(data.map((x) => 64 * (x + 2))) : data;
+export function feedOf({ data }, { dtype, takesPixels = dtype === 'int32' }) {
+  const values = takesPixels ? data.map((x) => 64 * (x + 2)) : data;
+  return dtype === 'int32' ? new Int32Array(values) : values;
+}
 
 /** `run` gives a list of typed arrays. */
 export function modelJob(run, dispose) {

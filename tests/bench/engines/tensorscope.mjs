@@ -1,17 +1,18 @@
 import * as tf from '../../../dist/node.js';
 import { startThreads, withThreads } from '../../support/threads.mjs';
 import { fitJob, trainingData } from './fit.mjs';
-import { modelJob, pixelsOf } from './models.mjs';
+import { feedOf, modelJob } from './models.mjs';
 
 const setThreads = tf.config.threading.setIntraOpParallelismThreads;
 setThreads(1);
 
 export const heapBytes = () => tf.memory().heapBytes;
 
-async function prepareModel({ model, input, dtype, outputs }, [image]) {
+async function prepareModel(work, [image]) {
+  const { model, input, dtype, outputs } = work;
   const graph = await tf.io.loadGraph(model);
   const session = new tf.compat.v1.Session({ graph });
-  const feedDict = { [input]: new tf.NDArray(dtype, image.shape, pixelsOf(image, dtype)) };
+  const feedDict = { [input]: new tf.NDArray(dtype, image.shape, feedOf(image, work)) };
   const run = () => session.run(outputs, { feedDict }).map(({ data }) => data);
   return modelJob(run, () => {
     session.close();

@@ -3,7 +3,7 @@ import * as keras from '@tensorflow/tfjs-layers'; // it also registers gradients
 import { getThreadsCount, setThreadsCount, setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
 import { claimCores, isPage, peerFile, settings } from '../settings.mjs';
 import { fitJob, trainingData } from './fit.mjs';
-import { modelJob, pixelsOf } from './models.mjs';
+import { feedOf, modelJob } from './models.mjs';
 
 tf.enableProdMode();
 setThreadsCount(settings.threads);
@@ -24,11 +24,12 @@ async function readBytes(url) {
   return buffer.slice(byteOffset, byteOffset + length);
 }
 
-async function prepareModel({ model: url, input, dtype, outputs }, [image]) {
+async function prepareModel(work, [image]) {
+  const { model: url, input, outputs } = work;
   const { loadGraphModelSync } = await import('@tensorflow/tfjs-converter');
   const json = JSON.parse(new TextDecoder().decode(await readBytes(url)));
   const model = loadGraphModelSync([json, await readBytes(new URL(json.weightsManifest[0].paths[0], url))]);
-  const pixels = pixelsOf(image, dtype);
+  const pixels = feedOf(image, work);
   function run() {
     const x = tf.tensor(pixels, image.shape);
     const results = [model.execute({ [input]: x }, outputs)].flat();
