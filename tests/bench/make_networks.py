@@ -2,7 +2,7 @@
 
 Usage: python make_networks.py FOLDER [NAME...]
 
-Each is saved with the same seeded random weights as NAME.tflite, NAME.keras, a SavedModel NAME/ and a frozen graph NAME.pb.
+Each is saved with the same seeded weights as NAME.tflite, NAME.keras, a SavedModel NAME/ and a frozen graph NAME.pb.
 """
 
 import sys

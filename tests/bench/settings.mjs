@@ -4,7 +4,8 @@ export const settings = { threads: 1 };
 export const isPage = typeof document !== 'undefined';
 
 /** The address of a file, from the project's top folder. */
-export const projectFile = (path) => new URL(path, isPage ? location.origin : new URL('../..', import.meta.url));
+export const projectFile = (path) =>
+  new URL(path, isPage ? location.origin : new URL('../..', import.meta.url));
 
 /** The address of a file in the installed peers. */
 export const peerFile = (path) => projectFile(`tests/bench/node_modules/${path}`);

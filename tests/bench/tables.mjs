@@ -12,7 +12,9 @@ const ratio = (a, b) => (Number.isFinite(a / b) ? `${(a / b).toFixed(2)}x` : '')
 
 /** Those of the engines' names that have work in these rows. */
 const runningAny = (rows, names) =>
-  engines.filter(({ name, key }) => names.includes(name) && rows.some((row) => row[key])).map(({ name }) => name);
+  engines
+    .filter(({ name, key }) => names.includes(name) && rows.some((row) => row[key]))
+    .map(({ name }) => name);
 
 const oneThread = (set) => ({
   rows: sets[set],
@@ -34,7 +36,9 @@ const networks = {
     if (!run.host.isPage) {
       console.log('Skipping "networks": LiteRT.js needs a page. Add --in chromium.\n');
     } else if (!rows.every((row) => existsSync(row.litert.model))) {
-      console.log('Skipping "networks": make its files with `make networks PYTHON=a-python-with-tensorflow`.\n');
+      console.log(
+        'Skipping "networks": make its files with `make networks PYTHON=a-python-with-tensorflow`.\n',
+      );
     } else {
       await oneThread('networks').print(rows, run);
     }
