@@ -76,6 +76,7 @@ test("a shard's path may have a query or percent escapes", async (t) => {
     const url = `http://127.0.0.1:${server.address().port}/m/model.json?key=1`;
     for (const source of [url, saved(named), pathToFileURL(saved(named)), dropped(named)])
       assertWeights(await tf.io.loadGraph(source));
+    assertWeights((await tf.io.loadModel(url)).graph);
   }
 });
 

@@ -3,7 +3,7 @@ import { describe } from '../../base/describe.js';
 import { InvalidArgumentError, NotFoundError } from '../../base/errors.js';
 import { kindOf, STAND_INS } from '../common/file-kinds.js';
 import { checkFileSize } from '../common/sources.js';
-import { staysInFolder } from '../readers/shard-paths.js';
+import { checkShardPath, staysInFolder } from '../readers/shard-paths.js';
 
 /** What a kind of place has to provide. Any method may throw Pending. */
 export interface Store {
@@ -14,6 +14,8 @@ export interface Store {
   list(path: string): string[];
   /** Throws Pending unless all these can be read at once. */
   need?(paths: readonly string[]): void;
+  /** For a server, to which a shard's path is a URL, with a query perhaps. Undefined for each that is not there. */
+  shards?(folder: string, paths: readonly string[]): (Uint8Array | undefined)[];
   /** Where the file is in the file system, if it is there. */
   locate?(path: string): string;
 }
@@ -66,9 +68,14 @@ export class Folder {
     return this.store.read(this.#path(name), start, count);
   }
 
+  /** What a server gives for the paths in a TF.js manifest. Undefined if this is not on a server. */
+  servedShards(paths: readonly string[]): (Uint8Array | undefined)[] | undefined {
+    return this.store.shards?.(this.prefix, paths.map(checkShardPath));
+  }
+
   /** Refuses what a failed download leaves in a file's place. */
-  checkDownloaded(name: string): void {
-    const kind = kindOf(this.read(name, 0, 256), STAND_INS);
+  checkDownloaded(name: string, bytes = this.read(name, 0, 256)): void {
+    const kind = kindOf(bytes, STAND_INS);
     if (kind) throw new InvalidArgumentError(`'${this.prefix}${name}': ${kind}`);
   }
 

@@ -4,6 +4,7 @@ import { isBlob } from '../../base/realms.js';
 import { Pending } from '../common/pending.js';
 import { blame, readSource, type Arrived } from '../common/sources.js';
 import { atPath, readBytes, statOf } from '../files/files.js';
+import { shardUrls } from '../readers/shard-paths.js';
 import { namesUnder, type Store } from './folder.js';
 
 /** `root` is empty or ends in a slash. */
@@ -47,13 +48,23 @@ function fetchingStore(
 
 /** The query of `base` goes with each request, since it may hold the permission to read the folder. */
 export function serverStore(base: URL, arrived?: Arrived): Store {
-  const fetchFile = (path: string): Promise<Uint8Array | undefined> => {
-    const url = new URL(`./${path.replace(/[%?#]/g, encodeURIComponent)}${base.search}`, base);
-    return readSource(url, arrived).catch((error: unknown) =>
+  const urlOf = (path: string): URL =>
+    new URL(`./${path.replace(/[%?#]/g, encodeURIComponent)}${base.search}`, base);
+  const fetchUrl = (url: URL): Promise<Uint8Array | undefined> =>
+    readSource(url, arrived).catch((error: unknown) =>
       error instanceof NotFoundError ? undefined : blame(`cannot fetch '${url.pathname}'`)(error),
     );
+  const byUrl = new Map<string, Uint8Array | undefined>();
+  const { need } = fetchingStore(byUrl, (url) => fetchUrl(new URL(url)));
+  return {
+    ...fetchingStore(new Map(), (path) => fetchUrl(urlOf(path))),
+    list: () => [],
+    shards(folder, paths) {
+      const urls = paths.map((path) => String(shardUrls(path, urlOf(folder))[0]));
+      need(urls);
+      return urls.map((url) => byUrl.get(url));
+    },
   };
-  return { ...fetchingStore(new Map(), fetchFile), list: () => [] };
 }
 
 /** A Blob, or an address that stands for one, is read only if it is needed. */
