@@ -15,8 +15,15 @@ const MINIFY = { mangle: { keepNames: { class: true, function: false } } };
 
 // All that the import needs goes in one chunk, because each is compressed apart and costs a request.
 const isForJavaScript = (id) => !/js.python./.test(id);
-const ONE_CHUNK = {
-  codeSplitting: { groups: [{ name: 'library', tags: ['$initial'], test: isForJavaScript }] },
+// So does all that opening a graph needs, but for the part that tensor files need too.
+const FEW_CHUNKS = {
+  codeSplitting: {
+    groups: [
+      { name: 'library', tags: ['$initial'], test: isForJavaScript },
+      { name: 'sources', test: /js.io.common.sources/ },
+      { name: 'graph-readers', test: /js.io.readers/ },
+    ],
+  },
 };
 
 const CLASSIC_SCRIPT = {
@@ -114,7 +121,7 @@ export async function bundleLibrary(input, options) {
       comments: false,
       topLevelVar: true,
       sourcemap,
-      ...(!('cli' in input) && ONE_CHUNK),
+      ...(!('cli' in input) && FEW_CHUNKS),
       ...(isClassic && CLASSIC_SCRIPT),
     },
   });

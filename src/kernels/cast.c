@@ -67,7 +67,7 @@ static uint64_t saturate_uint64(double x) { return x >= 0x1p64 ? UINT64_MAX : x 
 
 #define PAIR(from_dtype, to_dtype) ((from_dtype)*DT_COUNT + (to_dtype))
 
-// One case of `convert`. The pairs that carry images, masks and labels are left to the vectoriser.
+// One case of `convert`. The pairs that carry images, masks, labels and weights are left to the vectoriser.
 #define CONVERT_WITH(FOR, from_dtype, From, to_dtype, To, expression) \
   case PAIR(from_dtype, to_dtype):                                    \
     FOR (size_t i = 0; i < count; i++) {                              \
@@ -92,7 +92,7 @@ static void convert(size_t count, void *to, DType to_dtype, const void *from, DT
   if (!dtype_is(from_dtype, KIND_FLOAT)) to_dtype = as_signed(to_dtype);
   if (from_dtype == DT_UINT64 && !dtype_is(to_dtype, KIND_FLOAT)) from_dtype = DT_INT64;
   switch (PAIR(from_dtype, to_dtype)) {
-    RARE(DT_FLOAT16, uint16_t, DT_FLOAT32, float, from_float16(x));
+    COMMON(DT_FLOAT16, uint16_t, DT_FLOAT32, float, from_float16(x));
     RARE(DT_BFLOAT16, uint16_t, DT_FLOAT32, float, bits_float((uint32_t)x << 16));
     RARE(DT_INT8, int8_t, DT_INT32, int32_t, x);
     RARE(DT_INT16, int16_t, DT_INT32, int32_t, x);

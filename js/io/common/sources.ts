@@ -65,10 +65,11 @@ async function download(url: string, arrived?: Arrived): Promise<Uint8Array> {
   if (response.status === 404) throw new NotFoundError(`there is no such file: ${answer}`);
   if (!response.ok) throw new Error(answer);
   const size = checkFileSize(Number(response.headers.get('content-length')));
+  if (!arrived) return new Uint8Array(await response.arrayBuffer());
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   for (let reader = response.body?.getReader(), chunk; (chunk = (await reader?.read())?.value);) {
     chunks.push(chunk);
-    arrived?.(chunk.length, size);
+    arrived(chunk.length, size);
   }
   return joinBytes(chunks);
 }

@@ -10,12 +10,12 @@ import {
   partCount,
   type DType,
 } from '../../base/dtypes.js';
-import { decodeText, type Pointer } from '../../engine/engine.js';
+import { checked, decodeText, engine, type Pointer } from '../../engine/engine.js';
 import { InvalidArgumentError, UnimplementedError } from '../../base/errors.js';
 import type { AttrKind } from '../../engine/op-table.js';
 import { asShape, elementCount, shapeText, type PartialShape } from '../../base/shape.js';
 import { encodeText } from '../../engine/stage.js';
-import { dtypeAt, readRaw, shapeAt, uploadRaw, type RawElements } from '../../engine/transfer.js';
+import { borrow, dtypeAt, readRaw, shapeAt, uploadRaw, type RawElements } from '../../engine/transfer.js';
 import type { AttrValue, Int64, TensorProto, TensorShapeProto } from './graph-def.js';
 
 /** The number of a reference variable's dtype is 100 higher. */
@@ -78,6 +78,10 @@ export function uploadProto(proto: TensorProto): Pointer | undefined {
   if (!isDType(dtype)) return undefined;
   const shape = asShape(shapeOf(proto.tensorShape));
   const count = elementCount(shape);
+  if (proto.halfContent) {
+    const halves = uploadRaw('float16', shape, proto.halfContent);
+    return borrow(halves, () => checked(engine.castTensor(halves, dtypeCode(dtype))));
+  }
   if (!content?.length) return uploadRaw(dtype, shape, listedElements(proto, dtype, count));
   if (dtype === 'string') return uploadRaw(dtype, shape, packedStrings(content, count));
   if (content.length !== count * dtypeSize(dtype)) {

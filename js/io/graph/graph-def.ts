@@ -15,6 +15,8 @@ export interface TensorProto {
   dtype?: number;
   tensorShape?: TensorShapeProto;
   tensorContent?: Uint8Array;
+  /** @internal A TF.js model's float32 weights in float16, which are widened only inside the engine, to save two copies. */
+  halfContent?: Uint8Array;
   floatVal?: number[];
   doubleVal?: number[];
   intVal?: number[];

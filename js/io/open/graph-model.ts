@@ -24,8 +24,9 @@ function signed(graph: Graph, listed: unknown): ModelTensor[] | undefined {
 export function openGraph({ format, folder, name }: Found): ModelParts {
   const parsed = parseGraphFile(folder.read(name));
   const tfjs: TfjsModel | undefined = 'withShards' in parsed ? parsed : undefined;
+  const shards = readShards(folder, tfjs?.paths ?? []);
   const graph = newGraph(
-    upToDate('withShards' in parsed ? parsed.withShards(readShards(folder, parsed.paths)) : parsed),
+    upToDate('withShards' in parsed ? parsed.withShards(parsed.nodes(), shards) : parsed),
   );
   const { inputs, outputs } = Object(tfjs?.signature) as Record<string, unknown>;
   return {

@@ -36,7 +36,10 @@ export function openFound(found: Found, options: LoadOptions): LoadedModel {
 
 function placeOf(source: unknown, { onProgress }: LoadOptions): Place {
   let loaded = 0;
-  return locate(source, (bytes, size = 0) => onProgress?.((loaded += bytes), Math.max(loaded, size)));
+  return locate(
+    source,
+    onProgress && ((bytes, size = 0) => onProgress((loaded += bytes), Math.max(loaded, size))),
+  );
 }
 
 export async function openModel(source: unknown, options: LoadOptions): Promise<LoadedModel> {

@@ -34,7 +34,8 @@ function readValue(name: string, type: Field[1], json: unknown, depth: number): 
 
 function readBase64(name: string, text: string): Uint8Array {
   try {
-    return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+    const characters = atob(text);
+    return new Uint8Array(characters.length).map((_, i) => characters.charCodeAt(i));
   } catch (cause) {
     throw new InvalidArgumentError(`the field '${name}' holds ${describe(text)}, which is not base64`, {
       cause,

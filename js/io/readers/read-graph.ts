@@ -11,7 +11,7 @@ import { readJson } from './json.js';
 import { findModel, type GraphSource, type ModelFile } from './model-files.js';
 import { modernise } from './old-spellings.js';
 import { readText } from './text.js';
-import { readTfjs, type ModelJson, type TfjsModel } from './tfjs.js';
+import { readTfjs, widenHalves, type ModelJson, type TfjsModel } from './tfjs.js';
 
 /** Told the bytes read so far and the bytes expected. The second grows once a TF.js model has named its shards. */
 export type Progress = (loaded: number, total: number) => void;
@@ -56,7 +56,7 @@ function parseJson(text: string): ModelJson & Record<string, unknown> {
 }
 
 /** Reads the first of the sources that is there. If none is, the error is the first one's. */
-async function readShard([source, ...others]: unknown[], arrived: Arrived): Promise<Uint8Array> {
+async function readShard([source, ...others]: unknown[], arrived?: Arrived): Promise<Uint8Array> {
   try {
     return refuseKinds(await readSource(source, arrived), STAND_INS);
   } catch (error) {
@@ -87,16 +87,18 @@ export function parseGraphFile(bytes: Uint8Array): GraphDef | TfjsModel {
 async function readModel(file: ModelFile, onProgress?: Progress): Promise<GraphDef> {
   let [loaded, total] = [0, 0];
   const report = (bytes: number): void => onProgress?.((loaded += bytes), Math.max(loaded, total));
-  const bytes = await readSource(file.source, (count, size = 0) => {
+  const reportFirst: Arrived = (count, size = 0) => {
     total = size;
     report(count);
-  }).catch(adviseOnFolders);
+  };
+  const bytes = await readSource(file.source, onProgress && reportFirst).catch(adviseOnFolders);
   const parsed = parseGraphFile(bytes);
   if (!('withShards' in parsed)) return parsed;
   total = loaded + parsed.bytes;
-  return parsed.withShards(
-    await Promise.all(parsed.paths.map(file.beside).map((sources) => readShard(sources, report))),
-  );
+  const arriving = parsed.paths.map(file.beside).map((sources) => readShard(sources, onProgress && report));
+  // The nodes are read while the shards are on their way.
+  const [nodes, ...shards] = await Promise.all([Promise.resolve().then(parsed.nodes), ...arriving]);
+  return parsed.withShards(nodes, shards);
 }
 
 export function upToDate(graphDef: GraphDef): GraphDef {
@@ -131,7 +133,7 @@ async function withGraphDef<R>(
 }
 
 export const readGraphDef = (source: GraphSource, onProgress?: Progress): Promise<GraphDef> =>
-  withGraphDef(source, onProgress, (graphDef) => graphDef);
+  withGraphDef(source, onProgress, widenHalves);
 
 export const loadGraph = (source: GraphSource, onProgress?: Progress): Promise<Graph> =>
   withGraphDef(source, onProgress, newGraph);

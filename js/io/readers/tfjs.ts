@@ -115,8 +115,9 @@ function fillConstants(
           `the weight '${weight.name}' is ${weight.dtype}, but its node is ${dtype}`,
         );
       tensor.tensorShape = shapeProto(weight.shape);
-      if (stored) tensor.tensorContent = isDType(dtype) ? numbersOf(weight, stored, dtype) : stored;
-      else tensor.stringVal = stringVal;
+      if (!stored) tensor.stringVal = stringVal;
+      else if (dtype === 'float32' && weight.quantization?.dtype === 'float16') tensor.halfContent = stored;
+      else tensor.tensorContent = isDType(dtype) ? numbersOf(weight, stored, dtype) : stored;
     }
     constants.delete(weight.name);
   }
@@ -125,6 +126,17 @@ function fillConstants(
       `the weights in ${files} have ${bytes.length} bytes, but the model lists ${at}. Are they another model's?`,
     );
   }
+}
+
+/** Leaves only the fields that TensorFlow knows in the graph's constants. */
+export function widenHalves(graphDef: GraphDef): GraphDef {
+  for (const { attr } of graphDef.node ?? []) {
+    const tensor = attr?.value?.tensor;
+    if (!tensor?.halfContent) continue;
+    tensor.tensorContent = converted(tensor.halfContent, 'float16', 'float32', tensor.halfContent.length / 2);
+    delete tensor.halfContent;
+  }
+  return graphDef;
 }
 
 function isGroup(group: unknown): boolean {
@@ -152,17 +164,19 @@ export interface TfjsModel {
   /** What the shards should come to. */
   bytes: number;
   signature: unknown;
-  withShards(shards: Uint8Array[]): GraphDef;
+  /** The graph, with empty constants. */
+  nodes: () => GraphDef;
+  withShards(nodes: GraphDef, shards: Uint8Array[]): GraphDef;
 }
 
 export function readTfjs(model: ModelJson): TfjsModel {
-  const graphDef = readJson(model.modelTopology);
   const groups = groupsOf(model);
   return {
     paths: groups.flatMap((group) => group.paths.map(checkShardPath)),
     bytes: groups.flatMap((group) => group.weights).reduce((sum, weight) => sum + storedBytes(weight), 0),
     signature: model.signature ?? model.userDefinedMetadata?.signature,
-    withShards: (shards) => withWeights(graphDef, groups, shards),
+    nodes: () => readJson(model.modelTopology),
+    withShards: (nodes, shards) => withWeights(nodes, groups, shards),
   };
 }
 
@@ -187,5 +201,7 @@ function withWeights(
     if (!isEmpty && !Object.keys(tensor).some((field) => /Val$|Content$/.test(field)))
       throw new InvalidArgumentError(`the weightsManifest has no value for the constant '${name}'`);
   }
+  // A function's nodes may be written out again as they are.
+  widenHalves({ node: bodies });
   return graphDef;
 }
