@@ -5,7 +5,8 @@ import { InvalidArgumentError, NotFoundError } from '../../base/errors.js';
 import { isPlainObject } from '../../base/nest.js';
 import { areCompatible, typeText } from '../../base/shape.js';
 import { EagerVariable, Variable } from '../../runtime/variable.js';
-import { refuse, type Entry, type Stored } from './stored.js';
+import { refuse } from './refuse.js';
+import type { Entry, Stored } from './stored.js';
 
 /** Looking for a similar name takes time in proportion to the file's names. */
 const MAX_HINTS = 20;

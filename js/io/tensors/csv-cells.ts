@@ -3,9 +3,7 @@ import { describe } from '../../base/describe.js';
 import type { DType } from '../../base/dtypes.js';
 import { elementOf, isMissing, isNumber, spell, type DecimalMark } from './csv-numbers.js';
 import { cellAt, placeOf, type Row } from './csv-rows.js';
-import { refuse } from './stored.js';
-
-const MAX_WHOLE_FLOAT32 = 2 ** 24;
+import { refuse } from './refuse.js';
 
 export type EmptyValue = number | bigint | boolean | string;
 
@@ -35,19 +33,6 @@ export function findDecimal(data: Row[], columns: Column[], delimiter: string): 
   return doubt
     ? refuse(doubt, (option) => `Set ${option('decimal')} to '.' for the first, or to ',' for the second`)
     : '.';
-}
-
-/**
- * A column holds numbers if most of its values are numbers, so that a slip among them is reported.
- * Whole numbers may be identifiers or timestamps, so they get a dtype that keeps every digit.
- */
-export function findDType(data: Row[], position: number): DType {
-  const cells = data.map((row) => cellAt(row, position)).filter((cell) => !isMissing(cell));
-  if (2 * cells.filter(isNumber).length < cells.length) return 'string';
-  if (!cells.every((cell) => /^[+-]?\d+$/.test(cell))) return 'float32';
-  const values = cells.map(Number);
-  if (!values.every(Number.isSafeInteger)) return 'string';
-  return values.every((value) => Math.abs(value) <= MAX_WHOLE_FLOAT32) ? 'float32' : 'float64';
 }
 
 function complaintAbout(cell: string, decimal: DecimalMark): string {
@@ -82,18 +67,4 @@ export function readNumber(row: Row, column: Column, decimal: DecimalMark, first
   if (element !== undefined) return element;
   const value = isMissing(cell) ? `${String(empty)}, which an empty cell means` : describe(cell);
   refuse(`${placeOf(row, position)}: ${dtype} cannot hold ${value}. Correct it, or choose another dtype`);
-}
-
-export const readString = (row: Row, { position, empty = '' }: Column): string =>
-  row.cells[position] || String(empty);
-
-/** A row that ends early may have lost a cell anywhere, so it does not count as having empty ones. */
-export function checkLength(row: Row, columns: Column[]): void {
-  const absent = columns.find(({ position }) => position >= row.cells.length);
-  if (absent) {
-    refuse(
-      `${placeOf(row, absent.position)}: the cell is empty or missing, as the row ends before it`,
-      (option) => `Make all rows equally long, or skip a title with ${option('skipRows')}`,
-    );
-  }
 }

@@ -1,7 +1,7 @@
 // Finds a file's delimiter and comments from its first rows.
 import { isDatum, isNumber } from './csv-numbers.js';
 import { quotedCells, rowTexts, startsLikeComment, withoutComment, type Dialect } from './csv-rows.js';
-import { refuse } from './stored.js';
+import { refuse } from './refuse.js';
 
 const DELIMITERS = ['\t', ';', '|', ','];
 const QUOTED_CELLS = quotedCells(`${DELIMITERS.join('')} `);

@@ -6,7 +6,7 @@ import type { EmptyValue } from './csv-cells.js';
 import { positionOf } from './csv-header.js';
 import type { DecimalMark } from './csv-numbers.js';
 import type { Row } from './csv-rows.js';
-import { refuse } from './stored.js';
+import { refuse } from './refuse.js';
 
 /** One value for all columns, or values by the columns' names. */
 export type ByColumn<T> = T | Readonly<Record<string, T>>;

@@ -1,6 +1,6 @@
 // Cuts text into rows and cells. It keeps no state, so a large file can be given a run of whole rows at a time.
 import { isNumber } from './csv-numbers.js';
-import { refuse } from './stored.js';
+import { refuse } from './refuse.js';
 
 /** How a file is written. */
 export interface Dialect {

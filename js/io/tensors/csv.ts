@@ -1,31 +1,22 @@
 // Reads a whole table, as a matrix or as named columns.
 import { describe } from '../../base/describe.js';
-import { arrayTypeOf, asDType, isHalf, type DType } from '../../base/dtypes.js';
+import { asDType } from '../../base/dtypes.js';
 import { ResourceExhaustedError } from '../../base/errors.js';
 import { isPlainObject } from '../../base/nest.js';
-import type { Shape } from '../../base/shape.js';
 import { NDArray } from '../../tensor/ndarray.js';
 import { kindOf } from '../common/file-kinds.js';
-import { snapshot } from '../common/snapshot.js';
-import { checkLength, findDecimal, findDType, readNumber, readString, type Column } from './csv-cells.js';
+import { findDecimal } from './csv-cells.js';
+import { describeColumns, readArray } from './csv-columns.js';
 import { findDialect, NO_DELIMITER, refuseDelimiters } from './csv-dialect.js';
-import {
-  checkRowNumbers,
-  checkWidth,
-  filledPositions,
-  namesColumns,
-  positionOf,
-  splitAtHeader,
-  splitAtNumbers,
-  splitMixed,
-  type Table,
-} from './csv-header.js';
-import { isDatum, isNumber, type DecimalMark } from './csv-numbers.js';
-import { byPosition, checkOptions, type CsvOptions } from './csv-options.js';
+import { checkDashes, filledPositions, positionOf, splitAtHeader, type Table } from './csv-header.js';
+import { isDatum, isNumber } from './csv-numbers.js';
+import { checkOptions, type CsvOptions } from './csv-options.js';
 import { cellAt, LINE_END, parseRows, placeOf, type Dialect, type Row } from './csv-rows.js';
-import { checkDashes, checkTotals } from './csv-strays.js';
+import { checkRowNumbers, checkWidth, namesColumns, splitAtNumbers, splitMixed } from './csv-table.js';
+import { checkTotals } from './csv-totals.js';
 import { hasWrittenStrings, withoutApostrophe } from './csv-write.js';
-import { NOT_TENSORS, refuse, toArray } from './stored.js';
+import { refuse } from './refuse.js';
+import { NOT_TENSORS } from './stored.js';
 
 const MAX_BYTES = 64 * 2 ** 20;
 const NOT_UTF8 = 'this is not UTF-8 text. In a spreadsheet, save it as "CSV UTF-8"';
@@ -123,40 +114,6 @@ function checkBars({ header, data }: Table, { dialect }: Sheet, options: CsvOpti
   if (dialect.delimiter !== '|' || header || !options.columns || options.delimiter || options.decimal) return;
   const widths = new Set(data.map(({ cells }) => cells.join('|').split(',').length));
   if (widths.size === 1 && !widths.has(1)) refuseDelimiters(['|', ',']);
-}
-
-/** One value for empty cells goes to the columns of its kind: a string to strings, and any other to numbers. */
-function describeColumns(table: Table, positions: number[], { dtype, empty }: CsvOptions): Column[] {
-  const [dtypes, empties] = [byPosition(dtype, table.header), byPosition(empty, table.header)];
-  const columns = positions.map((position): Column => {
-    const given = isPlainObject(dtype) ? dtypes.get(position) : dtype;
-    const type = asDType(given ?? findDType(table.data, position));
-    const suits = !isPlainObject(empty) && (typeof empty === 'string') === (type === 'string');
-    return { position, dtype: type, empty: suits ? empty : empties.get(position) };
-  });
-  // Checked before allocating, since one long row would otherwise multiply by all the short ones.
-  for (const row of table.data) checkLength(row, columns);
-  return columns;
-}
-
-function readArray(
-  data: Row[],
-  columns: Column[],
-  dtype: DType,
-  shape: Shape,
-  decimal: DecimalMark,
-): NDArray {
-  if (dtype === 'string') {
-    const strings = data.flatMap((row) => columns.map((column) => readString(row, column)));
-    return new NDArray(dtype, shape, strings);
-  }
-  const elements = new (arrayTypeOf(dtype))(data.length * columns.length);
-  let next = 0;
-  for (const row of data) {
-    for (const column of columns) elements[next++] = readNumber(row, column, decimal, data[0]);
-  }
-  const array = new NDArray(dtype, shape, elements);
-  return isHalf(dtype) ? toArray(snapshot(array)) : array;
 }
 
 const usesNames = ({ columns }: CsvOptions): boolean =>

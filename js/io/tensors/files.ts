@@ -10,8 +10,9 @@ import type { FileBytes, FileSource } from '../common/file-types.js';
 import { assignAll, match, nameEagerVariables, nameVariables } from './checkpoint.js';
 import type { CsvOptions } from './csv-options.js';
 import { decodeNpy, encodeNpy } from './npy.js';
+import { refuse } from './refuse.js';
 import { decodeSafetensors, encodeSafetensors } from './safetensors.js';
-import { refuse, toArray, withTensors, type Entry, type Stored } from './stored.js';
+import { toArray, withTensors, type Entry, type Stored } from './stored.js';
 
 type Path = string | URL | undefined;
 

@@ -6,19 +6,10 @@ import { UnimplementedError } from '../../base/errors.js';
 import { elementCount, shapeText } from '../../base/shape.js';
 import { encodeText } from '../../engine/stage.js';
 import { snapshot } from '../common/snapshot.js';
-import { checkFileSize } from '../common/sources.js';
 import { isBytes } from '../../base/realms.js';
-import { joinBytes } from '../common/sources.js';
-import {
-  asBools,
-  checkShape,
-  refuse,
-  refuseKind,
-  toArray,
-  viewOf,
-  withTensors,
-  type Stored,
-} from './stored.js';
+import { checkFileSize, joinBytes } from '../common/sources.js';
+import { refuse } from './refuse.js';
+import { asBools, checkShape, refuseKind, toArray, viewOf, withTensors, type Stored } from './stored.js';
 
 const MAGIC = Uint8Array.of(0x93, ...encodeText('NUMPY'));
 const ALIGNMENT = 64;

@@ -5,7 +5,8 @@ import { prefixErrors } from '../../base/blame.js';
 import { OpError } from '../../base/errors.js';
 import { checkFileSize } from '../common/sources.js';
 import { decodeNpy, encodeNpy } from './npy.js';
-import { refuse, refuseKind, viewOf, type Entry } from './stored.js';
+import { refuse } from './refuse.js';
+import { refuseKind, viewOf, type Entry } from './stored.js';
 
 const END_RECORD = 0x06054b50;
 const DIRECTORY_RECORD = 0x02014b50;

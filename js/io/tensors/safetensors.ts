@@ -8,7 +8,8 @@ import { isPlainObject } from '../../base/nest.js';
 import { elementCount, shapeText, type Shape } from '../../base/shape.js';
 import { encodeText } from '../../engine/stage.js';
 import { joinBytes } from '../common/sources.js';
-import { asBools, checkShape, refuse, refuseKind, viewOf, type Entry, type Stored } from './stored.js';
+import { refuse } from './refuse.js';
+import { asBools, checkShape, refuseKind, viewOf, type Entry, type Stored } from './stored.js';
 
 const METADATA = '__metadata__';
 /** Raise it only when an older release would misread the file, and go on reading every earlier one. */

@@ -1,23 +1,19 @@
 // What the formats share: limits, and the way from a file's bytes to an array.
 import { arrayTypeOf, isHalf } from '../../base/dtypes.js';
 import { EagerTensor } from '../../tensor/eager-tensor.js';
-import { type OpErrorOptions, InvalidArgumentError, ResourceExhaustedError } from '../../base/errors.js';
+import { ResourceExhaustedError } from '../../base/errors.js';
 import { NDArray } from '../../tensor/ndarray.js';
 import { elementCount, MAX_RANK, shapeText, type Shape } from '../../base/shape.js';
 import { borrow, uploadRaw } from '../../engine/transfer.js';
 import { ANY_FORMAT, kindOf, type Advice } from '../common/file-kinds.js';
 import { eagerly, type Stored } from '../common/snapshot.js';
+import { refuse } from './refuse.js';
 
 export type { Stored };
 export type Entry = readonly [name: string, tensor: Stored];
 
 const MAX_ELEMENTS = 2 ** 31 - 1;
 const MAX_STRINGS = 2 ** 24;
-
-/** Advice that names an option spells it through its argument, so that the command can show its own flag. */
-export function refuse(complaint: string, advice?: OpErrorOptions['advice'], suggestions?: string[]): never {
-  throw new InvalidArgumentError(complaint, { advice, suggestions });
-}
 
 /** Checks a shape that a file states, before anything is allocated for it. */
 export function checkShape(shape: unknown, ofStrings = false): Shape {

@@ -1,8 +1,7 @@
-// Rows that parse as data, but that a spreadsheet's author is unlikely to have meant as such.
-import type { Table } from './csv-header.js';
+// A row of totals parses as data, but a spreadsheet's author is unlikely to have meant it as such.
 import { spell, type DecimalMark } from './csv-numbers.js';
 import { cellAt, type Row } from './csv-rows.js';
-import { refuse } from './stored.js';
+import { refuse } from './refuse.js';
 
 const TOTAL = /^((grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|suma|итого|合计|合計|总计):?$/i;
 /** The cells above a total may have been rounded for display. */
@@ -21,15 +20,5 @@ export function checkTotals(data: Row[], decimal: DecimalMark): void {
   refuse(
     `line ${last.line} has the totals of the rows above it`,
     (option) => `Set ${option('skipFooter')} to 1 to leave it out, or to 0 to read it as data`,
-  );
-}
-
-/** Just below the header, dashes are a rule or say that the columns have no units. Elsewhere they are empty cells. */
-export function checkDashes({ header, data: [first] }: Table): void {
-  const filled = first?.cells.map((cell) => cell.trim()).filter(Boolean) ?? [];
-  if (!header || !first || first.cells.length < 2 || !filled.length) return;
-  if (!filled.every((cell) => /^(:?[-–—=]+:?|\[-\]|\(-\))$/.test(cell))) return;
-  refuse(
-    `line ${first.line} has only dashes, so it may be a rule or a row of units. Remove it, or write NA for no value`,
   );
 }
