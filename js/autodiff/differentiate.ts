@@ -91,3 +91,6 @@ export function differentiate(tape: Pointer, request: GradientRequest): (Tensor 
       return gradient;
     });
 }
+
+/** The full entry puts a function here that gives IndexedSlices where it can. */
+export const sparseGradients = { differentiate };

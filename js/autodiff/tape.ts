@@ -1,6 +1,12 @@
 import { runInside, type Entered } from '../base/contexts.js';
 import { context } from '../runtime/context.js';
-import { differentiate, operandsOf, type GradientRequest, type Unconnected } from './differentiate.js';
+import {
+  differentiate,
+  operandsOf,
+  sparseGradients,
+  type GradientRequest,
+  type Unconnected,
+} from './differentiate.js';
 import { checked, engine, readList, u32, type Pointer } from '../engine/engine.js';
 import { FailedPreconditionError } from '../base/errors.js';
 import type { Graph } from '../runtime/graph.js';
@@ -9,7 +15,7 @@ import { ParkingHandle } from '../memory/handle.js';
 import { tapeCallbacks, type Callback } from '../runtime/host.js';
 import { jacobians } from './jacobian.js';
 import { CallSignature } from '../tensor/keywords.js';
-import { TAPE } from '../engine/layout.js';
+import { LIST, TAPE } from '../engine/layout.js';
 import { packNest, type Mapped, type Nest } from '../base/nest.js';
 import { op } from '../runtime/dispatch.js';
 import { Operand, Tensor, type TensorLike } from '../tensor/operand.js';
@@ -20,9 +26,6 @@ import { isRetainedByCore } from '../memory/parked.js';
 import { withPinned } from '../memory/pin.js';
 
 export const recording = new Set<GradientTape>();
-
-/** The full entry puts a function here that gives IndexedSlices where it can. */
-export const sparseGradients = { differentiate };
 
 onVariableRead((variable) => {
   if (recording.size) for (const tape of recording) tape.noteRead(variable);
@@ -77,6 +80,8 @@ export class GradientTape {
   readonly #handle: ParkingHandle;
   /** Where it recorded, which must live as long as the tape. */
   #graph: Graph | null = null;
+  /** How many tensors it kept when they were last weighed. */
+  #weighed = 0;
 
   constructor(persistent?: boolean | TapeOptions | null, watchAccessedVariables?: boolean | TapeOptions);
   constructor(...args: unknown[]) {
@@ -101,9 +106,13 @@ export class GradientTape {
     this.#handle.unpin();
   }
 
-  /** Lets a tape that is not recording be parked. */
+  /** Lets a tape that is not recording be parked. That weighs all that it keeps, so it waits until this has doubled. */
   #rest(): void {
-    if (!recording.has(this) && !this.#handle.isReleased) this.#handle.admit();
+    if (recording.has(this) || this.#handle.isReleased) return;
+    const count = u32(this.#handle.pointer + TAPE.kept + LIST.count);
+    if (count < 2 * this.#weighed) return;
+    this.#weighed = count;
+    this.#handle.admit();
   }
 
   /** Records the ops that `body` runs, and gives its result. It replaces Python's `with tape:`. */
@@ -167,6 +176,7 @@ export class GradientTape {
   /** Forgets what was recorded and watched. */
   reset(): void {
     withPinned(this.#handle, engine.resetTape);
+    this.#weighed = 0;
     this.#variables.clear();
     this.callbacks.clear();
   }

@@ -3,7 +3,7 @@ import { api } from '../runtime/api.js';
 import { runInside, UNCHANGED, type Entered } from '../base/contexts.js';
 import { context, within } from '../runtime/context.js';
 import { describe } from '../base/describe.js';
-import { differentiate, type Unconnected } from '../autodiff/differentiate.js';
+import { sparseGradients, type Unconnected } from '../autodiff/differentiate.js';
 import { named, opNode } from '../runtime/dispatch.js';
 import { FailedPreconditionError, InvalidArgumentError } from '../base/errors.js';
 import type { Graph } from '../runtime/graph.js';
@@ -137,7 +137,7 @@ export const gradients = api(
     if (!graph.buildingFunction)
       for (const item of flattenNest([targets, sources])) graph.asGraphElement(item);
     return named(name, 'gradients', () =>
-      differentiate(0, { owner: 'gradients', targets, sources, seeds, stops, unconnected }),
+      sparseGradients.differentiate(0, { owner: 'gradients', targets, sources, seeds, stops, unconnected }),
     );
   },
 );

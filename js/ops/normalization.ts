@@ -12,6 +12,7 @@ import { abs } from './elementwise/unary.js';
 import { isComplex } from '../base/dtypes.js';
 import { constantAxes } from './array/axes.js';
 import { reduce } from './reduction.js';
+import { storedLike, storedValues } from '../runtime/sparse-gradient.js';
 
 export type NormOrder = 'euclidean' | 'fro' | number;
 
@@ -110,7 +111,7 @@ export const clipByNorm = api(
   'clipByNorm(t, clipNorm, axes?, name?)',
   (t: TensorLike, clipNorm: TensorLike, axes?: TensorLike, name?: string) =>
     named(name, 'clip_by_norm', (scope) => {
-      const x = convertFloat(t, 't');
+      const x = convertFloat(storedValues(t), 't');
       const limit = op('Maximum', [castTo(convert(clipNorm, { hint: x.dtype }), x.dtype), 0]);
       const scaled = x.mul(limit);
       if (!areCompatible(x.shape, scaled.shape)) {
@@ -126,7 +127,7 @@ export const clipByNorm = api(
         op('Sqrt', [op('SelectV2', [isPositive, squares, 1])]),
         squares,
       ]);
-      return op('RealDiv', [scaled, op('Maximum', [length, limit])], undefined, scope);
+      return storedLike(t, op('RealDiv', [scaled, op('Maximum', [length, limit])], undefined, scope));
     }),
 );
 
@@ -138,7 +139,7 @@ function convertEach(caller: string, list: Tensors): (Tensor | null)[] {
       `${caller}: 'tList' must be an array of tensors, but is ${describe(list)}`,
     );
   const hint = firstOperand(list)?.dtype ?? 'float32';
-  return (list as Tensors).map((t) => (t === null ? null : convert(t, { hint })));
+  return (list as Tensors).map((t) => (t === null ? null : convert(storedValues(t), { hint })));
 }
 
 /**
@@ -175,7 +176,7 @@ export const clipByGlobalNorm = api(
       const factor = limit.mul(least).add(length.sub(length));
       const clip = (t: Tensor, i: number): Tensor =>
         op('Mul', [t, castTo(factor, t.dtype)], undefined, `${scope ?? ''}_${i}`);
-      return [tensors.map((t, i) => t && clip(t, i)), length];
+      return [tensors.map((t, i) => t && storedLike(tList[i], clip(t, i))), length];
     });
   },
 );

@@ -194,6 +194,7 @@ export class Session {
       );
     }
     const [key, value] = entry as unknown[];
+    if (key instanceof Operand && key.feeds) return key.feeds(value).flatMap((part) => this.#feeds(part));
     if (key instanceof Composite) {
       const values = key.fed(value);
       return key.components().flatMap((part, i) => this.#feeds([part, values[i]]));

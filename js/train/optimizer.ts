@@ -12,9 +12,9 @@ import { multiply } from '../ops/elementwise/arithmetic.js';
 import { clipByValue } from '../ops/elementwise/clip.js';
 import { controlDependencies, nameScope } from '../ops/graph-control.js';
 import { clipByGlobalNorm, clipByNorm } from '../ops/normalization.js';
+import { isSparseGradient } from '../runtime/sparse-gradient.js';
 import {
   checkPairs,
-  isSparse,
   makeSlot,
   namesOf,
   remembered,
@@ -140,7 +140,9 @@ export class Optimizer {
 
   #clip(gradients: Tensor[]): Tensor[] {
     const [, norm, value, globalNorm] = this.#common;
-    if (globalNorm) return clipByGlobalNorm(gradients, globalNorm)[0] as Tensor[];
+    // As in Keras, this one makes a sparse gradient dense.
+    if (globalNorm)
+      return clipByGlobalNorm(gradients, globalNorm)[0].map((gradient) => (gradient as Tensor).asTensor());
     if (norm) return gradients.map((gradient) => clipByNorm(gradient, norm));
     return value ? gradients.map((gradient) => clipByValue(gradient, -value, value)) : gradients;
   }
@@ -158,7 +160,7 @@ export class Optimizer {
       if (rule.update) return rule.update(gradient, variable, rate);
       const inputs = inputsFor(variable.dtype).map((input) => input ?? gradient);
       // The other rules also change the rows that have no gradient, as Keras's do.
-      if (rule.type === 'GradientDescent' && isSparse(gradient))
+      if (rule.type === 'GradientDescent' && isSparseGradient(gradient))
         return gradient.descend(variable, inputs[0] as Tensor);
       return opNode(`ResourceApply${rule.type}`, [variable, ...this.#slotsOf(variable), ...inputs], attrs);
     };

@@ -7,25 +7,16 @@ import { InvalidArgumentError } from '../base/errors.js';
 import { constructible, keywords, labelled } from '../tensor/keywords.js';
 import { Operand, type Tensor, type TensorLike } from '../tensor/operand.js';
 import { areCompatible, isFullyKnown, typeText } from '../base/shape.js';
-import type { Operation } from '../runtime/operation.js';
 import { GraphVariable, Variable } from '../runtime/variable.js';
 import { ones, zeros } from '../ops/array/creation.js';
 import { shape } from '../ops/array/shape.js';
 import { castTo } from '../ops/elementwise/cast.js';
 import { nameScope } from '../ops/graph-control.js';
+import { isSparseGradient } from '../runtime/sparse-gradient.js';
 import { makeVariable, type InitialValue } from '../ops/variables.js';
 import { callUser, libraryFunction } from '../tensor/ownership.js';
 
 export type GradientPairs = Iterable<readonly [gradient: TensorLike | null | undefined, variable: Variable]>;
-
-/** The full entry's IndexedSlices. */
-interface SparseGradient extends Tensor {
-  /** Subtracts `rate` times its rows from those of the variable. */
-  descend(variable: Operand, rate: TensorLike): Operation | null;
-}
-
-export const isSparse = (gradient: unknown): gradient is SparseGradient =>
-  gradient instanceof Operand && 'descend' in gradient;
 
 /** The pairs that have a gradient, and the variables of the rest. A bad pair is refused before anything changes. */
 export function checkPairs(pairs: GradientPairs): [present: [Tensor, Variable][], missing: Variable[]] {
@@ -49,7 +40,7 @@ export function checkPairs(pairs: GradientPairs): [present: [Tensor, Variable][]
     const { dtype, name } = variable;
     if (!isFloat(dtype))
       refuse(`'${name}' is ${dtype}, and only floats can be trained: make it with { dtype: tf.float32 }`);
-    const gradient = isSparse(given) ? given : convert(given, { hint: dtype });
+    const gradient = isSparseGradient(given) ? given : convert(given, { hint: dtype });
     if (gradient.dtype !== dtype || !areCompatible(gradient.shape, variable.shape))
       refuse(
         `'${name}' is ${typeText(variable)} but its gradient is ${typeText(gradient)}; they must be equal`,

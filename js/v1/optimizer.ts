@@ -40,7 +40,12 @@ export interface RuleV1 {
   nesterov?: boolean | undefined;
   /** Stands in for the op, where there is no fused one. */
   apply?: (type: string, inputs: Operand[], attrs: object) => Operation | null;
+  /** With `apply`: the new values of the variable and its slots, from the op's inputs. */
+  step?: (inputs: Operand[]) => Tensor[];
 }
+
+/** The full entry's `adapt` gives what stands in for a rule's op when a gradient is sparse. */
+export const sparseUpdates: { adapt?: (rule: RuleV1, gradient: Tensor) => RuleV1['apply'] } = {};
 
 export interface MinimizeOptions {
   globalStep?: Variable;
@@ -177,8 +182,9 @@ export class Optimizer {
       const rest = inputsFor(variable.dtype).map((input) => input ?? gradient);
       const type = `${graphOf(variable) ? '' : 'Resource'}Apply${rule.type}`;
       const inputs = [variable, ...(this.#slots.get(variable) ?? []), ...rest];
+      const apply = sparseUpdates.adapt?.(rule, gradient) ?? rule.apply ?? opNode;
       return nameScope(`update_${bareName(variable)}`, () =>
-        (rule.apply ?? opNode)(type, inputs, { use_nesterov: rule.nesterov }),
+        apply(type, inputs, { use_nesterov: rule.nesterov }),
       );
     });
     const advanced = controlDependencies(updates as Operation[], () =>

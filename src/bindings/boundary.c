@@ -46,7 +46,8 @@ void differentiate(Tape *tape, Graph *graph, Tensor **tensors, int target_count,
   Tensor *const *seeds = tensors + target_count;
   Tensor *const *sources = seeds + target_count;
   GradientRequest request = {
-      tensors, seeds, target_count, sources, source_count, sources + source_count, stop_count, gradients};
+      tape,       tensors,  seeds, target_count, sources, source_count, sources + source_count,
+      stop_count, gradients};
   Builder builder = graph ? graph_builder(graph) : call_builder();
   builder_open(&builder);
   for (int i = 0; i < 2 * target_count + source_count + stop_count; i++) {
@@ -55,8 +56,7 @@ void differentiate(Tape *tape, Graph *graph, Tensor **tensors, int target_count,
     // A custom gradient runs JavaScript, which may let go of these.
     if (tensors[i]) builder_own(retain(tensors[i]));
   }
-  if (!failed() && (tape ? tape_gradients(tape, &request) : graph_gradients(graph, &request)) &&
-      make_room(source_count)) {
+  if (!failed() && backpropagate(&request) && make_room(source_count)) {
     for (int i = 0; i < source_count; i++) LIST_APPEND(results, retain(gradients[i]));
   }
   builder_close();

@@ -122,8 +122,8 @@ static Outputs perform_gradient(const OpCall *call, Tensor **inputs) {
   for (int i = 0; i < targets->count; i++)
     ends[i] = forward->tensors[forward->input_count + targets->ints[i]];
   for (int i = 0; i < sources->count; i++) xs[i] = forward->tensors[sources->ints[i]];
-  tape_gradients(forward->tape,
-                 &(GradientRequest){ends, inputs + 1, targets->count, xs, sources->count, .results = dx});
+  backpropagate(
+      &(GradientRequest){forward->tape, ends, inputs + 1, targets->count, xs, sources->count, .results = dx});
   for (int i = 0; i < sources->count; i++) {
     // A variable that was passed twice gets its gradient once.
     for (int j = 0; j < i; j++) dx[i] = xs[j] == xs[i] ? NULL : dx[i];

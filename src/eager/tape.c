@@ -24,9 +24,11 @@ static void tape_destroy(void *object) {
 
 Tape *tape_new(void) { return object_new(sizeof(Tape), tape_destroy); }
 
-bool tape_watch(Tape *tape, const Tensor *tensor) {
-  return !is_differentiable(tensor) || map_insert(&tape->tracked, &tensor->id, sizeof tensor->id);
+static MapValue *track(Tape *tape, const Tensor *tensor) {
+  return is_differentiable(tensor) ? map_insert(&tape->tracked, &tensor->id, sizeof tensor->id) : NULL;
 }
+
+bool tape_watch(Tape *tape, const Tensor *tensor) { return track(tape, tensor) || !failed(); }
 
 static bool tracks_any(const Tape *tape, Tensor *const *tensors, int count) {
   for (int i = 0; i < count && tape->graph == current_builder->graph; i++) {
@@ -72,7 +74,8 @@ static bool record(Tape *tape, const OpCall *call) {
   }
   for (int i = 0; i < call->output_count; i++) {
     step->outputs[i] = remember(tape, call->outputs[i], call->op->keeps & KEEP_OUTPUTS);
-    tape_watch(tape, call->outputs[i]);
+    MapValue *entry = track(tape, call->outputs[i]);
+    if (entry) entry->number = tape->steps.count + 1;
   }
   if (!failed() && attrs_copy(&step->attrs, call->attrs) && LIST_PUSH(tape->steps, step)) return true;
   tape->kept.count = kept_before;

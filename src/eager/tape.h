@@ -9,7 +9,8 @@ typedef struct Tape {
   Object header;
   LIST(OpCall *) steps;
   LIST(Tensor *) kept;  // the tape's own handles on eager elements, all of them among the steps' tensors
-  Map tracked;          // ids of the tensors that depend on a watched one
+  // The ids of the tensors that depend on a watched one, to the step that made each, counted from 1; else 0.
+  Map tracked;
   struct Graph *graph;  // while it records: the graph whose ops it follows, or NULL for eager ops
   struct Tape *next_recording;
 } Tape;

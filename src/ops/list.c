@@ -1,20 +1,50 @@
 #include "ops/list.h"
 
-// The items are one allocation, and a wrong size must not take minutes to fill.
-enum { MAX_ITEMS = 1 << 24 };
+enum { MAX_ITEMS = 1 << BRANCH_BITS * LIST_DEPTH };
 
-static void list_destroy(void *object) {
-  TensorList *list = object;
-  release_each(list->items.at, list->items.count);
-  free(list->items.at);
+static void branch_destroy(void *branch) { release_each(((Branch *)branch)->at, BRANCH_WIDTH); }
+static void list_destroy(void *list) { release(((TensorList *)list)->root); }
+
+Branch *branch_new(void) { return object_new(sizeof(Branch), branch_destroy); }
+
+static void **link_to(Branch *branch, int level, int index) {
+  return &branch->at[index >> level * BRANCH_BITS & (BRANCH_WIDTH - 1)];
 }
 
-static bool grow(TensorList *list, int64_t size) {
-  if (size < 0 || size > MAX_ITEMS)
-    return invalid("a list holds from 0 to %d tensors, not %lld", MAX_ITEMS, (long long)size);
-  if (!LIST_RESERVE(list->items, size - list->items.count)) return false;
-  while (list->items.count < size) LIST_APPEND(list->items, NULL);
-  return true;
+Tensor *list_item(const TensorList *list, int index) {
+  void *node = list->root;
+  for (int level = LIST_DEPTH; node && level--;) node = *link_to(node, level, index);
+  return node;
+}
+
+// Copies the branches on the way that other lists share.
+void list_put(TensorList *list, int index, Tensor *item) {
+  void **link = &list->root;
+  for (int level = LIST_DEPTH; level--; link = link_to(*link, level, index)) {
+    Branch *shared = *link;
+    if (shared && shared->header.refs == 1) continue;
+    Branch *own = branch_new();
+    if (!own) {
+      release(item);
+      return;
+    }
+    for (int i = 0; shared && i < BRANCH_WIDTH; i++) own->at[i] = retain(shared->at[i]);
+    release(shared);
+    *link = own;
+  }
+  release(*link);
+  *link = item;
+}
+
+static void resize(TensorList *list, int64_t size) {
+  if (size < 0 || size > MAX_ITEMS) {
+    invalid("a list holds from 0 to %d tensors, not %lld", MAX_ITEMS, (long long)size);
+    return;
+  }
+  for (int i = (int)size; i < list->count; i++) {
+    if (list_item(list, i)) list_put(list, i, NULL);
+  }
+  list->count = (int)size;
 }
 
 Tensor *list_new(DType handle_dtype, DType dtype, int64_t size, const TensorList *source) {
@@ -25,10 +55,13 @@ Tensor *list_new(DType handle_dtype, DType dtype, int64_t size, const TensorList
   buffer_seal(handle->buffer);
   release(list);
   list->dtype = dtype;
-  list->element_shape = source ? source->element_shape : UNKNOWN_SHAPE;
-  if (!grow(list, size)) return handle;
-  for (int i = 0; source && i < source->items.count && i < size; i++)
-    list->items.at[i] = retain(source->items.at[i]);
+  list->element_shape = UNKNOWN_SHAPE;
+  if (source) {
+    list->element_shape = source->element_shape;
+    list->count = source->count;
+    list->root = retain(source->root);
+  }
+  resize(list, size);
   return handle;
 }
 
@@ -46,16 +79,16 @@ void list_learn_shape(TensorList *list, const Shape *shape) {
 }
 
 static bool has_index(const TensorList *list, int64_t index) {
-  return !failed() &&
-         ((index >= 0 && index < list->items.count) ||
-          invalid("index %lld is outside a list of %d tensors", (long long)index, list->items.count));
+  return !failed() && ((index >= 0 && index < list->count) ||
+                       invalid("index %lld is outside a list of %d tensors", (long long)index, list->count));
 }
 
 // In the shape of an item, after an axis of no items if `is_stack`.
 static Tensor *zeros(const TensorList *list, bool is_stack) {
   Shape item = list->element_shape;
-  for (int i = 0; i < list->items.count && !shape_is_known(&item); i++) {
-    if (list->items.at[i]) item = list->items.at[i]->shape;
+  for (int i = 0; i < list->count && !shape_is_known(&item); i++) {
+    const Tensor *written = list_item(list, i);
+    if (written) item = written->shape;
   }
   if (!shape_is_known(&item))
     invalid("nothing was written here, and the shape of the list's tensors is unknown");
@@ -67,7 +100,8 @@ static Tensor *zeros(const TensorList *list, bool is_stack) {
 }
 
 Tensor *list_read(TensorList *list, int64_t index) {
-  return has_index(list, index) && list->items.at[index] ? list->items.at[index] : zeros(list, false);
+  Tensor *item = has_index(list, index) ? list_item(list, (int)index) : NULL;
+  return item ? item : zeros(list, false);
 }
 
 void list_write(TensorList *list, int64_t index, Tensor *value) {
@@ -76,14 +110,12 @@ void list_write(TensorList *list, int64_t index, Tensor *value) {
     invalid("cannot put %s %s in a list of %s %s", dtype_name(value->dtype), shape_text(&value->shape),
             dtype_name(list->dtype), shape_text(&shape));
   }
-  if (list->grows && index >= list->items.count && !failed()) grow(list, index + 1);
-  if (!has_index(list, index)) return;
-  release(list->items.at[index]);
-  list->items.at[index] = tensor_view(value);
+  if (list->grows && index >= list->count && !failed()) resize(list, index + 1);
+  if (has_index(list, index)) list_put(list, (int)index, tensor_view(value));
 }
 
 Tensor *list_gather(TensorList *list, const Tensor *indices, bool joins) {
-  int count = indices ? (int)tensor_count(indices) : list->items.count;
+  int count = indices ? (int)tensor_count(indices) : list->count;
   Tensor **parts = count ? allocate_zeroed(count + 1ULL, sizeof(Tensor *)) : NULL;
   if (!parts) return zeros(list, true);
   for (int i = 0; i < count; i++) parts[i] = list_read(list, indices ? tensor_int(indices, i) : i);

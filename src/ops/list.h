@@ -3,11 +3,21 @@
 
 #include "op/gradient.h"
 
+// The items are the leaves of a tree, whose branches the versions of a list share. So a loop that writes one
+// item at each turn does not copy them all.
+enum { BRANCH_BITS = 4, BRANCH_WIDTH = 1 << BRANCH_BITS, LIST_DEPTH = 6 };
+
+typedef struct {
+  Object header;
+  void *at[BRANCH_WIDTH];  // branches or, at the last level, tensors; NULL where nothing was written
+} Branch;
+
 typedef struct {
   Object header;
   DType dtype;
-  Shape element_shape;   // as far as it is known
-  LIST(Tensor *) items;  // NULL where nothing was written, which reads as zeros
+  Shape element_shape;  // as far as it is known
+  int count;
+  void *root;  // a Branch, or NULL
   bool grows;
 } TensorList;
 
@@ -18,6 +28,13 @@ typedef struct {
 Tensor *list_new(DType handle_dtype, DType dtype, int64_t size, const TensorList *source);
 // Never NULL: after a failure it is an empty list.
 TensorList *list_of(const Tensor *handle);
+
+// NULL with an error.
+Branch *branch_new(void);
+// NULL if nothing was written there, which reads as zeros.
+Tensor *list_item(const TensorList *list, int index);
+// Takes over the reference, which may be NULL. The index must be within the list.
+void list_put(TensorList *list, int index, Tensor *item);
 
 void list_learn_shape(TensorList *list, const Shape *shape);
 Tensor *list_read(TensorList *list, int64_t index);

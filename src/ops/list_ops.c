@@ -26,7 +26,7 @@ static TensorList *list_to_read(const OpCall *call) {
 
 static void list_size(const OpCall *call, Tensor *const *x, Tensor **y) {
   (void)call;
-  y[0] = int_scalar(list_of(x[0])->items.count);
+  y[0] = int_scalar(list_of(x[0])->count);
 }
 
 // ---- TensorArray
@@ -66,8 +66,8 @@ static void array_concat(const OpCall *call, Tensor *const *x, Tensor **y) {
   TensorList *list = list_of(x[0]);
   if (list->dtype != attr_int(call, "dtype")) invalid("the array holds %s", dtype_name(list->dtype));
   y[0] = list_gather(list, NULL, true);
-  y[1] = builder_own(tensor_new(DT_INT64, &(Shape){1, {list->items.count}}));
-  for (int i = 0; i < list->items.count && !failed(); i++)
+  y[1] = builder_own(tensor_new(DT_INT64, &(Shape){1, {list->count}}));
+  for (int i = 0; i < list->count && !failed(); i++)
     tensor_set_int(y[1], i, list_read(list, i)->shape.dims[0]);
 }
 
@@ -130,31 +130,31 @@ static void list_stack(const OpCall *call, Tensor *const *x, Tensor **y) {
   TensorList list = reader_of(call, x[call->input_count - 1]);
   bool has_indices = call->input_count > 2;
   int64_t expected = has_indices ? -1 : attr_int(call, "num_elements");
-  if (expected >= 0 && expected != list.items.count)
-    invalid("the list has %d tensors, not %lld", list.items.count, (long long)expected);
+  if (expected >= 0 && expected != list.count)
+    invalid("the list has %d tensors, not %lld", list.count, (long long)expected);
   y[0] = list_gather(&list, has_indices ? x[1] : NULL, false);
 }
 
 static void list_set_item(const OpCall *call, Tensor *const *x, Tensor **y) {
   const TensorList *source = list_of(x[0]);
   bool pushes = call->input_count == 2;
-  TensorList *list = list_of(y[0] = copy_of(source, source->items.count));
+  TensorList *list = list_of(y[0] = copy_of(source, source->count));
   list->grows = pushes || attr_bool(call, "resize_if_index_out_of_bounds");
-  list_write(list, pushes ? list->items.count : number(x[1]), x[call->input_count - 1]);
+  list_write(list, pushes ? list->count : number(x[1]), x[call->input_count - 1]);
 }
 
 static void list_scatter_into(const OpCall *call, Tensor *const *x, Tensor **y) {
   (void)call;
   const TensorList *source = list_of(x[0]);
-  TensorList *list = list_of(y[0] = copy_of(source, source->items.count));
+  TensorList *list = list_of(y[0] = copy_of(source, source->count));
   list->grows = true;
   list_scatter(list, x[2], x[1]);
 }
 
 static void list_pop_back(const OpCall *call, Tensor *const *x, Tensor **y) {
   TensorList list = reader_of(call, x[1]);
-  y[1] = list_read(&list, list.items.count - 1);
-  y[0] = copy_of(list_of(x[0]), list.items.count - 1);
+  y[1] = list_read(&list, list.count - 1);
+  y[0] = copy_of(list_of(x[0]), list.count - 1);
 }
 
 static void list_resize(const OpCall *call, Tensor *const *x, Tensor **y) {

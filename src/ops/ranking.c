@@ -87,7 +87,7 @@ static void top_k_gradient(Gradient *g) {
   Tensor *rows =
       op2("FloorDiv", element_positions(g->y[1]), op2("Maximum", cast(g->x[1], DT_INT32), int_scalar(1)));
   Tensor *targets = add(multiply(rows, row_length), cast(g->y[1], DT_INT32));
-  sum_into_origins(g, targets);
+  g->dx[0] = sum_at_positions(g->dy[0], targets, g->x[0]);
 }
 
 static bool infer_in_top_k(OpCall *call) {

@@ -38,7 +38,7 @@ static Tensor *looped(Tensor *x) {
 static Tensor *derivative(Tensor *y, Tensor *x) {
   Tensor *seed = NULL;
   Tensor *dx = NULL;
-  graph_gradients(current_builder->graph, &(GradientRequest){&y, &seed, 1, &x, 1, .results = &dx});
+  backpropagate(&(GradientRequest){NULL, &y, &seed, 1, &x, 1, .results = &dx});
   return dx;
 }
 

@@ -20,7 +20,7 @@ function ownTensor(value: unknown): Tensor {
 }
 
 /**
- * Some rows of a tensor that is otherwise zero. Rows with the same index add up. A tape gives one as the gradient of a
+ * Some rows of a tensor that is otherwise zero. Rows with the same index add up. It is the gradient of a
  * variable that was only gathered from. Wherever a tensor is wanted, it is the dense one.
  * @example
  * const table = tf.Variable(tf.ones([1000, 2]));
@@ -90,9 +90,15 @@ export class IndexedSlices extends Tensor {
   }
 
   /** @internal */
+  withValues(values: Tensor): IndexedSlices {
+    return new IndexedSlices(values, this.indices, this.denseShape);
+  }
+
+  /** @internal */
   descend(variable: Operand, rate: TensorLike): Operation | null {
     const positions = op('ExpandDims', [this.indices, -1]);
-    return opNode('ResourceScatterNdSub', [variable, positions, op('Mul', [this.values, rate])]);
+    const type = 'ref' in variable ? 'ScatterNdSub' : 'ResourceScatterNdSub';
+    return opNode(type, [variable, positions, op('Mul', [this.values, rate])]);
   }
 
   /** The elements of the dense tensor. */

@@ -1,4 +1,6 @@
 // `tf.compat.v1.train` in the full entry.
+import '../../v1/extra/sparse-updates.js';
+
 export * from '../../v1/train.js';
 export * from '../../v1/extra/optimizers.js';
 export * from '../../v1/extra/decays.js';

@@ -80,7 +80,9 @@ function entriesOf(subscript: Subscript): Entry | Entry[] {
   );
 }
 
-function sliceBy(x: Operand, entries: readonly Entry[], scope: string | undefined): Tensor {
+/** The inputs begin, end and strides of a StridedSlice, and its attributes. */
+export function sliceArguments(subscripts: readonly Subscript[]): [Tensor[], Partial<Record<Mask, number>>] {
+  const entries = subscripts.flatMap(entriesOf);
   const columns = [
     entries.map(({ begin = 0 }) => begin),
     entries.map(({ end = 0 }) => end),
@@ -96,15 +98,17 @@ function sliceBy(x: Operand, entries: readonly Entry[], scope: string | undefine
     for (const mask of entry.masks) masks[mask] = (masks[mask] ?? 0) + 2 ** i;
   });
   const vectors = columns.map((column) => convert(column.map(widened), { dtype, name: 'stack' }));
-  return op('StridedSlice', [x, ...vectors], masks, scope);
+  return [vectors, masks];
 }
 
 const at = api('at(tensor, subscripts)', (x: Operand, subscripts: readonly Subscript[]) => {
   const [first] = subscripts;
   if (subscripts.length === 1 && first instanceof Operand && first.dtype === 'bool')
     return booleanMask(x, first);
-  const entries = subscripts.flatMap(entriesOf);
-  return named(undefined, 'strided_slice', (scope) => sliceBy(x, entries, scope));
+  return named(undefined, 'strided_slice', (scope) => {
+    const [vectors, masks] = sliceArguments(subscripts);
+    return op('StridedSlice', [x, ...vectors], masks, scope);
+  });
 });
 
 defineOperator('at', (self, ...subscripts: Subscript[]) => at(self, subscripts));

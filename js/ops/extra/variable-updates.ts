@@ -5,12 +5,13 @@ import { InvalidArgumentError } from '../../base/errors.js';
 import { api } from '../../runtime/api.js';
 import { convert } from '../../runtime/convert.js';
 import { defineMethod } from '../../runtime/define-method.js';
-import { op } from '../../runtime/dispatch.js';
-import { Variable } from '../../runtime/variable.js';
+import { op, opNode } from '../../runtime/dispatch.js';
+import { EagerVariable, Variable } from '../../runtime/variable.js';
 import { Operand, type Tensor, type TensorLike } from '../../tensor/operand.js';
 import { withTemporaries } from '../../tensor/ownership.js';
-import type { Subscript } from '../array/at.js';
+import { sliceArguments, type Subscript } from '../array/at.js';
 import { update, type Mode } from '../array/scatter.js';
+import { unique } from '../ranking.js';
 
 /** A slice of a variable, through which it can be changed. */
 export type VariableSlice = Tensor & { assign(value: TensorLike, name?: string): Operand };
@@ -40,19 +41,16 @@ declare module '../../runtime/variable.js' {
   }
 }
 
-const flat = (x: TensorLike): Tensor => op('Reshape', [x, [-1]]);
-
 function assignSlice(variable: Variable, subscripts: Subscript[], slice: Tensor, given: TensorLike): Operand {
   const value = op('BroadcastTo', [convert(given, { dtype: variable.dtype }), op('Shape', [slice])]);
-  if (subscripts.length && subscripts.every((index) => typeof index === 'number' && index >= 0))
-    return update('Update', variable, [subscripts as number[]], op('ExpandDims', [value, 0]));
-  // The same slice of the elements' numbers says where each value goes.
-  const shape = op('Shape', [variable]);
-  const numbers = op('Reshape', [op('Range', [0, op('Size', [variable]), 1]), shape]);
-  const positions = op('ExpandDims', [flat(numbers.at(...subscripts)), 1]);
-  return variable.assign(
-    op('Reshape', [op('TensorScatterUpdate', [flat(variable), positions, flat(value)]), shape]),
-  );
+  const [mask] = subscripts;
+  if (mask instanceof Operand && mask.dtype === 'bool')
+    return update('Update', variable, op('Where', [mask]), value);
+  const [vectors, masks] = sliceArguments(subscripts);
+  const inputs = [variable, ...vectors, value];
+  if (!(variable instanceof EagerVariable)) return op('StridedSliceAssign', inputs, masks);
+  opNode('ResourceStridedSliceAssign', inputs, masks);
+  return variable;
 }
 
 function changeRows(mode: Mode | 'Mul' | 'Div', variable: Variable, delta: IndexedSlices): Operand {
@@ -62,12 +60,9 @@ function changeRows(mode: Mode | 'Mul' | 'Div', variable: Variable, delta: Index
   const values = op('BroadcastTo', [delta.values, op('Shape', [rows])]);
   if (mode !== 'Mul' && mode !== 'Div') return update(mode, variable, positions, values);
   // A row that is named twice takes both factors.
-  const indices = op('ExpandDims', [delta.indices, 0]);
-  const products = op('UnsortedSegmentProd', [
-    values,
-    indices,
-    withTemporaries(() => op('Shape', [variable]).at(0)),
-  ]);
+  const [distinct, places] = unique(op('Reshape', [delta.indices, [-1]]));
+  const indices = op('Reshape', [places, op('Shape', [op('ExpandDims', [delta.indices, 0])])]);
+  const products = op('UnsortedSegmentProd', [values, indices, op('Size', [distinct])]);
   return update('Update', variable, positions, op(mode, [rows, op('Gather', [products, indices])]));
 }
 

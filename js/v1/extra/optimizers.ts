@@ -5,7 +5,7 @@ import { divideNoNan, maximum } from '../../ops/elementwise/arithmetic.js';
 import { abs, rsqrt, sign, sqrt, square } from '../../ops/elementwise/unary.js';
 import { controlDependencies, group } from '../../ops/graph-control.js';
 import { context } from '../../runtime/context.js';
-import type { Tensor } from '../../tensor/operand.js';
+import type { Operand, Tensor } from '../../tensor/operand.js';
 import type { Variable } from '../../runtime/variable.js';
 import { subclasser } from '../../train/slots.js';
 import { Optimizer, type RuleV1, type Setting } from '../optimizer.js';
@@ -20,12 +20,15 @@ function composed<Slot extends string, Name extends string>(
   step: (values: Record<Slot | Name | 'weights' | 'gradient', Tensor>) => Tensor[],
 ): RuleV1 {
   const names = ['weights', ...Object.keys(slots), ...Object.keys(settings), 'gradient'];
+  const byName = (inputs: Operand[]): Tensor[] =>
+    step(Object.fromEntries(names.map((name, i) => [name, inputs[i]])) as never);
   return {
     type,
     slots,
     settings: { ...settings, gradient: null },
+    step: byName,
     apply(_type, inputs) {
-      const next = step(Object.fromEntries(names.map((name, i) => [name, inputs[i]])) as never);
+      const next = byName(inputs);
       const assigned = controlDependencies(next, () =>
         next.map((value, i) => (inputs[i] as Variable).assign(value)),
       );

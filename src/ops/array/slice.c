@@ -1,6 +1,7 @@
 // Ops that cut a block out of a tensor.
+#include "ops/array/slice.h"
+
 #include "ops/array/support.h"
-#include "ops/array/window.h"
 
 // Each resolve function serves inference, with whatever is known, and the run, which needs the window.
 static bool resolve_slice(const OpCall *call, Window *window, Shape *shape) {
@@ -71,7 +72,7 @@ static bool index_span(const OpCall *call, int entry, const Shape *input, int ax
                                                      (long long)index, axis, shape_text(input));
 }
 
-static bool slice_strided(const OpCall *call, const Shape *input, Window *window, Shape *shape) {
+bool slice_strided(const OpCall *call, const Shape *input, Window *window, Shape *shape) {
   int32_t entries = UNKNOWN;
   for (int i = BEGIN; i <= STRIDES; i++) {
     if (!require_vector(call, i, &entries)) return false;
@@ -168,10 +169,6 @@ static void unslice_gradient(Gradient *g) {
   g->dx[SLICE_VALUES] =
       BUILD("StridedSlice", g->call->attrs, g->dy[0], g->x[BEGIN], g->x[END], g->x[STRIDES]);
 }
-
-#define STRIDED_SLICE_ATTRS                                                                    \
-  "T:any Index:index begin_mask:int=0 end_mask:int=0 ellipsis_mask:int=0 new_axis_mask:int=0 " \
-  "shrink_axis_mask:int=0"
 
 OP_TABLE = {
     {"Slice", "input:T begin:Index size:Index -> output:T; T:any Index:index", infer_slice, run_slice,

@@ -64,21 +64,22 @@ Tensor *element_positions(Tensor *x) {
   return reshape_like(op3("Range", int_scalar(0), op1("Size", x), int_scalar(1)), x);
 }
 
-// The forward op again, with `first` in place of its input 0.
-static Tensor *reapply(const Gradient *g, Tensor *first) {
+Tensor *reapply(const OpCall *call, Tensor *first) {
   Tensor *inputs[4] = {first};
-  for (int i = 1; i < g->call->input_count; i++) inputs[i] = g->x[i];
-  return build(g->call->op->name, g->call->attrs, inputs, g->call->input_count);
+  for (int i = 1; i < call->input_count; i++) inputs[i] = call->inputs[i];
+  return build(call->op->name, call->attrs, inputs, call->input_count);
 }
 
-void self_adjoint_gradient(Gradient *g) { g->dx[0] = reapply(g, g->dy[0]); }
+void self_adjoint_gradient(Gradient *g) { g->dx[0] = reapply(g->call, g->dy[0]); }
 
-void sum_into_origins(Gradient *g, Tensor *origins) {
-  g->dx[0] = reshape_like(op3("UnsortedSegmentSum", g->dy[0], origins, op1("Size", g->x[0])), g->x[0]);
+Tensor *sum_at_positions(Tensor *values, Tensor *positions, Tensor *x) {
+  return reshape_like(op3("UnsortedSegmentSum", values, positions, op1("Size", x)), x);
 }
 
 // Applied to the elements' positions, the op tells where each element of its output came from.
-void copied_elements_gradient(Gradient *g) { sum_into_origins(g, reapply(g, element_positions(g->x[0]))); }
+void copied_elements_gradient(Gradient *g) {
+  g->dx[0] = sum_at_positions(g->dy[0], reapply(g->call, element_positions(g->x[0])), g->x[0]);
+}
 
 void fill_number(Tensor *tensor, double value) {
   uint64_t element[2];  // as wide as complex128

@@ -27,9 +27,11 @@ void fill_number(Tensor *tensor, double value);
 Tensor *element_of(Tensor *vector, Tensor *index);
 // 0, 1, 2 and so on, in the shape of `x`.
 Tensor *element_positions(Tensor *x);
+// The op again, with `first` in place of its input 0. It has at most four inputs.
+Tensor *reapply(const OpCall *call, Tensor *first);
 // The gradient of an op that does to a gradient just what it does to input 0.
 void self_adjoint_gradient(Gradient *g);
-// Adds each element of the gradient to the position in the flattened input 0 that `origins` gives.
-void sum_into_origins(Gradient *g, Tensor *origins);
+// Zeros in the shape of `x`, with each value added at its position among the flattened elements.
+Tensor *sum_at_positions(Tensor *values, Tensor *positions, Tensor *x);
 // The gradient of any op that only copies elements of input 0, however it picks them.
 void copied_elements_gradient(Gradient *g);

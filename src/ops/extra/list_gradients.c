@@ -10,13 +10,13 @@ static const TensorList *gradient_list(const Tensor *handle) {
 }
 
 static Tensor *copy_gradient(const TensorList *source) {
-  Tensor *handle = list_new(DT_VARIANT, source->dtype, source->items.count, source);
+  Tensor *handle = list_new(DT_VARIANT, source->dtype, source->count, source);
   list_of(handle)->element_shape = UNKNOWN_SHAPE;
   return handle;
 }
 
 static Tensor *item_at(const TensorList *list, int64_t index) {
-  return index >= 0 && index < list->items.count ? list->items.at[index] : NULL;
+  return index >= 0 && index < list->count ? list_item(list, (int)index) : NULL;
 }
 
 static void add_item(TensorList *list, int64_t index, Tensor *value) {
@@ -27,13 +27,22 @@ static void add_item(TensorList *list, int64_t index, Tensor *value) {
   list_write(list, index, sum ? add(sum, value) : value);
 }
 
+// A new reference. Whatever only one of the trees has is shared.
+static void *add_trees(void *a, void *b, int depth) {
+  if (!a || !b) return retain(a ? a : b);
+  if (!depth) return retain(add(a, b));
+  Branch *sum = branch_new();
+  for (int i = 0; sum && i < BRANCH_WIDTH; i++)
+    sum->at[i] = add_trees(((Branch *)a)->at[i], ((Branch *)b)->at[i], depth - 1);
+  return sum;
+}
+
 static void add_lists(const OpCall *call, Tensor *const *x, Tensor **y) {
   (void)call;
-  const TensorList *other = gradient_list(x[1]);
-  TensorList *sum = list_of(y[0] = copy_gradient(gradient_list(x[0])));
-  for (int i = 0; i < other->items.count; i++) {
-    if (other->items.at[i]) add_item(sum, i, other->items.at[i]);
-  }
+  const TensorList *a = gradient_list(x[0]), *b = gradient_list(x[1]);
+  const TensorList *longer = a->count > b->count ? a : b;
+  TensorList *sum = list_of(y[0] = list_new(DT_VARIANT, longer->dtype, longer->count, NULL));
+  if (!failed()) sum->root = add_trees(a->root, b->root, LIST_DEPTH);
 }
 
 // A list of `values` at `indices`: one item for a scalar index, and a slice for each of a vector's.
@@ -62,8 +71,7 @@ static void take_items(const OpCall *call, Tensor *const *x, Tensor **y) {
       return;
     }
     __builtin_memcpy((char *)taken->data + i * bytes, item->data, bytes);
-    release(rest->items.at[index]);
-    rest->items.at[index] = NULL;
+    list_put(rest, (int)index, NULL);
   }
 }
 
@@ -71,8 +79,8 @@ static void concat_items(const OpCall *call, Tensor *const *x, Tensor **y) {
   TensorList *list = list_of(x[0]);
   if (list->dtype != call->outputs[0]->dtype) invalid("the list holds %s", dtype_name(list->dtype));
   y[0] = list_gather(list, NULL, true);
-  y[1] = builder_own(tensor_new(DT_INT64, &(Shape){1, {list->items.count}}));
-  for (int i = 0; i < list->items.count && !failed(); i++)
+  y[1] = builder_own(tensor_new(DT_INT64, &(Shape){1, {list->count}}));
+  for (int i = 0; i < list->count && !failed(); i++)
     tensor_set_int(y[1], i, list_read(list, i)->shape.dims[0]);
 }
 

@@ -1,0 +1,54 @@
+import type { Graph } from '../../runtime/graph.js';
+import { op } from '../../runtime/dispatch.js';
+import type { GraphTensor, Operation, RunArguments } from '../../runtime/operation.js';
+import type { Shape } from '../../base/shape.js';
+import type { NDArray } from '../../tensor/ndarray.js';
+import type { Operand, Tensor } from '../../tensor/operand.js';
+import { IndexedSlices } from './indexed-slices.js';
+
+/** It takes any number of rows when it is fed. */
+const feedable = (x: Tensor, rowShape: Shape): Tensor =>
+  op('PlaceholderWithDefault', [x], { shape: [null, ...rowShape] });
+
+/** A sparse gradient in a version 1 graph. A session fetches and feeds it as the dense tensor. */
+export class GraphSlices extends IndexedSlices {
+  constructor(values: Tensor, indices: Tensor, shape: Shape) {
+    super(feedable(values, shape.slice(1)), feedable(indices, []), shape);
+    // The graph may be finalized by the time that it is fetched, and a node costs nothing until then.
+    this.asTensor();
+  }
+
+  get ref(): GraphTensor {
+    return (this as Tensor).asTensor() as GraphTensor;
+  }
+
+  get graph(): Graph {
+    return this.ref.graph;
+  }
+
+  get op(): Operation {
+    return this.ref.op;
+  }
+
+  get name(): string {
+    return this.ref.name;
+  }
+
+  eval(...args: RunArguments): NDArray {
+    return this.ref.eval(...args);
+  }
+
+  override withValues(values: Tensor): IndexedSlices {
+    return new GraphSlices(values, this.indices, this.shape as Shape);
+  }
+
+  /** Optimizers read the rows, and other ops the dense tensor. */
+  override feeds(dense: unknown): [Operand, unknown][] {
+    const everyRow = Array.from({ length: this.shape?.[0] as number }, (_, row) => row);
+    return [
+      [this.ref, dense],
+      [this.values, dense],
+      [this.indices, everyRow],
+    ];
+  }
+}
