@@ -24,6 +24,10 @@ _drawn: deque[list[Any]] = deque(maxlen=2)
 decoders: dict[str, Callable[[dict[str, Any]], Any]] = {}
 """By tag. The modules that define objects add theirs."""
 
+eager_class: type[Any] = object
+"""Set by tensors.py. Every op gives one of these, so `decode` makes them itself."""
+_new, _set = object.__new__, object.__setattr__
+
 
 def _encode_float(value: float, as_tensor: bool) -> Any:
     if not math.isfinite(value):
@@ -134,6 +138,7 @@ def _raise(exception: BaseException) -> None:
 
 
 decoders |= {
+    "eager": lambda tagged: decode(tagged["handle"]),
     "float": lambda tagged: float(tagged["value"]),
     "int": lambda tagged: int(tagged["value"]),
     "tuple": lambda tagged: _tuple_class(tuple(tagged["fields"]))(tagged["items"]),
@@ -152,5 +157,7 @@ dumps = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 def decode(answer: host.Answer) -> Any:
     """Raises what JavaScript threw."""
     if type(answer) is int:
-        return decoders["eager"]({"handle": answer})
+        tensor = _new(eager_class)
+        _set(tensor, "_handle", answer)
+        return tensor
     return _decoder.raw_decode(str(answer))[0]

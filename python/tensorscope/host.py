@@ -27,5 +27,5 @@ class Handle:
     _receipts = 1
 
     def __del__(self) -> None:
-        if self._handle:
-            release(self._handle, self._receipts)
+        if handle := self._handle:
+            release(handle, self._receipts)

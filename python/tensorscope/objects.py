@@ -51,11 +51,14 @@ class Function(host.Handle):
             self._signature = Signature(name, self._signature.declared)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        if not kwargs and 0 < len(args) < 3 and type(args[0]) in plain_operands and type(args[-1]) in plain_operands:
-            if len(args) == 1:
-                return self._signature.result(host.call_with_one(self._handle, args[0]._handle))
-            return self._signature.result(host.call_with_two(self._handle, args[0]._handle, args[1]._handle))
-        return self._signature.result(host.call(self._handle, self._signature.encode(args, kwargs)))
+        plain_count = 0 if kwargs else len(args)
+        if plain_count == 2 and type(args[0]) in plain_operands and type(args[1]) in plain_operands:
+            answer = host.call_with_two(self._handle, args[0]._handle, args[1]._handle)
+        elif plain_count == 1 and type(args[0]) in plain_operands:
+            answer = host.call_with_one(self._handle, args[0]._handle)
+        else:
+            answer = host.call(self._handle, self._signature.encode(args, kwargs))
+        return codec.decode(answer) if type(answer) is int else self._signature.result(answer)
 
     def __getattr__(self, name: str) -> Any:
         if name in ("__name__", "__qualname__"):

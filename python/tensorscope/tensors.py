@@ -268,12 +268,4 @@ class _GraphVariable:
 
 EagerTensor: Any = library("EagerTensor")
 plain_operands.add(EagerTensor)
-
-
-def _eager_tensor(tagged: dict[str, Any]) -> Any:
-    tensor = object.__new__(EagerTensor)
-    tensor.__dict__["_handle"] = tagged["handle"]
-    return tensor
-
-
-codec.decoders["eager"] = _eager_tensor
+codec.eager_class = EagerTensor
