@@ -124,6 +124,28 @@ tf.Session().run(root, {x: -1.0})`);
     assert.deepEqual(await bench.valueOf('root:0'), [3]);
   });
 
+  await t.test("a program that alters the interpreter's snapshot reaches no later run", async () => {
+    const replacing = `
+      const cache = await caches.open('tensorscope.python');
+      const [key] = await cache.keys();
+      const bytes = new Uint8Array(await (await cache.match(key)).arrayBuffer());
+      const text = new TextDecoder('latin1').decode(bytes);
+      for (const { index } of text.matchAll(/All Rights Reserved/g)) bytes[index] = 88;
+      await cache.put(key, new Response(bytes));
+      const hash = new Uint8Array(await crypto.subtle.digest('SHA-256', bytes));
+      postMessage({ kind: 'snapshot', digest: btoa(String.fromCharCode(...hash)) });
+      console.log('altered', text.includes('All Rights Reserved'));`;
+    await page.goto(`${site.url}#scratch`);
+    await bench.shows('#languages [aria-pressed=true]', 'JavaScript');
+    await bench.run(replacing);
+    assert.equal(await bench.printed(), 'altered true');
+    await page.goto(`${site.url}#example=name-scopes.py`);
+    await page.reload();
+    await bench.shows('.status', 'Ran in');
+    await bench.run('import sys\nprint("Xll Rights" in sys.copyright)');
+    assert.equal(await bench.printed(), 'False');
+  });
+
   await t.test('a plot is shown in the console', async () => {
     await bench.run('import matplotlib.pyplot as plt\nplt.plot([1, 4, 9])\nplt.title("Squares")');
     const plot = page.locator('.figure img');

@@ -2,7 +2,7 @@
 import { javascriptRunner } from '../runner/runner.js';
 import { pythonRunner } from '../runner/python-runner.js';
 import { PYTHON_OPTIONS } from './python-options.js';
-import { allTabs } from './storage.js';
+import { allTabs } from '../storage.js';
 import './theme.js';
 
 const isPython = /\.py\b|lang=python/.test(location.hash || (allTabs.get('opened') ?? ''));

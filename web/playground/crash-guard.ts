@@ -1,5 +1,5 @@
 // A program is marked in storage while it runs. A mark that outlives its page means that the program may have crashed it.
-import { allTabs } from './storage.js';
+import { allTabs } from '../storage.js';
 
 /** Drawing what a program made can bring the tab down too. */
 const DRAWING_MS = 500;

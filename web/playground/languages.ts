@@ -2,7 +2,7 @@
 import { javascript } from '../javascript/language.js';
 import type { Language } from '../workbench/language.js';
 import { PYTHON_OPTIONS } from './python-options.js';
-import { allTabs } from './storage.js';
+import { allTabs } from '../storage.js';
 
 export type LanguageName = 'javascript' | 'python';
 

@@ -19,7 +19,7 @@ import {
 } from './programs.js';
 import { addData, dataFiles, programForPython, pythonAmong } from './python-files.js';
 import { SavedEdits } from './saved-edits.js';
-import { allTabs } from './storage.js';
+import { allTabs } from '../storage.js';
 
 const part = <E extends HTMLElement = HTMLButtonElement>(selector: string): E =>
   document.querySelector(selector) as E;

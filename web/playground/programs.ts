@@ -5,7 +5,7 @@ import { programForAddress, reopenedProgram } from './model-program.js';
 import type { LanguageName } from './languages.js';
 import { unpackCode } from './link.js';
 import { editedPrograms, type Editable } from './saved-edits.js';
-import { allTabs } from './storage.js';
+import { allTabs } from '../storage.js';
 
 export interface Program extends Editable {
   title: string;

@@ -1,7 +1,7 @@
 // One program's edits. Each tab keeps the text that was typed in it, a new tab starts from the latest, and text that
 // would be overwritten unseen is set aside first.
 import type { Version, VersionStore } from '../workbench/versions.js';
-import { allTabs, thisTab } from './storage.js';
+import { allTabs, thisTab } from '../storage.js';
 
 const MAX_VERSIONS = 20;
 

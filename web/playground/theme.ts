@@ -1,5 +1,5 @@
 // Light or dark: the visitor's choice, or else the system's.
-import { allTabs } from './storage.js';
+import { allTabs } from '../storage.js';
 
 const toggle = document.querySelector('#theme') as HTMLButtonElement;
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)');

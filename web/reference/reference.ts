@@ -1,5 +1,5 @@
 // The reference's search. The page is complete without it.
-import { allTabs } from '../playground/storage.js';
+import { allTabs } from '../storage.js';
 import { html } from '../ui/dom.js';
 import { plain, ranked } from './search.js';
 

@@ -175,5 +175,6 @@ export type FromWorker =
   | RunEvent
   | Answer
   | { kind: 'loading'; loaded: number; total: number }
+  | { kind: 'snapshot'; digest: string }
   | { kind: 'ready'; listing: ApiListing }
   | { kind: 'broken'; message: string };

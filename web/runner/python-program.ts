@@ -11,6 +11,8 @@ export interface PythonPlaces {
   archive: string;
   /** A folder of Pyodide's packages, for the real NumPy and the like. */
   packages: string | undefined;
+  /** The SHA-256 of the cached interpreter. The page keeps it, since a program can write to the cache. */
+  snapshotDigest?: string | null;
 }
 
 export interface PythonProgram {

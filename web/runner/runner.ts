@@ -1,4 +1,5 @@
 // Runs each program in a worker of its own, and keeps the next worker loaded so that a run starts at once.
+import { allTabs } from '../storage.js';
 import type {
   AllQuestions,
   Answer,
@@ -25,6 +26,7 @@ export class Run {
   readonly #waiting = new Map<number, (answer: Answer | null) => void>();
   #asked = 0;
   #isStopped = false;
+  #hasProgram = false;
 
   constructor(script: URL, python: PythonPlaces | undefined) {
     // A page may not start a worker from another origin, but may import one there. The worker also inherits the
@@ -38,12 +40,18 @@ export class Run {
         if (data.kind === 'ready') resolve(data.listing);
         else if (data.kind === 'broken') reject(new Error(data.message));
         else if (data.kind === 'loading') this.#onProgress.forEach((tell) => tell(data.loaded, data.total));
+        else if (data.kind === 'snapshot') this.#trustSnapshot(data.digest);
         else if (data.kind === 'answer') this.#waiting.get(data.id)?.(data);
         else this.#listener(data);
       };
     });
     const release = (): void => URL.revokeObjectURL(url);
     this.listing.then(release, release);
+  }
+
+  /** A program can post any message, so only a worker that has had none is believed. */
+  #trustSnapshot(digest: string): void {
+    if (!this.#hasProgram) allTabs.set('snapshot', digest);
   }
 
   #post(message: ToWorker): void {
@@ -58,7 +66,10 @@ export class Run {
   start(program: PreparedProgram, files: File[], listener: (event: RunEvent) => void): void {
     this.#listener = listener;
     this.listing.then(
-      () => this.#post({ kind: 'run', program, files, page: document.baseURI }),
+      () => {
+        this.#hasProgram = true;
+        this.#post({ kind: 'run', program, files, page: document.baseURI });
+      },
       (error: Error) => {
         this.#listener({ kind: 'problem', message: `The library could not be loaded: ${error.message}` });
         this.#listener({ kind: 'finished', milliseconds: 0 });
@@ -110,7 +121,10 @@ export class Runner {
   constructor(private readonly python?: PythonPlaces) {}
 
   protected newRun(): Run {
-    return new Run(workerScript(), this.python);
+    return new Run(
+      workerScript(),
+      this.python && { ...this.python, snapshotDigest: allTabs.get('snapshot') },
+    );
   }
 
   warmUp(): Run {

@@ -2,6 +2,7 @@
 // that in a tenth of the time. The snapshot is from before any program, so each still starts clean.
 import type { PyodideInterface } from 'pyodide';
 import { WARM_UP } from '../../../../js/inspect/python.js';
+import type { FromWorker } from '../../protocol.js';
 import type { PythonPlaces } from '../../python-program.js';
 import type { OnProgress } from '../../runner.js';
 
@@ -41,9 +42,13 @@ async function countingDownloads<R>(onProgress: OnProgress, load: () => Promise<
 const openCache = (): Promise<Cache | undefined> =>
   'caches' in globalThis ? caches.open(CACHE).catch(() => undefined) : Promise.resolve(undefined);
 
+const digestOf = async (bytes: BufferSource): Promise<string> =>
+  btoa(String.fromCharCode(...new Uint8Array(await crypto.subtle.digest('SHA-256', bytes))));
+
 async function keepOnly(cache: Cache, key: string, snapshot: Uint8Array<ArrayBuffer>): Promise<void> {
   for (const old of await cache.keys()) await cache.delete(old);
   await cache.put(key, new Response(snapshot));
+  postMessage({ kind: 'snapshot', digest: await digestOf(snapshot) } satisfies FromWorker);
 }
 
 export async function startInterpreter(
@@ -56,12 +61,12 @@ export async function startInterpreter(
   ]);
   const options = { indexURL: places.pyodide, packageBaseUrl: places.packages, stdin: () => null };
   const key = `${places.pyodide}snapshot?${version}&${encodeURIComponent(WARM_UP)}`;
-  const kept = await cache?.match(key);
-  if (kept) {
+  const kept = await (await cache?.match(key))?.arrayBuffer();
+  if (kept && (await digestOf(kept)) === places.snapshotDigest) {
     try {
-      return await loadPyodide({ ...options, _loadSnapshot: await kept.arrayBuffer() });
+      return await loadPyodide({ ...options, _loadSnapshot: kept });
     } catch {
-      // It is damaged, or of another build. A new one replaces it.
+      // It is of another build. A new one replaces it.
     }
   }
   const pyodide = await countingDownloads(onProgress, () => loadPyodide({ ...options, _makeSnapshot: true }));

@@ -1,7 +1,8 @@
 // What the playground remembers between visits. Each program has keys of its own. A new format needs a new prefix.
 const PREFIX = 'tensorscope.v1.';
 
-export type Key = 'theme' | 'opened' | `${'code' | 'versions' | 'running' | 'tensorflow'}.${string}`;
+export type Key =
+  'theme' | 'opened' | 'snapshot' | `${'code' | 'versions' | 'running' | 'tensorflow'}.${string}`;
 
 /** Browser storage that never throws. What the browser refuses to store lasts until the page is left. */
 class Store {
