@@ -7,6 +7,7 @@
 # make format       rewrites the sources in the project's style
 # make fuzz-parsers   fuzzes every parser for FUZZ_SECONDS. ONLY=word chooses targets
 # make bench        races the peers
+# make networks     has real TensorFlow (PYTHON=...) write the models for the race against LiteRT.js
 # make sweep        times every op and its gradient beside TensorFlow (PYTHON=...). ONLY=pattern chooses cases
 # make size         what a page downloads
 # make fuzz, make soak, make coverage, make accuracy: see docs/evidence.md
@@ -22,7 +23,7 @@ endif
 .DELETE_ON_ERROR:
 .SECONDARY:
 .PHONY: package site run test test-native test-node test-browser test-package fuzz-parsers \
-  fuzz coverage accuracy soak lint lint-c lint-js lint-python format bench sweep size record record-graphs clean FORCE
+  fuzz coverage accuracy soak lint lint-c lint-js lint-python format bench networks sweep size record record-graphs clean FORCE
 
 find = $(sort $(shell find $(wildcard $1) -name node_modules -prune -o -type f -name '$2' -print))
 only = $(if $(ONLY),$(foreach file,$1,$(if $(findstring $(ONLY),$(file)),$(file))),$1)
@@ -204,6 +205,9 @@ size: package
 tests/%/$(NODE_MODULES): tests/%/package.json
 	cd tests/$* && $(NPM_INSTALL)
 	@touch $@
+
+networks:
+	$(PYTHON) tests/bench/make_networks.py build/networks
 
 bench: package tests/bench/$(NODE_MODULES)
 	node tests/bench/run.mjs $(ARGS)
