@@ -47,3 +47,77 @@ test('disableWinograd keeps the neighbours of a huge pixel: eagerly, in gradient
   assert.equal(tf.config.optimizer.getExperimentalOptions().disableWinograd, true);
   assert.deepEqual(areExact(), [true, true, true]);
 });
+
+const largestOf = (tensor) => tf.reduceMax(tf.abs(tensor)).numpy();
+
+/** What `forward` gives, and the gradients of its product with `dy`. */
+const trainingStep =
+  (forward) =>
+  (dy, ...inputs) => {
+    const tape = new tf.GradientTape();
+    const y = tape.record(() => (tape.watch(inputs), forward(...inputs)));
+    return [y, ...tape.gradient(y, inputs, dy)];
+  };
+
+test("a training step with large tiles is within the documented error of float64's", () => {
+  tf.random.setSeed(2);
+  const normalised = (x, filter, bias) => {
+    const ones = tf.onesLike(bias);
+    const y = tf.nn.biasAdd(convolve(x, filter), bias);
+    return tf.rawOps.FusedBatchNormV3({ x: y, scale: ones, offset: ones, mean: ones, variance: ones })[0];
+  };
+  for (const [rows, columns, channels, filters] of [
+    [3, 3, 16, 24],
+    [5, 5, 9, 13],
+    [1, 3, 50, 45],
+    [4, 2, 8, 8],
+  ]) {
+    const shapes = [
+      [3, 21, 18, filters],
+      [3, 21, 18, channels],
+      [rows, columns, channels, filters],
+      [filters],
+    ];
+    const args = shapes.map((shape) => tf.random.normal(shape));
+    const [planned, exact] = [
+      tf.function(trainingStep(normalised))(...args),
+      trainingStep(normalised)(...args.map(wide)),
+    ];
+    for (const i of [0, 1, 2])
+      assert.ok(
+        largestOf(wide(planned[i]).sub(exact[i])) < 2e-5 * largestOf(exact[i]),
+        `result ${i} of ${shapes[2]}`,
+      );
+  }
+});
+
+test('large tiles leave zeros exact before an activation, in a saliency map and in a transposed convolution', () => {
+  tf.random.setSeed(3);
+  const shape = [4, SIDE, SIDE, DEPTH];
+  const spot = tf.pad(tf.random.normal([4, 1, 1, DEPTH]), [
+    [0, 0],
+    [5, 10],
+    [5, 10],
+    [0, 0],
+  ]);
+  const filter = tf.random.normal([3, 3, DEPTH, DEPTH]);
+  const transposed = (x, filter) => tf.negative(tf.nn.conv2dTranspose(x, filter, shape, 1, 'SAME'));
+  const results = [
+    tf.function(trainingStep(convolve))(spot, spot, filter)[0],
+    tf.function(trainingStep((x) => convolve(x, filter)))(spot, spot)[1],
+    tf.function(trainingStep(transposed))(tf.ones(shape), spot, filter)[0],
+  ];
+  for (const result of results) assert.equal(Number(tf.math.countNonzero(result).numpy()), 4 * 9 * DEPTH);
+});
+
+test('an infinity reaches only the gradients that it belongs to', () => {
+  const shape = [4, SIDE, SIDE, DEPTH];
+  const dy = tf.tensorScatterNdUpdate(tf.ones(shape), [[1, 5, 5, 2]], [Infinity]);
+  const [, dx, dw] = tf.function(trainingStep(convolve))(dy, tf.ones(shape), tf.ones([3, 3, DEPTH, DEPTH]));
+  for (const gradient of [dx, dw]) {
+    assert.deepEqual(
+      gradient.numpy().data.filter((v) => !Number.isFinite(v)),
+      new Float32Array(9 * DEPTH).fill(Infinity),
+    );
+  }
+});

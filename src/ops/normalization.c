@@ -1,5 +1,6 @@
 // Batch normalisation and local response normalisation, as graph files hold them.
 #include "op/formula.h"
+#include "ops/channels.h"
 #include "ops/elementwise.h"
 
 static bool has_channels_first(const OpCall *call) {
@@ -30,62 +31,73 @@ static bool infer_batch_norm(OpCall *call) {
   return true;
 }
 
-// The statistics of a batch, shaped to broadcast against it.
+// What is needed to reduce a batch to its channels, and to broadcast against it.
 typedef struct {
   Tensor *axes;  // all but the channels'
   Tensor *channel_shape;
-  Tensor *mean;
-  Tensor *variance;
-  Tensor *centred;
-  Tensor *inverse_deviation;
-  Tensor *factor;
+  Tensor *input;  // in the dtype of the statistics
 } Batch;
-
-static Tensor *batch_mean(const Batch *batch, Tensor *x) {
-  return reduce_keeping_axes("Mean", x, batch->axes);
-}
 
 static Batch describe_batch(const OpCall *call, Tensor *const *x) {
   bool channels_first = has_channels_first(call);
   int spatial = spatial_rank(call);
-  Batch batch = {int_vector(channels_first ? (int32_t[]){0, 2, 3, 4} : (int32_t[]){0, 1, 2, 3}, spatial + 1),
-                 int_vector((int32_t[]){-1, 1, 1, 1}, channels_first ? spatial + 1 : 1)};
-  bool is_training = attr_bool(call, "is_training");
-  Tensor *input = cast(x[0], x[1]->dtype);
-  batch.mean = is_training ? batch_mean(&batch, input) : op2("Reshape", x[3], batch.channel_shape);
-  batch.centred = subtract(input, batch.mean);
-  batch.variance =
-      is_training ? batch_mean(&batch, square(batch.centred)) : op2("Reshape", x[4], batch.channel_shape);
-  batch.inverse_deviation = op1("Rsqrt", plus(batch.variance, attr_float(call, "epsilon")));
-  batch.factor = multiply(batch.inverse_deviation, op2("Reshape", x[1], batch.channel_shape));
-  return batch;
+  return (Batch){int_vector(channels_first ? (int32_t[]){0, 2, 3, 4} : (int32_t[]){0, 1, 2, 3}, spatial + 1),
+                 int_vector((int32_t[]){-1, 1, 1, 1}, channels_first ? spatial + 1 : 1),
+                 cast(x[0], x[1]->dtype)};
+}
+
+static Tensor *spread(const Batch *batch, Tensor *per_channel) {
+  return op2("Reshape", per_channel, batch->channel_shape);
+}
+
+static Tensor *inverse_deviation(const OpCall *call, Tensor *variance) {
+  return op1("Rsqrt", plus(variance, attr_float(call, "epsilon")));
 }
 
 static void batch_norm(const OpCall *call, Tensor *const *x, Tensor **y) {
   Batch batch = describe_batch(call, x);
-  Tensor *offset = op2("Reshape", x[2], batch.channel_shape);
-  y[0] = cast(add(multiply(batch.centred, batch.factor), offset), x[0]->dtype);
-  y[1] = y[3] = reshape_like(batch.mean, x[1]);
-  y[2] = y[4] = reshape_like(batch.variance, x[1]);
+  bool is_training = attr_bool(call, "is_training");
+  y[1] = y[3] = is_training ? op2("Mean", batch.input, batch.axes) : x[3];
+  bool has_kernels = channel_variances && !failed() && batch.input->dtype == DT_FLOAT32 &&
+                     !has_channels_first(call) && tensor_count(x[0]) >= LEAST_FOR_CHANNEL_KERNELS;
+  Tensor *centred = has_kernels ? NULL : subtract(batch.input, spread(&batch, y[3]));
+  y[2] = y[4] = !is_training  ? x[4]
+                : has_kernels ? channel_variances(batch.input, y[3])
+                              : op2("Mean", square(centred), batch.axes);
+  Tensor *factor = multiply(inverse_deviation(call, y[4]), x[1]);
+  y[0] = cast(has_kernels ? normalise_channels(batch.input, y[3], factor, x[2])
+                          : add(multiply(centred, spread(&batch, factor)), spread(&batch, x[2])),
+              x[0]->dtype);
   y[5] = scalar_like(x[1], 0);
-  if (!attr_bool(call, "is_training")) return;
+  if (!is_training) return;
   double count = (double)tensor_count(x[0]) / (double)tensor_count(x[1]);
   double weight = attr_float(call, "exponential_avg_factor");
   y[2] = scale(y[2], count > 1 ? count / (count - 1) : 1);
   for (int i = 1; weight != 1 && i < 3; i++) y[i] = add(scale(x[i + 2], 1 - weight), scale(y[i], weight));
 }
 
+// It reads the statistics from outputs 3 and 4, so a second derivative arrives through those too. The ops of
+// the batch's size come in two runs, each of which a plan makes one pass.
 static void batch_norm_gradient(Gradient *g) {
-  if (!g->dy[0]) return;
+  if (!g->dy[0] && !g->dy[3] && !g->dy[4]) return;
   Batch batch = describe_batch(g->call, g->x);
-  Tensor *dy = cast(g->dy[0], g->x[1]->dtype);
-  Tensor *normalised = multiply(batch.centred, batch.inverse_deviation);
-  Tensor *along = multiply(dy, normalised);
-  g->dx[1] = op2("Sum", along, batch.axes);
+  Tensor *dy = cast(dy_or_zeros(g, 0), g->x[1]->dtype);
+  Tensor *centred = subtract(batch.input, spread(&batch, g->y[3]));
+  Tensor *along = op2("Sum", multiply(dy, centred), batch.axes);
+  Tensor *inverse = inverse_deviation(g->call, g->y[4]), *factor = multiply(inverse, g->x[1]);
+  g->dx[1] = multiply(along, inverse);
   g->dx[2] = op2("Sum", dy, batch.axes);
-  if (attr_bool(g->call, "is_training"))
-    dy = subtract(dy, add(batch_mean(&batch, dy), multiply(normalised, batch_mean(&batch, along))));
-  g->dx[0] = cast(multiply(dy, batch.factor), g->x[0]->dtype);
+  Tensor *through_statistics = NULL;
+  if (attr_bool(g->call, "is_training")) {
+    Tensor *count = cast(
+        op2("Prod", op3("GatherV2", shape_of(g->x[0]), batch.axes, int_scalar(0)), int_scalar(0)), dy->dtype);
+    Tensor *shift = subtract(dy_or_zeros(g, 3), multiply(factor, g->dx[2]));
+    Tensor *slope = subtract(scale(dy_or_zeros(g, 4), 2), multiply(multiply(factor, inverse), g->dx[1]));
+    shift = spread(&batch, divide(shift, count));
+    through_statistics = add(multiply(centred, spread(&batch, divide(slope, count))), shift);
+  }
+  Tensor *dx = multiply(dy, spread(&batch, factor));
+  g->dx[0] = cast(through_statistics ? add(dx, through_statistics) : dx, g->x[0]->dtype);
 }
 
 static bool infer_lrn(OpCall *call) {
@@ -125,7 +137,7 @@ static void lrn_gradient(Gradient *g) {
   " reserve_space_1:" U " reserve_space_2:" U last_output "; " types                                 \
   " epsilon:float=0.0001 exponential_avg_factor:float=1 data_format:NHWC|NCHW|NDHWC|NCDHW=NHWC "     \
   "is_training:bool=true",                                                                           \
-      infer_batch_norm, run_formula, batch_norm_gradient, KEEP_INPUTS, OP_ALLOCATES,                 \
+      infer_batch_norm, run_formula, batch_norm_gradient, KEEP_ALL, OP_ALLOCATES,                    \
       .detail.formula = batch_norm
 
 OP_TABLE = {

@@ -20,6 +20,7 @@ typedef struct {
   WindowAxis axes[2];
   int64_t strides[4], dilations[4], ksize[4], paddings[8];
   Tensor *at[ROLE_COUNT], *bias;
+  bool allows_large_tiles;
 } Case;
 
 static Tensor *random_tensor(DType dtype, Shape shape) {
@@ -39,16 +40,26 @@ static size_t index_of(const Case *c, Role role, int n, int row, int column, int
                            : ((n * d[1] + row) * d[2] + column) * d[3] + channel;
 }
 
-static void choose_axis(Case *c, int i, bool suits_winograd) {
+// Each makes cases that one method suits.
+typedef enum { ANY, SMALL_TILES, LARGER_TILES, PAIRS } Bent;
+
+static void choose_axis(Case *c, int i, Bent bent) {
   WindowAxis *a = &c->axes[i];
-  bool filters = c->family < MAX_POOL;
-  a->taps = suits_winograd ? 3 : i && below(2) ? c->axes[0].taps : 1 + below(5);
+  bool filters = c->family < MAX_POOL, suits_winograd = bent == SMALL_TILES || bent == LARGER_TILES;
+  a->taps = bent == SMALL_TILES ? 3
+            : bent == PAIRS     ? 1 + below(2)
+            : i && below(2)     ? c->axes[0].taps
+                                : 1 + below(5);
   a->stride = suits_winograd ? 1 : i && c->family == DEPTHWISE ? c->axes[0].stride : 1 + below(5) / 2;
+  if (bent == PAIRS) a->stride = a->taps;
   a->dilation = filters && !suits_winograd && !below(4) ? 2 + below(2) : 1;
-  int span = (a->taps - 1) * a->dilation + 1, most = filters ? span + 1 : a->taps;
+  int span = (a->taps - 1) * a->dilation + 1, most = filters ? span + 1 : bent == PAIRS ? 1 : a->taps;
   int after = below(2) * below(most);
   a->padding = below(2) * below(most);
-  a->size = (suits_winograd ? 8 : span) + below(i && c->family == DEPTHWISE ? 30 : 8);
+  a->size = (bent == LARGER_TILES ? 18
+             : suits_winograd     ? 8
+                                  : span) +
+            below(i && c->family == DEPTHWISE ? 30 : 8);
   if (filters && !below(8) && a->padding + after + 1 >= span) a->size = 1;
   a->outputs = (a->size + a->padding + after - span) / a->stride + 1;
   if (c->family == AVERAGE_POOL) {
@@ -77,14 +88,18 @@ static Case random_case(void) {
             .strides = {1, 1, 1, 1},
             .dilations = {1, 1, 1, 1},
             .ksize = {1, 1, 1, 1}};
-  bool suits_winograd = c.family == CONVOLUTION && !below(5), is_deep = !below(20);
+  Bent bent = c.family == CONVOLUTION && !below(4) ? SMALL_TILES + !below(3)
+              : c.family == MAX_POOL && below(2)   ? PAIRS
+                                                   : ANY;
+  bool suits_winograd = c.family == CONVOLUTION && bent != ANY, is_deep = bent != LARGER_TILES && !below(20);
+  c.allows_large_tiles = bent == LARGER_TILES;
   if (c.family == DEPTHWISE) c.filters += below(4) / 3;
   if (c.family == CONVOLUTION) {
     c.groups = suits_winograd || below(4) ? 1 : 2 + below(2);
     c.depth = (is_deep ? 66 : suits_winograd ? 8 : 1) + below(9);
     c.filters = (suits_winograd ? (is_deep ? 64 : 8) : 1) + below(12);
   }
-  for (int i = 0; i < 2; i++) choose_axis(&c, i, suits_winograd);
+  for (int i = 0; i < 2; i++) choose_axis(&c, i, bent);
   const WindowAxis *a = c.axes;
   Shape shapes[] = {image_shape(&c, a[0].size, a[1].size, c.depth * c.groups),
                     {4, {a[0].taps, a[1].taps, c.depth, c.filters * c.groups}},
@@ -127,16 +142,18 @@ static void check_pass(const Case *c, const char *type, const double *expected) 
          *sizes = tensor_from(DT_INT32, &(Shape){1, {4}}, DT_INT32, shape->dims);
   for (int i = 0; i < roles->input_count; i++)
     inputs[i] = roles->inputs[i] == roles->result ? sizes : c->at[roles->inputs[i]];
-  OpCall call = {op,
-                 ATTRS((Attr){"fused_ops", ATTR_STRINGS, sizeof steps, .text = steps},
-                       ints_attr("strides", c->strides, 4), ints_attr("dilations", c->dilations, 4),
-                       ints_attr("ksize", c->ksize, 4), ints_attr("explicit_paddings", c->paddings, 8),
-                       string_attr("padding", c->family == AVERAGE_POOL ? "SAME" : "EXPLICIT"),
-                       string_attr("data_format", c->channels_first ? "NCHW" : "NHWC")),
-                 inputs,
-                 room,
-                 strstr(type, "Fused") ? 4 : roles->input_count,
-                 1};
+  OpCall call = {
+      op,
+      ATTRS((Attr){"fused_ops", ATTR_STRINGS, sizeof steps, .text = steps},
+            ints_attr("strides", c->strides, 4), ints_attr("dilations", c->dilations, 4),
+            ints_attr("ksize", c->ksize, 4), ints_attr("explicit_paddings", c->paddings, 8),
+            string_attr("padding", c->family == AVERAGE_POOL ? "SAME" : "EXPLICIT"),
+            string_attr("data_format", c->channels_first ? "NCHW" : "NHWC"),
+            int_attr(c->allows_large_tiles && !strstr(type, "Fused") ? LARGE_TILES : "_unused", true)),
+      inputs,
+      room,
+      strstr(type, "Fused") ? 4 : roles->input_count,
+      1};
   CHECK_THAT(op_execute(&call), "%s", error_message());
   CHECK(shape_equal(&room[0]->shape, shape));
   for (size_t i = 0; i < tensor_count(room[0]); i++) {

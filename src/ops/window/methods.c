@@ -99,8 +99,9 @@ static bool try_winograd(const OpCall *call, WindowJob job) {
     reverse(&job);
     tap = gemm_transposed(tap);
   }
-  if (job.result != Y || !winograd_pays(&job)) return false;
   tap.data = job.at[W];
+  if (try_large_tiles && try_large_tiles(call, job, tap)) return true;
+  if (job.result != Y || !winograd_pays(&job)) return false;
   bool is_ready;
   Packing packing = {reverses ? PACK_WINOGRAD_REVERSED : PACK_WINOGRAD, WINOGRAD_POINTS, job.channels,
                      job.filters};

@@ -128,8 +128,10 @@ static bool run_as(OpCall *call, DType dtype) {
   if (!staged || failed() || (op->family == AVERAGE_POOL && !prepare_average(&job, dtype))) return false;
   int fused = staged == result->data ? fused_epilogue(call, &job.epilogue) : 0;
   job.has_epilogue = fused;
-  if (dtype == DT_FLOAT64) {
-    memset(staged, 0, tensor_count(result) * sizeof(double));
+  if (dtype == DT_FLOAT64) memset(staged, 0, tensor_count(result) * sizeof(double));
+  if (try_special_method && try_special_method(call, job, dtype)) {
+    // There is nothing left to compute.
+  } else if (dtype == DT_FLOAT64) {
     run_task(&job, plain_task(&job));
   } else if (is_channelwise) {
     if (run_channelwise(&job) && job.needs_care) return run_as(call, DT_FLOAT64);

@@ -29,5 +29,13 @@ bool run_task(WindowJob *job, WindowTask task);
 bool run_convolution(const OpCall *call, WindowJob *job);
 bool run_channelwise(WindowJob *job);
 
+// A plan gives this attribute to the convolutions that may use Winograd's larger tiles.
+#define LARGE_TILES "_large_tiles"
+
+// Faster methods for some cases. Each gives whether it did the work, or failed. They are in ops/extra and,
+// being weak, are NULL in the core's engine.
+__attribute__((weak)) bool try_large_tiles(const OpCall *call, WindowJob job, GemmMatrix tap);
+__attribute__((weak)) bool try_special_method(const OpCall *call, WindowJob job, DType dtype);
+
 // With Winograd's method off, every convolution sums its terms directly. Plans need not be made again.
 void use_winograd(bool enabled);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "op/signature.h"
 #include "session/plan/affine.h"
+#include "session/plan/training.h"
 
 enum { MAX_FUSED_ATTRS = MAX_PARAMETERS };
 
@@ -217,5 +218,6 @@ bool plan_fuse(Plan *plan) {
   plan_find_last_uses(plan);
   for (int at = 0; at < plan->steps.count && !failed(); at++) fuse_at(plan, at);
   for (int at = 0; at < plan->steps.count && !failed(); at++) spell_as_add(plan, &plan->steps.at[at]);
+  if (plan_tune_training) plan_tune_training(plan);
   return !failed();
 }

@@ -1,0 +1,89 @@
+// Methods for convolution and pooling that ops/window tries before its own.
+#include <string.h>
+
+#include "kernels/extra/large_tiles.h"
+#include "kernels/extra/special_windows.h"
+#include "kernels/move.h"
+#include "ops/weights.h"
+#include "ops/window/window.h"
+
+bool try_large_tiles(const OpCall *call, WindowJob job, GemmMatrix tap) {
+  bool is_allowed = job.result == DW || (job.result == Y && attrs_find(call->attrs, LARGE_TILES));
+  if (!is_allowed || !large_tiles_pay(&job)) return false;
+  // Training changes the filter at each step, so caching it would gain nothing.
+  job.at[W] = scratch(large_tiles_filter_count(&job) * sizeof(float));
+  if (!job.at[W]) return true;
+  if (job.result == Y) large_tiles_filter(job.at[W], &job, tap);
+  return !run_task(&job, (job.result == Y ? large_tiles_task : large_tiles_filter_task)(&job)) ||
+         !job.needs_care;
+}
+
+// The job's DX or DW must hold zeros.
+static bool try_float64_convolution(WindowJob job) {
+  size_t groups = job.x_step / job.channels;
+  if (job.is_max_pool || job.channels * job.filters < 4) return false;
+  for (size_t group = 0; group < groups && run_task(&job, float64_convolution_task(&job)); group++) {
+    for (Role role = X; role < ROLE_COUNT; role++) {
+      if (job.at[role]) job.at[role] += 2 * (role_kind(role) == X ? job.channels : job.filters);
+    }
+  }
+  return true;
+}
+
+static bool is_in_pairs(const WindowAxis *a) {
+  return a->taps <= 2 && a->taps == a->stride && !a->padding && a->outputs * a->taps <= a->size;
+}
+
+static bool try_pair_pooling(WindowJob job) {
+  const Window *w = &job.window;
+  if (!is_in_pairs(&w->rows) || !is_in_pairs(&w->columns)) return false;
+  size_t pixels = (size_t)w->rows.size * w->columns.size;
+  if (job.result == DX && pixels != window_pixels(w) * window_taps(w))
+    memset(job.at[DX], 0, job.batch * pixels * job.x_step * sizeof(float));
+  return !run_task(&job, pair_pooling_task(&job)) || !job.needs_care;
+}
+
+// The axis with its padding made part of the image.
+static WindowAxis padded(WindowAxis a) {
+  int32_t reach = (a.outputs - 1) * a.stride + (a.taps - 1) * a.dilation + 1;
+  a.size += a.padding;
+  if (reach > a.size) a.size = reach;
+  a.padding = 0;
+  return a;
+}
+
+static bool try_few_channels(const OpCall *call, WindowJob job) {
+  Window given = job.window, *w = &job.window;
+  size_t taps = window_taps(w), pixel = job.x_step * sizeof(float);
+  if (job.result == DX || job.x_step > 3 || job.channels != job.x_step || taps == 1 ||
+      taps > MOST_FEW_ELEMENTS / job.x_step)
+    return false;
+  *w = (Window){padded(given.rows), padded(given.columns)};
+  uint64_t pixels = (uint64_t)w->rows.size * w->columns.size,
+           own = (uint64_t)given.rows.size * given.columns.size;
+  if (pixels > 4 * own) return false;  // mostly padding
+  if (pixels != own) {
+    char *images = zeroed_scratch(job.batch * pixels * pixel);
+    size_t line = w->columns.size * pixel, own_line = given.columns.size * pixel;
+    for (size_t n = 0; images && n < job.batch; n++) {
+      copy_rows(images + (n * w->rows.size + given.rows.padding) * line + given.columns.padding * pixel,
+                (char *)job.at[X] + n * own * pixel, own_line,
+                (CopyLoop){given.rows.size, (ptrdiff_t)line, (ptrdiff_t)own_line});
+    }
+    job.at[X] = (float *)images;
+  }
+  if (job.result == Y) {
+    GemmMatrix filter = {job.at[W], job.filters, 1};
+    bool is_ready;
+    job.at[W] = packed_weights(call, (Packing){PACK_PLAIN, 1, taps * job.channels, job.filters}, &is_ready);
+    if (job.at[W] && !is_ready) gemm_f32_pack_b(job.at[W], filter, taps * job.channels, job.filters);
+  }
+  if (!failed()) run_task(&job, few_channels_task(&job));
+  return true;
+}
+
+bool try_special_method(const OpCall *call, WindowJob job, DType dtype) {
+  if (dtype == DT_FLOAT64) return try_float64_convolution(job);
+  if (job.is_max_pool) return try_pair_pooling(job);
+  return window_op(call)->family == CONVOLUTION && try_few_channels(call, job);
+}
