@@ -97,3 +97,70 @@ test('gradients are the adjoint of the product, for each transposition and broad
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
+
+const wholeNumbers = (shape, dtype) =>
+  tf.cast(
+    tf.reshape(tf.math.floormod(tf.range(shape.reduce((a, b) => a * b, 1)).mul(7), 11), shape).sub(5),
+    dtype,
+  );
+
+test('an einsum that reads its operands in place equals transposes and a matmul', () => {
+  // Two batch axes, and two each for rows, columns and depth.
+  const [batch, rows, columns, depth] = [['a', 'b'], ['ij'], ['mn'], ['xy']];
+  const term = (...groups) =>
+    fc.shuffledSubarray(groups.flat(), { minLength: 4 }).map((parts) => parts.join(''));
+  const property = fc.property(
+    fc.tuple(term(batch, rows, depth), term(batch, depth, columns), term(batch, rows, columns)),
+    fc.array(fc.integer({ min: 1, max: 5 }), { minLength: 8, maxLength: 8 }),
+    fc.constantFrom('float32', 'float32', 'float64', 'int32'),
+    ([first, second, result], sizes, dtype) =>
+      void tf.tidy(() => {
+        const shapeOf = (labels) => [...labels].map((label) => sizes['abijmnxy'.indexOf(label)]);
+        const count = (labels) => shapeOf(labels).reduce((p, q) => p * q);
+        const reorder = (x, from, to) =>
+          tf.transpose(
+            x,
+            [...to].map((label) => from.indexOf(label)),
+          );
+        const matrices = (x, from, ...to) => tf.reshape(reorder(x, from, to.join('')), to.map(count));
+        const [x, y] = [first, second].map((labels) => wholeNumbers(shapeOf(labels), dtype));
+        const product = tf.matmul(
+          matrices(x, first, 'ab', 'ij', 'xy'),
+          matrices(y, second, 'ab', 'xy', 'mn'),
+        );
+        const expected = reorder(tf.reshape(product, shapeOf('abijmn')), 'abijmn', result);
+        assert.ok(
+          tf
+            .reduceAll(tf.equal(tf.einsum(`${first},${second}->${result}`, x, y), expected))
+            .numpy()
+            .tolist(),
+        );
+      }),
+  );
+  fc.assert(property, { seed: 2, numRuns: 400 });
+});
+
+test("the gradient of a matrix that a batch shares is the sum of the batch's", () => {
+  const size = fc.integer({ min: 0, max: 9 });
+  const property = fc.property(
+    size,
+    size,
+    size,
+    size,
+    fc.boolean(),
+    fc.boolean(),
+    (count, m, k, n, flipA, flipB) => {
+      const a = wholeNumbers(flipA ? [count, k, m] : [count, m, k], 'float32');
+      const gradient = (b) => {
+        const tape = new tf.GradientTape();
+        tape.watch(b);
+        const c = tape.record(() => tf.matmul(a, b, flipA, flipB));
+        return tape.gradient(c, b, wholeNumbers(c.shape, 'float32'));
+      };
+      const b = wholeNumbers(flipB ? [n, k] : [k, n], 'float32');
+      const each = gradient(tf.broadcastTo(b, [count, ...b.shape]));
+      assert.deepEqual(gradient(b).numpy().tolist(), tf.reduceSum(each, 0).numpy().tolist());
+    },
+  );
+  fc.assert(property, { seed: 3, numRuns: 100 });
+});

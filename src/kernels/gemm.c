@@ -11,7 +11,8 @@ enum {
   MAX_DEPTH = 512,       // a panel of A, 8 KB, stays in the first cache
   B_BLOCK = 256 * 1024,  // floats of packed B: streaming them costs less than packing A more often
   LONGEST_SUM = 2048,    // past this depth, one running sum would round too much
-  A_BLOCK_ROWS = 32,     // of a transposed A
+  A_BLOCK_ROWS = 32,     // of a transposed A, at the full depth
+  SMALL_C = 64 * 1024,   // floats that stay in the second cache
 };
 
 _Static_assert(sizeof(float) * (A_BLOCK_ROWS * MAX_DEPTH + B_BLOCK) <= GEMM_WORKSPACE_BYTES,
@@ -33,6 +34,11 @@ static bool b_is_small(const Gemm *g) { return (uint64_t)g->k * g->b.row_stride 
 // How many rows of an unpacked B to read side by side. The prefetcher follows only so many long ones.
 static size_t in_place_depth(const Gemm *g) {
   return b_is_small(g) ? MAX_DEPTH : g->b.row_stride < 512 ? 32 : 12;
+}
+
+// A weight's gradient, Xᵀ dY, is small and deep. Shallow blocks read X in long runs, and keep dY's in cache.
+static size_t packed_depth(const Gemm *g) {
+  return g->a.column_stride != 1 && (uint64_t)g->m * g->n <= SMALL_C ? MAX_DEPTH / 4 : MAX_DEPTH;
 }
 
 // Up to how many rows of A it is faster not to pack B. Rows of B that are a multiple of 2 KB apart evict each
@@ -83,8 +89,8 @@ static void multiply_block(const Gemm *g, GemmRange block, size_t start, GemmStr
     gemm_strip(strip);
   }
   // A transposed A is packed by more, to use whole cache lines.
-  for (; i < block.row_end; i += A_BLOCK_ROWS) {
-    size_t rows = gemm_min(A_BLOCK_ROWS, block.row_end - i);
+  for (size_t rows; i < block.row_end; i += rows) {
+    rows = gemm_min(MAX_DEPTH / strip->depth * A_BLOCK_ROWS, block.row_end - i);
     gemm_pack(a_panels, gemm_transposed(gemm_from(g->a, i, start)), strip->depth, rows, TILE_ROWS);
     for (size_t done = 0; done < rows; done += TILE_ROWS) {
       size_t row = i + done;
@@ -168,7 +174,7 @@ __attribute__((noinline)) void gemm_f32_range(const Gemm *g, GemmRange range, vo
     }
     gemm_finish(g, range);
   } else if (method == PACKED) {
-    multiply_tiled(g, range, MAX_DEPTH, false, workspace);
+    multiply_tiled(g, range, packed_depth(g), false, workspace);
   } else if (method == B_IN_PLACE) {
     multiply_in_place(g, range, workspace);
   } else {

@@ -22,11 +22,6 @@ static void pack_transposing(float *to, const float *from, size_t stride, size_t
   }
 }
 
-// Four adjacent columns become four lanes of a panel.
-static void pack_copying(float *to, const float *from, size_t stride, size_t depth, size_t width) {
-  COMPACT_FOR (size_t p = 0; p < depth; p++) f32x4_store(to + p * width, f32x4_load(from + p * stride));
-}
-
 static void pack_edge(float *to, GemmMatrix x, size_t depth, size_t count, size_t width) {
   COMPACT_FOR (size_t p = 0; p < depth; p++) {
     const float *from = gemm_from(x, p, 0).data;
@@ -39,23 +34,40 @@ void gemm_pack_rows(float *panel, const float *first, size_t stride, size_t dept
   pack_transposing(panel, first, stride, depth, TILE_ROWS);
 }
 
+// The first `count` columns, a multiple of 4, of contiguous rows. Rows are taken four at a time, and read to
+// their ends: walking down a long column would evict each cache line before its next use.
+__attribute__((noinline)) static void pack_copying(float *panels, GemmMatrix x, size_t depth, size_t count,
+                                                   size_t width) {
+  size_t stride = x.row_stride, panel_size = depth * width;
+  COMPACT_FOR (size_t p = 0; p < depth; p += 4) {
+    // Rows past the end repeat the last.
+    size_t second = gemm_min(1, depth - 1 - p), third = gemm_min(2, depth - 1 - p),
+           fourth = gemm_min(3, depth - 1 - p);
+    const float *from = gemm_from(x, p, 0).data;
+    float *to = panels + p * width;
+    COMPACT_FOR (size_t j = 4; j <= count; j += 4, from += 4) {
+      f32x4 v0 = f32x4_load(from), v1 = f32x4_load(from + second * stride);
+      f32x4 v2 = f32x4_load(from + third * stride), v3 = f32x4_load(from + fourth * stride);
+      f32x4_store(to, v0);
+      f32x4_store(to + second * width, v1);
+      f32x4_store(to + third * width, v2);
+      f32x4_store(to + fourth * width, v3);
+      to += j & (width - 1) ? 4 : panel_size + 4 - width;
+    }
+  }
+}
+
 void gemm_pack(float *panels, GemmMatrix x, size_t depth, size_t count, size_t width) {
-  // Rows are taken a few at a time: walking down a long column would evict each cache line before its next
-  // use.
-  bool by_rows = x.column_stride == 1;
-  size_t band = by_rows ? 8 : depth;
-  for (size_t p = 0; p < depth; p += band) {
-    size_t rows = gemm_min(band, depth - p);
-    for (size_t j = 0, lane = 0; j < count || lane; j += 4, lane = j & (width - 1)) {
-      float *to = panels + (j - lane) * depth + p * width + lane;
-      GemmMatrix from = gemm_from(x, p, j < count ? j : 0);
-      if (j + 4 > count) {
-        pack_edge(to, from, rows, j < count ? count - j : 0, width);
-      } else if (by_rows) {
-        pack_copying(to, from.data, x.row_stride, rows, width);
-      } else {
-        pack_transposing(to, from.data, x.column_stride, rows, width);
-      }
+  size_t copied = x.column_stride == 1 ? count / 4 * 4 : 0;
+  if (copied) pack_copying(panels, x, depth, copied, width);
+  COMPACT_FOR (size_t j = copied, end = gemm_round_up(count, width); j < end; j += 4) {
+    size_t lane = j & (width - 1);
+    float *to = panels + (j - lane) * depth + lane;
+    GemmMatrix from = gemm_from(x, 0, j < count ? j : 0);
+    if (j + 4 > count) {
+      pack_edge(to, from, depth, j < count ? count - j : 0, width);
+    } else {
+      pack_transposing(to, from.data, x.column_stride, depth, width);
     }
   }
 }

@@ -9,23 +9,6 @@ enum { RUN = 512 };
 // Rows up to this long are too short to fill vectors well, and are done side by side.
 enum { SHORT_ROW = 32 };
 
-// exp(x) for x up to 0, with results below the normal floats flushed to 0. It is cheaper than f32x4_exp
-// because it scales x in one rounded product: x is a difference of logits, and carries an error of that size
-// already.
-ALWAYS_INLINE Reduced exp_of_gap_start(f32x4 x) {
-  f32x4 exponent = f32x4_at_least(x * ALL(LOG2_E), -EXPONENT_BIAS);
-  f32x4 rounded = exponent + ALL(ROUNDER + EXPONENT_BIAS);
-  return (Reduced){exponent - (rounded - ALL(ROUNDER + EXPONENT_BIAS)), (u32x4)rounded};
-}
-
-ALWAYS_INLINE f32x4 exp_of_gap_finish(Reduced x) {
-  f32x4 r = x.r;
-  f32x4 r2 = r * r;
-  f32x4 p =
-      f32x4_madd(r2, f32x4_line(r, 0.009671294F, 0.0013269406F), f32x4_line(r, 0.24022247F, 0.055507112F));
-  return f32x4_madd(r2, p, f32x4_line(r, 1, 0.693147F)) * f32x4_power_of_two(x.n);
-}
-
 // Up to four elements that lie `step` apart, as the lanes of a vector. Spare lanes repeat the last element.
 typedef struct {
   size_t second, third, fourth;

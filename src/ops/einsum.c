@@ -1,4 +1,6 @@
 // Einstein summation over one or two tensors, as a batched matmul between two rearrangements.
+#include "ops/einsum.h"
+
 #include <string.h>
 
 #include "kernels/move.h"
@@ -6,25 +8,6 @@
 #include "op/execute.h"
 #include "op/gradient.h"
 #include "op/infer.h"
-
-// The labels of a tensor's axes, as a string. A label is a letter, or for an axis under the ellipsis, that
-// axis's distance from the ellipsis's end, from 1 to MAX_RANK.
-typedef struct {
-  char at[3 * MAX_RANK + 4];
-} Labels;
-
-enum {
-  OUTPUT = 2,
-  LABEL_COUNT = 128,
-  LONE = MAX_RANK + 1
-};  // LONE labels an axis of size 1 that is broadcast
-
-typedef struct {
-  Labels terms[3];  // as written: of the two inputs, then the output
-  Labels axes[3];
-  int32_t sizes[LABEL_COUNT];
-  bool has_rank;  // of the output
-} Equation;
 
 static bool has(const Labels *labels, char label) { return strchr(labels->at, label); }
 static void push(Labels *labels, char label) { labels->at[strlen(labels->at)] = label; }
@@ -123,18 +106,7 @@ static bool infer_einsum(OpCall *call) {
   return true;
 }
 
-// Where a label appears.
-enum {
-  IN_FIRST = 1,
-  IN_SECOND = 2,
-  IN_OUTPUT = 4,
-  IN_BOTH = IN_FIRST | IN_SECOND,
-  BATCH = IN_BOTH | IN_OUTPUT
-};
-
-// Appends the labels that appear in just these places, in their order in the last of them, and returns the
-// product of their sizes. Axes of size 1 are left out.
-static int32_t gather_labels(const Equation *e, int places, Labels *order) {
+int32_t einsum_gather_labels(const Equation *e, int places, Labels *order) {
   int32_t count = 1;
   for (const char *at = e->axes[places & IN_OUTPUT ? OUTPUT : places / IN_SECOND].at; *at; at++) {
     int found = has(&e->axes[0], *at) | has(&e->axes[1], *at) << 1 | has(&e->axes[OUTPUT], *at) << 2;
@@ -192,7 +164,7 @@ static Tensor *as_matrices(const OpCall *call, const Equation *e, int i, int row
   Labels order = {0}, present = {0};
   Shape shape = {4};
   const int places[] = {BATCH, row_places, column_places, 1 << i};
-  for (int axis = 0; axis < 4; axis++) shape.dims[axis] = gather_labels(e, places[axis], &order);
+  for (int axis = 0; axis < 4; axis++) shape.dims[axis] = einsum_gather_labels(e, places[axis], &order);
   for (int axis = 0; axis < x->shape.rank; axis++) {
     if (x->shape.dims[axis] != 1) push(&present, e->axes[i].at[axis]);
   }
@@ -215,6 +187,7 @@ static bool run_einsum(OpCall *call) {
   }
   Equation e;
   if (!label_axes(call, &e)) return false;
+  if (einsum_in_place && einsum_in_place(call, &e)) return !failed();
   Tensor *result = as_matrices(call, &e, 0, IN_FIRST | IN_OUTPUT, IN_BOTH);
   if (result && call->input_count == 2) {
     // With nothing to sum over, broadcasting is faster than a batch of tiny matrices.
@@ -223,9 +196,9 @@ static bool run_einsum(OpCall *call) {
   }
   if (!result) return false;
   Labels order = {0};
-  gather_labels(&e, BATCH, &order);
-  gather_labels(&e, IN_FIRST | IN_OUTPUT, &order);
-  gather_labels(&e, IN_SECOND | IN_OUTPUT, &order);
+  einsum_gather_labels(&e, BATCH, &order);
+  einsum_gather_labels(&e, IN_FIRST | IN_OUTPUT, &order);
+  einsum_gather_labels(&e, IN_SECOND | IN_OUTPUT, &order);
   rearrange(&e, y, &e.axes[OUTPUT], result->data, &order, false);
   release(result);
   return true;

@@ -24,21 +24,24 @@ static void *workspace_of(const Job *job, int worker) {
   return job->workspaces + (size_t)worker * GEMM_WORKSPACE_BYTES;
 }
 
+static void move_operands(Gemm *g, const ProductSteps *steps, size_t times) {
+  g->a.data = (const char *)g->a.data + times * steps->a;
+  g->b.data = (const char *)g->b.data + times * steps->b;
+  g->c = (char *)g->c + times * steps->c;
+}
+
 static void skip_products(Gemm *g, const ProductBatch *batch, size_t count) {
-  g->a.data = (const char *)g->a.data + count * batch->a_step;
-  g->b.data = (const char *)g->b.data + count * batch->b_step;
-  g->c = (char *)g->c + count * batch->c_step;
+  size_t runs = batch->period ? count / batch->period : 0;
+  move_operands(g, &batch->jump, runs);
+  move_operands(g, &batch->step, count - runs * batch->period);
 }
 
 static void multiply_whole(const void *data, size_t first, size_t end, int worker) {
   const Job *job = data;
-  Gemm g = job->g;
-  void *workspace = workspace_of(job, worker);
   for (size_t i = first; i < end; i++) {
-    g.a.data = (const char *)job->g.a.data + i * job->batch.a_step;
-    g.b.data = (const char *)job->g.b.data + i * job->batch.b_step;
-    g.c = (char *)job->g.c + i * job->batch.c_step;
-    job->gemm(&g, workspace);
+    Gemm g = job->g;
+    skip_products(&g, &job->batch, i);
+    job->gemm(&g, workspace_of(job, worker));
   }
 }
 
@@ -50,7 +53,7 @@ static void multiply_rows(const void *data, size_t first, size_t end, int worker
     return;
   }
   g.m = end - first;
-  skip_products(&g, &(ProductBatch){1, g.a.row_stride, 0, g.c_stride}, first * job->element_size);
+  move_operands(&g, &(ProductSteps){g.a.row_stride, 0, g.c_stride}, first * job->element_size);
   job->gemm(&g, workspace_of(job, worker));
 }
 
@@ -92,12 +95,13 @@ bool multiply_matrices(const Gemm *g, DType dtype, ProductBatch batch) {
   if (!job.workspaces) return false;
   size_t whole = batch.count < 4 * (size_t)workers ? batch.count / workers * workers : batch.count;
   parallel_for(multiply_whole, &job, whole, 1, workers);
-  skip_products(&job.g, &batch, whole);
   bool packs = whole < batch.count && dtype == DT_FLOAT32 && !g->packed_b &&
                g->m >= (size_t)workers * TALL_ROWS && (uint64_t)g->k * g->n <= MAX_SHARED_B &&
                gemm_f32_gains_from_packing(g);
   float *room = packs ? scratch((uint64_t)gemm_f32_packed_count(g->k, g->n) * sizeof(float)) : NULL;
-  for (; whole < batch.count && !failed(); whole++, skip_products(&job.g, &batch, 1)) {
+  for (; whole < batch.count && !failed(); whole++) {
+    job.g = *g;
+    skip_products(&job.g, &batch, whole);
     share_product(job, room, workers);
   }
   scratch_release_to(mark);

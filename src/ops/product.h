@@ -4,9 +4,18 @@
 #include "kernels/gemm.h"
 #include "tensor/tensor.h"
 
-// Matmuls of one size, whose operands lie a fixed number of bytes apart.
+// How many bytes apart the operands of two matmuls lie.
 typedef struct {
-  size_t count, a_step, b_step, c_step;
+  size_t a, b, c;
+} ProductSteps;
+
+// Matmuls of one size, each a `step` after the last. If there is a `period`, they come in runs of so many,
+// and each run starts a `jump` after the start of the last.
+typedef struct {
+  size_t count;
+  ProductSteps step;
+  size_t period;
+  ProductSteps jump;
 } ProductBatch;
 
 // `g` is the first matmul, of a wide dtype. Takes scratch memory.

@@ -63,7 +63,8 @@ static Plan *compile(Session *session, const Schedule *schedule, const RunReques
                      Tensor *const *values) {
   Plan *plan = plan_specialise(schedule, request, values);
   session->shapes_drift = plan && plan->reshapes_variable;
-  if (!plan || session->shapes_drift || !plan_share_constants(plan) || !plan_fuse(plan)) {
+  if (plan && plan_recognise) plan_recognise(plan);
+  if (failed() || !plan || session->shapes_drift || !plan_share_constants(plan) || !plan_fuse(plan)) {
     error_clear();
     release(plan);
     return NULL;

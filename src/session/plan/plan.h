@@ -87,6 +87,8 @@ int plan_add_slot(Plan *plan, Tensor *tensor, bool is_constant);
 Plan *plan_specialise(const Schedule *schedule, const RunRequest *request, Tensor *const *values);
 // Gives large constants the buffers of equal ones in other plans.
 bool plan_share_constants(Plan *plan);
+// Replaces the steps that spell a known formula by one. It is in `extra`, so NULL in the core's engine.
+__attribute__((weak)) void plan_recognise(Plan *plan);
 // Folds padding, batch norm, bias, residual and activation into convolutions and matmuls.
 bool plan_fuse(Plan *plan);
 // Finds each slot's last use; then also what views keep alive, and which values escape.
