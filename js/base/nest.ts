@@ -15,6 +15,13 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
   return !prototype || !Object.getPrototypeOf(prototype);
 }
 
+/** An object of the same keys. */
+export const mapValues = <T, R>(
+  record: Readonly<Record<string, T>>,
+  change: (value: T, key: string) => R,
+): Record<string, R> =>
+  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
+
 export function mapNest(nest: unknown, convert: (leaf: unknown) => unknown, depth = 0): unknown {
   if (depth > MAX_DEPTH) {
     throw new InvalidArgumentError(
@@ -27,9 +34,7 @@ export function mapNest(nest: unknown, convert: (leaf: unknown) => unknown, dept
     return names ? withFields(items, ...names) : items;
   }
   if (!isPlainObject(nest)) return convert(nest);
-  return Object.fromEntries(
-    Object.entries(nest).map(([key, item]) => [key, mapNest(item, convert, depth + 1)]),
-  );
+  return mapValues(nest, (item) => mapNest(item, convert, depth + 1));
 }
 
 export function flattenNest(nest: unknown): unknown[] {

@@ -3,6 +3,7 @@ import { blamed, prefixErrors, reclassified } from '../base/blame.js';
 import { describe } from '../base/describe.js';
 import type { DType } from '../base/dtypes.js';
 import { InvalidArgumentError, NotFoundError, UnimplementedError } from '../base/errors.js';
+import { mapValues } from '../base/nest.js';
 import { hostCall } from '../io/common/host-call.js';
 import { snapshot } from '../io/common/snapshot.js';
 import { matchingPaths } from '../io/files/files.js';
@@ -238,9 +239,7 @@ export const makeCsvDataset = keywords(
     const byName = Object.fromEntries(
       fields.filter((field) => field !== label).map((field) => [nameOf(field), field]),
     );
-    const features = Object.fromEntries(
-      Object.entries(byName).map(([name, field]) => [name, scalarOf(field)]),
-    );
+    const features = mapValues(byName, scalarOf);
     const reading: Reading = {
       ...format,
       fields: [...Object.values(byName), ...(label ? [label] : [])],

@@ -3,7 +3,7 @@ import { prefixErrors } from '../base/blame.js';
 import { describe } from '../base/describe.js';
 import { asDType, type DType } from '../base/dtypes.js';
 import { InvalidArgumentError } from '../base/errors.js';
-import { flattenNest, isPlainObject, mapNest } from '../base/nest.js';
+import { flattenNest, isPlainObject, mapNest, mapValues } from '../base/nest.js';
 import { areCompatible, asPartialShape, shapeText } from '../base/shape.js';
 import type { Spec } from '../control/tensor-spec.js';
 import { partsLike } from '../control/structure.js';
@@ -42,8 +42,7 @@ export function valueArguments(
   const parts: Argument<Stored>[] = [];
   const visit = (item: unknown): unknown => {
     if (Array.isArray(item) && !plainForm(item)) return item.map(visit);
-    if (isPlainObject(item))
-      return Object.fromEntries(Object.entries(item).map(([key, inner]) => [key, visit(inner)]));
+    if (isPlainObject(item)) return mapValues(item, visit);
     if (item instanceof Composite) {
       const [layout, components] = takeApart(item as unknown as Tensor);
       parts.push(...components.map(tensorArgument));

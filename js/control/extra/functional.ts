@@ -3,7 +3,7 @@ import { runBody } from '../../base/contexts.js';
 import { describe } from '../../base/describe.js';
 import { asDType } from '../../base/dtypes.js';
 import { InvalidArgumentError } from '../../base/errors.js';
-import { flattenNest, isPlainObject, mapNest, packNest, type Nest } from '../../base/nest.js';
+import { flattenNest, isPlainObject, mapNest, mapValues, packNest, type Nest } from '../../base/nest.js';
 import { shapeText } from '../../base/shape.js';
 import { context, within } from '../../runtime/context.js';
 import { firstOperand } from '../../runtime/convert.js';
@@ -26,8 +26,7 @@ function asTensors(owner: string, nest: unknown, like?: Tensor): unknown {
   const holdsTensors = (items: unknown[]): boolean =>
     !!firstOperand(items) || items.some((item) => item instanceof NDArray || isPlainObject(item));
   if (Array.isArray(nest) && holdsTensors(nest)) return nest.map((item) => asTensors(owner, item, like));
-  if (isPlainObject(nest))
-    return Object.fromEntries(Object.entries(nest).map(([key, item]) => [key, asTensors(owner, item, like)]));
+  if (isPlainObject(nest)) return mapValues(nest, (item) => asTensors(owner, item, like));
   if (nest instanceof Composite)
     throw new InvalidArgumentError(`${owner}: it takes dense tensors, not ${describe(nest)}`);
   return asResult(owner, nest, like?.dtype);

@@ -2,7 +2,7 @@
 import { dtypeCode } from '../../base/dtypes.js';
 import { UnimplementedError } from '../../base/errors.js';
 import { describe } from '../../base/describe.js';
-import { isPlainObject } from '../../base/nest.js';
+import { isPlainObject, mapValues } from '../../base/nest.js';
 import { Spec } from '../../control/tensor-spec.js';
 import { Operand } from '../../tensor/operand.js';
 import { dtypeOf, shapeOf, shapeProto } from '../graph/attr-values.js';
@@ -57,7 +57,7 @@ export function encodeStructure(value: unknown): StructuredValue {
   if (isPlainObject(value))
     return {
       dictValue: {
-        fields: Object.fromEntries(Object.entries(value).map(([key, item]) => [key, encodeStructure(item)])),
+        fields: mapValues(value, encodeStructure),
       },
     };
   if (value === null || value === undefined) return { noneValue: {} };

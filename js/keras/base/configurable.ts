@@ -1,7 +1,7 @@
 // What layers, initializers, losses and the like share: declared parameters, a config, and being called.
 import { prefixErrors } from '../../base/blame.js';
 import { UnimplementedError } from '../../base/errors.js';
-import { isPlainObject } from '../../base/nest.js';
+import { isPlainObject, mapValues } from '../../base/nest.js';
 import { CallSignature } from '../../tensor/keywords.js';
 import { INSPECT } from '../../tensor/ndarray.js';
 import { callUser, libraryFunction } from '../../tensor/ownership.js';
@@ -28,10 +28,7 @@ function bindArguments(signature: string, args: unknown[]): unknown[] {
   const given = args.map(marked);
   while (given.length && given.at(-1) === undefined) given.pop();
   const last = given.at(-1);
-  if (isPlainObject(last))
-    given[given.length - 1] = Object.fromEntries(
-      Object.entries(last).map(([key, value]) => [key, marked(value)]),
-    );
+  if (isPlainObject(last)) given[given.length - 1] = mapValues(last, marked);
   return new CallSignature(signature).bind(given).map((value) => (value === NONE ? null : value));
 }
 

@@ -2,7 +2,7 @@
 import { describe, nearest } from '../../base/describe.js';
 import type { DType } from '../../base/dtypes.js';
 import { InvalidArgumentError } from '../../base/errors.js';
-import { isPlainObject, mapNest } from '../../base/nest.js';
+import { isPlainObject, mapNest, mapValues } from '../../base/nest.js';
 import { constant } from '../../ops/array/source.js';
 import { NDArray } from '../../tensor/ndarray.js';
 import { Operand, type TensorLike } from '../../tensor/operand.js';
@@ -138,8 +138,7 @@ export function deserializeValue(value: unknown, special?: (serialized: Serializ
   const inner = (item: unknown): unknown => deserializeValue(item, special);
   if (Array.isArray(value)) return value.map(inner);
   if (!isPlainObject(value)) return value;
-  if (!isSerialized(value))
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item)]));
+  if (!isSerialized(value)) return mapValues(value, inner);
   const { class_name: className, config } = value;
   // Subscripts stay as they are written.
   if (className === '__slice__' || className === '__ellipsis__') return value;

@@ -2,7 +2,7 @@
 import { nearest } from '../../base/describe.js';
 import { isFloat, type DType } from '../../base/dtypes.js';
 import { InvalidArgumentError } from '../../base/errors.js';
-import { flattenNest, isPlainObject, mapNest } from '../../base/nest.js';
+import { flattenNest, isPlainObject, mapNest, mapValues } from '../../base/nest.js';
 import { castTo } from '../../ops/elementwise/cast.js';
 import { convert } from '../../runtime/convert.js';
 import { Composite } from '../../tensor/composite.js';
@@ -27,7 +27,7 @@ export const isLiteral = (value: unknown): boolean =>
 export function mapInputs(nest: unknown, change: (leaf: unknown) => unknown): unknown {
   if (Array.isArray(nest) && !isLiteral(nest)) return nest.map((item) => mapInputs(item, change));
   if (!isPlainObject(nest)) return change(nest);
-  return Object.fromEntries(Object.entries(nest).map(([key, item]) => [key, mapInputs(item, change)]));
+  return mapValues(nest, (item) => mapInputs(item, change));
 }
 
 export function holdsSymbolic(nest: unknown): boolean {

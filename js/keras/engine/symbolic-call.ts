@@ -1,6 +1,6 @@
 // Finds what a layer gives for symbolic inputs, by tracing its `call` into a graph that is then thrown away.
 import type { DType } from '../../base/dtypes.js';
-import { isPlainObject, mapNest } from '../../base/nest.js';
+import { isPlainObject, mapNest, mapValues } from '../../base/nest.js';
 import { asPartialShape, type PartialShape } from '../../base/shape.js';
 import { Body, initScope } from '../../control/body.js';
 import { within } from '../../runtime/context.js';
@@ -16,8 +16,7 @@ export const isFindingShapes = (): boolean => depth > 0;
 
 /** Maps each shape in a nest of shapes. */
 export function mapShapes(nest: unknown, change: (shape: PartialShape) => unknown): unknown {
-  if (isPlainObject(nest))
-    return Object.fromEntries(Object.entries(nest).map(([key, item]) => [key, mapShapes(item, change)]));
+  if (isPlainObject(nest)) return mapValues(nest, (item) => mapShapes(item, change));
   const isList = Array.isArray(nest) && nest.some((item) => typeof item === 'object' && item);
   return isList ? nest.map((item) => mapShapes(item, change)) : change(asPartialShape(nest));
 }

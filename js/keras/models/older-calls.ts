@@ -1,5 +1,5 @@
 // Keras 2 writes a layer's call as a list of tensors, each with the call's keywords. Keras 3 writes arguments.
-import { isPlainObject } from '../../base/nest.js';
+import { isPlainObject, mapValues } from '../../base/nest.js';
 import type { Config } from '../base/configurable.js';
 
 /** A tensor: the layer's name, which of its calls, and which of that call's outputs. */
@@ -18,7 +18,7 @@ export function mapHistories(value: unknown, change: (history: History) => unkno
   if (isHistory(value)) return change(value);
   if (Array.isArray(value)) return value.map((item) => mapHistories(item, change));
   if (!isPlainObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapHistories(item, change)]));
+  return mapValues(value, (item) => mapHistories(item, change));
 }
 
 export const isOlderCall = (saved: unknown): boolean => !(isPlainObject(saved) && Array.isArray(saved.args));

@@ -1,6 +1,6 @@
 // Configs as Keras 2, TF.js and other releases of Keras 3 spell them, put into the spelling that layers read.
 import { InvalidArgumentError, UnimplementedError } from '../../base/errors.js';
-import { isPlainObject } from '../../base/nest.js';
+import { isPlainObject, mapValues } from '../../base/nest.js';
 import { clipByValue } from '../../ops/elementwise/clip.js';
 import type { Tensor } from '../../tensor/operand.js';
 import { Configurable, type Config } from '../base/configurable.js';
@@ -141,7 +141,7 @@ export function upgradeConfig(saved: unknown, kerasVersion?: unknown): unknown {
     if (!isPlainObject(value)) return value;
     if (Array.isArray(value.items) && /^(__tuple__|TensorShape)$/.test(String(value.class_name)))
       return upgrade(value.items);
-    const inner = Object.fromEntries(Object.entries(value).map(([key, item]) => [key, upgrade(item)]));
+    const inner = mapValues(value, upgrade);
     // Keras 2 lists a call's shapes in another way, and the call itself builds the layer.
     if (isKeras2 && 'inbound_nodes' in inner) delete inner.build_config;
     return isSerialized(inner) ? renamed(upgradeObject(inner, isKeras2)) : inner;
