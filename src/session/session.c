@@ -63,8 +63,10 @@ static Plan *compile(Session *session, const Schedule *schedule, const RunReques
                      Tensor *const *values) {
   Plan *plan = plan_specialise(schedule, request, values);
   session->shapes_drift = plan && plan->reshapes_variable;
-  if (plan && plan_recognise) plan_recognise(plan);
-  if (failed() || !plan || session->shapes_drift || !plan_share_constants(plan) || !plan_fuse(plan)) {
+  bool is_usable = plan && !session->shapes_drift && plan_share_constants(plan);
+  if (is_usable && plan_recognise) plan_recognise(plan);
+  if (is_usable && plan_freeze && !failed()) plan_freeze(plan, session, values);
+  if (!is_usable || failed() || !plan_fuse(plan)) {
     error_clear();
     release(plan);
     return NULL;
@@ -97,8 +99,14 @@ static Plan *plan_for(Session *session, const Schedule *schedule, const RunReque
     text_append(key, (const char *)&values[i]->shape, (1 + values[i]->shape.rank) * sizeof(int32_t));
   }
   if (failed()) return NULL;
-  const MapValue *entry = map_find(&session->plans, key->at, key->count);
-  if (entry) return retain(entry->pointer);
+  MapValue *entry = map_find(&session->plans, key->at, key->count);
+  if (entry) {
+    Plan *kept = entry->pointer;
+    if (!plan_is_stale || !kept || !kept->is_frozen || !plan_is_stale(kept, session, values))
+      return retain(kept);
+    release(kept);
+    entry->pointer = NULL;
+  }
   uint32_t before = buffer_total_bytes();
   Plan *plan = compile(session, schedule, request, values);
   keep_plan(session, key, plan, buffer_total_bytes() > before ? buffer_total_bytes() - before : 0);

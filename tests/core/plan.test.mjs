@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import * as tf from 'tensorscope';
 import { inGraph, list, refuses } from '../support/expect.mjs';
-import { programs, runProgram } from '../support/random-graphs.mjs';
+import { noise, programs, runProgram } from '../support/random-graphs.mjs';
 
 const v1 = tf.compat.v1;
 const namesRun = (sess, ...args) =>
@@ -110,3 +110,25 @@ test(
     ]);
   }),
 );
+
+test('a bias, a residual and an activation become part of a matmul over a batch of sequences', () => {
+  const size = fc.integer({ min: 1, max: 19 });
+  const property = fc.property(fc.array(size, { minLength: 2, maxLength: 3 }), size, size, (batch, k, n) =>
+    inGraph((sess) => {
+      const [x, skip] = [k, n].map((width) => v1.placeholder(tf.float32, [...batch, width]));
+      const y = tf.nn.relu(
+        tf
+          .matmul(x, noise([k, n], 1))
+          .add(noise([n], 2))
+          .add(skip),
+      );
+      const feeds = [x, skip].map((input) => [input, noise(input.shape, 3)]);
+      assert.equal(sess.profile(y, feeds).length, 1);
+      assert.deepEqual(
+        sess.run(y, feeds),
+        withoutPlans(() => sess.run(y, feeds)),
+      );
+    })(),
+  );
+  fc.assert(property, { seed: 7, numRuns: 30 });
+});

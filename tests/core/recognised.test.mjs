@@ -73,6 +73,22 @@ test('each spelling of gelu is one step, within a few rounding errors', () => {
   assertPlannedIsNear(GELUS[0], [tf.constant(EXTREMES)], (x, y) => geluError(x, Math.abs(y)));
 });
 
+test('swish is one step, within a few rounding errors', () => {
+  const swishes = [(x) => tf.nn.silu(x), (x) => tf.identityN([tf.sigmoid(tf.multiply(1, x)).mul(x), x])[0]];
+  for (const swish of swishes) assert.equal(typesRunFor(swish).length, 1);
+  const allowed = (x, y) => 2 ** -23 * (4 + Math.min(Math.max(-x, 0), 90)) * Math.abs(y) + 1e-36;
+  const property = fc.property(
+    fc.constantFrom(...swishes),
+    shapes,
+    fc.constantFrom(0.01, 2, 14, 100),
+    (swish, shape, size) => assertPlannedIsNear(swish, [tf.multiply(noise(shape, 1), size)], allowed),
+  );
+  fc.assert(property, { seed: 4, numRuns: 40 });
+  assertPlannedIsNear(swishes[0], [tf.constant([...EXTREMES, -88.5, -3e38, 3e38])], (x, y) =>
+    Number.isFinite(y) ? allowed(x, y) : 0,
+  );
+});
+
 test("gelu's gradient is one step", () => {
   const gradient = pulledBack(GELUS[0]);
   assert.equal(typesRunFor((x) => gradient(x, x)).length, 1);

@@ -20,7 +20,7 @@ static bool is_plain_3(const WindowAxis *a) {
 
 bool winograd_pays(const WindowJob *job) {
   return is_plain_3(&job->window.rows) && is_plain_3(&job->window.columns) && job->channels == job->x_step &&
-         job->channels >= 8 && job->filters >= 8 && tile_count(job) >= 32;
+         job->channels >= 8 && job->filters >= 8 && tile_count(job) >= (job->channels >= 128 ? 16 : 32);
 }
 
 // Three vectors, `step` floats apart, become four.

@@ -186,13 +186,19 @@ static void replace(Fusion *f, const char *type) {
   free(names.at);
 }
 
+// A Dense layer on a batch of sequences, which the fused matmul takes as one tall matrix.
+static bool is_tall_matmul(const Plan *plan, const PlanStep *step) {
+  return is_one_of(step, "BatchMatMulV2") && step_input(plan, step, 1)->shape.rank == 2 &&
+         !is_set(step, "adj_x") && !is_set(step, "adj_y");
+}
+
 static void fuse_at(Plan *plan, int at) {
   const PlanStep *head = &plan->steps.at[at];
   const char *type = is_one_of(head, "Conv2D|_FusedConv2D") ? "_FusedConv2D"
                      : is_one_of(head, "DepthwiseConv2dNative|FusedDepthwiseConv2dNative")
                          ? "FusedDepthwiseConv2dNative"
-                     : is_one_of(head, "MatMul|_FusedMatMul") ? "_FusedMatMul"
-                                                              : NULL;
+                     : is_one_of(head, "MatMul|_FusedMatMul") || is_tall_matmul(plan, head) ? "_FusedMatMul"
+                                                                                            : NULL;
   if (!type || head->kind != STEP_STATIC || head->owns_attrs || head->attrs.count > MAX_FUSED_ATTRS) return;
   const Tensor *result = step_output(plan, head);
   if (result->dtype != DT_FLOAT32 || !tensor_count(result) || has_text(head, "data_format", "NCHW")) return;

@@ -20,6 +20,7 @@ typedef struct {
   bool is_constant;
   bool escapes;            // something may keep its buffer, so it needs one of its own
   int chain_register;      // for a value that exists only block by block inside a chain; else NONE
+  int frozen;              // for a variable: the constant slot that is read in its place; or 0
   int64_t offset;          // in the arena, or NONE
   SharedConstant *shared;  // through which other plans find a large constant; or NULL
 } Slot;
@@ -55,6 +56,7 @@ typedef struct {
   LIST(int) fetches;
   uint64_t arena_bytes;
   int most_inputs;
+  bool is_frozen;          // it holds only while some variables keep their values
   bool reshapes_variable;  // then no plan for this graph can trust a variable's shape
 } Plan;
 
@@ -89,6 +91,10 @@ Plan *plan_specialise(const Schedule *schedule, const RunRequest *request, Tenso
 bool plan_share_constants(Plan *plan);
 // Replaces the steps that spell a known formula by one. It is in `extra`, so NULL in the core's engine.
 __attribute__((weak)) void plan_recognise(Plan *plan);
+// Takes the variables of a large convolutional network as constants, in a plan that writes none. A frozen
+// plan is stale once one of them has changed. These too are in `extra`.
+__attribute__((weak)) void plan_freeze(Plan *plan, const Session *session, Tensor *const *feeds);
+__attribute__((weak)) bool plan_is_stale(const Plan *plan, const Session *session, Tensor *const *feeds);
 // Folds padding, batch norm, bias, residual and activation into convolutions and matmuls.
 bool plan_fuse(Plan *plan);
 // Finds each slot's last use; then also what views keep alive, and which values escape.

@@ -128,6 +128,14 @@ static bool changes_nothing(const Node *node, const OpCall *call) {
          shape_equal(&call->inputs[0]->shape, &call->outputs[0]->shape);
 }
 
+// TensorFlow puts an IdentityN after each function that has a custom gradient, such as swish.
+static bool hands_on_each(const OpCall *call) {
+  for (int i = 0; i < call->input_count; i++) {
+    if (call->inputs[i]->is_variable) return false;
+  }
+  return is_choice("IdentityN", call->op->name);
+}
+
 static void note_writes(Specialiser *s, const OpCall *call) {
   if (!has_effects(call->op)) return;
   // Any op with effects counts, since one that calls a function or the facade can write too.
@@ -178,11 +186,12 @@ static void specialise_node(Specialiser *s, const Node *node, Tensor **tensors, 
                  node->call.name, &no_state};
   if (op_infer(&call)) {
     call.state = NULL;
-    bool is_alias = call.output_count && changes_nothing(node, &call);
+    bool is_alias = call.output_count && (changes_nothing(node, &call) || hands_on_each(&call));
     bool is_folded = !is_alias && can_fold(&call) && op_compute(&call);
-    int first = is_alias ? inputs[0] : is_folded ? NONE : add_step(s, node, &call, inputs);
+    int first = is_alias || is_folded ? NONE : add_step(s, node, &call, inputs);
     for (int i = 0; i < call.output_count && !failed(); i++) {
-      if (outputs[i] == NONE) outputs[i] = is_folded ? add_constant(s, call.outputs[i]) : first + i;
+      if (outputs[i] == NONE)
+        outputs[i] = is_alias ? inputs[i] : is_folded ? add_constant(s, call.outputs[i]) : first + i;
     }
   }
   op_release_outputs(&call, NULL);

@@ -23,7 +23,10 @@ static const struct {
     {"_Gelu", MUL(PRIVATE("Erfc", MUL(&root_half, OP("Neg", &x))), &half_x)},
     {"_Gelu", MUL(ADD(PRIVATE("Erf", OP("RealDiv", &x, NUMBER(2 * ROOT_HALF))), &one), &half_x)},
     {"_Gelu", MUL(ADD(PRIVATE("Erf", MUL(&root_half, &x)), &one), &half_x)},
-    // What backpropagation makes of the first of those, and of Softmax.
+    // TensorFlow's has a factor, beta.
+    {"_Swish", MUL(PRIVATE("Sigmoid", &x), &x)},
+    {"_Swish", MUL(PRIVATE("Sigmoid", MUL(&one, &x)), &x)},
+    // What backpropagation makes of the first gelu, and of Softmax.
     {"_GeluGrad", ADD(MUL(&half, MUL(OP("Erfc", &erfc_argument), &dy)),
                       MUL(&minus_root_half,
                           MUL(MUL(NUMBER(1.1283792F), OP("Exp", OP("Neg", OP("Square", &erfc_argument)))),

@@ -1,0 +1,6 @@
+// x times sigmoid(x), for float32.
+#pragma once
+
+#include "kernels/elementwise.h"
+
+extern const Loops swish_loops;
