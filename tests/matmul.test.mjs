@@ -164,3 +164,34 @@ test("the gradient of a matrix that a batch shares is the sum of the batch's", (
   );
   fc.assert(property, { seed: 3, numRuns: 100 });
 });
+
+test('a batch of small matrices, broadcast along any axes, gives the product of each pair', () => {
+  const size = fc.integer({ min: 1, max: 10 });
+  const axis = fc.tuple(fc.constantFrom(1, 2, 3, 35), fc.constantFrom('a', 'b', 'ab', 'ab'));
+  const batches = fc
+    .array(axis, { minLength: 1, maxLength: 3 })
+    .filter((axes) => axes.filter(([n]) => n > 3).length < 2);
+  const dtypes = fc.constantFrom('float32', 'float32', 'float64', 'int32');
+  const property = fc.property(
+    batches,
+    size,
+    size,
+    size,
+    fc.boolean(),
+    fc.boolean(),
+    dtypes,
+    (axes, m, k, n, flipA, flipB, dtype) =>
+      void tf.tidy(() => {
+        const batchOf = (name) => axes.map(([count, owners]) => (owners.includes(name) ? count : 1));
+        const [a, b] = [
+          wholeNumbers([...batchOf('a'), m, k], dtype),
+          wholeNumbers([...batchOf('b'), k, n], dtype),
+        ];
+        const stored = (x, flip) => (flip ? tf.linalg.matrixTranspose(x) : x);
+        const found = tf.matmul(stored(a, flipA), stored(b, flipB), flipA, flipB);
+        const expected = tf.reduceSum(tf.expandDims(a, -1).mul(tf.expandDims(b, -3)), -2);
+        assert.ok(tf.reduceAll(tf.equal(found, expected)).numpy().tolist());
+      }),
+  );
+  fc.assert(property, { seed: 4, numRuns: 200 });
+});

@@ -149,7 +149,7 @@ __attribute__((noinline)) static void multiply_thin(const Gemm *g, GemmRange ran
   GemmMatrix a = gemm_from(g->a, range.row, 0), b = gemm_from(g->b, 0, range.column);
   float *c = (float *)g->c + range.row * g->c_stride + range.column;
   if (method == TINY) {
-    gemm_tiny(g, range);
+    gemm_tiny(g, range, 1, &(GemmSteps){0});
   } else if (method == BY_ROWS) {
     gemm_by_rows(g, range);
   } else if (method == BY_COLUMNS) {
@@ -182,14 +182,12 @@ __attribute__((noinline)) void gemm_f32_range(const Gemm *g, GemmRange range, vo
   }
 }
 
-void gemm_f32(const Gemm *g, void *workspace) {
-  GemmRange all = {0, g->m, 0, g->n};
-  // In a batch of tiny matmuls, choosing a method would cost as much as the arithmetic.
-  if (is_tiny(g) && g->k && !g->epilogue && !g->packed_b) {
-    gemm_tiny(g, all);
-  } else {
-    gemm_f32_range(g, all, workspace);
-  }
+void gemm_f32(const Gemm *g, void *workspace) { gemm_f32_range(g, (GemmRange){0, g->m, 0, g->n}, workspace); }
+
+bool gemm_f32_tiny_batch(const Gemm *g, size_t count, const GemmSteps *steps) {
+  if (g->m > 8 || g->n > 8 || g->k > 8 || !g->k || g->epilogue || g->packed_b) return false;
+  gemm_tiny(g, (GemmRange){0, g->m, 0, g->n}, count, steps);
+  return true;
 }
 
 bool gemm_f32_gains_from_packing(const Gemm *g) {

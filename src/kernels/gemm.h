@@ -49,6 +49,15 @@ void gemm_f32(const Gemm *g, void *workspace);
 // Writes only `range`. The method depends on the whole matmul, so any division of C gives the same bits.
 void gemm_f32_range(const Gemm *g, GemmRange range, void *workspace);
 
+// How many bytes apart the operands of two matmuls lie.
+typedef struct {
+  size_t a, b, c;
+} GemmSteps;
+
+// Runs `count` matmuls, from `g` on, if they are so tiny that setting each up would cost more than its
+// arithmetic. Otherwise it returns false.
+bool gemm_f32_tiny_batch(const Gemm *g, size_t count, const GemmSteps *steps);
+
 // For a B that outlives one matmul: whether packing it once would save time and give the same bits, how many
 // floats that takes, and the packing.
 bool gemm_f32_gains_from_packing(const Gemm *g);

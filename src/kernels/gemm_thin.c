@@ -13,42 +13,42 @@ enum {
 _Static_assert(sizeof(float) * DOT_DEPTH * GEMM_MAX_DOT_VECTORS <= GEMM_WORKSPACE_BYTES,
                "the vectors must fit");
 
-// Up to four rows and columns of C. Rows and columns past an edge repeat the last one, and are not stored.
-// `whole` says that there are four of each, adjacent in B, and is a constant at each call.
-ALWAYS_INLINE void tiny_tile(const Gemm *g, size_t row, size_t rows, size_t column, size_t columns,
-                             bool whole) {
-  const float *a = gemm_from(g->a, row, 0).data, *b = gemm_from(g->b, 0, column).data;
-  size_t a_at[4], b_at[4], a_step = g->a.column_stride, b_step = g->b.row_stride;
+// Up to four rows and columns of each C. Rows and columns past an edge repeat the last one, and are stored
+// over it. `whole` says that there are four columns, adjacent in B, and is a constant at each call.
+ALWAYS_INLINE void tiny_tiles(const Gemm *g, GemmRange part, size_t count, GemmSteps steps, bool whole) {
+  const char *first_a = gemm_from(g->a, part.row, 0).data, *first_b = gemm_from(g->b, 0, part.column).data;
+  char *c = (char *)((float *)g->c + part.row * g->c_stride + part.column);
+  size_t a_at[4], b_at[4], c_row[4], c_column[4], k = g->k, a_step = g->a.column_stride,
+                                                  b_step = g->b.row_stride;
   UNROLLED_FOR (size_t i = 0; i < 4; i++) {
-    a_at[i] = (whole ? i : gemm_min(i, rows - 1)) * g->a.row_stride;
-    b_at[i] = gemm_min(i, columns - 1) * g->b.column_stride;
+    size_t row = gemm_min(i, part.row_end - part.row - 1);
+    a_at[i] = row * g->a.row_stride;
+    c_row[i] = row * g->c_stride;
+    c_column[i] = gemm_min(i, part.column_end - part.column - 1);
+    b_at[i] = c_column[i] * g->b.column_stride;
   }
-  f32x4 sums[4] = {0};
-  COMPACT_FOR (size_t left = g->k; left; left--, a += a_step, b += b_step) {
-    f32x4 v = whole ? f32x4_load(b) : (f32x4){b[0], b[b_at[1]], b[b_at[2]], b[b_at[3]]};
-    UNROLLED_FOR (size_t i = 0; i < 4; i++) sums[i] += f32x4_load_splat(a + a_at[i]) * v;
-  }
-  size_t c_stride = g->c_stride;
-  float *c = (float *)g->c + row * c_stride + column;
-  UNROLLED_FOR (size_t i = 0; i < 4; i++) {
-    if (whole) {
-      f32x4_store(c + i * c_stride, sums[i]);
-    } else if (i < rows) {
-      UNROLLED_FOR (size_t j = 0; j < 4; j++) {
-        if (j < columns) c[i * c_stride + j] = sums[i][j];
-      }
+  COMPACT_FOR (; count; count--, first_a += steps.a, first_b += steps.b, c += steps.c) {
+    const float *a = (const float *)first_a, *b = (const float *)first_b;
+    f32x4 sums[4] = {0};
+    COMPACT_FOR (size_t left = k; left; left--, a += a_step, b += b_step) {
+      f32x4 v = whole ? f32x4_load(b) : (f32x4){b[0], b[b_at[1]], b[b_at[2]], b[b_at[3]]};
+      UNROLLED_FOR (size_t i = 0; i < 4; i++) sums[i] += f32x4_load_splat(a + a_at[i]) * v;
+    }
+    UNROLLED_FOR (size_t i = 0; i < 4; i++) {
+      float *row = (float *)c + c_row[i];
+      if (whole) f32x4_store(row, sums[i]);
+      UNROLLED_FOR (size_t j = 0; !whole && j < 4; j++) row[c_column[j]] = sums[i][j];
     }
   }
 }
 
-void gemm_tiny(const Gemm *g, GemmRange range) {
-  COMPACT_FOR (size_t i = range.row; i < range.row_end; i += 4) {
-    COMPACT_FOR (size_t j = range.column; j < range.column_end; j += 4) {
-      size_t rows = range.row_end - i, columns = range.column_end - j;
-      if (rows >= 4 && columns >= 4 && g->b.column_stride == 1) {
-        tiny_tile(g, i, 4, j, 4, true);
+void gemm_tiny(const Gemm *g, GemmRange range, size_t count, const GemmSteps *steps) {
+  COMPACT_FOR (GemmRange part = range; part.row < range.row_end; part.row += 4) {
+    COMPACT_FOR (part.column = range.column; part.column < range.column_end; part.column += 4) {
+      if (range.column_end - part.column >= 4 && g->b.column_stride == 1) {
+        tiny_tiles(g, part, count, *steps, true);
       } else {
-        tiny_tile(g, i, rows, j, columns, false);
+        tiny_tiles(g, part, count, *steps, false);
       }
     }
   }

@@ -4,8 +4,9 @@
 
 #include "kernels/gemm.h"
 
-// In 4×4 tiles with no set-up, for a B of a few dozen elements.
-void gemm_tiny(const Gemm *g, GemmRange range);
+// In 4×4 tiles with no set-up, for a B of a few dozen elements. It does that part of `count` matmuls, at
+// least 1.
+void gemm_tiny(const Gemm *g, GemmRange range, size_t count, const GemmSteps *steps);
 
 // Each row of C as a weighted sum of B's rows, which must be contiguous.
 void gemm_by_rows(const Gemm *g, GemmRange range);

@@ -1,4 +1,5 @@
-// Matmul of float64, int32 and int64. One driver moves elements by size; only the tile knows their type.
+// Matmul of float64, int32 and int64. One driver moves elements by size; only the inner loops know their
+// type.
 #include "kernels/gemm_tile.h"
 #include "kernels/vector.h"
 
@@ -10,7 +11,7 @@ typedef struct {
   Bits left, right;
 } Row;
 
-enum { DEPTH = 128, PANELS = 48 };  // a block of B takes 192 KB of the second cache
+enum { DEPTH = 256, PANELS = 32 };  // a block of B takes 256 KB of the second cache
 
 _Static_assert(sizeof(Row) * DEPTH * PANELS <= GEMM_WORKSPACE_BYTES, "a block of B must fit");
 
@@ -30,39 +31,50 @@ ALWAYS_INLINE Bits load_splat(const char *from, Element element) {
   return (Bits){wide, wide};
 }
 
-// Adds a packed panel of A times a packed panel of B to `tile`.
-ALWAYS_INLINE void add_tile(Row *tile, const char *a, const char *b, size_t depth, Element element) {
-  size_t size = element == INT32 ? 4 : 8;
+// Rows of A, read where they lie: they are used too few times to repay packing them one element at a time.
+typedef struct {
+  const char *rows[TILE_ROWS];
+  size_t step, depth;  // the step is in bytes
+} Band;
+
+// Adds a band of A times a packed panel of B to `tile`.
+ALWAYS_INLINE void add_tile(Row *tile, const Band *band, const char *b, Element element) {
+  Band a = *band;
   Row sums[TILE_ROWS];
   for (size_t i = 0; i < TILE_ROWS; i++) sums[i] = tile[i];
-  COMPACT_FOR (; depth; depth--) {
-    KEEP_OFFSETS(a);
+  COMPACT_FOR (size_t at = 0; a.depth; a.depth--, at += a.step) {
+    KEEP_OFFSETS(at);
     KEEP_OFFSETS(b);
     Bits left, right;
     memcpy(&left, b, sizeof left);
     memcpy(&right, b + sizeof left, sizeof right);
     UNROLLED_FOR (size_t i = 0; i < TILE_ROWS; i++) {
-      Bits x = load_splat(a + i * size, element);
+      Bits x = load_splat(a.rows[i] + at, element);
       sums[i].left = multiply_add(x, left, sums[i].left, element);
       sums[i].right = multiply_add(x, right, sums[i].right, element);
     }
-    a += TILE_ROWS * size;
     b += sizeof(Row);
   }
   for (size_t i = 0; i < TILE_ROWS; i++) tile[i] = sums[i];
 }
 
-typedef void AddTile(Row *tile, const char *a, const char *b, size_t depth);
+// Adds to c[0..n) the row `b` times the element at `a`.
+__attribute__((noinline)) static void add_row(void *c, const char *a, const void *b, size_t n,
+                                              Element element) {
+  if (element == FLOAT64) {
+    double weight = *(const double *)a;
+    VECTORISED_FOR (size_t j = 0; j < n; j++) ((double *)c)[j] += weight * ((const double *)b)[j];
+  } else {
+    uint32_t weight = *(const uint32_t *)a;
+    VECTORISED_FOR (size_t j = 0; j < n; j++) ((uint32_t *)c)[j] += weight * ((const uint32_t *)b)[j];
+  }
+}
 
-static void add_f64(Row *tile, const char *a, const char *b, size_t depth) {
-  add_tile(tile, a, b, depth, FLOAT64);
-}
-static void add_i32(Row *tile, const char *a, const char *b, size_t depth) {
-  add_tile(tile, a, b, depth, INT32);
-}
-static void add_i64(Row *tile, const char *a, const char *b, size_t depth) {
-  add_tile(tile, a, b, depth, INT64);
-}
+typedef void AddTile(Row *tile, const Band *a, const char *b);
+
+static void add_f64(Row *tile, const Band *a, const char *b) { add_tile(tile, a, b, FLOAT64); }
+static void add_i32(Row *tile, const Band *a, const char *b) { add_tile(tile, a, b, INT32); }
+static void add_i64(Row *tile, const Band *a, const char *b) { add_tile(tile, a, b, INT64); }
 
 // Copies the part `range` of `x` to rows that are `to_stride` bytes apart.
 __attribute__((noinline)) static void copy_part(char *to, size_t to_stride, GemmMatrix x, GemmRange range,
@@ -89,9 +101,7 @@ __attribute__((noinline)) static void copy_part(char *to, size_t to_stride, Gemm
 static void multiply_block(const Gemm *g, GemmRange block, size_t start, size_t end, char *panels,
                            size_t size, AddTile *add) {
   size_t width = sizeof(Row) / size, depth = end - start;
-  _Alignas(Bits) char a[DEPTH * TILE_ROWS * sizeof(uint64_t)];
   // Lanes past an edge are computed and dropped. Zeros keep leftover bits from being slow denormals.
-  memset(a, 0, depth * TILE_ROWS * size);
   for (size_t j = block.column; j < block.column_end; j += width) {
     char *panel = panels + (j - block.column) * size * depth;
     if (j + width > g->n) memset(panel, 0, depth * sizeof(Row));
@@ -99,21 +109,44 @@ static void multiply_block(const Gemm *g, GemmRange block, size_t start, size_t 
   }
   for (size_t i = block.row; i < block.row_end; i += TILE_ROWS) {
     size_t row_end = gemm_min(i + TILE_ROWS, block.row_end);
-    copy_part(a, TILE_ROWS * size, gemm_transposed(g->a), (GemmRange){start, end, i, row_end}, size);
+    Band a = {.step = g->a.column_stride * size, .depth = depth};
+    // Rows past the edge repeat the last.
+    COMPACT_FOR (size_t row = 0; row < TILE_ROWS; row++)
+      a.rows[row] =
+          (const char *)g->a.data + gemm_min(i + row, row_end - 1) * g->a.row_stride * size + start * a.step;
     for (size_t j = block.column; j < block.column_end; j += width) {
       size_t column_end = gemm_min(j + width, g->n);
       Row tile[TILE_ROWS] = {0};
       if (start)
         copy_part((char *)tile, sizeof(Row), (GemmMatrix){g->c, g->c_stride, 1},
                   (GemmRange){i, row_end, j, column_end}, size);
-      add(tile, a, panels + (j - block.column) * size * depth, depth);
+      add(tile, &a, panels + (j - block.column) * size * depth);
       copy_part((char *)g->c + (i * g->c_stride + j) * size, g->c_stride * size, (GemmMatrix){tile, width, 1},
                 (GemmRange){0, row_end - i, 0, column_end - j}, size);
     }
   }
 }
 
-__attribute__((noinline)) static void multiply(const Gemm *g, char *workspace, size_t size, AddTile *add) {
+// A vector times a matrix reads the matrix once, in the order that it lies in memory.
+static void multiply_by_rows(const Gemm *g, size_t size, Element element) {
+  memset(g->c, 0, g->n * size);
+  COMPACT_FOR (size_t p = 0; p < g->k; p++) {
+    add_row(g->c, (const char *)g->a.data + p * g->a.column_stride * size,
+            (const char *)g->b.data + p * g->b.row_stride * size, g->n, element);
+  }
+}
+
+__attribute__((noinline)) static void multiply(const Gemm *g, char *workspace, Element element,
+                                               AddTile *add) {
+  size_t size = element == INT32 ? 4 : 8;
+  // Only B is packed, so where a matrix's columns are contiguous, its product with a vector is transposed.
+  bool flips = g->m == 1 ? g->b.column_stride != 1 : g->n == 1 && g->a.column_stride != 1 && g->c_stride == 1;
+  Gemm flipped = {g->n, g->m, g->k, gemm_transposed(g->b), gemm_transposed(g->a), g->c, 1};
+  if (flips) g = &flipped;
+  if (g->m == 1 && g->n > 4 && element != INT64) {
+    multiply_by_rows(g, size, element);
+    return;
+  }
   size_t width = PANELS * sizeof(Row) / size;
   for (size_t j = 0; j < g->n; j += width) {
     GemmRange block = {0, g->m, j, gemm_min(j + width, g->n)};
@@ -125,6 +158,6 @@ __attribute__((noinline)) static void multiply(const Gemm *g, char *workspace, s
   }
 }
 
-void gemm_f64(const Gemm *g, void *workspace) { multiply(g, workspace, sizeof(double), add_f64); }
-void gemm_i32(const Gemm *g, void *workspace) { multiply(g, workspace, sizeof(uint32_t), add_i32); }
-void gemm_i64(const Gemm *g, void *workspace) { multiply(g, workspace, sizeof(uint64_t), add_i64); }
+void gemm_f64(const Gemm *g, void *workspace) { multiply(g, workspace, FLOAT64, add_f64); }
+void gemm_i32(const Gemm *g, void *workspace) { multiply(g, workspace, INT32, add_i32); }
+void gemm_i64(const Gemm *g, void *workspace) { multiply(g, workspace, INT64, add_i64); }

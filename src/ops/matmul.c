@@ -68,8 +68,18 @@ static GemmMatrix matrix_of(const Tensor *x, bool transposed) {
   return transposed ? gemm_transposed(matrix) : matrix;
 }
 
-static size_t step_of(const Tensor *x) {
-  return x->shape.rank > 2 && shape_dim(&x->shape, -3) > 1 ? matrix_bytes(x) : 0;
+// The size of a batch axis, counted from the end; 1 if there is none.
+static size_t batch_size(const Tensor *x, int axis) {
+  return x->shape.rank + axis < 0 ? 1 : (size_t)shape_dim(&x->shape, axis);
+}
+
+// Along axis -3 or -4.
+static size_t step_of(const Tensor *x, int axis) {
+  return batch_size(x, axis) > 1 ? matrix_bytes(x) * (axis == -4 ? batch_size(x, -3) : 1) : 0;
+}
+
+static GemmSteps steps_of(const Tensor *a, const Tensor *b, const Tensor *c, int axis) {
+  return (GemmSteps){step_of(a, axis), step_of(b, axis), step_of(c, axis)};
 }
 
 static bool multiply_batches(const OpCall *call, const Tensor *a, const Tensor *b, Tensor *c,
@@ -90,9 +100,10 @@ static bool multiply_batches(const OpCall *call, const Tensor *a, const Tensor *
     count = 1;
   }
   if (c->dtype == DT_FLOAT32 && count == 1 && b == call->inputs[1] && !reuse_packed_b(call, &g)) return false;
-  // Along the last batch axis each operand moves by a fixed step, which avoids index divisions for tiny
+  // Along the last two batch axes each operand moves by fixed steps, which avoids index divisions for tiny
   // matrices.
-  ProductBatch run = {count > 1 ? (size_t)shape_dim(shape, -3) : 1, {step_of(a), step_of(b), step_of(c)}};
+  ProductBatch run = {count > 1 ? batch_size(c, -3) * batch_size(c, -4) : 1, steps_of(a, b, c, -3),
+                      batch_size(c, -3), steps_of(a, b, c, -4)};
   for (size_t first = 0; first < count; first += run.count) {
     g.a.data = matrix_at(a, shape, first);
     g.b.data = matrix_at(b, shape, first);

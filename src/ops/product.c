@@ -10,6 +10,7 @@ enum {
   TALL_ROWS = 64,          // for each worker: with fewer, it is better that each reads its own part of B
   WIDE_COLUMNS = 256,      // a part this wide repays packing A again
   ROW_GRAIN = 32,          // of a transposed A, which is read by whole cache lines
+  TINY_RUN = 32,           // tiny matmuls that stay in the first cache together
 };
 
 typedef struct {
@@ -24,7 +25,7 @@ static void *workspace_of(const Job *job, int worker) {
   return job->workspaces + (size_t)worker * GEMM_WORKSPACE_BYTES;
 }
 
-static void move_operands(Gemm *g, const ProductSteps *steps, size_t times) {
+static void move_operands(Gemm *g, const GemmSteps *steps, size_t times) {
   g->a.data = (const char *)g->a.data + times * steps->a;
   g->b.data = (const char *)g->b.data + times * steps->b;
   g->c = (char *)g->c + times * steps->c;
@@ -38,10 +39,15 @@ static void skip_products(Gemm *g, const ProductBatch *batch, size_t count) {
 
 static void multiply_whole(const void *data, size_t first, size_t end, int worker) {
   const Job *job = data;
-  for (size_t i = first; i < end; i++) {
+  const ProductBatch *batch = &job->batch;
+  for (size_t count; first < end; first += count) {
     Gemm g = job->g;
-    skip_products(&g, &job->batch, i);
-    job->gemm(&g, workspace_of(job, worker));
+    skip_products(&g, batch, first);
+    count = gemm_min(TINY_RUN, end - first);
+    if (batch->period) count = gemm_min(count, batch->period - first % batch->period);
+    if (job->gemm == gemm_f32 && gemm_f32_tiny_batch(&g, count, &batch->step)) continue;
+    for (size_t i = 0; i < count; i++, move_operands(&g, &batch->step, 1))
+      job->gemm(&g, workspace_of(job, worker));
   }
 }
 
@@ -53,7 +59,7 @@ static void multiply_rows(const void *data, size_t first, size_t end, int worker
     return;
   }
   g.m = end - first;
-  move_operands(&g, &(ProductSteps){g.a.row_stride, 0, g.c_stride}, first * job->element_size);
+  move_operands(&g, &(GemmSteps){g.a.row_stride, 0, g.c_stride}, first * job->element_size);
   job->gemm(&g, workspace_of(job, worker));
 }
 

@@ -4,18 +4,13 @@
 #include "kernels/gemm.h"
 #include "tensor/tensor.h"
 
-// How many bytes apart the operands of two matmuls lie.
-typedef struct {
-  size_t a, b, c;
-} ProductSteps;
-
 // Matmuls of one size, each a `step` after the last. If there is a `period`, they come in runs of so many,
 // and each run starts a `jump` after the start of the last.
 typedef struct {
   size_t count;
-  ProductSteps step;
+  GemmSteps step;
   size_t period;
-  ProductSteps jump;
+  GemmSteps jump;
 } ProductBatch;
 
 // `g` is the first matmul, of a wide dtype. Takes scratch memory.

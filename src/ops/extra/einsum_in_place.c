@@ -36,9 +36,9 @@ static bool as_matrix(const Layout *layout, int rows, int columns, GemmMatrix *m
   return down <= 1 || across <= 1;
 }
 
-static ProductSteps steps_along(int group, const Layout *a, const Layout *b, const Layout *c) {
+static GemmSteps steps_along(int group, const Layout *a, const Layout *b, const Layout *c) {
   size_t size = dtype_size(c->tensor->dtype);
-  return (ProductSteps){a->strides[group] * size, b->strides[group] * size, c->strides[group] * size};
+  return (GemmSteps){a->strides[group] * size, b->strides[group] * size, c->strides[group] * size};
 }
 
 bool einsum_in_place(const OpCall *call, const Equation *e) {
