@@ -1,5 +1,6 @@
-// Float32 matmuls with so few rows or columns that packing the large operand would cost more than using it.
-// Each reads that operand once, in the order that it lies in memory. k is at least 1.
+// Matmuls, of float32 unless it is said otherwise, with so few rows or columns that packing the large operand
+// would cost more than using it. Each reads that operand once, in the order that it lies in memory. k is at
+// least 1.
 #pragma once
 
 #include "kernels/gemm.h"
@@ -23,3 +24,12 @@ typedef struct {
 } GemmDots;
 
 void gemm_by_dots(const GemmDots *dots, float *workspace);
+
+// Cᵀ = Bᵀ Aᵀ, for a C that is one contiguous row or column.
+static inline Gemm gemm_flipped(const Gemm *g) {
+  return (Gemm){g->n, g->m, g->k, gemm_transposed(g->b), gemm_transposed(g->a), g->c, 1};
+}
+
+// A float64 or int32 matmul, if it is of a matrix and a vector whose layouts suit; otherwise it returns
+// false. It is in kernels/extra. Being weak, it is NULL in the core's engine.
+__attribute__((weak)) bool gemm_with_vector(const Gemm *g, bool is_float64);

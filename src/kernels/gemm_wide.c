@@ -1,5 +1,6 @@
 // Matmul of float64, int32 and int64. One driver moves elements by size; only the inner loops know their
 // type.
+#include "kernels/gemm_thin.h"
 #include "kernels/gemm_tile.h"
 #include "kernels/vector.h"
 
@@ -56,18 +57,6 @@ ALWAYS_INLINE void add_tile(Row *tile, const Band *band, const char *b, Element 
     b += sizeof(Row);
   }
   for (size_t i = 0; i < TILE_ROWS; i++) tile[i] = sums[i];
-}
-
-// Adds to c[0..n) the row `b` times the element at `a`.
-__attribute__((noinline)) static void add_row(void *c, const char *a, const void *b, size_t n,
-                                              Element element) {
-  if (element == FLOAT64) {
-    double weight = *(const double *)a;
-    VECTORISED_FOR (size_t j = 0; j < n; j++) ((double *)c)[j] += weight * ((const double *)b)[j];
-  } else {
-    uint32_t weight = *(const uint32_t *)a;
-    VECTORISED_FOR (size_t j = 0; j < n; j++) ((uint32_t *)c)[j] += weight * ((const uint32_t *)b)[j];
-  }
 }
 
 typedef void AddTile(Row *tile, const Band *a, const char *b);
@@ -127,26 +116,13 @@ static void multiply_block(const Gemm *g, GemmRange block, size_t start, size_t 
   }
 }
 
-// A vector times a matrix reads the matrix once, in the order that it lies in memory.
-static void multiply_by_rows(const Gemm *g, size_t size, Element element) {
-  memset(g->c, 0, g->n * size);
-  COMPACT_FOR (size_t p = 0; p < g->k; p++) {
-    add_row(g->c, (const char *)g->a.data + p * g->a.column_stride * size,
-            (const char *)g->b.data + p * g->b.row_stride * size, g->n, element);
-  }
-}
-
 __attribute__((noinline)) static void multiply(const Gemm *g, char *workspace, Element element,
                                                AddTile *add) {
   size_t size = element == INT32 ? 4 : 8;
-  // Only B is packed, so where a matrix's columns are contiguous, its product with a vector is transposed.
-  bool flips = g->m == 1 ? g->b.column_stride != 1 : g->n == 1 && g->a.column_stride != 1 && g->c_stride == 1;
-  Gemm flipped = {g->n, g->m, g->k, gemm_transposed(g->b), gemm_transposed(g->a), g->c, 1};
-  if (flips) g = &flipped;
-  if (g->m == 1 && g->n > 4 && element != INT64) {
-    multiply_by_rows(g, size, element);
-    return;
-  }
+  if (element != INT64 && gemm_with_vector && gemm_with_vector(g, element == FLOAT64)) return;
+  // Only B is packed, so a vector had better be B.
+  Gemm flipped = gemm_flipped(g);
+  if (g->m == 1) g = &flipped;
   size_t width = PANELS * sizeof(Row) / size;
   for (size_t j = 0; j < g->n; j += width) {
     GemmRange block = {0, g->m, j, gemm_min(j + width, g->n)};

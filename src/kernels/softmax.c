@@ -121,8 +121,10 @@ __attribute__((noinline)) static void four_rows(size_t rows, size_t count, float
 static void row_float64(size_t count, double *terms, double *logs, const double *x) {
   double max = -INFINITY;
   COMPACT_FOR (size_t i = 0; i < count; i++) max = x[i] > max ? x[i] : max;
+  COMPACT_FOR (size_t i = 0; i < count; i++) terms[i] = x[i] - max;
+  exp_loops.float64(count, terms, terms, NULL, NULL);
   double total = 0;
-  COMPACT_FOR (size_t i = 0; i < count; i++) total += terms[i] = exp(x[i] - max);
+  COMPACT_FOR (size_t i = 0; i < count; i++) total += terms[i];
   double log_total = log(total);
   COMPACT_FOR (size_t i = 0; i < count; i++) {
     terms[i] /= total;
