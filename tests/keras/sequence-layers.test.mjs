@@ -34,6 +34,7 @@ describe('a traced recurrent layer agrees with an eager one', () => {
   const makers = {
     LSTM: () => layers.LSTM(2, every),
     'a backward GRU': () => layers.GRU(2, { goBackwards: true }),
+    'a GRU that resets first': () => layers.GRU(2, { resetAfter: false }),
     Bidirectional: () => layers.Bidirectional(layers.SimpleRNN(2, every)),
     'stacked cells': () => layers.RNN([layers.LSTMCell(3), new LeakyCell()], every),
     TimeDistributed: () => layers.TimeDistributed(layers.Dense(2)),
@@ -55,9 +56,10 @@ describe('a traced recurrent layer agrees with an eager one', () => {
 });
 
 test('the graph of a long sequence does not grow with it', () => {
+  const options = { returnSequences: true, activation: 'elu' };
   const sizes = [500, 5000].map((length) => {
     const graph = new tf.Graph();
-    const y = graph.asDefault(() => layers.LSTM(2, { returnSequences: true })(tf.ones([1, length, 3])));
+    const y = graph.asDefault(() => layers.LSTM(2, options)(tf.ones([1, length, 3])));
     assert.deepEqual(y.shape, [1, length, 2]);
     return graph.getOperations().length;
   });
@@ -162,7 +164,7 @@ test('a call leaves no tensor behind but its output', () => {
     [layers.MultiHeadAttention(2, 2), x, x],
   ];
   for (const [layer, ...inputs] of calls) {
-    layer(...inputs).dispose();
+    layer(...inputs, { training: true }).dispose();
     const before = tf.memory().numTensors;
     layer(...inputs, { training: true }).dispose();
     assert.equal(tf.memory().numTensors, before, layer.name);

@@ -22,6 +22,7 @@ const OWN_OPS = new Map([
   ['Callback', 'calls JavaScript, as tf.print does'],
   ['HostCall', 'calls JavaScript'],
   ['FlowGradient', 'is the gradient of a function, a branch or a loop'],
+  ['RecurrenceGrad', 'is the gradient of a recurrent layer that was made without unroll'],
 ]);
 
 const isStateful = ({ spec }: Operation): boolean => !!(spec.flags & OP_FLAG.stateful);
@@ -124,6 +125,12 @@ export class Exporter {
     if (type === 'CustomGradient') return alike('IdentityN', writeAttrValue(dtypes, 'types'));
     // TensorFlow gives a function the value of a reference variable, and not the variable.
     if (type === 'ReadVariableOp') return alike('Identity', writeAttrValue(dtypes[0], 'type'));
+    if (type === 'Recurrence' && op.getAttr('f')) {
+      const states = op.outputs.slice(0, -1).map(({ dtype }) => dtype);
+      const [Tin, Tout] = [writeAttrValue(dtypes, 'types'), writeAttrValue(states, 'types')];
+      const f = this.writeFunction(op.getAttr('f') as { pointer: Pointer });
+      return { name, op: 'PartitionedCall', attr: { Tin, Tout, f } };
+    }
     const changesVariable = spec.inputs[0]?.isVariable && graph.buildingFunction;
     const complaint = changesVariable
       ? 'uses a variable in place inside a function, a branch or a loop'

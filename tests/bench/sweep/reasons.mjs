@@ -10,6 +10,7 @@ export const UNTIMED = {
     /Apply\w+|Assign(Add|Sub)?|ScatterNd(Add|Sub|Max|Min|Update)/,
   'it directs other ops, whose time is their own':
     /(Ref)?(Enter|Exit|Merge|NextIteration|Switch)|RefIdentity|LoopCond|ControlTrigger|NoOp|(Stateless)?(If|While)|(Stateful)?PartitionedCall|(Custom|Flow)Gradient/,
+  'TensorFlow has no such op, so fit is raced in its place': /Recurrence(Grad)?/,
   'it calls JavaScript, or reports': /Assert|Callback|HostCall|StringFormat|Unsupported/,
   "it works on a generator's few words of state": /PhiloxWords|RngReadAndSkip|StatelessRandomGetKeyCounter/,
   'it needs a list or a table that other ops have made':

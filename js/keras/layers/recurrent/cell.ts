@@ -26,11 +26,30 @@ export interface Cell extends AnyLayer {
   readonly outputSize?: number | null;
 }
 
+/** One of the two products in a step: of the input, or of the previous output. */
+export interface Projection {
+  kernel: Tensor;
+  bias?: Tensor | undefined;
+  /** For dropout: none, one for all the gates, or one for each. */
+  masks: Tensor[];
+}
+
+export type Projections = [ofInput: Projection, ofState: Projection];
+
+/** A cell that the op Recurrence knows. */
+export interface KnownCell {
+  attrs: { cell: 'simple' | 'gru' | 'lstm'; rectifies: boolean };
+  projections: Projections;
+  /** The same in ordinary ops, which depend on nothing but `attrs` and what is given here. */
+  stepperWith(projections: Projections): Stepper;
+}
+
 /** A cell at work on one batch of sequences. */
 export interface Stepper {
   /** The share of a step that needs no state, so that it can be done for all the steps at once. */
   project(inputs: Tensor): Tensor;
   step(projected: Tensor, states: States): StepResult;
+  readonly known?: KnownCell | undefined;
 }
 
 export function asCell(given: unknown): Cell {

@@ -2,7 +2,6 @@
 import { flattenNest, type Nest } from '../../../base/nest.js';
 import { ones } from '../../../ops/array/creation.js';
 import { concat, split } from '../../../ops/array/join.js';
-import { biasAdd } from '../../../ops/elementwise/activations.js';
 import { keywordMethods } from '../../../tensor/keywords.js';
 import type { Tensor } from '../../../tensor/operand.js';
 import { callUser, libraryFunction } from '../../../tensor/ownership.js';
@@ -25,6 +24,7 @@ import {
   type AnyLayer,
   type Cell,
   type States,
+  type Projection,
   type Stepper,
 } from './cell.js';
 import { GatedCell, productWith } from './gated-cell.js';
@@ -53,8 +53,12 @@ class SimpleCell extends withParameters(GatedCell, [
     return 1;
   }
 
-  protected override recurrence(kernel: Tensor, masks: Tensor[]): Stepper['step'] {
-    const product = productWith(kernel, masks);
+  protected override kind(): 'simple' {
+    return 'simple';
+  }
+
+  protected override recurrence(ofState: Projection): Stepper['step'] {
+    const product = productWith(ofState);
     return (projected, [previous]) => {
       const output = activate(this.activation, projected.add(product(previous as Tensor)));
       return [output, [output]];
@@ -87,6 +91,10 @@ class LstmCell extends withParameters(GatedCell, [
     return 4;
   }
 
+  protected override kind(): 'lstm' {
+    return 'lstm';
+  }
+
   protected override biasOptions(): WeightOptions {
     const { units, biasInitializer } = this;
     const remembering: InitializerFunction = (_shape, dtype) =>
@@ -104,8 +112,8 @@ class LstmCell extends withParameters(GatedCell, [
     };
   }
 
-  protected override recurrence(kernel: Tensor, masks: Tensor[]): Stepper['step'] {
-    const product = productWith(kernel, masks);
+  protected override recurrence(ofState: Projection): Stepper['step'] {
+    const product = productWith(ofState);
     const gate = (x: Tensor): Tensor => activate(this.recurrentActivation, x);
     return (projected, states) => {
       const [previous, memory] = states as Pair;
@@ -146,6 +154,10 @@ class GruCell extends withParameters(GatedCell, [
     return 3;
   }
 
+  protected override kind(): 'gru' | undefined {
+    return this.resetAfter ? 'gru' : undefined;
+  }
+
   /** With `resetAfter`, the second row is added to the state's product. */
   protected override biasOptions(): WeightOptions {
     return { ...super.biasOptions(), ...(this.resetAfter && { shape: [2, 3 * this.units] }) };
@@ -155,10 +167,12 @@ class GruCell extends withParameters(GatedCell, [
     return this.resetAfter ? this.bias?.at(0) : super.inputBias();
   }
 
-  protected override recurrence(kernel: Tensor, masks: Tensor[]): Stepper['step'] {
-    const advance = this.resetAfter
-      ? this.#resettingAfter(kernel, masks)
-      : this.#resettingBefore(kernel, masks);
+  protected override stateBias(): Tensor | undefined {
+    return this.resetAfter ? this.bias?.at(1) : undefined;
+  }
+
+  protected override recurrence(ofState: Projection): Stepper['step'] {
+    const advance = this.resetAfter ? this.#resettingAfter(ofState) : this.#resettingBefore(ofState);
     return (projected, [previous]) => {
       const output = advance(split(projected, 3, 1) as Triple, previous as Tensor);
       return [output, [output]];
@@ -169,20 +183,20 @@ class GruCell extends withParameters(GatedCell, [
     return activate(this.recurrentActivation, fromInput.add(fromState));
   }
 
-  #resettingAfter(kernel: Tensor, masks: Tensor[]): (inputs: Triple, previous: Tensor) => Tensor {
-    const [product, bias] = [productWith(kernel, masks), this.bias?.at(1)];
+  #resettingAfter(ofState: Projection): (inputs: Triple, previous: Tensor) => Tensor {
+    const product = productWith(ofState);
     return ([update, reset, candidate], previous) => {
-      const own = split(bias ? biasAdd(product(previous), bias) : product(previous), 3, 1) as Triple;
+      const own = split(product(previous), 3, 1) as Triple;
       const recalled = this.#gate(reset, own[1]).mul(own[2]);
       return blend(this.#gate(update, own[0]), previous, activate(this.activation, candidate.add(recalled)));
     };
   }
 
-  #resettingBefore(kernel: Tensor, masks: Tensor[]): (inputs: Triple, previous: Tensor) => Tensor {
+  #resettingBefore({ kernel, masks }: Projection): (inputs: Triple, previous: Tensor) => Tensor {
     const [forGates, forCandidate] = split(kernel, [2 * this.units, this.units], 1) as Pair;
     const [gates, recall] = [
-      productWith(forGates, masks.slice(0, 2)),
-      productWith(forCandidate, masks.slice(2)),
+      productWith({ kernel: forGates, masks: masks.slice(0, 2) }),
+      productWith({ kernel: forCandidate, masks: masks.slice(2) }),
     ];
     return ([update, reset, candidate], previous) => {
       const own = split(gates(previous), 2, 1) as Pair;

@@ -11,23 +11,22 @@ import { InputSpec } from '../../engine/input-spec.js';
 import type { LayerShape } from '../../engine/keras-tensor.js';
 import type { WeightOptions } from '../../engine/layer-state.js';
 import type { Weight } from '../../engine/weight.js';
-import type { ActivationFunction } from '../../parts/activations.js';
+import { relu, sigmoid, tanh, type ActivationFunction } from '../../parts/activations.js';
 import { initializers, type InitializerFunction } from '../../parts/initializers.js';
 import { knownSize, weightOptions } from '../kernel-parameters.js';
-import { SteppingCell, type Stepper } from './cell.js';
+import { SteppingCell, type KnownCell, type Projection, type Projections, type Stepper } from './cell.js';
 
 export const INITIALIZERS = ['kernelInitializer', 'recurrentInitializer', 'biasInitializer'] as const;
 
-/** Multiplies by a kernel, after dropout if there are masks: one for all its gates, or one for each. */
-export function productWith(kernel: Tensor, masks: Tensor[]): (x: Tensor) => Tensor {
+/** Multiplies by the kernel, after dropout if there are masks, and adds the bias. */
+export function productWith({ kernel, bias, masks }: Projection): (x: Tensor) => Tensor {
   const [only] = masks;
-  if (masks.length < 2) return (x) => matmul(only ? x.mul(only) : x, kernel);
-  const gates = split(kernel, masks.length, 1);
-  return (x) =>
-    concat(
-      gates.map((gate, i) => matmul(x.mul(masks[i] as Tensor), gate)),
-      -1,
-    );
+  const gates = masks.length > 1 ? split(kernel, masks.length, 1) : null;
+  return (x) => {
+    const parts = gates?.map((gate, i) => matmul(x.mul(masks[i] as Tensor), gate));
+    const product = parts ? concat(parts, -1) : matmul(only ? x.mul(only) : x, kernel);
+    return bias ? biasAdd(product, bias) : product;
+  };
 }
 
 export abstract class GatedCell extends SteppingCell {
@@ -69,7 +68,10 @@ export abstract class GatedCell extends SteppingCell {
   protected abstract countGates(): number;
 
   /** Its step, on inputs that are already multiplied by `kernel`. */
-  protected abstract recurrence(kernel: Tensor, masks: Tensor[]): Stepper['step'];
+  protected abstract recurrence(ofState: Projection): Stepper['step'];
+
+  /** Its name in the op Recurrence, if that has its formula. */
+  protected abstract kind(): KnownCell['attrs']['cell'] | undefined;
 
   protected biasOptions(): WeightOptions {
     return { shape: [this.units * this.countGates()], ...weightOptions(this, 'bias') };
@@ -77,6 +79,11 @@ export abstract class GatedCell extends SteppingCell {
 
   protected inputBias(): Tensor | undefined {
     return this.bias?.asTensor();
+  }
+
+  /** Added to the product with `recurrentKernel`. */
+  protected stateBias(): Tensor | undefined {
+    return undefined;
   }
 
   override build(inputShape: LayerShape): void {
@@ -101,17 +108,34 @@ export abstract class GatedCell extends SteppingCell {
       );
       return training ? masks : [];
     };
-    const product = productWith(this.kernel.asTensor(), masksFor(this.kernel, this.dropout));
-    const bias = this.inputBias();
+    const projectionOf = (kernel: Weight, bias: Tensor | undefined, rate: number): Projection => ({
+      kernel: kernel.asTensor(),
+      bias,
+      masks: masksFor(kernel, rate),
+    });
+    const projections: Projections = [
+      projectionOf(this.kernel, this.inputBias(), this.dropout),
+      projectionOf(this.recurrentKernel, this.stateBias(), this.recurrentDropout),
+    ];
+    return { ...this.#stepperWith(projections), known: this.#asKnown(projections) };
+  }
+
+  #stepperWith([ofInput, ofState]: Projections): Stepper {
+    const product = productWith(ofInput);
     return {
-      project: (inputs) => {
-        const projected = product(castTo(inputs, this.computeDtype));
-        return bias ? biasAdd(projected, bias) : projected;
-      },
-      step: this.recurrence(
-        this.recurrentKernel.asTensor(),
-        masksFor(this.recurrentKernel, this.recurrentDropout),
-      ),
+      project: (inputs) => product(castTo(inputs, this.computeDtype)),
+      step: this.recurrence(ofState),
     };
+  }
+
+  #asKnown(projections: Projections): KnownCell | undefined {
+    const { activation, recurrentActivation = sigmoid } = this as {
+      activation: unknown;
+      recurrentActivation?: unknown;
+    };
+    const [cell, rectifies] = [this.kind(), activation === relu];
+    const isUsual = recurrentActivation === sigmoid && (rectifies || activation === tanh);
+    if (!cell || !isUsual || this.computeDtype !== 'float32') return undefined;
+    return { attrs: { cell, rectifies }, projections, stepperWith: (given) => this.#stepperWith(given) };
   }
 }

@@ -1,4 +1,4 @@
-// Runs a cell along sequences: step by step, or as a loop in the graph.
+// Runs a cell along sequences: as one op, step by step, or as a loop in the graph.
 import { InvalidArgumentError } from '../../../base/errors.js';
 import { flattenNest, mapNest } from '../../../base/nest.js';
 import { areCompatible } from '../../../base/shape.js';
@@ -11,13 +11,15 @@ import { expandDims, reshape } from '../../../ops/array/shape.js';
 import { castTo } from '../../../ops/elementwise/cast.js';
 import { less } from '../../../ops/elementwise/logic.js';
 import { transpose } from '../../../ops/transpose.js';
+import { op } from '../../../runtime/dispatch.js';
 import { context } from '../../../runtime/context.js';
 import type { Tensor } from '../../../tensor/operand.js';
 import { withTemporaries } from '../../../tensor/ownership.js';
 import { rankOf, sizeOf, upTo } from '../../base/sizes.js';
 import { tupleText } from '../../engine/keras-tensor.js';
 import { isFindingShapes } from '../../engine/symbolic-call.js';
-import type { States, Stepper, StepResult } from './cell.js';
+import type { KnownCell, States, Stepper, StepResult } from './cell.js';
+import { recur } from './whole-sequences.js';
 
 /** Up to this many steps are written out in a graph, where a plan can fuse them. */
 const MOST_UNROLLED_STEPS = 128;
@@ -90,6 +92,22 @@ function runInLoop(advance: Advance, series: Tensor[], first: States, keepsAll: 
   return [all ? swapBatchAndTime(all.stack()) : last, states];
 }
 
+function runAsOneOp(
+  known: KnownCell,
+  [sequences, mask]: Tensor[],
+  first: States,
+  settings: LoopSettings,
+): StepResult {
+  const [outputs, last] = recur(known, castTo(sequences as Tensor, 'float32'), mask, first as Tensor[]);
+  if (!mask) return [settings.returnSequences ? swapBatchAndTime(outputs) : (last[0] as Tensor), last];
+  // A masked step has kept the last output as its state, unless no step has given one yet.
+  const hasOutput = settings.zeroOutputForMask
+    ? mask
+    : castTo(op('Cumsum', [castTo(mask, 'int32'), 0]), 'bool');
+  if (settings.returnSequences) return [swapBatchAndTime(where(hasOutput, outputs, 0)), last];
+  return [where(hasOutput.at(-1), last[0] as Tensor, 0), last];
+}
+
 /** A mask with a column for each step. */
 function stepMask(mask: Tensor, sequences: Tensor): Tensor {
   const isKept = castTo(rankOf(mask) === 2 ? expandDims(mask, -1) : mask, 'bool');
@@ -105,8 +123,9 @@ export function runSteps(
   sequences: Tensor,
   mask: Tensor | null | undefined,
   states: States,
-  { returnSequences, goBackwards, unroll, zeroOutputForMask }: LoopSettings,
+  settings: LoopSettings,
 ): StepResult {
+  const { returnSequences, goBackwards, unroll, zeroOutputForMask } = settings;
   const length = sequences.shape?.[1] ?? Infinity;
   if (!length)
     throw new InvalidArgumentError(
@@ -117,11 +136,12 @@ export function runSteps(
       'unroll needs a known number of steps. State it in keras.Input, or leave unroll out',
     );
   const inOrder = (x: Tensor): Tensor => swapBatchAndTime(goBackwards ? reverse(x, [1]) : x);
-  const series = [stepper.project(inOrder(sequences)), ...(mask ? [inOrder(stepMask(mask, sequences))] : [])];
+  const [inputs, masks] = [inOrder(sequences), mask ? [inOrder(stepMask(mask, sequences))] : []];
+  if (stepper.known && !unroll) return runAsOneOp(stepper.known, [inputs, ...masks], states, settings);
   const isUnrolled = !context.graph || (!isFindingShapes() && (unroll || length <= MOST_UNROLLED_STEPS));
   return (isUnrolled ? runUnrolled : runInLoop)(
     advancing(stepper, zeroOutputForMask),
-    series,
+    [stepper.project(inputs), ...masks],
     states,
     returnSequences,
   );
