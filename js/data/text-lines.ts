@@ -44,7 +44,7 @@ export function fromFiles(
   };
 }
 
-function* linesOf(path: string): Generator<Element> {
+export function* linesOf(path: string): Generator<Element> {
   let pieces: Uint8Array[] = [];
   const line = (): Element => {
     const bytes = joinBytes(pieces);

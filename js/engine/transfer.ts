@@ -130,13 +130,19 @@ export function upload(dtype: DType, shape: Shape, elements: Elements): Pointer 
     : uploadRaw(dtype, shape, bytes);
 }
 
+/** The bytes behind downloaded strings of which some were not UTF-8, for Python, which has a type for them. */
+export const undecoded = new WeakMap<string[], Uint8Array[]>();
+
 export function download(tensor: Pointer): Elements {
   const dtype = dtypeAt(tensor);
   if (!isDType(dtype))
     throw new UnimplementedError(`a tensor of type ${String(dtype)} has no elements to fetch`);
   if (isHalf(dtype)) return borrow(castTo('float32')(tensor), download);
   const raw = readRaw(tensor);
-  return Array.isArray(raw) ? raw.map(decodeText) : new (arrayTypeOf(dtype))(raw.buffer as ArrayBuffer);
+  if (!Array.isArray(raw)) return new (arrayTypeOf(dtype))(raw.buffer as ArrayBuffer);
+  const texts = raw.map(decodeText);
+  if (texts.some((text) => text.includes('\ufffd'))) undecoded.set(texts, raw);
+  return texts;
 }
 
 const PRINT_STYLES = { str: PRINT_STYLE.str, repr: PRINT_STYLE.repr, 'tf.print': PRINT_STYLE.tf };

@@ -3,8 +3,10 @@ import { arrayTypeOf, dtypeOfArray, type DType, type TypedArray } from '../base/
 import { OpError } from '../base/errors.js';
 import { fieldsOf, isPlainObject, withFields } from '../base/nest.js';
 import { isMap } from '../base/realms.js';
+import { undecoded } from '../engine/transfer.js';
 import { isEager } from '../tensor/eager-tensor.js';
 import { NDArray } from '../tensor/ndarray.js';
+import { toLatin1 } from './additions/latin1.js';
 import { tensorOfBytes } from './elements.js';
 import { Guests, PythonFailure, PythonObject, type Interpreter } from './guest.js';
 import type { Handles } from './handles.js';
@@ -145,7 +147,10 @@ export class Codec {
   }
 
   #array(dtype: DType, shape: readonly number[], data: TypedArray | string[]): unknown {
-    if (Array.isArray(data)) return { $: 'strings', shape, items: data };
+    if (Array.isArray(data)) {
+      const raw = undecoded.get(data);
+      return raw ? { $: 'bytes', shape, items: raw.map(toLatin1) } : { $: 'strings', shape, items: data };
+    }
     return { $: 'array', dtype, shape, blob: this.handles.give(data), size: data.byteLength };
   }
 

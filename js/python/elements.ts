@@ -1,18 +1,13 @@
 // Tensors' elements as Python wants them, where the library's own forms would lose something.
-import { readRaw, textAt, uploadRaw } from '../engine/transfer.js';
+import { readRaw, textAt } from '../engine/transfer.js';
+import { tensorOf } from '../io/common/host-call.js';
 import { withPinned } from '../memory/pin.js';
-import { adopt } from '../runtime/convert.js';
 import type { Operand, Tensor } from '../tensor/operand.js';
-
-/** Bytes cross inside JSON as Latin-1, a character for each. */
-const toLatin1 = (bytes: Uint8Array): string =>
-  Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
-const fromLatin1 = (text: string): Uint8Array =>
-  Uint8Array.from(text, (character) => character.charCodeAt(0));
+import { fromLatin1, toLatin1 } from './additions/latin1.js';
 
 /** JavaScript's strings cannot hold bytes that are not UTF-8, so these go straight into a tensor. */
 export const tensorOfBytes = (shape: number[], items: string[]): Tensor =>
-  adopt(uploadRaw('string', shape, items.map(fromLatin1)));
+  tensorOf({ dtype: 'string', shape, raw: items.map(fromLatin1) });
 
 export const elements = {
   bytesOf: (tensor: Operand) => (withPinned(tensor, readRaw) as Uint8Array[]).map(toLatin1),

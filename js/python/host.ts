@@ -5,6 +5,8 @@ import { now } from '../memory/residency.js';
 import { seedByPosition } from '../runtime/seeds.js';
 import { isEager } from '../tensor/eager-tensor.js';
 import { Operand } from '../tensor/operand.js';
+import { examples } from './additions/examples.js';
+import { additions } from './additions/index.js';
 import { Codec, NEVER } from './codec.js';
 import { elements } from './elements.js';
 import { graphDefs } from './graph-defs.js';
@@ -42,7 +44,9 @@ export function makeHost(roots: Record<string, object>, python: Interpreter) {
   const codec = new Codec(handles, python);
   const named: Record<string, object> = {
     ...roots,
+    additions,
     elements,
+    examples,
     graphDefs,
     seeds: { seedByPosition },
     operators,

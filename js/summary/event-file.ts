@@ -15,11 +15,14 @@ const EVENT: Schema = {
   summary: [5, 'bytes'],
 };
 
-function recordOf(event: Message): Uint8Array {
-  const body = writeBinary({ wallTime: Date.now() / 1000, ...event }, EVENT);
+/** As a TFRecord file holds it. */
+export function framedRecord(body: Uint8Array): Uint8Array {
   const length = wordsOf([body.length, 0]);
   return joinBytes([length, wordsOf([maskedChecksum(length)]), body, wordsOf([maskedChecksum(body)])]);
 }
+
+const recordOf = (event: Message): Uint8Array =>
+  framedRecord(writeBinary({ wallTime: Date.now() / 1000, ...event }, EVENT));
 
 /** What TensorBoard draws: names, edges and shapes. Unlike an export, this works for ops that call JavaScript. */
 function outlineOf(graph: Graph): NodeDef[] {

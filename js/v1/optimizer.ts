@@ -5,7 +5,7 @@ import type { DType } from '../base/dtypes.js';
 import { InvalidArgumentError } from '../base/errors.js';
 import type { Graph } from '../runtime/graph.js';
 import { CallSignature, keywordMethods } from '../tensor/keywords.js';
-import { flattenNest, type Nest } from '../base/nest.js';
+import { flattenNest, withFields, type Nest } from '../base/nest.js';
 import type { Operand, Tensor, TensorLike } from '../tensor/operand.js';
 import type { GraphTensor, Operation } from '../runtime/operation.js';
 import { GradientTape } from '../autodiff/tape.js';
@@ -133,10 +133,10 @@ export class Optimizer {
       const variables = (varList ? flattenNest(varList) : fallback) as Variable[];
       if (!variables.length)
         throw new InvalidArgumentError('computeGradients: there are no variables to optimize');
-      return differentiate(variables).map((gradient, i): [Tensor | null, Variable] => [
-        gradient,
-        variables[i] as Variable,
-      ]);
+      return differentiate(variables).map(
+        // Python has these as tuples.
+        (gradient, i) => withFields([gradient, variables[i]]) as unknown as [Tensor | null, Variable],
+      );
     };
     if (typeof loss === 'function') {
       return withTemporaries(() => {

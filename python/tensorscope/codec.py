@@ -121,6 +121,7 @@ def encode(value: Any, as_tensor: bool = False) -> Any:
 
 
 _TUPLE_NAMES = {"values indices": "TopKV2", "y idx": "Unique", "y idx count": "UniqueWithCounts", "q r": "Qr"}
+_TUPLE_NAMES |= {"key value": "ReaderReadV2"}
 
 _tuple_makers: dict[tuple[str, ...], Callable[[Iterable[Any]], tuple[Any, ...]]] = {(): tuple}
 """By their fields, so that a program's named tuples come back as its own."""
@@ -145,6 +146,7 @@ decoders |= {
     "dict": lambda tagged: dict(tagged["items"]),
     "array": lambda tagged: arrays.received_numbers(tagged["dtype"], tagged["shape"], tagged["blob"], tagged["size"]),
     "strings": lambda tagged: arrays.received_strings(tagged["shape"], tagged["items"]),
+    "bytes": lambda tagged: arrays.of_bytes(tagged["shape"], [item.encode("latin-1") for item in tagged["items"]]),
     "guest": lambda tagged: guests[tagged["id"]],
     "error": lambda tagged: _raise(errors.exception_for(tagged["kind"], tagged["message"], tagged.get("reason"))),
     "raised": lambda tagged: _raise(tagged["exception"]),

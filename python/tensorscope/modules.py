@@ -1,16 +1,18 @@
 """A module for each of the library's namespaces, filled as its names are used."""
 
 from contextlib import suppress
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from . import host, overrides
 from .behavior import behavior
-from .objects import Namespace, attribute, reflect
+from .objects import Namespace, attribute, call_method, reflect
 from .resets import on_reset
 from .spelling import camel_case, missing, snake_case
 from .v1 import paths
+
+_additions = partial(call_method, host.root("additions"))
 
 
 class Module(ModuleType):
@@ -28,18 +30,20 @@ class Module(ModuleType):
 
     def _names(self) -> list[str]:
         names: list[str] = reflect("keys", self._namespace) if self._namespace else []
-        return names
+        return names + list(_additions("namesIn", self._path))
 
     def _find(self, name: str) -> Any:
         path = f"{self._path}.{name}".lstrip(".")
         if path in paths.SAME_AS:
             return at(paths.SAME_AS[path])
         value = attribute(self._namespace._handle, camel_case(name)) if self._namespace else None
+        if value is None:
+            value = _additions("get", self._path, camel_case(name))
         if isinstance(value, Namespace):
             return Module(path, value)
         if isinstance(value, dict):
             return SimpleNamespace(**value)
-        if value is None and (overrides.of_module(path) or paths.is_module(path)):
+        if value is None and (overrides.of_module(path) or paths.is_module(path) or _additions("namesIn", path)):
             return Module(path, None)
         return self._borrow(name) if value is None and camel_case(name) not in self._names() else value
 

@@ -12,6 +12,7 @@ from .spelling import camel_case, missing, snake_case
 
 _wrappers: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
 _classes: dict[int, type["Object"]] = {}
+_aliases: dict[int, Any] = {}
 _mixins: dict[str, list[type]] = {}
 
 
@@ -128,6 +129,18 @@ class Class(type):
         return MethodType(_call_static, (cls._constructor, value)) if isinstance(value, Function) else value
 
 
+class _Alias(Class):
+    """A further way to make a class's instances, as `TextLineDataset` is, or version 1's `Variable`."""
+
+    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+        if cls._constructor and "_constructor" in vars(cls):
+            return cls._constructor(*args, **kwargs)
+        return super().__call__(*args, **kwargs)
+
+    def __instancecheck__(cls, value: object) -> bool:
+        return isinstance(value, cls.__mro__[1]) if "_constructor" in vars(cls) else super().__instancecheck__(value)
+
+
 def _call_static(target: tuple[Function, Function], /, *args: Any, **kwargs: Any) -> Any:
     constructor, method = target
     encoded = method._signature.encode(args, kwargs)
@@ -235,6 +248,8 @@ def _function_or_class(tagged: dict[str, Any]) -> Any:
     if prototype is None:
         return function
     made = class_of(prototype)
+    if vars(made).get("_constructor", function) is not function:
+        made = _aliases.setdefault(function._handle, _Alias(name, (made,), {"__module__": "tensorflow"}))
     made._constructor = function
     made.__doc__ = function._signature.doc
     return made

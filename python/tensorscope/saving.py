@@ -1,7 +1,9 @@
 """Where saving and restoring differ in Python. The library's promises arrive as their values: see js/python/host.ts."""
 
 import os
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from .dtypes import DType, named
@@ -35,18 +37,44 @@ class _Checkpoint:
         initialise(objects if root is None else {"root": root, **objects})
 
 
+def _refuse_others(caller: str, options: dict[str, Any], harmless: set[str], defaults: dict[str, Any]) -> None:
+    for key, value in options.items():
+        if key not in harmless | set(defaults):
+            raise TypeError(f"{caller}() got an unexpected keyword argument '{key}'")
+        if key in defaults and value != defaults[key]:
+            raise NotImplementedError(f"{caller}: tensorscope supports only {key}={defaults[key]!r}, not {value!r}")
+
+
+# These change how files are laid out or ops are named, and not what a restore gives.
+_SAVER_HARMLESS = {"name", "restore_sequentially", "save_relative_paths", "sharded", "write_version"}
+_SAVER_DEFAULTS = {"reshape": False, "pad_step_number": False}
+_SAVER_DEFAULTS |= {"allow_empty": False, "defer_build": False}
+_SAVE_DEFAULTS = {"latest_filename": None, "meta_graph_suffix": "meta", "write_state": True}
+
+
 @extends("Saver")
 class _Saver:
-    """Writes TensorFlow's own files. The options that it takes and drops are about machines and shards."""
+    """Writes TensorFlow's own files."""
 
     _handle: int
 
-    def __init__(self, var_list: Any = None, reshape: bool = False, *, max_to_keep: int | None = 5, **_: Any) -> None:
+    def __init__(
+        self, var_list: Any = None, reshape: bool = False, *, max_to_keep: int | None = 5, **options: Any
+    ) -> None:
+        if options.pop("keep_checkpoint_every_n_hours", None):
+            print("tensorscope's Saver ignores keep_checkpoint_every_n_hours.", file=sys.stderr)
+        _refuse_others("Saver", options | {"reshape": reshape}, _SAVER_HARMLESS, _SAVER_DEFAULTS)
         initialise: Any = super().__init__
         initialise(var_list=var_list, max_to_keep=max_to_keep or 0, write_version=2)
 
-    def save(self, sess: Any, save_path: str, global_step: Any = None, **_: Any) -> Any:
-        return call_method(self._handle, "save", sess, save_path, global_step)
+    def save(
+        self, sess: Any, save_path: str, global_step: Any = None, *, write_meta_graph: bool = True, **options: Any
+    ) -> Any:
+        _refuse_others("Saver.save", options, {"strip_default_attrs"}, _SAVE_DEFAULTS)
+        path = call_method(self._handle, "save", sess, save_path, global_step)
+        if not write_meta_graph:
+            Path(f"{path}.meta").unlink(missing_ok=True)
+        return path
 
     def restore(self, sess: Any, save_path: str) -> None:
         if save_path is None or not os.path.exists(f"{save_path}.index"):

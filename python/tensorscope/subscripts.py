@@ -44,7 +44,8 @@ def _strided_slice(tensor: Any, keys: tuple[Any, ...]) -> Any:
 
 
 def subscript(tensor: Any, key: Any) -> Any:
-    keys = key if isinstance(key, tuple) else (key,)
+    # Unlike NumPy, TensorFlow reads a list as a tuple: `x[[0, 1]]` is `x[0, 1]`.
+    keys = tuple(key) if isinstance(key, tuple | list) else (key,)
     bounds = (bound for key in keys if isinstance(key, slice) for bound in (key.start, key.stop, key.step))
     if any(map(_is_symbolic, bounds)):
         return _strided_slice(tensor, keys)

@@ -67,7 +67,7 @@ def split(arguments: Any) -> tuple[Hashable, list[Any]]:
         tensors.extend(components)
         return (type(leaf), len(components))
 
-    return outline(arguments, visit, with_fields=True), tensors
+    return outline(arguments, visit, with_types=True), tensors
 
 
 def with_tensors(arguments: Any, tensors: Iterator[Any], keeps_composites: bool = False) -> Any:

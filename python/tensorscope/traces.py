@@ -27,11 +27,11 @@ def is_convertible(value: object) -> bool:
     return plain or is_tensor(value) or is_composite(value) or arrays.is_numpy(value)
 
 
-def outline(nest: Any, of_leaf: Callable[[Any], Hashable] = lambda _: None, with_fields: bool = False) -> Hashable:
+def outline(nest: Any, of_leaf: Callable[[Any], Hashable] = lambda _: None, with_types: bool = False) -> Hashable:
     """Equal for nests of one form. It visits the leaves in the order of `nest.flatten`."""
     if isinstance(nest, Mapping):
-        return (dict, *[(key, outline(nest[key], of_leaf, with_fields)) for key in sorted(nest)])
+        return (dict, *[(key, outline(nest[key], of_leaf, with_types)) for key in sorted(nest)])
     if isinstance(nest, list | tuple):
-        fields = getattr(nest, "_fields", ()) if with_fields else ()
-        return (list, fields, *[outline(item, of_leaf, with_fields) for item in nest])
+        kind = (isinstance(nest, tuple), getattr(nest, "_fields", ())) if with_types else ()
+        return (list, kind, *[outline(item, of_leaf, with_types) for item in nest])
     return of_leaf(nest)

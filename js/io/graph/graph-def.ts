@@ -99,7 +99,7 @@ export const map = (number: number, type: Field[1]): Field => [
 
 export const SHAPE: Schema = { dim: list(2, { size: [1, 'int'] }), unknownRank: [3, 'bool'] };
 
-const TENSOR: Schema = {
+export const TENSOR: Schema = {
   dtype: [1, 'dtype'],
   tensorShape: [2, SHAPE],
   tensorContent: [4, 'bytes'],

@@ -1,6 +1,7 @@
 // `tf.compat.v1.losses`
 import { describe } from '../../base/describe.js';
 import { InvalidArgumentError } from '../../base/errors.js';
+import { isPlainObject } from '../../base/nest.js';
 import { onesLike } from '../../ops/array/creation.js';
 import { stopGradient } from '../../ops/array/source.js';
 import { addN, divideNoNan, maximum, minimum, subtract } from '../../ops/elementwise/arithmetic.js';
@@ -18,7 +19,7 @@ import { api } from '../../runtime/api.js';
 import { context } from '../../runtime/context.js';
 import { convert, convertFloat } from '../../runtime/convert.js';
 import { named } from '../../runtime/dispatch.js';
-import { keywords } from '../../tensor/keywords.js';
+import { keywords, labelled } from '../../tensor/keywords.js';
 import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { settingAs } from '../../train/slots.js';
 import { getCollection } from '../collections.js';
@@ -40,6 +41,14 @@ type Ending = [
   lossCollection?: string,
   reduction?: (typeof Reduction)[keyof typeof Reduction],
 ];
+
+/** As `api`, except that `lossCollection: null` is not the default: it keeps the loss out of every collection. */
+const lossApi: typeof api = (signature, run) => {
+  const call = api(signature, run) as (...args: unknown[]) => unknown;
+  const spelled = (arg: unknown) =>
+    isPlainObject(arg) && arg.lossCollection === null ? { ...arg, lossCollection: '' } : arg;
+  return labelled((...args: unknown[]) => call(...args.map(spelled)), signature) as never;
+};
 
 function reduce(losses: Tensor, weights: Tensor, reduction: string): Tensor {
   const weighted = losses.mul(weights);
@@ -86,14 +95,14 @@ const plain = <S extends string>(
   kind: string,
   formula: (labels: Tensor, predictions: Tensor) => Tensor,
 ) =>
-  api(
+  lossApi(
     `${head}, weights?, ${ENDING})` as const,
     (labels: TensorLike, predictions: TensorLike, weights?: TensorLike, ...ending: Ending) =>
       weighted(kind, weights, ending, () => formula(...pair(kind, labels, predictions))),
   );
 
 const tunable = <S extends string>(head: S, kind: string, fallback: number, formula: Formula) =>
-  api(
+  lossApi(
     `${head}, ${ENDING})` as const,
     (
       labels: TensorLike,
@@ -108,7 +117,7 @@ const tunable = <S extends string>(head: S, kind: string, fallback: number, form
   );
 
 /** Weighs and reduces any losses, and adds the result to the graph's losses. */
-export const computeWeightedLoss = api(
+export const computeWeightedLoss = lossApi(
   `computeWeightedLoss(losses, weights?, ${ENDING})`,
   (losses: TensorLike, weights?: TensorLike, ...ending: Ending) =>
     weighted('weighted_loss', weights, ending, () => convertFloat(losses)),
@@ -182,7 +191,7 @@ export const softmaxCrossEntropy = tunable(
 );
 
 /** Cross-entropy of logits, against the classes' numbers. */
-export const sparseSoftmaxCrossEntropy = api(
+export const sparseSoftmaxCrossEntropy = lossApi(
   `sparseSoftmaxCrossEntropy(labels, logits, weights?, ${ENDING})`,
   (labels: TensorLike, logits: TensorLike, weights?: TensorLike, ...ending: Ending) =>
     weighted('sparse_softmax_cross_entropy_loss', weights, ending, () => {
@@ -195,7 +204,7 @@ export const sparseSoftmaxCrossEntropy = api(
 );
 
 /** One minus the dot product along `axis`, of vectors that are already of length 1. */
-export const cosineDistance = api(
+export const cosineDistance = lossApi(
   `cosineDistance(labels, predictions, axis, weights?, ${ENDING})`,
   (labels: TensorLike, predictions: TensorLike, axis: number, weights?: TensorLike, ...ending: Ending) =>
     weighted('cosine_distance_loss', weights, ending, () => {
@@ -208,7 +217,7 @@ export const cosineDistance = api(
 export const addLoss = keywords(
   'addLoss(loss, lossCollection?)',
   (loss: Tensor, collection: string = GraphKeys.LOSSES) => {
-    context.graph?.addToCollection(collection, loss);
+    if (collection) context.graph?.addToCollection(collection, loss);
   },
 );
 

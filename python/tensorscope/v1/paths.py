@@ -22,13 +22,15 @@ _FILES = {
     "compat.v1.logging": ["logs"],
     "compat.v1.nn.rnn_cell": ["cells"],
     "compat.v1.test": ["testing"],
-    "compat.v1.train": ["graph_files"],
+    "compat.v1.train": ["graph_files", "queue_runners"],
     "config": ["devices"],
     "graph_util": ["graph_util"],
+    "io": [".records"],
     "python.client.device_lib": ["local_devices"],
     "test": ["testing"],
+    "train": [".examples"],
 }
-"""The files of this folder whose `__all__` a module has. They are imported when it is first used."""
+"""The files whose `__all__` a module has, with a dot for the folder above. They are imported when it is first used."""
 
 _V1 = "compat.v1"
 _CELLS = "compat.v1.nn.rnn_cell"
@@ -43,7 +45,10 @@ LENDERS = {
     "compat.v1.contrib.losses": ["compat.v1.losses"],
     "compat.v1.contrib.rnn": [_CELLS, "compat.v1.nn"],
     "compat.v1.contrib.slim": ["compat.v1.contrib.layers", "compat.v1.train"],
+    "compat.v1.data": ["data"],
+    "compat.v1.io": ["io"],
     "compat.v1.layers": ["keras.layers"],
+    "compat.v1.python_io": ["io"],
     "compat.v1.train": ["train"],
     "config.experimental": ["config"],
     "python": [_V1],
@@ -98,8 +103,11 @@ SAME_AS = {
     "compat.v1.compat.v1": _V1,
     "compat.v1.compat.v2": "",
     "compat.v1.contrib.framework.nest": "nest",
+    "compat.v1.keras.preprocessing": "keras.preprocessing",
     "compat.v1.python": "python",
     "compat.v2": "",
+    "initializers": "keras.initializers",
+    "keras.preprocessing.sequence.pad_sequences": "keras.utils.pad_sequences",
     "import_graph_def": "compat.v1.import_graph_def",
     "python.keras": "keras",
     "python.util.compat": "compat",

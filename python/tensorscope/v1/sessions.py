@@ -36,7 +36,9 @@ class _Running:
         initialise: Any = super().__init__
         initialise(target, graph)
         if getattr(config, "log_device_placement", False):
-            print("Device mapping:\n/job:localhost/replica:0/task:0/device:CPU:0 -> every op")
+            print("Device mapping:")
+            for device in self.list_devices():
+                print(f"/job:localhost/replica:0/task:0{device.name} -> device: {device.device_type}")
 
     def run(self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None) -> Any:
         """Computes the fetches: tensors, ops or their names, in any nest of lists, tuples and dicts."""

@@ -5,6 +5,7 @@ import unittest
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from types import SimpleNamespace
 from typing import Any
 
 from .. import arrays
@@ -47,6 +48,9 @@ class TestCase(unittest.TestCase):
 
     @contextmanager
     def cached_session(self, graph: Any = None, **_devices: Any) -> Iterator[Any]:
+        if graph is None and library("executingEagerly")():
+            yield SimpleNamespace(run=self.evaluate)
+            return
         if self._session is None or graph is not None:
             self._session = library("compat.v1.Session")(graph=graph)
         with self._session.graph.as_default(), self._session.as_default():

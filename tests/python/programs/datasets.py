@@ -37,3 +37,6 @@ for attempt in [iterator.get_next, lambda: len(pairs.repeat()), lambda: pairs[0]
 with open("lines.txt", "w") as file:
     file.write("one\ntwo\n")
 print(list(tf.data.TextLineDataset("lines.txt").as_numpy_iterator()), tf.io.read_file("lines.txt"))
+
+lines = tf.data.TextLineDataset
+print(len(tf.data.Dataset.range(3)), isinstance(tf.data.Dataset.range(3), tf.data.Dataset), lines.__name__[:8])

@@ -134,3 +134,6 @@ for attempt in (lambda: descend(weight, tf.keras.optimizers.Adam()), tf.function
 first_field = tf.function(lambda point: point.x)
 for fields in ("x y", "y x"):
     print(first_field(collections.namedtuple("Point", fields)(tf.constant(1), tf.constant(2))))
+
+kind_of = tf.function(lambda items: tf.constant(type(items).__name__))
+print(kind_of([tf.constant(1)]), kind_of((tf.constant(1),)))

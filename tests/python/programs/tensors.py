@@ -86,3 +86,5 @@ print(
     tf.errors.NotFoundError(None, None, "").error_code,
 )
 print(tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(["a"], [1.0]), -1.0)[tf.constant("a")])
+
+print(tf.constant([[1, 2], [3, 4]])[[1, 0]])

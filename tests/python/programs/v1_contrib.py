@@ -48,3 +48,16 @@ try:
     tf.app.run(argv=["program", "--units=3", "--verbose", "file"])
 except SystemExit as request:
     print(request.code)
+
+tf.reset_default_graph()
+scores = tf.constant([[[0.1, 0.9], [0.4, 0.2]], [[0.5, 0.3], [2.0, 0.0]]])
+wanted, counted = tf.constant([[1, 0], [1, 1]]), tf.constant([[1.0, 0.5], [2.0, 0.0]])
+by_step = [tf.unstack(part, axis=1) for part in (scores, wanted, counted)]
+losses = [
+    tf.contrib.seq2seq.sequence_loss(scores, wanted, counted),
+    tf.contrib.seq2seq.sequence_loss(logits=scores, targets=wanted, weights=counted, average_across_batch=False),
+    tf.contrib.legacy_seq2seq.sequence_loss_by_example(*by_step),
+]
+print([(loss * 1000).astype(int).tolist() for loss in tf.Session().run(losses)])
+projected = tf.contrib.rnn.OutputProjectionWrapper(tf.contrib.rnn.BasicRNNCell(3), output_size=1)
+print(tf.nn.dynamic_rnn(projected, scores, dtype=tf.float32)[0].shape, [v.name for v in tf.global_variables()])

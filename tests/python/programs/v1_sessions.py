@@ -1,4 +1,5 @@
 import collections
+import os
 
 import numpy as np
 import tensorflow as tf
@@ -102,3 +103,19 @@ with tf.Graph().as_default(), tf.Session() as sess:
     print(sess.run(tf.while_loop(lambda i, x: i < 3, lambda i, x: [i + 1, x * 2], [0, 1.0])))
     writer = tf.summary.FileWriter("logs")
     print(writer.add_summary(tf.Summary(value=[tf.Summary.Value(tag="loss", simple_value=1)]), 0))
+
+tf.reset_default_graph()
+slope = tf.Variable(3.0)
+tf.losses.mean_squared_error(1.0, slope, loss_collection=None)
+print(tf.losses.get_losses())
+with tf.Session() as sess:
+    sess.run(slope.initializer)
+    print(sess.run(tf.train.GradientDescentOptimizer(0.1).compute_gradients(slope * slope)))
+    print(os.path.exists(tf.train.Saver().save(sess, "./bare", write_meta_graph=False) + ".meta"))
+try:
+    tf.train.Saver(max_to_kep=2)
+except TypeError as error:
+    print("max_to_kep" in str(error))
+
+raw = tf.placeholder(tf.string)
+print(tf.Session().run([tf.identity(raw), tf.stack([b"\xfe", b"a"])], {raw: b"\xff\x00"}))

@@ -1,0 +1,1 @@
+"""Of this package, which comes with TensorFlow, lessons use only `version`."""
