@@ -14,8 +14,8 @@ const COMMANDS = new Map<string, Command>(Object.entries({ inspect, python, run,
 
 const HELP = `Usage: tensorscope COMMAND [options]
 
-Looks inside TensorFlow models and runs them. MODEL is a frozen graph (.pb or .pbtxt)
-or a TF.js graph model (model.json, or its folder).
+Looks inside TensorFlow models and runs them. MODEL is a SavedModel, a checkpoint,
+a Keras file, a frozen graph or a TF.js model.
 
 Commands:
   inspect MODEL   print its inputs, outputs, scopes and unsupported ops
