@@ -3,10 +3,6 @@
 #include "kernels/loop_makers.h"
 #include "kernels/vector_math.h"
 
-// The constants that make SELU keep a mean of 0 and a variance of 1 (Klambauer et al., 2017).
-#define SELU_SCALE 1.0507009873554805
-#define SELU_DEPTH 1.7580993408473768
-
 // A constant in the precision of x.
 #define LIKE_X(constant) ((__typeof__(x))(constant))
 
@@ -25,14 +21,14 @@ LOOP_HEAD(relu_float32) {
   }
   COMPACT_FOR (size_t i = 0; i < count; i++) to[i] = xs[i] <= 0 ? 0 : xs[i];
 }
-SMALL_LOOP(relu_float64, 1, double, x <= 0 ? 0 : x)
-SMALL_LOOP(relu_int32, 1, int32_t, x <= 0 ? 0 : x)
+FAST_LOOP(relu_float64, 1, double, x <= 0 ? 0 : x)
+FAST_LOOP(relu_int32, 1, int32_t, x <= 0 ? 0 : x)
 SMALL_LOOP(relu_int64, 1, int64_t, x <= 0 ? 0 : x)
 SMALL_LOOP(relu_uint64, 1, uint64_t, x)
 const Loops relu_loops = {relu_float32, relu_float64, relu_int32, relu_int64, relu_uint64};
 
 NUMBER_LOOPS(relu6, 1, x <= 0 ? 0 : x > 6 ? 6 : x);
-FLOAT_LOOPS(leaky_relu, 2, x > 0 ? x : x * y);
+CHOOSING_FLOAT_LOOPS(leaky_relu, 2, x > 0 ? x : x * y);
 FLOAT_LOOPS(softsign, 1, x / (1 + fabs(x)));
 
 ALWAYS_INLINE f32x4 f32x4_elu(f32x4 x) { return f32x4_select(x < 0, f32x4_expm1_negative(x), x); }
@@ -51,23 +47,14 @@ STAGED_LOOPS(sigmoid, f32x4_decay_start, sigmoid);
 STAGED_LOOPS(softplus, f32x4_decay_start, softplus);
 
 // x is the gradient from above, and y the activation's input or output.
-FLOAT_LOOPS(relu_grad, 2, y > 0 ? x : 0);
-FLOAT_LOOPS(relu6_grad, 2, y > 0 && y < 6 ? x : 0);
-FLOAT_LOOPS(leaky_relu_grad, 3, y > 0 ? x : x * z);
-FLOAT_LOOPS(elu_grad, 2, y < 0 ? x * (y + 1) : x);
-FLOAT_LOOPS(selu_grad, 2, (y < 0 ? y + LIKE_X(SELU_DEPTH) : LIKE_X(SELU_SCALE)) * x);
+CHOOSING_FLOAT_LOOPS(relu_grad, 2, y > 0 ? x : 0);
+CHOOSING_FLOAT_LOOPS(relu6_grad, 2, y > 0 && y < 6 ? x : 0);
+CHOOSING_FLOAT_LOOPS(leaky_relu_grad, 3, y > 0 ? x : x * z);
+CHOOSING_FLOAT_LOOPS(elu_grad, 2, y < 0 ? x * (y + 1) : x);
+CHOOSING_FLOAT_LOOPS(selu_grad, 2, (y < 0 ? y + LIKE_X(SELU_DEPTH) : LIKE_X(SELU_SCALE)) * x);
 FLOAT_LOOPS(softsign_grad, 2, x / ((1 + fabs(y)) * (1 + fabs(y))));
 
-LOOP_HEAD(softplus_grad_float32) {
-  float slopes[256];
-  COMPACT_FOR (size_t done = 0, length; done < count; done += length) {
-    length = count - done < 256 ? count - done : 256;
-    sigmoid_loops.float32(length, slopes, (const float *)b + done, NULL, NULL);
-    multiply_loops.float32(length, (float *)out + done, (const float *)a + done, slopes, NULL);
-  }
-}
-SMALL_LOOP(softplus_grad_float64, 2, double, sigmoid(y) * x)
-const Loops softplus_grad_loops = {softplus_grad_float32, softplus_grad_float64};
+COMPOSED_LOOPS(softplus_grad, multiply, sigmoid);
 
 // x is the function's output, and y the gradient from above. As in TensorFlow, the last three give 0 where no
 // gradient arrives, even at their poles.

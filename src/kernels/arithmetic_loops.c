@@ -35,7 +35,7 @@
 #define WRAPPING_LOOPS(name, arity, expression)         \
   FAST_LOOP(name##_float32, arity, float, expression)   \
   SMALL_LOOP(name##_float64, arity, double, expression) \
-  SMALL_LOOP(name##_int32, arity, int32_t, expression)  \
+  FAST_LOOP(name##_int32, arity, int32_t, expression)   \
   SMALL_LOOP(name##_int64, arity, int64_t, expression)  \
   const Loops name##_loops = {name##_float32, name##_float64, name##_int32, name##_int64, name##_int64}
 
@@ -65,8 +65,8 @@ FLOAT_LOOPS(rsqrt, 1, 1 / sqrt(x));
 FLOAT_LOOPS(floor, 1, floor(x));
 FLOAT_LOOPS(ceil, 1, ceil(x));
 
-SMALL_LOOP(copy_int32, 1, int32_t, x)
-SMALL_LOOP(copy_int64, 1, int64_t, x)
+LOOP_HEAD(copy_int32) { memmove(out, a, count * sizeof(int32_t)); }
+LOOP_HEAD(copy_int64) { memmove(out, a, count * sizeof(int64_t)); }
 
 FAST_LOOP(round_float32, 1, float, rint(x))
 SMALL_LOOP(round_float64, 1, double, rint(x))
@@ -74,7 +74,7 @@ const Loops round_loops = {round_float32, round_float64, copy_int32, copy_int64,
 
 FAST_LOOP(abs_float32, 1, float, fabs(x))
 SMALL_LOOP(abs_float64, 1, double, fabs(x))
-SMALL_LOOP(abs_int32, 1, int32_t, x < 0 ? -x : x)
+FAST_LOOP(abs_int32, 1, int32_t, x < 0 ? -x : x)
 SMALL_LOOP(abs_int64, 1, int64_t, x < 0 ? -x : x)
 const Loops abs_loops = {abs_float32, abs_float64, abs_int32, abs_int64, copy_int64};
 
@@ -82,7 +82,7 @@ const Loops abs_loops = {abs_float32, abs_float64, abs_int32, abs_int64, copy_in
 #define QUOTIENT (y == -1 ? -x : x / y)
 #define REMAINDER (y == -1 ? 0 : x % y)
 // Whether rounding the quotient down differs from truncating it.
-#define ROUNDS_DOWN(remainder) ((remainder) != 0 && ((remainder) < 0) != (y < 0))
+#define ROUNDS_DOWN(remainder) (((remainder) != 0) & (((remainder) < 0) != (y < 0)))
 
 #define SIGNED_LOOPS(name, expression)             \
   SMALL_LOOP(name##_int32, 2, int32_t, expression) \
@@ -97,21 +97,28 @@ SMALL_LOOP(remainder_uint64, 2, uint64_t, x % y)
 
 OPERATOR_LOOPS(divide, /, quotient_int32, quotient_int64, quotient_uint64);
 
-#define DIVISION_LOOPS(name, expression, signed_name, unsigned_name)                                    \
-  SMALL_LOOP(name##_float32, 2, float, expression)                                                      \
+#define DIVISION_LOOPS(FLOAT32_LOOP, name, expression, signed_name, unsigned_name)                      \
+  FLOAT32_LOOP(name##_float32, 2, float, expression)                                                    \
   SMALL_LOOP(name##_float64, 2, double, expression)                                                     \
   const Loops name##_loops = {name##_float32, name##_float64, signed_name##_int32, signed_name##_int64, \
                               unsigned_name##_uint64}
 
-static double floor_mod(double x, double y) {
-  double rest = fmod(x, y);
-  return ROUNDS_DOWN(rest) ? rest + y : rest;
+// fmod's result, which is exact. So is a product of 29 bits and 24, which spares most calls of it.
+__attribute__((noinline)) static double truncate_mod(double x, double y) {
+  double times = trunc(fabs(x / y)), rest = fabs(x) - times * fabs(y);
+  return times < 0x1p29 && y == (float)y && rest >= 0 ? copysign(rest, x) : fmod(x, y);
 }
 
-DIVISION_LOOPS(floor_divide, floor(x / y), floor_divide, quotient);
-DIVISION_LOOPS(truncate_divide, trunc(x / y), quotient, quotient);
-DIVISION_LOOPS(floor_mod, floor_mod(x, y), floor_mod, remainder);
-DIVISION_LOOPS(truncate_mod, fmod((double)x, y), remainder, remainder);
+// Adding -0 changes nothing, and indexing takes no branch.
+static double floor_mod(double x, double y) {
+  double rest = truncate_mod(x, y);
+  return rest + (const double[]){-0.0, y}[ROUNDS_DOWN(rest)];
+}
+
+DIVISION_LOOPS(FAST_LOOP, floor_divide, floor(x / y), floor_divide, quotient);
+DIVISION_LOOPS(FAST_LOOP, truncate_divide, trunc(x / y), quotient, quotient);
+DIVISION_LOOPS(SMALL_LOOP, floor_mod, floor_mod(x, y), floor_mod, remainder);
+DIVISION_LOOPS(SMALL_LOOP, truncate_mod, truncate_mod(x, y), remainder, remainder);
 
 static uint64_t integer_power(uint64_t base, uint64_t exponent) {
   uint64_t result = 1;
@@ -120,8 +127,8 @@ static uint64_t integer_power(uint64_t base, uint64_t exponent) {
 }
 
 // Fast paths for the most common powers: squares and their gradients.
-#define POWER (y == 2 ? x * x : y == 1 ? x : pow((double)x, y))
-SMALL_LOOP(pow_float32, 2, float, POWER)
-SMALL_LOOP(pow_float64, 2, double, POWER)
+REPLACEABLE_PAIR_LOOPS(pow, y == 2 ? x * x : y == 1 ? x : pow((double)x, y))
 SIGNED_LOOPS(pow, integer_power(x, y))
-const Loops pow_loops = {pow_float32, pow_float64, pow_int32, pow_int64, pow_int64};
+REPLACEABLE_LOOP_HEAD(pow_by_scalar);  // NULL in the core's engine
+const Loops pow_loops = {pow_float32, pow_float64, pow_int32,
+                         pow_int64,   pow_int64,   .float32_by_scalar = pow_by_scalar};

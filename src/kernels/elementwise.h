@@ -38,6 +38,10 @@ extern const Loops exp_loops, expm1_loops, log_loops, log1p_loops, xlogy_loops, 
 // gamma_loops.c
 extern const Loops lgamma_loops, digamma_loops, polygamma_loops;
 
+// The constants that make SELU keep a mean of 0 and a variance of 1 (Klambauer et al., 2017).
+#define SELU_SCALE 1.0507009873554805
+#define SELU_DEPTH 1.7580993408473768
+
 // activation_loops.c. The leaky ones take the slope last, and each `_grad` takes its op's inputs in order.
 extern const Loops relu_loops, relu6_loops, leaky_relu_loops, elu_loops, selu_loops, sigmoid_loops,
     softplus_loops, softsign_loops, relu_grad_loops, relu6_grad_loops, leaky_relu_grad_loops, elu_grad_loops,

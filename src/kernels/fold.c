@@ -3,7 +3,7 @@
 #include <float.h>
 
 #include "kernels/sum.h"
-#include "kernels/vector.h"
+#include "kernels/transpose.h"
 
 // Folds `count` elements, `stride` apart, into one. Unless `out_stride` is 0, each partial result is kept.
 typedef void FoldLine(void *out, ptrdiff_t out_stride, const void *x, ptrdiff_t stride, size_t count);
@@ -38,14 +38,28 @@ typedef struct {
     }                                                                                                       \
   }
 
+// The larger or smaller of two, which is `a` if `b` is NaN. Floats take a vector's lane, since a scalar
+// choice would be a branch.
+#define PMAX(a, b)                                          \
+  _Generic(a, float                                         \
+           : f32x4_pmax((f32x4){a}, (f32x4){b})[0], double  \
+           : f64x2_pmax((f64x2){a}, (f64x2){b})[0], default \
+           : (b) > (a) ? (b) : (a))
+#define PMIN(a, b)                                          \
+  _Generic(a, float                                         \
+           : f32x4_pmin((f32x4){a}, (f32x4){b})[0], double  \
+           : f64x2_pmin((f64x2){a}, (f64x2){b})[0], default \
+           : (b) < (a) ? (b) : (a))
+
 // The search starts from the most extreme finite value, as TensorFlow's does.
-#define DEFINE_LOCATE(name, T, BEATS, start)                                 \
+#define DEFINE_LOCATE(name, T, BEATS, BETTER, start)                         \
   static int32_t name##_locate(const void *x, size_t stride, size_t count) { \
     T best = start;                                                          \
     size_t found = 0;                                                        \
     COMPACT_FOR (size_t i = 0; i < count; i++) {                             \
       T value = ((const T *)x)[i * stride];                                  \
-      if (value BEATS best) best = value, found = i;                         \
+      found = value BEATS best ? i : found;                                  \
+      best = BETTER(best, value);                                            \
     }                                                                        \
     return (int32_t)found;                                                   \
   }
@@ -55,7 +69,7 @@ typedef struct {
 #define DEFINE_ORDER(suffix, T, lowest, highest) \
   DEFINE_FOLD(max_##suffix, T, LARGER)           \
   DEFINE_FOLD(min_##suffix, T, SMALLER)          \
-  DEFINE_LOCATE(max_##suffix, T, >, lowest) DEFINE_LOCATE(min_##suffix, T, <, highest)
+  DEFINE_LOCATE(max_##suffix, T, >, PMAX, lowest) DEFINE_LOCATE(min_##suffix, T, <, PMIN, highest)
 
 DEFINE_ARITHMETIC(f32, float)
 DEFINE_ARITHMETIC(f64, double)
@@ -89,14 +103,30 @@ static const Loops *loops_for(Fold fold, DType dtype) {
 FoldPairs *fold_pairs(Fold fold, DType dtype) { return loops_for(fold, dtype)->pairs; }
 
 // Rows narrower than this many bytes are joined before they are folded, or else folded a column at a time.
-enum { NARROW = 32, JOINED = 256 };
+enum { NARROW = 32, JOINED = 256, TURNED = 12288 };
 
-static void fold_rows(const Loops *loops, size_t size, void *out, const char *x, size_t rows, size_t width) {
-  if (width * size < NARROW || rows == 1) {
+__attribute__((noinline)) static void fold_rows(const Loops *loops, size_t size, void *out, const char *x,
+                                                size_t rows, size_t width) {
+  if (rows == 1) {
+    memcpy(out, x, width * size);
+  } else if (width * size < NARROW) {
     for (size_t i = 0; i < width; i++) loops->line((char *)out + i * size, 0, x + i * size, width, rows);
-    return;
+  } else {
+    for (size_t r = 1; r < rows; r++) loops->pairs(out, r == 1 ? x : out, x + r * width * size, width);
   }
-  for (size_t r = 1; r < rows; r++) loops->pairs(out, r == 1 ? x : out, x + r * width * size, width);
+}
+
+// Many small blocks are turned, a batch at a time, so that each step of the fold takes a row from all of
+// them.
+static void fold_small_blocks(const Loops *loops, size_t size, char *out, const char *x, AxisSpan span) {
+  uint64_t turned[TURNED / sizeof(uint64_t)];
+  size_t row = span.inner * size, most = TURNED / (span.count * row);
+  for (size_t batch; span.outer; span.outer -= batch, out += batch * row, x += batch * span.count * row) {
+    batch = span.outer < most ? span.outer : most;
+    transpose(turned, x, row, 2, (const int32_t[]){(int32_t)batch, (int32_t)span.count},
+              (const int32_t[]){1, 0});
+    fold_rows(loops, size, out, (const char *)turned, span.count, batch * span.inner);
+  }
 }
 
 void fold_axis(Fold fold, DType dtype, void *out, const void *x, AxisSpan span) {
@@ -107,7 +137,10 @@ void fold_axis(Fold fold, DType dtype, void *out, const void *x, AxisSpan span) 
   const Loops *loops = loops_for(fold, dtype);
   size_t size = dtype_size(dtype), row = span.inner * size;
   size_t joined = row < NARROW ? JOINED / row / 4 * 4 : 0;
-  if (joined > span.count / 2) joined = 0;
+  if (joined > span.count / 2) {
+    fold_small_blocks(loops, size, out, x, span);
+    return;
+  }
   for (size_t i = 0; i < span.outer; i++) {
     const char *block = (const char *)x + i * span.count * row;
     uint64_t partial[JOINED / sizeof(uint64_t)];

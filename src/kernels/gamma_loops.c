@@ -3,7 +3,15 @@
 
 #include "kernels/loop_makers.h"
 
-static double sign_of_power(double n) { return fmod(n, 2) == 0 ? 1 : -1; }
+static double sign_of_power(double n) { return n / 2 == floor(n / 2) ? 1 : -1; }
+
+// x^-n for a whole n from 1 up.
+__attribute__((noinline)) static double inverse_power(double x, double n) {
+  if (n > 8) return pow(x, -n);
+  double inverse = 1 / x, power = inverse;
+  COMPACT_FOR (int left = (int)n; --left;) power *= inverse;
+  return power;
+}
 
 // The sum of (q + k)^-s over k from 0, for q above 0: some terms, then the Euler-Maclaurin formula for the
 // rest. For s = 1 the sum diverges, and what is left of it is -digamma(q).
@@ -11,10 +19,10 @@ static double power_sum(double s, double q) {
   static const double bernoulli_by_factorial[] = {1.0 / 12,       -1.0 / 720,     1.0 / 30240,
                                                   -1.0 / 1209600, 1.0 / 47900160, -691.0 / 1307674368000};
   double sum = 0;
-  COMPACT_FOR (int k = 0; k < 16; k++) sum += pow(q + k, -s);
+  COMPACT_FOR (int k = 0; k < 16; k++) sum += inverse_power(q + k, s);
   q += 16;
-  double term = pow(q, -s);
-  sum += term / 2 + (s == 1 ? -log(q) : pow(q, 1 - s) / (s - 1));
+  double term = inverse_power(q, s);
+  sum += term / 2 + (s == 1 ? -log(q) : inverse_power(q, s - 1) / (s - 1));
   term *= s / q;
   COMPACT_FOR (int k = 0; k < 6; k++) {
     sum += term * bernoulli_by_factorial[k];
@@ -30,11 +38,12 @@ static double polygamma(double order, double x) {
   double sum = power_sum(s, x > 0 ? x : x - floor(x));
   // The terms below 0 mirror those from ceil(x) - x up to -x.
   if (x < 0) sum += sign_of_power(s) * (power_sum(s, ceil(x) - x) - power_sum(s, 1 - x));
-  return sign_of_power(s) * exp(lgamma(s)) * sum;
+  return sign_of_power(s) * (order > 1 ? exp(lgamma(s)) : 1) * sum;
 }
 
 static double digamma(double x) { return polygamma(0, x); }
 
 MAPPED_LOOPS(lgamma, lgamma);
 MAPPED_LOOPS(digamma, digamma);
-PAIR_LOOPS(polygamma, polygamma(x, y));
+REPLACEABLE_PAIR_LOOPS(polygamma, polygamma(x, y))
+const Loops polygamma_loops = {polygamma_float32, polygamma_float64};

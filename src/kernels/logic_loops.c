@@ -6,9 +6,9 @@
   LOOP_WITH(VECTORISED_FOR, name##_float32, arity, float, uint8_t, expression) \
   LOOP_WITH(COMPACT_FOR, name##_float64, arity, double, uint8_t, expression)
 
-#define COMPARISONS(name, expression)                                   \
-  FLOAT_TESTS(name, 2, expression)                                      \
-  LOOP_WITH(COMPACT_FOR, name##_int32, 2, int32_t, uint8_t, expression) \
+#define COMPARISONS(name, expression)                                      \
+  FLOAT_TESTS(name, 2, expression)                                         \
+  LOOP_WITH(VECTORISED_FOR, name##_int32, 2, int32_t, uint8_t, expression) \
   LOOP_WITH(COMPACT_FOR, name##_int64, 2, int64_t, uint8_t, expression)
 
 #define EQUALITY_LOOPS(name, expression)                                    \
@@ -46,16 +46,19 @@ const Loops is_nan_loops = {is_nan_float32, is_nan_float64};
 const Loops is_inf_loops = {is_inf_float32, is_inf_float64};
 const Loops is_finite_loops = {is_finite_float32, is_finite_float64};
 
-#define BIT_LOOPS(name, arity, expression)               \
-  SMALL_LOOP(name##_int32, arity, int32_t, expression)   \
-  SMALL_LOOP(name##_int64, arity, int64_t, expression)   \
-  FAST_LOOP(name##_bool, arity, uint8_t, (expression)&1) \
-  const Loops name##_loops = {.int32 = name##_int32, name##_int64, name##_int64, name##_bool}
+// Bits are alike in every width, so the wider loops run the one for bytes.
+#define BIT_LOOPS(name, arity, expression, bool_loop)                                                     \
+  __attribute__((noinline)) FAST_LOOP(name##_bytes, arity, uint8_t, expression) LOOP_HEAD(name##_int32) { \
+    name##_bytes(count * 4, out, a, b, c);                                                                \
+  }                                                                                                       \
+  LOOP_HEAD(name##_int64) { name##_bytes(count * 8, out, a, b, c); }                                      \
+  const Loops name##_loops = {.int32 = name##_int32, name##_int64, name##_int64, bool_loop}
 
-BIT_LOOPS(and, 2, (x)&y);
-BIT_LOOPS(or, 2, x | y);
-BIT_LOOPS(xor, 2, x ^ y);
-BIT_LOOPS(not, 1, ~x);
+FAST_LOOP(not_bool, 1, uint8_t, x ^ 1)
+BIT_LOOPS(and, 2, (x)&y, and_bytes);
+BIT_LOOPS(or, 2, x | y, or_bytes);
+BIT_LOOPS(xor, 2, x ^ y, xor_bytes);
+BIT_LOOPS(not, 1, ~x, not_bool);
 
 SMALL_LOOP(left_shift, 2, uint64_t, x << y)
 SMALL_LOOP(right_shift_int64, 2, int64_t, x >> y)

@@ -42,7 +42,9 @@ static float unit_float(uint32_t word) {
   return value - 1;
 }
 
-static double unit_double(const uint32_t *words) {
+static double unit_double(const void *two_words) {
+  uint32_t words[2];
+  memcpy(words, two_words, sizeof words);
   uint64_t bits = (uint64_t)(0x3FF00000 | (words[0] & 0xFFFFF)) << 32 | words[1];
   double value;
   memcpy(&value, &bits, sizeof value);
@@ -61,60 +63,68 @@ void philox_uniform_f32(Philox from, float *out, size_t count, int bits) {
   }
 }
 
-// Hands out a stream's words two or four at a time. It starts with `used` at PHILOX_WORDS.
-typedef struct {
-  Philox next;
-  int used;
-  uint32_t words[PHILOX_WORDS];
-} Reader;
-
-static const uint32_t *read_words(Reader *reader, int count) {
-  if (reader->used == PHILOX_WORDS) {
-    fill_blocks(reader->next, reader->words, 1);
-    reader->next.block++;
-    reader->used = 0;
-  }
-  reader->used += count;
-  return reader->words + reader->used - count;
-}
-
 void philox_uniform_f64(Philox from, double *out, size_t count) {
-  Reader reader = {from, PHILOX_WORDS};
-  COMPACT_FOR (size_t i = 0; i < count; i++) out[i] = unit_double(read_words(&reader, 2));
+  philox_words(from, (uint32_t *)out, 2 * count);
+  COMPACT_FOR (size_t i = 0; i < count; i++) out[i] = unit_double(out + i);
 }
 
-// The Box-Muller transform. For floats each step is rounded to float, as TensorFlow's is.
-__attribute__((noinline)) static void normal_pair(Reader *reader, bool is_double, double *pair) {
-  const double turn = 6.283185307179586;
-  const double least = 1e-7;  // keeps the logarithm finite
-  const uint32_t *words = read_words(reader, is_double ? 4 : 2);
-  double u = is_double ? unit_double(words) : unit_float(words[0]);
-  if (u < least) u = is_double ? least : (float)least;
-  double angle = is_double ? turn * unit_double(words + 2) : (float)(turn * unit_float(words[1]));
-  double logarithm = log(u);
-  double radius = is_double ? sqrt(-2 * logarithm) : sqrtf(-2 * (float)logarithm);
-  double sine = sin(angle);
-  double cosine = cos(angle);
-  pair[0] = is_double ? sine * radius : (float)sine * (float)radius;
-  pair[1] = is_double ? cosine * radius : (float)cosine * (float)radius;
+// Each step is rounded to float, as TensorFlow's is. The full engine links the one in extra/normal_numbers.c.
+__attribute__((weak)) void box_muller_f32(uint32_t *words, size_t blocks) {
+  COMPACT_FOR (blocks *= 2; blocks; blocks--, words += 2) {
+    float unit = unit_float(words[0]), angle = (float)(TURN * unit_float(words[1]));
+    float radius = sqrtf(-2 * (float)log(unit < LEAST_UNIT ? (float)LEAST_UNIT : unit));
+    memcpy(words, (float[]){(float)sin(angle) * radius, (float)cos(angle) * radius}, 2 * sizeof(float));
+  }
+}
+
+static void box_muller_f64(uint32_t *words, size_t blocks) {
+  COMPACT_FOR (; blocks; blocks--, words += PHILOX_WORDS) {
+    double unit = unit_double(words), angle = TURN * unit_double(words + 2);
+    double radius = sqrt(-2 * log(unit < LEAST_UNIT ? LEAST_UNIT : unit));
+    memcpy(words, (double[]){sin(angle) * radius, cos(angle) * radius}, 2 * sizeof(double));
+  }
+}
+
+typedef union {
+  uint32_t words[CHUNK];
+  float floats[CHUNK];
+  double doubles[CHUNK / 2];
+} Chunk;
+
+__attribute__((noinline)) static void normal_blocks(Philox from, Chunk *chunk, size_t blocks,
+                                                    bool is_double) {
+  fill_blocks(from, chunk->words, blocks);
+  (is_double ? box_muller_f64 : box_muller_f32)(chunk->words, blocks);
+}
+
+// Rejection uses an unknown number of words, so each block's worth of results has its own stretch of the
+// stream.
+static void truncated_normal(Philox from, void *out, size_t count, bool is_double) {
+  size_t group = is_double ? 2 : 4;
+  Chunk chunk;
+  for (size_t at = 0; at < count; from.block += group * PHILOX_RESERVATION / PHILOX_WORDS) {
+    Philox next = from;
+    for (size_t end = count - at < group ? count : at + group; at < end; next.block++) {
+      normal_blocks(next, &chunk, 1, is_double);
+      COMPACT_FOR (size_t i = 0; i < group && at < end; i++) {
+        at += fabs(is_double ? (((double *)out)[at] = chunk.doubles[i])
+                             : (((float *)out)[at] = chunk.floats[i])) < 2;
+      }
+    }
+  }
 }
 
 void philox_normal(Philox from, void *out, size_t count, bool is_double, bool truncated) {
-  // Rejection uses an unknown number of words, so each group of truncated results has its own stretch.
-  size_t group = !truncated ? count : is_double ? 2 : 4;
-  for (size_t at = 0; at < count; from.block += group * PHILOX_RESERVATION / PHILOX_WORDS) {
-    Reader reader = {from, PHILOX_WORDS};
-    for (size_t end = count - at < group ? count : at + group; at < end;) {
-      double pair[2];
-      normal_pair(&reader, is_double, pair);
-      COMPACT_FOR (int i = 0; i < 2 && at < end; i++) {
-        if (truncated && fabs(pair[i]) >= 2) continue;
-        if (is_double) {
-          ((double *)out)[at++] = pair[i];
-        } else {
-          ((float *)out)[at++] = (float)pair[i];
-        }
-      }
-    }
+  if (truncated) {
+    truncated_normal(from, out, count, is_double);
+    return;
+  }
+  const size_t block_bytes = PHILOX_WORDS * sizeof(uint32_t);
+  Chunk chunk;
+  for (size_t done = 0, bytes = count * (is_double ? 8 : 4), length; done < bytes; done += length) {
+    length = bytes - done < sizeof chunk ? bytes - done : sizeof chunk;
+    normal_blocks(from, &chunk, (length + block_bytes - 1) / block_bytes, is_double);
+    memcpy((char *)out + done, &chunk, length);
+    from.block += CHUNK / PHILOX_WORDS;
   }
 }

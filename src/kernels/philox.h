@@ -26,3 +26,8 @@ void philox_uniform_f64(Philox from, double *out, size_t count);
 
 // Fills floats or doubles from the standard normal distribution, cut off at ±2 if `truncated`.
 void philox_normal(Philox from, void *out, size_t count, bool is_double, bool truncated);
+
+// The Box-Muller transform, in place: each pair of words becomes a pair of normal floats.
+void box_muller_f32(uint32_t *words, size_t blocks);
+#define TURN 6.283185307179586
+#define LEAST_UNIT 1e-7  // keeps the logarithm finite

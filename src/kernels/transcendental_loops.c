@@ -46,7 +46,7 @@ LOOP_HEAD(exp_float32) {
       f32x4_store(to + i * 4, f32x4_exp_near_zero(halfway[i].r) * f32x4_power_of_two(halfway[i].n));
     }
   }
-  if (count) finish_vector_loop(exp_of_any_size, count, to, from);
+  if (count) finish_vector_loop(exp_of_any_size, count, to, from, from);
 }
 MAPPED_LOOP(exp_float64, map_float64, exp)
 const Loops exp_loops = {exp_float32, exp_float64};
@@ -70,6 +70,8 @@ MAPPED_LOOPS(asinh, asinh);
 MAPPED_LOOPS(acosh, acosh);
 MAPPED_LOOPS(atanh, atanh);
 
-PAIR_LOOPS(atan2, atan2((double)x, y));
-PAIR_LOOPS(xlogy, x == 0 ? 0 : x * log((double)y));
-PAIR_LOOPS(xlog1py, x == 0 ? 0 : x * log1p((double)y));
+REPLACEABLE_PAIR_LOOPS(atan2, atan2((double)x, y))
+const Loops atan2_loops = {atan2_float32, atan2_float64};
+
+COMPOSED_LOOPS(xlogy, multiply_no_nan, log);
+COMPOSED_LOOPS(xlog1py, multiply_no_nan, log1p);

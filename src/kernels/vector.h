@@ -13,6 +13,8 @@ typedef float f32x4 __attribute__((vector_size(16)));
 typedef double f64x2 __attribute__((vector_size(16)));
 typedef int32_t i32x4 __attribute__((vector_size(16)));
 typedef uint32_t u32x4 __attribute__((vector_size(16)));
+typedef int64_t i64x2 __attribute__((vector_size(16)));
+typedef uint64_t u64x2 __attribute__((vector_size(16)));
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
@@ -84,6 +86,22 @@ ALWAYS_INLINE f32x4 f32x4_pmax(f32x4 a, f32x4 b) {
   return (f32x4)wasm_f32x4_pmax((v128_t)a, (v128_t)b);
 #else
   return f32x4_select(a < b, b, a);
+#endif
+}
+
+ALWAYS_INLINE f64x2 f64x2_pmin(f64x2 a, f64x2 b) {
+#ifdef __wasm_simd128__
+  return (f64x2)wasm_f64x2_pmin((v128_t)a, (v128_t)b);
+#else
+  return (f64x2){b[0] < a[0] ? b[0] : a[0], b[1] < a[1] ? b[1] : a[1]};
+#endif
+}
+
+ALWAYS_INLINE f64x2 f64x2_pmax(f64x2 a, f64x2 b) {
+#ifdef __wasm_simd128__
+  return (f64x2)wasm_f64x2_pmax((v128_t)a, (v128_t)b);
+#else
+  return (f64x2){a[0] < b[0] ? b[0] : a[0], a[1] < b[1] ? b[1] : a[1]};
 #endif
 }
 

@@ -175,15 +175,19 @@ ALWAYS_INLINE f32x4 f32x4_erfc(f32x4 x) {
   return f32x4_select(x < 0, ALL(2) - tail, tail);
 }
 
+// From 1 up, the logarithm of erfc is a polynomial. Past 4 the result is 1.
 ALWAYS_INLINE f32x4 f32x4_erf(f32x4 x) {
   f32x4 size = f32x4_abs(x);
+  f32x4 t = f32x4_at_most(size, 4) - ALL(1), t2 = t * t;
+  f32x4 q = f32x4_madd(t2, f32x4_line(t, 0.00902606561F, -0.00115043949F),
+                       f32x4_line(t, -0.843226944F, -0.0410259764F));
+  f32x4 tail =
+      exp_of_gap_finish(exp_of_gap_start(f32x4_madd(t2, q, f32x4_line(t, -1.84960561F, -2.63895853F))));
   f32x4 z = x * x;
   f32x4 p = f32x4_horner(z, 0.005187162F, f32x4_line(z, -0.0007997853F, 7.806903e-05F));
   p = f32x4_madd(z * z, p, f32x4_line(z, 0.11283579F, -0.026853347F));
   p = f32x4_madd(z * z, p, f32x4_line(z, 0.12837917F, -0.37612626F));
-  return f32x4_flip(
-      f32x4_select(size < ALL(1), f32x4_madd(size, p, size), ALL(1) - f32x4_erfc_positive(size)),
-      f32x4_sign_bit(x));
+  return f32x4_flip(f32x4_select(size < ALL(1), f32x4_madd(size, p, size), ALL(1) - tail), f32x4_sign_bit(x));
 }
 
 // sin(size + phase pi), for a phase of 0 or 1/2 and a size up to MAX_QUICK_ANGLE. Pi comes in parts of 12

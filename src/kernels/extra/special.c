@@ -3,18 +3,28 @@
 #include <float.h>
 #include <math.h>
 
+#include "kernels/extra/wide_math.h"
+
 enum { MOST_TERMS = 100000 };
 
 static const double ROOT_PI = 1.772453850905516, ROOT_TWO = 1.4142135623730951;
 
-// The x for which erf(x) = y and erfc(x) = rest, for y from 0 to 1, by Newton's method on whichever of the
-// two is known more exactly. The logarithm of erfc is nearly a parabola.
+// The x for which erf(x) = y and erfc(x) = rest, for y from 0 to 1. Up to about 0.9987, x / y is a polynomial
+// in log(1 - y^2). Beyond, Newton's method works on the logarithm of erfc, which is nearly a parabola.
 static double solve_erf(double y, double rest) {
+  static const double terms[] = {
+      1.6235420064648298,      0.24163040416615836,     -0.0057381352210020805,  -0.000836181776911097,
+      0.00019506132439626908,  -1.2716422630835254e-05, -1.7480020661806534e-06, 4.499854118294833e-07,
+      -2.3688753590213463e-08, -5.467166901483432e-09,  1.1108116776707655e-09,  -3.1431802520860104e-11,
+      -1.733317014027344e-11,  2.700981896250284e-12,   7.156444903263095e-15,   -5.3347597093755625e-14,
+      6.209741008718493e-15,   3.2969039465216694e-16,  -1.5180882914110522e-16, 8.275158154064508e-18,
+      1.5371942464300652e-18,  -1.7671402296365986e-19};
   if (!(rest > 0)) return rest == 0 ? INFINITY : NAN;
-  double x = y < 0.5 ? y : sqrt(-log(fmax(rest, DBL_MIN))) - 0.2;
-  for (int step = 0; step < 6; step++) {
-    double slope = 2 / ROOT_PI * exp(-x * x);
-    x += (y < 0.5 ? y - erf(x) : log(erfc(x) / fmax(rest, DBL_MIN)) * erfc(x)) / slope;
+  f64x2 depth = -f64x2_log(f64x2_splat(rest * (1 + y)));
+  if (depth[0] < 6) return y * POLYNOMIAL(depth - 3, terms)[0];
+  double x = sqrt(-log(fmax(rest, DBL_MIN))) - 0.2;
+  COMPACT_FOR (int step = 0; step < 6; step++) {
+    x += log(erfc(x) / fmax(rest, DBL_MIN)) * erfc(x) / (2 / ROOT_PI * exp(-x * x));
   }
   return x;
 }
@@ -22,7 +32,8 @@ static double solve_erf(double y, double rest) {
 double inverse_erf(double y) { return copysign(solve_erf(fabs(y), 1 - fabs(y)), y); }
 
 double normal_quantile(double p) {
-  return copysign(ROOT_TWO * solve_erf(fabs(2 * p - 1), 2 * (p < 0.5 ? p : 1 - p)), p - 0.5);
+  return copysign(
+      ROOT_TWO * solve_erf(fabs(2 * p - 1), 2 * f64x2_pmin(f64x2_splat(p), f64x2_splat(1 - p))[0]), p - 0.5);
 }
 
 // The power series, or far out the asymptotic one.
@@ -30,7 +41,7 @@ double scaled_bessel(int order, double x) {
   double size = fabs(x), sum = 0;
   int is_near = size < 25;
   double term = is_near ? exp(-size) * (order ? size / 2 : 1) : 1 / (ROOT_PI * sqrt(2 * size));
-  for (int k = 1; k < (is_near ? 60 : 30); k++) {
+  for (int k = 1; k < (is_near ? 60 : 30) && sum + term != sum; k++) {
     sum += term;
     term *= is_near ? size * size / (4.0 * k * (k + order))
                     : ((2 * k - 1) * (2 * k - 1) - 4 * order) / (8 * k * size);
