@@ -15,13 +15,12 @@ const MINIFY = { mangle: { keepNames: { class: true, function: false } } };
 
 // All that the import needs goes in one chunk, because each is compressed apart and costs a request.
 const isForJavaScript = (id) => !/js.python./.test(id);
-// So does all that opening a graph needs, but for the part that tensor files need too.
+// So does all that reading a graph needs.
 const FEW_CHUNKS = {
   codeSplitting: {
     groups: [
       { name: 'library', tags: ['$initial'], test: isForJavaScript },
-      { name: 'sources', test: /js.io.common.sources/ },
-      { name: 'graph-readers', test: /js.io.readers/ },
+      { name: 'readers', test: /js.io.readers/ },
     ],
   },
 };

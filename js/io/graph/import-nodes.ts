@@ -16,7 +16,7 @@ import type { Operand } from '../../tensor/operand.js';
 import type { GraphTensor, Operation } from '../../runtime/operation.js';
 import { isHarmless } from './attr-rules.js';
 import { displayValue, dtypeOf, readAttrValue, shapeOf, uploadProto } from './attr-values.js';
-import type { FunctionDef, NodeDef } from './graph-def.js';
+import type { AttrValue, FunctionDef, NodeDef } from './graph-def.js';
 import { orderNodes, producerName } from './node-order.js';
 
 /** What the nodes of one file share. */
@@ -149,7 +149,8 @@ export class NodeImporter {
   ): Record<string, unknown> {
     const attrs: Record<string, unknown> = {};
     const missing: string[] = [];
-    for (const [key, given] of Object.entries(def.attr ?? {})) {
+    for (const key in def.attr) {
+      const given = def.attr[key] as AttrValue;
       const { kind, isDerived } = spec.attrs.get(key) ?? {};
       if (isDerived || (!kind && isHarmless(key, given))) continue;
       if (!kind) throw new UnimplementedError(`its attribute '${key}' is not supported`);

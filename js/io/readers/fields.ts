@@ -53,7 +53,10 @@ function parseFloating(word: string): number | undefined {
   return /^-?nanf?$/i.test(word) ? NaN : parseHexadecimalFloat(word);
 }
 
+const DTYPES = new Map(DTYPE_NAMES.map((name, code) => [`DT_${name}`, code]));
+
 function parseDType(word: string): Int64 | undefined {
+  if (DTYPES.has(word)) return DTYPES.get(word);
   const [, name, isRef] = /^DT_(\w+?)(_REF)?$/.exec(word) ?? [];
   // A dtype from a later TensorFlow counts as invalid, which makes only its node unsupported.
   return name

@@ -1,8 +1,15 @@
 // A GraphDef in protobuf's JSON format, as a TF.js model holds it.
 import { describe } from '../../base/describe.js';
 import { InvalidArgumentError } from '../../base/errors.js';
-import { GRAPH_DEF, MAX_NESTING, type Field, type GraphDef, type Message } from '../graph/graph-def.js';
-import { fieldNamed, parseScalar, store } from './fields.js';
+import {
+  GRAPH_DEF,
+  MAX_NESTING,
+  type Field,
+  type GraphDef,
+  type Message,
+  type Schema,
+} from '../graph/graph-def.js';
+import { fieldNamed, parseScalar } from './fields.js';
 
 function readValue(name: string, type: Field[1], json: unknown, depth: number): unknown {
   const isObject = typeof json === 'object' && json !== null;
@@ -14,22 +21,39 @@ function readValue(name: string, type: Field[1], json: unknown, depth: number): 
   if (type === 'string') return String(json);
   if (type === 'bytes') return readBase64(name, String(json));
   if (typeof type === 'string') return parseScalar(type, name, String(json));
+  return readMessage(type, json as Message, depth);
+}
+
+// This runs once, before the JavaScript engine has optimised it, when iterators and destructuring are slow.
+function readMessage(schema: Schema, json: Message, depth: number): Message {
   const message: Message = {};
-  for (const [key, given] of Object.entries(json as Message)) {
-    const [fieldName, field] = fieldNamed(type, key) ?? [key];
-    if (!field) continue;
-    const [, fieldType, plural] = field;
+  for (const key in json) {
+    const name = Object.hasOwn(schema, key) ? key : fieldNamed(schema, key)?.[0];
+    if (name === undefined) continue;
+    const field = schema[name] as Field;
+    const given = json[key];
     // JSON.stringify writes null for a NaN or an infinity, which must not become the default.
-    if (given === null && fieldType !== 'float') continue;
-    const items =
-      plural === 'map'
-        ? Object.entries(given as Message).map(([entryKey, value]) => ({ key: entryKey, value }))
-        : plural && Array.isArray(given)
-          ? (given as unknown[])
-          : [given];
-    for (const item of items) store(message, fieldName, field, readValue(key, fieldType, item, depth + 1));
+    if (given === null && field[1] !== 'float') continue;
+    if (field[2] === 'map') {
+      message[name] = readMap(field[1] as Schema, given as Message, depth + 1);
+    } else if (field[2]) {
+      const items: unknown[] = Array.isArray(given) ? given : [given];
+      if (items.length) message[name] = items.map((item) => readValue(key, field[1], item, depth + 1));
+    } else {
+      message[name] = readValue(key, field[1], given, depth + 1);
+    }
   }
   return message;
+}
+
+function readMap(entry: Schema, json: Message, depth: number): Message {
+  const type = (entry.value as Field)[1];
+  const map: Message = {};
+  for (const key in json) {
+    const value = json[key] ?? (type === 'string' ? '' : {});
+    if (key !== '__proto__') map[key] = readValue('value', type, value, depth + 1);
+  }
+  return map;
 }
 
 function readBase64(name: string, text: string): Uint8Array {
