@@ -30,11 +30,17 @@ ALWAYS_INLINE void copy_run(char *to, const char *from, size_t bytes) {
   }
 }
 
+__attribute__((noinline)) void copy_bytes(void *to, const void *from, size_t bytes) {
+  copy_run(to, from, bytes);
+}
+
 __attribute__((noinline)) void copy_rows(void *to, const void *from, size_t row_bytes, CopyLoop rows) {
   char *out = to;
   const char *in = from;
   if (row_bytes == 4) {
     COMPACT_FOR (size_t i = rows.count; i; i--, out += rows.to_step, in += rows.from_step) memcpy(out, in, 4);
+  } else if (row_bytes == 8) {
+    COMPACT_FOR (size_t i = rows.count; i; i--, out += rows.to_step, in += rows.from_step) memcpy(out, in, 8);
   } else if (row_bytes) {
     COMPACT_FOR (size_t i = rows.count; i; i--, out += rows.to_step, in += rows.from_step) {
       copy_run(out, in, row_bytes);
@@ -49,7 +55,7 @@ __attribute__((noinline)) static void fill_by_doubling(char *to, size_t total, c
   size_t done = 0;
   COMPACT_FOR (size_t block = element_size; done < total;) {
     size_t bytes = block < total - done ? block : total - done;
-    copy_run(to + done, done ? to : element, bytes);
+    copy_bytes(to + done, done ? to : element, bytes);
     done += bytes;
     if (done <= CACHED) block = done;
   }
@@ -101,6 +107,9 @@ ALWAYS_INLINE void copy_innermost(const CopyLoop *loop, size_t run, char *to, co
 
 // Recursion is as deep as the plan, which is bounded.
 static void copy_nested(const CopyLoop *loop, int depth, size_t run, char *to, const char *from) {
+  if (depth <= 2 && copy_short_rows &&
+      copy_short_rows(depth == 2 ? *loop : (CopyLoop){1}, loop[1 - depth], run, to, from))
+    return;
   if (depth == 1) {
     copy_innermost(loop, run, to, from);
     return;
@@ -119,7 +128,7 @@ void copy_strided(const CopyPlan *plan, void *to, const void *from) {
   if (plan->depth) {
     copy_nested(&plan->loops[plan->depth - 1], plan->depth, plan->run, to, from);
   } else {
-    copy_rows(to, from, plan->run, (CopyLoop){1});
+    copy_bytes(to, from, plan->run);
   }
 }
 

@@ -2,6 +2,7 @@
 // The source and the destination of a call never overlap.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -27,6 +28,12 @@ void copy_plan_start(CopyPlan *plan, size_t element_size);
 void copy_plan_repeat(CopyPlan *plan, size_t count, ptrdiff_t to_step, ptrdiff_t from_step);
 void copy_strided(const CopyPlan *plan, void *to, const void *from);
 
+// In kernels/extra, and so NULL in the core's engine. False if it has nothing quicker for these two loops.
+__attribute__((weak)) bool copy_short_rows(CopyLoop outer, CopyLoop inner, size_t run, char *to,
+                                           const char *from);
+
+// For a few bytes, quicker than memcpy, which leaves WebAssembly.
+void copy_bytes(void *to, const void *from, size_t bytes);
 void copy_rows(void *to, const void *from, size_t row_bytes, CopyLoop rows);
 void fill_elements(void *to, size_t count, const void *element, size_t element_size);
 

@@ -4,34 +4,54 @@
 #include "kernels/move.h"
 #include "kernels/vector.h"
 
-// Adding is what gradients do, so only it is given a vector loop.
-#define COMBINE(Type)                                                     \
-  do {                                                                    \
-    Type *a = to;                                                         \
-    const Type *b = from;                                                 \
-    if (mode == SCATTER_ADD) {                                            \
-      VECTORISED_FOR (size_t i = 0; i < width; i++) a[i] += b[i];         \
-    } else if (mode == SCATTER_SUB) {                                     \
-      COMPACT_FOR (size_t i = 0; i < width; i++) a[i] -= b[i];            \
-    } else {                                                              \
-      COMPACT_FOR (size_t i = 0; i < width; i++) {                        \
-        if (mode == SCATTER_MIN ? b[i] < a[i] : b[i] > a[i]) a[i] = b[i]; \
-      }                                                                   \
-    }                                                                     \
-  } while (0)
+#define COMBINE(Type, result)                              \
+  VECTORISED_FOR (size_t i = 0; i < width; i++) {          \
+    Type a = ((Type *)to)[i], b = ((const Type *)from)[i]; \
+    ((Type *)to)[i] = (result);                            \
+  }
+
+#define COMBINE_FLOATS(Type)        \
+  if (mode == SCATTER_SUB) {        \
+    COMBINE(Type, a - b)            \
+  } else if (mode == SCATTER_MIN) { \
+    COMBINE(Type, b < a ? b : a)    \
+  } else {                          \
+    COMBINE(Type, a < b ? b : a)    \
+  }
+
+// A fold serves, but for subtraction, and for the extremes of floats, where it would let NaN through.
+static bool is_fold(ScatterMode mode, DType dtype) {
+  return mode == SCATTER_ADD || (mode != SCATTER_SUB && dtype != DT_FLOAT32 && dtype != DT_FLOAT64);
+}
+
+static Fold fold_for(ScatterMode mode) {
+  return mode == SCATTER_ADD ? FOLD_SUM : mode == SCATTER_MIN ? FOLD_MIN : FOLD_MAX;
+}
 
 __attribute__((noinline)) static void combine_wide(ScatterMode mode, DType dtype, void *to, const void *from,
                                                    size_t width) {
-  if (dtype == DT_FLOAT32) {
-    COMBINE(float);
+  if (is_fold(mode, dtype)) {
+    fold_pairs(fold_for(mode), dtype)(to, to, from, width);
+  } else if (dtype == DT_FLOAT32) {
+    COMBINE_FLOATS(float)
   } else if (dtype == DT_FLOAT64) {
-    COMBINE(double);
+    COMBINE_FLOATS(double)
   } else if (dtype == DT_INT32) {
-    COMBINE(int32_t);
-  } else if (dtype == DT_INT64) {
-    COMBINE(int64_t);
+    COMPACT_FOR (size_t i = 0; i < width; i++) ((uint32_t *)to)[i] -= ((const uint32_t *)from)[i];
   } else {
-    COMBINE(uint64_t);
+    COMPACT_FOR (size_t i = 0; i < width; i++) ((uint64_t *)to)[i] -= ((const uint64_t *)from)[i];
+  }
+}
+
+__attribute__((noinline)) void fold_into_rows(Fold fold, DType dtype, void *to, const void *from,
+                                              RowTargets targets) {
+  if (fold_short_rows && fold_short_rows(fold, dtype, to, from, targets)) return;
+  FoldPairs *pairs = fold_pairs(fold, dtype);
+  size_t bytes = targets.width * dtype_size(dtype), step = targets.repeats ? 0 : bytes;
+  COMPACT_FOR (size_t i = 0; i < targets.count; i++) {
+    if ((uint32_t)targets.rows[i] >= targets.limit) continue;
+    char *result = (char *)to + targets.rows[i] * bytes;
+    pairs(result, result, (const char *)from + i * step, targets.width);
   }
 }
 
@@ -58,6 +78,10 @@ void scatter_combine(ScatterMode mode, DType dtype, void *to, const void *from, 
     return;
   }
   DType wide = dtype == DT_BOOL ? DT_INT32 : dtype_wide(dtype);
+  if (wide == dtype && is_fold(mode, dtype)) {
+    fold_into_rows(fold_for(mode), dtype, to, from, (RowTargets){rows, count, INT32_MAX, width});
+    return;
+  }
   COMPACT_FOR (size_t i = 0; i < count; i++) {
     char *target = (char *)to + rows[i] * row_bytes;
     const char *source = (const char *)from + i * row_bytes;

@@ -2,9 +2,14 @@
 #include <float.h>
 
 #include "kernels/cast.h"
+#include "kernels/move.h"
+#include "kernels/scatter.h"
+#include "ops/array/indices.h"
 #include "ops/array/support.h"
 #include "ops/folding.h"
 #include "ops/other_factors.h"
+
+enum { SHORT_SEGMENT = 32 };
 
 static bool is_sorted(const OpCall *call) { return call->input_count == 2; }
 
@@ -18,21 +23,22 @@ static bool read_size(const OpCall *call, int input, int64_t *size) {
          invalid("'%s' is %lld, but cannot be negative", input_name(call, input), (long long)*size);
 }
 
+static bool refuse_sorted_id(const Tensor *ids, size_t at) {
+  return invalid(
+      "segment ids go from 0 to %d and never down, but entry %zu is %lld. The unsorted segment ops take any "
+      "order",
+      MAX_ELEMENTS - 1, at, (long long)tensor_int(ids, at));
+}
+
+// The run checks the order.
 static bool count_sorted_segments(const OpCall *call, int64_t *segments) {
   const Tensor *ids = call->inputs[1];
   *segments = ids->data ? 0 : UNKNOWN;
   if (!require_rank(call, 1, 1)) return false;
-  for (size_t i = 0, count = ids->data ? tensor_count(ids) : 0; i < count; i++) {
-    int64_t id = tensor_int(ids, i);
-    if (id < 0 || id < *segments - 1 || id >= MAX_ELEMENTS) {
-      return invalid(
-          "segment ids go from 0 to %d and never down, but entry %zu is %lld. The unsorted segment ops take "
-          "any order",
-          MAX_ELEMENTS - 1, i, (long long)id);
-    }
-    *segments = id + 1;
-  }
-  return true;
+  if (!ids->data || !tensor_count(ids)) return true;
+  int64_t last = tensor_int(ids, tensor_count(ids) - 1);
+  *segments = last + 1;
+  return (uint64_t)last < MAX_ELEMENTS || refuse_sorted_id(ids, tensor_count(ids) - 1);
 }
 
 static bool infer_segments(OpCall *call) {
@@ -68,34 +74,44 @@ static bool run_unsorted(OpCall *call) {
   DType dtype = dtype_wide(y->dtype);
   const char *rows = elements_as(call->inputs[0], dtype);
   char *results = elements_as(y, dtype);
+  const int32_t *ids = narrow_indices(call->inputs[1]);
   if (failed()) return false;
-  FoldPairs *fold = fold_pairs(fold_of(call), dtype);
-  size_t length = row_length(y), bytes = length * dtype_size(dtype);
   // As in TensorFlow, the ids of empty rows are not checked.
-  for (size_t i = 0, count = length ? tensor_count(call->inputs[1]) : 0; i < count; i++) {
-    int64_t id = tensor_int(call->inputs[1], i);
-    if (id >= y->shape.dims[0]) {
-      return invalid("segment id %lld is out of range: each must be below 'num_segments', which is %d",
-                     (long long)id, y->shape.dims[0]);
-    }
-    if (id >= 0) fold(results + id * bytes, results + id * bytes, rows + i * bytes, length);
+  size_t length = row_length(y), count = length ? tensor_count(call->inputs[1]) : 0;
+  int32_t segments = y->shape.dims[0];
+  for (size_t i = 0; i < count; i++) {
+    if (ids[i] < segments) continue;
+    return invalid("segment id %lld is out of range: each must be below 'num_segments', which is %d",
+                   (long long)tensor_int(call->inputs[1], i), segments);
   }
+  fold_into_rows(fold_of(call), dtype, results, rows, (RowTargets){ids, count, segments, length});
   if (results != y->data) cast_elements(tensor_count(y), y->data, y->dtype, results, dtype);
   return true;
 }
 
 static bool fold_sorted(OpCall *call, bool is_mean) {
-  const Tensor *x = call->inputs[0], *ids = call->inputs[1];
+  const Tensor *x = call->inputs[0];
   Tensor *y = call->outputs[0];
-  if (!infer_segments(call) || !tensor_allocate(y)) return false;
+  const int32_t *ids = infer_segments(call) ? narrow_indices(call->inputs[1]) : NULL;
+  size_t count = tensor_count(call->inputs[1]);
+  for (size_t i = 0; ids && i < count; i++) {
+    if (ids[i] < (i ? ids[i - 1] : 0)) return refuse_sorted_id(call->inputs[1], i);
+  }
+  if (!ids || !tensor_allocate(y)) return false;
   fill_number(y, fold_of(call) == FOLD_PRODUCT);
   size_t length = row_length(y), bytes = length * dtype_size(y->dtype);
-  for (size_t start = 0, end, count = length ? tensor_count(ids) : 0; start < count; start = end) {
-    int64_t id = tensor_int(ids, start);
-    for (end = start + 1; end < count && tensor_int(ids, end) == id;) end++;
-    char *result = (char *)y->data + id * bytes;
-    fold_axis(fold_of(call), y->dtype, result, (const char *)x->data + start * bytes,
-              (AxisSpan){1, end - start, length});
+  for (size_t start = 0, end; length && start < count; start = end) {
+    for (end = start + 1; end < count && ids[end] == ids[start];) end++;
+    char *result = (char *)y->data + ids[start] * bytes;
+    const char *first = (const char *)x->data + start * bytes;
+    // Setting up the fold of an axis pays only for a long segment, where it is also more accurate.
+    if (end - start > SHORT_SEGMENT) {
+      fold_axis(fold_of(call), y->dtype, result, first, (AxisSpan){1, end - start, length});
+    } else {
+      copy_bytes(result, first, bytes);
+      fold_into_rows(fold_of(call), y->dtype, y->data, first + bytes,
+                     (RowTargets){ids + start, end - start - 1, INT32_MAX, length});
+    }
     if (is_mean) divide_elements(y->dtype, result, length, (int64_t)(end - start));
   }
   return true;
@@ -167,20 +183,23 @@ static bool run_bincount(OpCall *call) {
   Tensor *y = call->outputs[0];
   if (!tensor_allocate(y)) return false;
   fill_number(y, 0);
-  size_t count = tensor_count(values), size = dtype_size(y->dtype), bins = shape_dim(&y->shape, -1);
+  size_t count = tensor_count(values), bins = shape_dim(&y->shape, -1);
   size_t per_row = y->shape.rank == 2 ? (size_t)values->shape.dims[1] : count;
-  bool is_binary = is_dense(call) && attr_bool(call, "binary_output"), is_weighted = tensor_count(weights);
-  FoldPairs *fold = fold_pairs(is_binary ? FOLD_MAX : FOLD_SUM, y->dtype);
+  bool is_binary = is_dense(call) && attr_bool(call, "binary_output");
+  bool is_weighted = tensor_count(weights) && !is_binary;
+  const int32_t *chosen = narrow_indices(values);
+  for (size_t i = 0; chosen && i < count; i++) {
+    if (chosen[i] < 0)
+      return invalid("cannot count the value %lld: bins start at 0", (long long)tensor_int(values, i));
+  }
   uint64_t one;
   cast_elements(1, &one, y->dtype, &(int32_t){1}, DT_INT32);
-  for (size_t i = 0; i < count; i++) {
-    int64_t value = tensor_int(values, i);
-    if (value < 0) return invalid("cannot count the value %lld: bins start at 0", (long long)value);
-    if (value >= (int64_t)bins) continue;
-    char *bin = (char *)y->data + (i / per_row * bins + value) * size;
-    fold(bin, bin, is_weighted && !is_binary ? (char *)weights->data + i * size : (char *)&one, 1);
+  for (size_t i = 0; chosen && i < count; i += per_row) {
+    fold_into_rows(is_binary ? FOLD_MAX : FOLD_SUM, y->dtype, tensor_element(y, i / per_row * bins),
+                   is_weighted ? tensor_element(weights, i) : &one,
+                   (RowTargets){chosen + i, per_row, bins, 1, .repeats = !is_weighted});
   }
-  return true;
+  return chosen;
 }
 
 // Each allocates, so that ids are checked even when there are no segments.

@@ -1,11 +1,11 @@
 // Ops that make a dense tensor from a sparse one.
 #include "ops/sparse.h"
 
-#include <string.h>
-
 #include "kernels/add_scaled.h"
-
+#include "kernels/move.h"
+#include "kernels/scatter.h"
 #include "ops/array/support.h"
+#include "ops/folding.h"
 
 bool require_sparse(const OpCall *call, int first, Shape *extent) {
   if (!require_rank(call, first, 2) || !require_rank(call, first + 1, 1) ||
@@ -30,31 +30,37 @@ static bool refuse_index(const Tensor *indices, size_t row, const Tensor *dense_
 
 bool check_leading_indices(const Tensor *indices, size_t count, const Tensor *dense_shape, size_t axes) {
   size_t rank = tensor_count(dense_shape);
-  for (size_t axis = 0; axis < axes; axis++) {
+  const int64_t *all = elements_as(indices, DT_INT64);
+  for (size_t axis = 0; all && axis < axes; axis++) {
     int64_t size = tensor_int(dense_shape, axis);
     if (size < 0) return invalid("the dense shape holds the negative size %lld", (long long)size);
     for (size_t row = 0; row < count; row++) {
-      int64_t index = tensor_int(indices, row * rank + axis);
-      if (index < 0 || index >= size)
+      if ((uint64_t)all[row * rank + axis] >= (uint64_t)size)
         return refuse_index(indices, row, dense_shape, REASON_NONE, "is out of bounds");
     }
   }
-  return true;
+  return all;
 }
 
 bool check_indices(const Tensor *indices, size_t count, const Tensor *dense_shape) {
   return check_leading_indices(indices, count, dense_shape, tensor_count(dense_shape));
 }
 
-// Where an entry with a checked index lies in the dense form that lacks the `dropped` axes.
-static size_t dense_offset(const Tensor *indices, size_t row, const Tensor *dense_shape, uint32_t dropped) {
-  size_t rank = dense_shape->shape.rank ? dense_shape->shape.dims[0] : 1;
-  int64_t offset = 0;
-  for (size_t axis = 0; axis < rank; axis++) {
-    if (dropped >> axis & 1) continue;
-    offset = offset * tensor_int(dense_shape, axis) + tensor_int(indices, row * rank + axis);
+// Where each entry lies in the dense form that lacks the `dropped` axes. NULL if an index is out of bounds.
+static int32_t *dense_offsets(const Tensor *indices, size_t count, const Tensor *dense_shape,
+                              uint32_t dropped) {
+  size_t rank = tensor_count(dense_shape);
+  const int64_t *index = elements_as(indices, DT_INT64), *sizes = elements_as(dense_shape, DT_INT64);
+  int32_t *offsets = scratch((uint64_t)count * sizeof *offsets);
+  if (failed() || !check_indices(indices, count, dense_shape)) return NULL;
+  for (size_t row = 0; row < count; row++, index += rank) {
+    int64_t offset = 0;
+    for (size_t axis = 0; axis < rank; axis++) {
+      if (!(dropped >> axis & 1)) offset = offset * sizes[axis] + index[axis];
+    }
+    offsets[row] = (int32_t)offset;
   }
-  return (size_t)offset;
+  return offsets;
 }
 
 // The dense shape is an input's value, which may be new at each run, so these ops infer again and then
@@ -88,17 +94,18 @@ static bool run_to_dense(OpCall *call) {
   Tensor **x = call->inputs;
   Tensor *out = call->outputs[0];
   size_t count = entry_count(x[0]);
-  if (!start_output(call) || !check_indices(x[0], count, x[1])) return false;
-  size_t size = dtype_size(out->dtype);
+  const int32_t *offsets = start_output(call) ? dense_offsets(x[0], count, x[1], 0) : NULL;
+  if (!offsets) return false;
+  size_t size = dtype_size(out->dtype), step = x[2]->shape.rank ? size : 0;
   tensor_fill(out, x[3]->data);
   bool validates = attr_bool(call, "validate_indices");
   for (size_t row = 0, previous = 0; row < count; row++) {
-    size_t offset = dense_offset(x[0], row, x[1], 0);
+    size_t offset = offsets[row];
     if (validates && row && offset <= previous) {
       return offset < previous ? refuse_index(x[0], row, x[1], REASON_UNSORTED_INDICES, "is out of order")
                                : refuse_index(x[0], row, x[1], REASON_NONE, "is repeated");
     }
-    memcpy(tensor_element(out, offset), tensor_element(x[2], x[2]->shape.rank ? row : 0), size);
+    copy_bytes((char *)out->data + offset * size, (char *)x[2]->data + row * step, size);
     previous = offset;
   }
   return true;
@@ -122,12 +129,10 @@ static bool add_entries(OpCall *call, uint32_t dropped) {
   Tensor **x = call->inputs;
   Tensor *out = call->outputs[0];
   size_t count = tensor_count(x[1]);
-  if (!check_indices(x[0], count, x[2])) return false;
-  for (size_t row = 0; row < count; row++) {
-    add_scaled(out->dtype, 1, tensor_element(out, dense_offset(x[0], row, x[2], dropped)),
-               tensor_element(x[1], row), 1, NULL);
-  }
-  return true;
+  const int32_t *offsets = dense_offsets(x[0], count, x[2], dropped);
+  if (offsets)
+    fold_into_rows(FOLD_SUM, out->dtype, out->data, x[1]->data, (RowTargets){offsets, count, INT32_MAX, 1});
+  return offsets;
 }
 
 static bool infer_dense_add(OpCall *call) {

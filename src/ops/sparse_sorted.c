@@ -4,14 +4,13 @@
 #include <string.h>
 
 #include "kernels/add_scaled.h"
+#include "kernels/move.h"
 #include "ops/array/support.h"
 #include "ops/sparse.h"
 
 typedef struct {
   const int64_t *index;
-  const char *value;
-  int32_t rank;
-  int32_t position;  // before sorting: it keeps repeats in order
+  char *value;
 } Entry;
 
 static int compare_indices(const int64_t *a, const int64_t *b, int rank) {
@@ -21,39 +20,29 @@ static int compare_indices(const int64_t *a, const int64_t *b, int rank) {
   return 0;
 }
 
-static bool precedes(const Entry *a, const Entry *b) {
-  int order = compare_indices(a->index, b->index, a->rank);
-  return order ? order < 0 : a->position < b->position;
+// A merge sort, which keeps repeats in order and passes quickly over what is in order already.
+static void sort_entries(Entry *entries, Entry *spare, size_t count, int rank) {
+  size_t sorted = 1;
+  while (sorted < count && compare_indices(entries[sorted - 1].index, entries[sorted].index, rank) <= 0)
+    sorted++;
+  if (sorted >= count) return;
+  size_t half = sorted > count / 2 ? sorted : count / 2;
+  if (half > sorted) sort_entries(entries, spare, half, rank);
+  sort_entries(entries + half, spare, count - half, rank);
+  copy_bytes(spare, entries, half * sizeof *entries);
+  for (Entry *left = spare, *right = entries + half, *end = entries + count; left < spare + half;)
+    *entries++ = right < end && compare_indices(right->index, left->index, rank) < 0 ? *right++ : *left++;
 }
 
-// A heapsort, a third of the size of libc's qsort. Entries often come in order, so that is looked for first.
-static void sort_entries(Entry *entries, size_t count) {
-  size_t in_order = 1;
-  while (in_order < count && precedes(entries + in_order - 1, entries + in_order)) in_order++;
-  if (in_order >= count) return;
-  for (size_t root = count / 2; count > 1;) {
-    bool is_heap = !root;
-    Entry sinking = entries[is_heap ? --count : --root];
-    if (is_heap) entries[count] = entries[0];
-    size_t at = root;
-    for (size_t child; (child = 2 * at + 1) < count; at = child) {
-      child += child + 1 < count && precedes(entries + child, entries + child + 1);
-      if (!precedes(&sinking, entries + child)) break;
-      entries[at] = entries[child];
-    }
-    entries[at] = sinking;
-  }
-}
-
-static Entry *new_entries(size_t count) { return scratch((uint64_t)count * sizeof(Entry)); }
+// With as many again to spare.
+static Entry *new_entries(size_t count) { return scratch(2ULL * count * sizeof(Entry)); }
 
 // Adds an entry for each value after the `count` that are there, and sorts them all.
 static void sort_in(Entry *entries, size_t count, const int64_t *indices, int rank, const Tensor *values) {
-  size_t added = tensor_count(values);
-  for (size_t i = 0; i < added; i++) {
-    entries[count + i] = (Entry){indices + i * rank, tensor_element(values, i), rank, (int32_t)(count + i)};
-  }
-  sort_entries(entries, count + added);
+  size_t added = tensor_count(values), size = dtype_size(values->dtype);
+  for (size_t i = 0; i < added; i++)
+    entries[count + i] = (Entry){indices + i * rank, (char *)values->data + i * size};
+  sort_entries(entries, entries + count + added, count + added, rank);
 }
 
 // Gives outputs 0 and 1 the indices and the values.
@@ -62,9 +51,10 @@ static bool store_entries(OpCall *call, const Entry *entries, size_t count, int 
   out[0]->shape = (Shape){2, {(int32_t)count, rank}};
   out[1]->shape = (Shape){1, {(int32_t)count}};
   if (!tensor_allocate(out[0]) || !tensor_allocate(out[1])) return false;
-  for (size_t i = 0; i < count; i++) {
-    memcpy(tensor_element(out[0], i * rank), entries[i].index, rank * sizeof(int64_t));
-    memcpy(tensor_element(out[1], i), entries[i].value, dtype_size(out[1]->dtype));
+  int64_t *indices = out[0]->data;
+  for (size_t i = 0, size = dtype_size(out[1]->dtype); i < count; i++) {
+    for (int axis = 0; axis < rank; axis++) *indices++ = entries[i].index[axis];
+    copy_bytes((char *)out[1]->data + i * size, entries[i].value, size);
   }
   return true;
 }
@@ -77,12 +67,13 @@ static bool store_sums(OpCall *call, Entry *entries, size_t count, int rank, dou
   if (!sums) return false;
   size_t kept = 0;
   for (size_t first = 0, next; first < count; first = next) {
-    sum.data = memcpy(sums + kept * size, entries[first].value, size);
+    sum.data = sums + kept * size;
+    copy_bytes(sum.data, entries[first].value, size);
     for (next = first + 1;
          next < count && !compare_indices(entries[first].index, entries[next].index, rank);) {
       add_scaled(sum.dtype, 1, sum.data, entries[next++].value, 1, NULL);
     }
-    if (next - first > 1 && fabs(tensor_double(&sum, 0)) < threshold) continue;
+    if (next - first > 1 && threshold > 0 && fabs(tensor_double(&sum, 0)) < threshold) continue;
     entries[kept++] = (Entry){entries[first].index, sum.data};
   }
   return store_entries(call, entries, kept, rank);
@@ -199,7 +190,7 @@ static bool run_look_up(OpCall *call) {
     for (size_t i = 0, first = 0; i < wanted_count; i++) {
       while (first < count && compare_indices(table[first].index, wanted[i].index, rank) < 0) first++;
       for (size_t k = first; k < count && !compare_indices(table[k].index, wanted[i].index, rank); k++) {
-        add_scaled(out->dtype, 1, tensor_element(out, wanted[i].position), table[k].value, 1, NULL);
+        add_scaled(out->dtype, 1, wanted[i].value, table[k].value, 1, NULL);
       }
     }
   }

@@ -18,9 +18,29 @@ static bool is_word(Span text, const char *lower_case) {
   return true;
 }
 
+// Up to 15 digits and their power of ten are both exact, so that one division rounds as it should. Anything
+// else is left to the host.
+static double parse_decimal(Span text) {
+  enum { EXACT_DIGITS = 15 };
+  double digits = 0, divisor = 0;
+  for (size_t i = 0; i < text.length && i < EXACT_DIGITS; i++) {
+    unsigned digit = text.at[i] - '0';
+    if (digit <= 9) {
+      digits = digits * 10 + digit;
+      divisor *= 10;
+      if (i + 1 == text.length) return divisor ? digits / divisor : digits;
+    } else if (text.at[i] == '.' && !divisor) {
+      divisor = 1;
+    } else {
+      break;
+    }
+  }
+  return host_parse_number(text.at, text.length);
+}
+
 static bool parse_float(Span text, bool negative, Tensor *out, size_t index) {
   bool is_infinite = is_word(text, "inf") || is_word(text, "infinity");
-  double value = is_infinite ? INFINITY : host_parse_number(text.at, text.length);
+  double value = is_infinite ? INFINITY : parse_decimal(text);
   if (negative) value = -value;
   cast_elements(1, tensor_element(out, index), out->dtype, &value, DT_FLOAT64);
   return !isnan(value) || is_word(text, "nan");

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/host.h"
+#include "kernels/move.h"
 #include "op/infer.h"
 #include "ops/folding.h"
 #include "tensor/span.h"
@@ -118,9 +119,9 @@ static bool run_substr(OpCall *call) {
 
 // ---- Joining
 
-static bool store_joined(const OpCall *call, size_t index, const Span *parts, size_t count) {
-  const char *separator = attr_string(call, "separator");
-  size_t gap = attr_of(call, "separator")->count - 1;
+static bool store_joined(const OpCall *call, const Attr *separator, size_t index, const Span *parts,
+                         size_t count) {
+  size_t gap = separator->count - 1;
   uint64_t length = 0;
   for (size_t i = 0; i < count; i++) length += parts[i].length + (i ? gap : 0);
   if (length > MAX_ELEMENTS) {
@@ -129,8 +130,10 @@ static bool store_joined(const OpCall *call, size_t index, const Span *parts, si
   }
   char *end = span_store(call->outputs[0], index, (Span){NULL, (size_t)length});
   for (size_t i = 0; end && i < count; i++) {
-    if (i) end = (char *)memcpy(end, separator, gap) + gap;
-    end = (char *)memcpy(end, parts[i].at, parts[i].length) + parts[i].length;
+    if (i) copy_bytes(end, separator->text, gap);
+    end += i ? gap : 0;
+    copy_bytes(end, parts[i].at, parts[i].length);
+    end += parts[i].length;
   }
   return end;
 }
@@ -152,13 +155,14 @@ static bool infer_join(OpCall *call) {
 }
 
 static bool run_join(OpCall *call) {
+  const Attr *separator = attr_of(call, "separator");
   Span *parts = scratch(call->input_count * sizeof *parts);
   if (!parts) return false;
   for (size_t i = 0, count = tensor_count(call->outputs[0]); i < count; i++) {
     for (int k = 0; k < call->input_count; k++) {
       parts[k] = span_at(call->inputs[k], call->inputs[k]->shape.rank ? i : 0);
     }
-    if (!store_joined(call, i, parts, call->input_count)) return false;
+    if (!store_joined(call, separator, i, parts, call->input_count)) return false;
   }
   return true;
 }
@@ -186,6 +190,7 @@ static bool run_reduce_join(OpCall *call) {
   size_t count = tensor_count(call->outputs[0]);
   size_t each = tensor_count(x) / count;
   int order[MAX_RANK] = {0};
+  const Attr *separator = attr_of(call, "separator");
   Span *parts = scratch((uint64_t)each * sizeof *parts);
   if (!parts || !join_order(call, order)) return false;
   for (size_t i = 0; i < count; i++) {
@@ -197,7 +202,7 @@ static bool run_reduce_join(OpCall *call) {
       }
       parts[k] = span_at(x, offset);
     }
-    if (!store_joined(call, i, parts, each)) return false;
+    if (!store_joined(call, separator, i, parts, each)) return false;
   }
   return true;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/list.h"
+#include "kernels/move.h"
 
 static uint32_t total_bytes;
 
@@ -75,11 +76,12 @@ void buffer_seal(Buffer *buffer) {
 static void string_destroy(void *string) { total_bytes -= sizeof(String) + ((String *)string)->length; }
 
 String *string_new(const char *bytes, uint64_t length) {
-  String *string = object_new(sizeof *string + length + 1, string_destroy);
+  String *string = allocate(sizeof *string + length + 1);
   if (!string) return NULL;
-  string->header.refs = 0;
+  string->header = (Object){0, string_destroy};
+  string->bytes[length] = 0;
   string->length = (uint32_t)length;
   total_bytes += sizeof *string + string->length;
-  if (bytes) memcpy(string->bytes, bytes, (size_t)length);
+  if (bytes) copy_bytes(string->bytes, bytes, (size_t)length);
   return string;
 }

@@ -54,6 +54,14 @@ export default {
   // As in TensorFlow, none flows to the padding value.
   PadV2: [{ input: real(), paddings, constantValues: 0.5 }],
   MirrorPad: ['REFLECT', 'SYMMETRIC'].map((mode) => ({ input: real(), paddings, mode })),
+  MirrorPadGrad: ['REFLECT', 'SYMMETRIC'].map((mode) => ({
+    input: real([4, 6]),
+    paddings: [
+      [1, 0],
+      [1, 2],
+    ],
+    mode,
+  })),
   ReverseV2: [{ tensor: cube(), axis: [0, -2] }],
   ReverseSequence: [{ input: cube(), seqLengths: [2, 3], seqDim: 1 }],
   Roll: [{ input: real(), shift: [1, -1], axis: [0, 1] }],

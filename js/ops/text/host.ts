@@ -32,22 +32,6 @@ const replacing = (all: boolean) => (input: Pointer, pattern: Pointer, rewrite: 
   });
 };
 
-const encoding = (pads: boolean) => (input: Pointer) =>
-  mapBytes(input, (bytes) => {
-    const standard = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
-    const webSafe = standard.replaceAll('+', '-').replaceAll('/', '_');
-    return encodeText(pads ? webSafe : webSafe.replaceAll('=', ''));
-  });
-
-function decodeBase64(bytes: Uint8Array): Uint8Array {
-  const text = decodeText(bytes);
-  if (!/^[\w-]*={0,2}$/.test(text) || (text.endsWith('=') ? text.length % 4 : text.length % 4 === 1))
-    throw new InvalidArgumentError(
-      `DecodeBase64: ${describe(text)} is not web-safe base64, which has - and _ for + and /`,
-    );
-  return Uint8Array.from(atob(text.replaceAll('-', '+').replaceAll('_', '/')), (char) => char.charCodeAt(0));
-}
-
 /** What can be taken from each line of a vocabulary file, besides a column. */
 export const TextFileIndex = { WHOLE_LINE: -2, LINE_NUMBER: -1 } as const;
 
@@ -85,9 +69,6 @@ const SERVICES = {
     const matches = Uint8Array.from(textsAt(input), (text) => Number(compiled.test(text)));
     return upload('bool', shapeAt(input) as Shape, matches);
   },
-  encodeBase64: encoding(false),
-  encodePaddedBase64: encoding(true),
-  decodeBase64: (input: Pointer) => mapBytes(input, decodeBase64),
   textColumn,
 };
 

@@ -109,21 +109,22 @@ export function compileRe2(pattern: string, whole: boolean): RegExp {
   }
 }
 
+const expanded = (rewrite: string, groups: unknown[]): string =>
+  rewrite.replace(/\\(.?)/gs, (escape, after: string) => {
+    if (after === '\\') return after;
+    if (/\d/.test(after) && Number(after) < groups.length) return (groups[Number(after)] ?? '') as string;
+    throw new InvalidArgumentError(`the rewrite has ${escape}, which is no group of the pattern`);
+  });
+
 /** In `rewrite`, a backslash and a digit stand for a group. */
 export function replaceMatches(text: string, pattern: RegExp, rewrite: string, all: boolean): string {
-  let result = '';
   let end = -1;
-  for (const match of text.matchAll(pattern)) {
+  // After the groups come the match's position and the whole text.
+  return text.replace(pattern, (match, ...rest: unknown[]) => {
+    const start = rest.at(-2) as number;
     // RE2 passes over an empty match that directly follows another match.
-    if (!match[0] && match.index === end) continue;
-    result += text.slice(Math.max(end, 0), match.index);
-    result += rewrite.replace(/\\(.?)/gs, (escape, after: string) => {
-      if (after === '\\') return after;
-      if (/\d/.test(after) && Number(after) < match.length) return match[Number(after)] ?? '';
-      throw new InvalidArgumentError(`the rewrite has ${escape}, which is no group of the pattern`);
-    });
-    end = match.index + match[0].length;
-    if (!all) break;
-  }
-  return result + text.slice(Math.max(end, 0));
+    if (end >= 0 && (!all || (!match && start === end))) return match;
+    end = start + match.length;
+    return rewrite.includes('\\') ? expanded(rewrite, [match, ...rest.slice(0, -2)]) : rewrite;
+  });
 }

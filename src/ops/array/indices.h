@@ -4,6 +4,9 @@
 
 #include "op/op.h"
 
+// Unchecked. One that int32 cannot hold becomes -1 or INT32_MAX, which are as far out of range.
+const int32_t *narrow_indices(const Tensor *indices);
+
 // Each element of the input is a row number below `limit`.
 const int32_t *checked_rows(const OpCall *call, int input, int32_t limit);
 

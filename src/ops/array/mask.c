@@ -1,6 +1,7 @@
 // Ops that turn indices into masks, and masks into indices.
 #include "kernels/cast.h"
 #include "kernels/move.h"
+#include "ops/array/indices.h"
 #include "ops/array/support.h"
 
 enum { INDICES, DEPTH, ON_VALUE, OFF_VALUE };
@@ -31,13 +32,15 @@ static bool run_one_hot(OpCall *call) {
   size_t inner = (size_t)shape_span(&indices->shape, axis, indices->shape.rank);
   size_t size = dtype_size(output->dtype);
   tensor_fill(output, call->inputs[OFF_VALUE]->data);
-  for (size_t i = 0, count = tensor_count(indices); i < count; i++) {
-    uint64_t index = tensor_int(indices, i);
-    if (index >= depth) continue;
-    size_t position = (i / inner * depth + (size_t)index) * inner + i % inner;
-    fill_elements((char *)output->data + position * size, 1, call->inputs[ON_VALUE]->data, size);
+  const int32_t *hot = narrow_indices(indices);
+  for (size_t start = 0, count = hot ? tensor_count(indices) : 0; start < count; start += inner) {
+    for (size_t i = 0; i < inner; i++) {
+      size_t index = (uint32_t)hot[start + i], position = start * depth + index * inner + i;
+      if (index < depth)
+        copy_bytes((char *)output->data + position * size, call->inputs[ON_VALUE]->data, size);
+    }
   }
-  return true;
+  return hot;
 }
 
 static bool infer_where(OpCall *call) {

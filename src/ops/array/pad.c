@@ -3,7 +3,15 @@
 #include "ops/array/support.h"
 #include "ops/array/window.h"
 
-static bool is_mirror(const OpCall *call) { return call->op->gradient == copied_elements_gradient; }
+// In ops/extra. Being weak, it is NULL in the core's engine.
+__attribute__((weak)) void fold_mirrors_gradient(Gradient *g);
+
+static void mirror_gradient(Gradient *g) {
+  bool folds = fold_mirrors_gradient && dtype_is(g->dy[0]->dtype, KIND_FLOAT);
+  (folds ? fold_mirrors_gradient : copied_elements_gradient)(g);
+}
+
+static bool is_mirror(const OpCall *call) { return call->op->gradient == mirror_gradient; }
 
 // How many elements at the edge a mirror leaves out.
 static int mirror_gap(const OpCall *call) { return attr_is(call, "mode", "REFLECT"); }
@@ -102,5 +110,5 @@ OP_TABLE = {
     {"PadV2", "input:T paddings:Tpaddings constant_values:T -> output:T; T:any Tpaddings:index", infer_pad,
      run_pad, pad_gradient},
     {"MirrorPad", "input:T paddings:Tpaddings -> output:T; T:any Tpaddings:index mode:REFLECT|SYMMETRIC",
-     infer_pad, run_pad, copied_elements_gradient},
+     infer_pad, run_pad, mirror_gradient},
 };

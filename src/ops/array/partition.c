@@ -37,7 +37,7 @@ static bool run_partition(OpCall *call) {
   }
   size_t bytes = bytes_from_axis(call->outputs[0], 1);
   for (size_t i = 0; i < count; i++) {
-    copy_rows(ends[labels[i]], (char *)call->inputs[0]->data + i * bytes, bytes, (CopyLoop){1});
+    copy_bytes(ends[labels[i]], (char *)call->inputs[0]->data + i * bytes, bytes);
     ends[labels[i]] += bytes;
   }
   return true;

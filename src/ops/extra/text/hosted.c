@@ -1,4 +1,4 @@
-// Regular expressions and base64, which JavaScript has built in.
+// Regular expressions, which JavaScript has built in.
 #include "op/formula.h"
 #include "op/gradient.h"
 #include "ops/extra/text/support.h"
@@ -22,14 +22,6 @@ static void full_match(const OpCall *call, Tensor *const *x, Tensor **y) {
   y[0] = ask_host("fullMatch", DT_BOOL, TENSORS(x[0], input_or_attr(call, 1, "pattern")));
 }
 
-static void encode_base64(const OpCall *call, Tensor *const *x, Tensor **y) {
-  y[0] = ask_host(attr_bool(call, "pad") ? "encodePaddedBase64" : "encodeBase64", DT_STRING, x, 1);
-}
-
-static void decode_base64(const OpCall *call, Tensor *const *x, Tensor **y) {
-  y[0] = ask_host("decodeBase64", DT_STRING, x, call->input_count);
-}
-
 #define HOSTED(function) infer_hosted, run_formula, no_gradient, 0, OP_ALLOCATES, .detail.formula = function
 
 OP_TABLE = {
@@ -40,6 +32,4 @@ OP_TABLE = {
      HOSTED(replace)},
     {"RegexFullMatch", "input:string pattern:string -> output:bool", HOSTED(full_match)},
     {"StaticRegexFullMatch", "input:string -> output:bool; pattern:string", HOSTED(full_match)},
-    {"EncodeBase64", "input:string -> output:string; pad:bool=false", HOSTED(encode_base64)},
-    {"DecodeBase64", "input:string -> output:string", HOSTED(decode_base64)},
 };
