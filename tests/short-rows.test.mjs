@@ -13,7 +13,12 @@ const numbered = (shape, dtype) => tf.cast(tf.reshape(tf.range(shape.reduce((a, 
 const dtypes = fc.constantFrom('float32', 'float64', 'int32', 'int64');
 const idTypes = fc.constantFrom('int32', 'int64');
 const ids = (min, max) => fc.array(fc.integer({ min, max }), { minLength: 1, maxLength: 150, size: 'max' });
-const FOLDS = { Sum: (a, b) => a + b, Prod: (a, b) => a * b, Max: (a, b) => Math.max(a, b), Min: (a, b) => Math.min(a, b) };
+const FOLDS = {
+  Sum: (a, b) => a + b,
+  Prod: (a, b) => a * b,
+  Max: (a, b) => Math.max(a, b),
+  Min: (a, b) => Math.min(a, b),
+};
 
 test('segments fold their rows, however wide and however many', () => {
   const width = fc.constantFrom(1, 3, 8, 9);

@@ -16,7 +16,7 @@ import { reduceEuclideanNorm } from '../../ops/reduction.js';
 import { op } from '../../runtime/dispatch.js';
 import type { Variable } from '../../runtime/variable.js';
 import type { Operand, Tensor } from '../../tensor/operand.js';
-import { libraryFunction } from '../../tensor/ownership.js';
+import { libraryFunction, withTemporaries } from '../../tensor/ownership.js';
 import { settingAs, stateVariable } from '../../train/slots.js';
 import { withParameters } from '../base/configurable.js';
 import { real } from '../base/parameters.js';
@@ -50,6 +50,11 @@ abstract class Composed extends Optimizer {
 
   override updateStep(gradient: Tensor, variable: Variable, learningRate: Tensor): Operand[] {
     const state = [variable, ...(this.#slots.get(variable) ?? [])];
+    // Otherwise the temporaries of all the variables would pile up until the step ends.
+    return withTemporaries(() => this.#update(gradient, learningRate, state));
+  }
+
+  #update(gradient: Tensor, learningRate: Tensor, state: Variable[]): Operand[] {
     if (gradient instanceof IndexedSlices && this.sparesIdleRows())
       return this.#updateRows(gradient, learningRate, state);
     const values = this.updated(gradient, learningRate, ...state.map((part) => part.readValue()));

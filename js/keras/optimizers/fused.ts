@@ -25,12 +25,14 @@ const slotsNamed = (slots: Variable[], ...names: string[]): Variable[] =>
  * difference into the moving average of squares beforehand, scaled up by the `decay` that the kernel will apply.
  */
 function squareEachUse(optimizer: Optimizer, pairs: [Tensor, Variable][], decay: number): void {
-  // Clipping makes gradients dense.
+  // Clipping comes later, and changes the uses.
   if (!decay || [optimizer.clipnorm, optimizer.clipvalue, optimizer.globalClipnorm].some(Boolean)) return;
+  let averages: Variable[] | undefined;
   for (const [gradient, variable] of pairs) {
     if (!(gradient instanceof IndexedSlices)) continue;
     const { values, indices } = gradient;
-    const average = slotsNamed(optimizer.variables, 'velocity')[optimizer.getVariableIndex(variable)];
+    averages ??= slotsNamed(optimizer.variables, 'velocity');
+    const average = averages[optimizer.getVariableIndex(variable)];
     const otherUses = gather(gradient.asTensor(), indices).sub(values);
     if (average) new IndexedSlices(values.mul(otherUses), indices).descend(average, (1 - decay) / decay);
   }

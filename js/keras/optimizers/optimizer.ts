@@ -105,8 +105,8 @@ export class Optimizer extends withParameters(Configurable, COMMON) {
   static kerasModule = 'keras.optimizers';
   declare name: string;
   readonly #stepper: Stepper;
-  /** The variables that it was built for, in order. */
-  readonly #trained = new Set<Variable>();
+  /** The variables that it was built for, each with its place. */
+  readonly #trained = new Map<Variable, number>();
   readonly #added: Variable[] = [];
 
   constructor(options?: Keywords<typeof COMMON>);
@@ -207,7 +207,12 @@ export class Optimizer extends withParameters(Configurable, COMMON) {
     // Keras's keyword, `variables` or `varList`, is one more level of nesting.
     const variables = flattenNest(given).filter(Boolean) as Variable[];
     this.#stepper.build(variables);
-    for (const variable of variables) this.#trained.add(variable);
+    this.#enlist(variables);
+  }
+
+  #enlist(variables: Variable[]): void {
+    for (const variable of variables)
+      if (!this.#trained.has(variable)) this.#trained.set(variable, this.#trained.size);
   }
 
   /** In `build`, makes a variable of its state that is shaped like another. It starts as zeros, or from `initializer`. */
@@ -237,7 +242,7 @@ export class Optimizer extends withParameters(Configurable, COMMON) {
 
   /** The place of a variable among those that it was built for. */
   getVariableIndex(variable: Variable): number {
-    return [...this.#trained].indexOf(variable);
+    return this.#trained.get(variable) ?? -1;
   }
 
   /**
@@ -264,7 +269,7 @@ export class Optimizer extends withParameters(Configurable, COMMON) {
       const variables = present.map(([, variable]) => variable as Weight);
       const fresh = variables.filter((variable) => !this.#trained.has(variable));
       if (fresh.length) callMethod(this, 'build', fresh);
-      for (const variable of fresh) this.#trained.add(variable);
+      this.#enlist(fresh);
       this.beforeStep(present);
       const count = this.#stepper.applyGradients(pairs);
       for (const variable of variables)
@@ -276,7 +281,7 @@ export class Optimizer extends withParameters(Configurable, COMMON) {
   /** As `applyGradients`, with an array or a nest each. The variables default to those that it was built for. */
   apply(grads: Gradients, trainableVariables?: Nest<Variable> | null): Operand;
   apply(...args: unknown[]): Operand {
-    const [grads, variables = [...this.#trained]] = APPLY.bind(args);
+    const [grads, variables = [...this.#trained.keys()]] = APPLY.bind(args);
     return this.applyGradients(paired(grads, variables) as never);
   }
 
