@@ -1,8 +1,9 @@
 // GraphDefs for Python. They stay in JavaScript, since the JSON between the two would not keep their bytes.
 import * as tf from '../index.js';
-import { exportGraph } from '../io/graph/export-graph.js';
-import type { GraphDef } from '../io/graph/graph-def.js';
+import { exportGraph, PRODUCER } from '../io/graph/export-graph.js';
+import type { GraphDef, NodeDef } from '../io/graph/graph-def.js';
 import { readBinary } from '../io/readers/binary.js';
+import { graphText } from './additions/graph-text.js';
 
 /** Not a plain object, so it crosses as a handle. */
 class HeldGraphDef {
@@ -27,10 +28,14 @@ function partOf(graph: tf.Graph, names: string[]): HeldGraphDef {
 
 export const graphDefs = {
   partOf,
+  producer: () => PRODUCER,
   of: (graph: tf.Graph | null) => new HeldGraphDef(graph?.asGraphDef() ?? { node: [] }),
   parse: ({ data }: tf.NDArray) => new HeldGraphDef(readBinary(data as Uint8Array)),
   serialize: ({ def }: HeldGraphDef) => tf.io.encodeGraph(def),
   nodes: ({ def }: HeldGraphDef) => (def.node ?? []).map(({ name, op, input }) => [name, op, input ?? []]),
+  text: ({ def }: HeldGraphDef) => graphText.ofGraph(def),
+  textOfOp: graphText.ofOp,
+  textOfNode: ({ def }: HeldGraphDef, index: number) => graphText.ofNode(def.node?.[index] as NodeDef),
   importInto: ({ def }: HeldGraphDef, ...rest: unknown[]): unknown =>
     Reflect.apply(tf.importGraphDef, null, [def, ...rest]),
   extract: ({ def }: HeldGraphDef, names: string[]) => new HeldGraphDef(extractSubGraph(def, names)),

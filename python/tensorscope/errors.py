@@ -53,3 +53,19 @@ def exception_for(kind: str, message: str, reason: str | None = None) -> Excepti
         return CLASSES[kind](None, None, message)
     builtin: type[Exception] = getattr(builtins, kind, RuntimeError)
     return builtin(message)
+
+
+_OPS_OF_OPERATORS = {"add": "AddV2", "sub": "Sub", "mul": "Mul", "pow": "Pow", "matmul": "MatMul"}
+_C_NAMES = {"float16": "half", "float32": "float", "float64": "double"}
+
+
+def for_operands(error: OpError, operator: str, first: str, second: str) -> OpError:
+    """Mixing dtypes is the mistake that lessons print most, so it gets TensorFlow's words before ours."""
+    op = _OPS_OF_OPERATORS.get(operator)
+    if op and first != second:
+        error.add_note(error.message)
+        error.message = (
+            f"cannot compute {op} as input #1(zero-based) was expected to be a {_C_NAMES.get(first, first)} tensor "
+            f"but is a {_C_NAMES.get(second, second)} tensor [Op:{op}] name: "
+        )
+    return error

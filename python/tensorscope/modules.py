@@ -5,7 +5,7 @@ from functools import cache, partial, reduce
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from . import host, overrides
+from . import absent, host, overrides
 from .behavior import behavior
 from .objects import Namespace, attribute, call_method, reflect
 from .resets import on_reset
@@ -13,6 +13,14 @@ from .spelling import camel_case, missing, snake_case
 from .v1 import paths
 
 _additions = partial(call_method, host.root("additions"))
+
+
+def _is_pythons_own(path: str) -> bool:
+    if path.startswith("compat.v1.contrib") and behavior.version != 1:
+        return False
+    return bool(
+        overrides.of_module(path) or paths.is_module(path) or absent.is_module(path) or _additions("namesIn", path)
+    )
 
 
 class Module(ModuleType):
@@ -43,7 +51,7 @@ class Module(ModuleType):
             return Module(path, value)
         if isinstance(value, dict):
             return SimpleNamespace(**value)
-        if value is None and (overrides.of_module(path) or paths.is_module(path) or _additions("namesIn", path)):
+        if value is None and _is_pythons_own(path):
             return Module(path, None)
         return self._borrow(name) if value is None and camel_case(name) not in self._names() else value
 
@@ -51,6 +59,8 @@ class Module(ModuleType):
         for lender in paths.LENDERS.get(self._path, []):
             with suppress(AttributeError):
                 return getattr(at(lender), name)
+        if refuse := absent.refusing(f"{self._path}.{name}"):
+            return refuse
         owner = self.__name__.replace(".compat.v1", "") if behavior.version == 1 else self.__name__
         raise missing(f"module '{owner}'", name, dir(self))
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from . import codec, host
+from . import codec, errors, host
 from .objects import attribute, plain_operands
 
 OPERATORS = host.root("operators")
@@ -17,7 +17,10 @@ def operator(name: str, position: int = 1) -> Callable[[Any, Any], Any]:
     def apply(self: Any, other: Any) -> Any:
         kind = type(other)
         if kind in plain_operands and position:
-            return codec.decode(host.call_with_two(function._handle, self._handle, other._handle))
+            try:
+                return codec.decode(host.call_with_two(function._handle, self._handle, other._handle))
+            except errors.OpError as error:
+                raise errors.for_operands(error, name, self.dtype.name, other.dtype.name) from None
         if kind is float or (kind is int and abs(other) <= _LARGEST_INT32):
             return codec.decode(host.call_with_number(function._handle, self._handle, other, kind is float, position))
         operands = [self, other] if position else [other, self]

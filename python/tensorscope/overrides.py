@@ -25,6 +25,7 @@ from .contexts import Context, NameScope
 from .objects import library
 from .shapes import TensorShape
 from .v1 import graphs, sessions  # noqa: F401
+from .v1.placement import Device
 
 _DTYPES: dict[str, Any] = {name: dtypes.named(name) for name in dtypes.NAMES}
 _DTYPES |= {
@@ -48,7 +49,7 @@ BY_MODULE: dict[str, dict[str, Any]] = {
         "type_spec_from_value": composites.type_spec_from_value,
         "control_dependencies": partial(Context, "controlDependencies"),
         "init_scope": partial(Context, "initScope"),
-        "device": partial(Context, "device"),
+        "device": Device,
     },
     "dtypes": _DTYPES,
     "train": {"list_variables": saving.list_variables},

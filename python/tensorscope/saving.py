@@ -65,6 +65,8 @@ class _Saver:
             print("tensorscope's Saver ignores keep_checkpoint_every_n_hours.", file=sys.stderr)
         _refuse_others("Saver", options | {"reshape": reshape}, _SAVER_HARMLESS, _SAVER_DEFAULTS)
         initialise: Any = super().__init__
+        self._kept = slice(-(max_to_keep or 0), None)
+        self._saved: list[str] = []
         initialise(var_list=var_list, max_to_keep=max_to_keep or 0, write_version=2)
 
     def save(
@@ -72,9 +74,14 @@ class _Saver:
     ) -> Any:
         _refuse_others("Saver.save", options, {"strip_default_attrs"}, _SAVE_DEFAULTS)
         path = call_method(self._handle, "save", sess, save_path, global_step)
+        self._saved = [*(other for other in self._saved if other != path), path][self._kept]
         if not write_meta_graph:
             Path(f"{path}.meta").unlink(missing_ok=True)
         return path
+
+    @property
+    def last_checkpoints(self) -> list[str]:
+        return list(self._saved)
 
     def restore(self, sess: Any, save_path: str) -> None:
         if save_path is None or not os.path.exists(f"{save_path}.index"):

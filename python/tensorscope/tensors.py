@@ -80,7 +80,9 @@ class Elementwise(Operators, Typed):
 class Operand(Elementwise):
     @property
     def device(self) -> str:
-        return "" if hasattr(self, "graph") else "/job:localhost/replica:0/task:0/device:CPU:0"
+        return "/job:localhost/replica:0/task:0/device:CPU:0"
+
+    backing_device = device
 
     def numpy(self) -> Any:
         if attribute(self._handle, "dtype") != "string" or hasattr(self, "graph"):
@@ -184,11 +186,14 @@ class _Eager:
 
 @extends("Variable")
 class _Variable:
+    def _updated(self, result: Any) -> Any:
+        return result
+
     def __getitem__(self, key: Any) -> Any:
         def assign(value: Any, name: str | None = None) -> Any:
             arguments = codec.encode([self, lambda whole: whole[key], value], as_tensor=True)
             holder = operators.OPERATORS
-            return codec.decode(host.call_method(holder, "assignSlice", holder, codec.dumps(arguments)))
+            return self._updated(codec.decode(host.call_method(holder, "assignSlice", holder, codec.dumps(arguments))))
 
         part = subscript(self, key)
         vars(part)["assign"] = assign
@@ -245,6 +250,14 @@ class _EagerVariable:
         return library("Variable")(self, trainable=self.trainable, name=self.name.removesuffix(":0"))
 
 
+def _scattering(name: str) -> Callable[..., Any]:
+    return lambda self, *args, **kwargs: self._updated(getattr(super(_EagerVariable, self), name)(*args, **kwargs))
+
+
+for _name in "scatter_update scatter_add scatter_sub scatter_nd_update scatter_nd_add scatter_nd_sub".split():
+    setattr(_EagerVariable, _name, _scattering(_name))
+
+
 @extends("GraphTensor")
 class _Symbolic:
     _known_as = "tensorflow.python.framework.ops.SymbolicTensor"
@@ -265,6 +278,9 @@ class _GraphVariable:
     def _compares_elements(self) -> bool:
         return False
 
+
+# Lessons that forget the parentheses print this name.
+Operand.numpy.__qualname__ = "_EagerTensorBase.numpy"
 
 EagerTensor: Any = library("EagerTensor")
 plain_operands.add(EagerTensor)

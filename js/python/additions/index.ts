@@ -1,5 +1,6 @@
 // The parts of TensorFlow that lessons use and the JavaScript entries have no room for.
 import { parseExample, parseSingleExample, parseTensor, serializeTensor } from './examples.js';
+import * as kerasOps from './keras-ops.js';
 import { FIFOQueue, QueueBase, RandomShuffleQueue } from './queues.js';
 import { TextLineReader, TFRecordReader, WholeFileReader } from './readers.js';
 import { TFRecordDataset, TFRecordWriter } from './record-files.js';
@@ -14,6 +15,7 @@ const BY_MODULE: Record<string, object> = {
   'compat.v1.contrib.seq2seq': { sequenceLoss },
   data: { TFRecordDataset },
   io: { parseExample, parseSingleExample, parseTensor, serializeTensor, TFRecordWriter },
+  'keras.ops': kerasOps,
   queue,
 };
 

@@ -58,6 +58,14 @@ def shape(x: Any) -> tuple[Any, ...]:
     return tuple(api("keras.ops.shape")(x))
 
 
+def _floatx() -> Any:
+    return api("keras.backend.floatx")()
+
+
+def _set_value(x: Any, value: Any) -> None:
+    x.assign(value)
+
+
 _CUSTOM = {
     "custom_object_scope": custom_object_scope,
     "CustomObjectScope": custom_object_scope,
@@ -66,8 +74,18 @@ _CUSTOM = {
 }
 
 BY_MODULE: dict[str, dict[str, Any]] = {
-    "keras": {"__version__": "3.15.1", "name_scope": partial(Context, "nameScope")},
-    "keras.ops": {"shape": shape},
+    "keras": {"__version__": "3.15.1", "version": lambda: "3.15.1", "name_scope": partial(Context, "nameScope")},
+    "keras.backend": {
+        "concatenate": lambda tensors, axis=-1: api("concat")(tensors, axis),
+        "constant": lambda value, dtype=None, shape=None: api("constant")(value, dtype or _floatx(), shape),
+        "flatten": lambda x: api("reshape")(x, [-1]),
+        "int_shape": lambda x: tuple(x.shape),
+        "ndim": lambda x: len(x.shape),
+        "set_value": _set_value,
+        "variable": lambda value, dtype=None, name=None: api("Variable")(value, dtype=dtype or _floatx(), name=name),
+    },
+    "keras.config": {"backend": lambda: "tensorflow"},
+    "keras.ops": {"shape": shape, "ndim": lambda x: len(x.shape)},
     "keras.saving": _CUSTOM,
     "keras.utils": _CUSTOM | {"get_file": partial(_refuse_download, "keras.utils.get_file")},
     "keras.datasets": {"__doc__": "Keras's data sets, which cannot be downloaded here."},

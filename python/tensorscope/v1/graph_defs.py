@@ -1,7 +1,10 @@
 """`tf.GraphDef`, and the functions that take one. js/python/graph-defs.ts is the other half."""
 
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from .. import arrays, host
 from ..objects import call_method
@@ -9,10 +12,24 @@ from ..objects import call_method
 _call = partial(call_method, host.root("graphDefs"))
 
 
-class NodeDef(NamedTuple):
+@dataclass
+class NodeDef:
     name: str
     op: str
     input: list[str]
+    _text: Callable[[], str] = field(compare=False)
+    device: str = ""
+
+    def __repr__(self) -> str:
+        return self._text()
+
+
+def node_def_of(op: Any) -> NodeDef:
+    inputs = [tensor.name.removesuffix(":0") for tensor in op.inputs] + [
+        f"^{other.name}" for other in op.control_inputs
+    ]
+    device = op.device
+    return NodeDef(op.name, op.type, inputs, partial(_call, "textOfOp", op, device or None), device)
 
 
 class GraphDef:
@@ -39,7 +56,20 @@ class GraphDef:
     def node(self) -> tuple[NodeDef, ...]:
         if self._graph is not None:
             return tuple(op.node_def for op in self._graph.get_operations()[: self._size])
-        return tuple(NodeDef(*fields) for fields in _call("nodes", self._held))
+        return tuple(
+            NodeDef(name, op, inputs, partial(_call, "textOfNode", self._held, i))
+            for i, (name, op, inputs) in enumerate(_call("nodes", self._held))
+        )
+
+    def __repr__(self) -> str:
+        if self._graph is None:
+            return self._text()
+        nodes = "".join(f"node {{\n{textwrap.indent(repr(node), '  ')}}}\n" for node in self.node)
+        return f"{nodes}versions {{\n  producer: {_call('producer')}\n}}\n"
+
+    def _text(self) -> str:
+        """What `SerializeToString` writes, in the text format."""
+        return str(_call("text", self._held))
 
     def SerializeToString(self) -> bytes:  # noqa: N802
         return bytes(_call("serialize", self._held))

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,18 +11,21 @@ __all__ = ["checkpoint_exists", "get_checkpoint_state", "write_graph"]
 
 
 def write_graph(graph_or_graph_def: Any, logdir: Any, name: str, as_text: bool = True) -> str:
-    if as_text:
-        print(f"tensorscope writes graphs in the binary format only, so {name} is not text.", file=sys.stderr)
     path = Path(logdir, name)
     path.parent.mkdir(parents=True, exist_ok=True)
     given = graph_or_graph_def
-    path.write_bytes((given if isinstance(given, GraphDef) else GraphDef(given)).SerializeToString())
+    graph_def = given if isinstance(given, GraphDef) else GraphDef(given)
+    path.write_bytes(graph_def._text().encode() if as_text else graph_def.SerializeToString())
     return str(path)
 
 
 class CheckpointState(NamedTuple):
     model_checkpoint_path: str
     all_model_checkpoint_paths: list[str]
+
+    def __repr__(self) -> str:
+        others = "".join(f'all_model_checkpoint_paths: "{path}"\n' for path in self.all_model_checkpoint_paths)
+        return f'model_checkpoint_path: "{self.model_checkpoint_path}"\n{others}'
 
 
 def get_checkpoint_state(checkpoint_dir: Any, latest_filename: str | None = None) -> CheckpointState | None:

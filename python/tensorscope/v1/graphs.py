@@ -7,9 +7,9 @@ from typing import Any, Never
 
 from .. import dtypes
 from ..behavior import behavior
-from ..contexts import Context
 from ..objects import attribute, call_method, extends, library
-from .graph_defs import GraphDef, NodeDef
+from .graph_defs import GraphDef, NodeDef, node_def_of
+from .placement import Device, device_of
 
 
 def _run(fetch: Any, feed_dict: Any, session: Any) -> Any:
@@ -64,8 +64,8 @@ class _Graph:
     def control_dependencies(self, control_inputs: Any) -> Any:
         return self._inside("enterControlDependencies", control_inputs)
 
-    def device(self, device_name_or_function: Any) -> Context:
-        return Context("device", device_name_or_function)
+    def device(self, device_name_or_function: Any) -> Device:
+        return Device(device_name_or_function)
 
     def add_to_collections(self, names: str | Iterable[str], value: Any) -> None:
         for name in [names] if isinstance(names, str) else set(names):
@@ -83,12 +83,16 @@ class _Graph:
 
 @extends("Operation")
 class _Operation:
-    name: str
-    type: str
-    inputs: list[Any]
+    _handle: int
     outputs: list[Any]
-    control_inputs: list[Any]
-    device = ""
+    device = property(device_of)
+
+    def __str__(self) -> str:
+        return repr(self.node_def)
+
+    def get_attr(self, name: str) -> Any:
+        value = call_method(self._handle, "getAttr", name)
+        return dtypes.named(value) if isinstance(value, str) and value in dtypes.NAMES else value
 
     def run(self, feed_dict: Any = None, session: Any = None) -> None:
         _run(self, feed_dict, session)
@@ -98,14 +102,18 @@ class _Operation:
 
     @property
     def node_def(self) -> NodeDef:
-        inputs = [tensor.name.removesuffix(":0") for tensor in self.inputs]
-        return NodeDef(self.name, self.type, inputs + [f"^{op.name}" for op in self.control_inputs])
+        return node_def_of(self)
 
 
 class _InGraph:
     _handle: int
     name: str
     shape: Any
+    op: Any
+
+    @property
+    def device(self) -> str:
+        return device_of(self.op)
 
     def eval(self, feed_dict: Any = None, session: Any = None) -> Any:
         return _run(self, feed_dict, session)
@@ -125,7 +133,8 @@ class _Tensor(_InGraph):
 
     def __str__(self) -> str:
         shape = f" shape={self.shape}," if self.shape else ""
-        return f'Tensor("{self.name}",{shape} dtype={self.dtype.name})'
+        device = f", device={self.device}" if self.device else ""
+        return f'Tensor("{self.name}",{shape} dtype={self.dtype.name}{device})'
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)

@@ -3,7 +3,6 @@
 import importlib
 from typing import Any
 
-from ..behavior import behavior
 from . import old_keywords
 
 _FILES = {
@@ -22,11 +21,13 @@ _FILES = {
     "compat.v1.logging": ["logs"],
     "compat.v1.nn.rnn_cell": ["cells"],
     "compat.v1.test": ["testing"],
-    "compat.v1.train": ["graph_files", "queue_runners"],
+    "compat.v1.train": ["graph_files", "monitored", "queue_runners"],
     "config": ["devices"],
     "graph_util": ["graph_util"],
     "io": [".records"],
+    "keras.preprocessing.text": [".keras.text"],
     "python.client.device_lib": ["local_devices"],
+    "python.tools.inspect_checkpoint": ["inspect_checkpoint"],
     "test": ["testing"],
     "train": [".examples"],
 }
@@ -47,6 +48,9 @@ LENDERS = {
     "compat.v1.contrib.slim": ["compat.v1.contrib.layers", "compat.v1.train"],
     "compat.v1.data": ["data"],
     "compat.v1.io": ["io"],
+    "compat.v1.keras": ["keras"],
+    "compat.v1.keras.backend": ["keras.backend"],
+    "compat.v1.keras.utils": ["keras.utils"],
     "compat.v1.layers": ["keras.layers"],
     "compat.v1.python_io": ["io"],
     "compat.v1.train": ["train"],
@@ -83,6 +87,7 @@ LENDERS = {
     "python.platform.flags": ["compat.v1.flags"],
     "python.platform.gfile": ["compat.v1.gfile"],
     "python.platform.tf_logging": ["compat.v1.logging"],
+    "python.pywrap_tensorflow": ["compat.v1.train"],
     "python.training.saver": ["compat.v1.train"],
 }
 """The modules from which one borrows the names that it lacks."""
@@ -96,6 +101,7 @@ SAME_AS = {
     "compat.v1.initializers.orthogonal": "keras.initializers.Orthogonal",
     "compat.v1.initializers.variables": "compat.v1.variables_initializer",
     "compat.v1.orthogonal_initializer": "keras.initializers.Orthogonal",
+    "compat.v1.random_poisson": "random.poisson",
     "compat.v1.string_strip": "strings.strip",
     "compat.v1.train.NewCheckpointReader": "train.load_checkpoint",
     "compat.v1.verify_tensor_all_finite": "compat.v1.check_numerics",
@@ -107,18 +113,32 @@ SAME_AS = {
     "compat.v1.python": "python",
     "compat.v2": "",
     "initializers": "keras.initializers",
-    "keras.preprocessing.sequence.pad_sequences": "keras.utils.pad_sequences",
     "import_graph_def": "compat.v1.import_graph_def",
+    "keras.losses.kullback_leibler_divergence": "keras.losses.kl_divergence",
+    "keras.preprocessing.sequence.pad_sequences": "keras.utils.pad_sequences",
+    "train.ExponentialMovingAverage": "compat.v1.train.ExponentialMovingAverage",
     "python.keras": "keras",
     "python.util.compat": "compat",
     "python.util.nest": "nest",
 }
 """Second names of modules, and of what is in them."""
 
+# Keras 2's backend, where a function's parameters are those of its successor.
+SAME_AS |= {
+    f"keras.backend.{name}": f"keras.ops.{name}"
+    for name in "all any cos dot greater greater_equal less less_equal one_hot prod relu round sign sin softplus "
+    "transpose var zeros ones".split()
+}
+SAME_AS |= {
+    "keras.backend.eval": "keras.backend.get_value",
+    "keras.backend.gather": "gather",
+    "keras.backend.random_normal": "random.normal",
+    "keras.backend.random_uniform": "random.uniform",
+    "keras.backend.shape": "shape",
+}
+
 
 def is_module(path: str) -> bool:
-    if path.startswith("compat.v1.contrib") and behavior.version != 1:
-        return False
     return any(f"{known}.".startswith(f"{path}.") for known in [*_FILES, *LENDERS, *SAME_AS])
 
 

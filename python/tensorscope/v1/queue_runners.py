@@ -8,8 +8,9 @@ from typing import Any
 from .. import modules, nest
 from ..errors import CLASSES
 
-__all__ = ["Coordinator", "QueueRunner", "add_queue_runner", "batch", "input_producer", "range_input_producer"]
-__all__ += ["shuffle_batch", "slice_input_producer", "start_queue_runners", "string_input_producer"]
+__all__ = ["Coordinator", "QueueRunner", "add_queue_runner", "batch", "input_producer", "match_filenames_once"]
+__all__ += ["range_input_producer", "shuffle_batch", "slice_input_producer", "start_queue_runners"]
+__all__ += ["string_input_producer"]
 
 _v1 = modules.version_2().compat.v1
 
@@ -72,6 +73,12 @@ def start_queue_runners(
     return []
 
 
+def match_filenames_once(pattern: Any, name: str | None = None) -> Any:
+    """A local variable that holds the paths which fit the pattern now."""
+    paths = _v1.constant(_v1.io.gfile.glob(pattern), _v1.string)
+    return _v1.Variable(paths, trainable=False, collections=["local_variables"], name=name or "matching_filenames")
+
+
 def input_producer(
     input_tensor: Any,
     element_shape: Any = None,
@@ -84,11 +91,10 @@ def input_producer(
     """A queue of the rows of a tensor, which closes after `num_epochs`."""
     with _v1.name_scope(name, "input_producer"):
         rows = _v1.convert_to_tensor(input_tensor)
-        if rows.shape[:1].as_list() == [0]:
-            raise ValueError("an input producer needs at least one row or name")
         queue = _v1.FIFOQueue(capacity, [rows.dtype], [rows.shape[1:].merge_with(element_shape)])
         epoch = _v1.data.Dataset.range(1).repeat(num_epochs).make_one_shot_iterator().get_next()
-        with _v1.control_dependencies([epoch]):
+        has_rows = _v1.assert_positive(_v1.shape(rows)[0], message="an input producer needs at least one row or name")
+        with _v1.control_dependencies([epoch, has_rows]):
             enqueue = queue.enqueue_many([_v1.random_shuffle(rows, seed) if shuffle else rows])
         add_queue_runner(QueueRunner(queue, [enqueue]))
         return queue

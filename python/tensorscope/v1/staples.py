@@ -10,7 +10,7 @@ from .graph_defs import GraphDef, import_graph_def
 from .summaries import Summary
 
 __all__ = ["Dimension", "GraphDef", "Print", "add_to_collections", "dimension_value", "get_collection_ref"]
-__all__ += ["Summary", "import_graph_def"]
+__all__ += ["Summary", "import_graph_def", "model_variables"]
 
 
 def add_to_collections(names: str | Iterable[str], value: Any) -> None:
@@ -19,6 +19,10 @@ def add_to_collections(names: str | Iterable[str], value: Any) -> None:
 
 def get_collection_ref(key: str) -> Any:
     return library("compat.v1.getDefaultGraph")().get_collection_ref(key)
+
+
+def model_variables(scope: str | None = None) -> Any:
+    return library("compat.v1.getCollection")("model_variables", scope)
 
 
 def Print(  # noqa: N802

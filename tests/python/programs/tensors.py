@@ -88,3 +88,12 @@ print(
 print(tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(["a"], [1.0]), -1.0)[tf.constant("a")])
 
 print(tf.constant([[1, 2], [3, 4]])[[1, 0]])
+
+print(tf.constant(1).numpy)
+cells = tf.Variable([1, 2])
+print(cells[0].assign(5))
+print(cells.scatter_nd_update([[1]], [6]))
+try:
+    tf.constant(1.0) * tf.constant(1.0, tf.float64)
+except tf.errors.InvalidArgumentError as error:
+    print(error)

@@ -41,7 +41,7 @@ names = tf.train.string_input_producer(["a.csv", "b.csv"], num_epochs=2, shuffle
 key, line = tf.TextLineReader(skip_header_lines=1).read(names)
 columns = tf.stack(tf.decode_csv(line, [[0], [9]]))
 print(drain(tf.train.batch([key, columns], 4, allow_smaller_final_batch=True)))
-print(drain(tf.WholeFileReader().read(tf.train.string_input_producer(["b.csv"], 1))))
+print(drain(tf.WholeFileReader().read(tf.train.string_input_producer(tf.train.match_filenames_once("./b.c*"), 1))))
 
 number, letter = tf.train.slice_input_producer([[1, 2, 3], ["a", "b", "c"]], num_epochs=2)
 batches = drain(tf.train.shuffle_batch([number, letter], batch_size=3, capacity=9, min_after_dequeue=2))
