@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/complex.h"
+#include "kernels/move.h"
 #include "kernels/vector.h"
 
 enum { BLOCK = 256 };
@@ -120,11 +121,11 @@ static void convert(size_t count, void *to, DType to_dtype, const void *from, DT
     RARE(DT_FLOAT32, float, DT_FLOAT16, uint16_t, to_float16(x));
     RARE(DT_FLOAT64, double, DT_FLOAT16, uint16_t, to_float16(round_to_odd(x)));
     RARE(DT_FLOAT32, float, DT_BFLOAT16, uint16_t, to_bfloat16(x));
-    RARE(DT_INT32, int32_t, DT_INT8, uint8_t, x);
+    COMMON(DT_INT32, int32_t, DT_INT8, uint8_t, x);
     RARE(DT_INT32, int32_t, DT_INT16, uint16_t, x);
-    RARE(DT_FLOAT32, float, DT_BOOL, uint8_t, x != 0);
+    COMMON(DT_FLOAT32, float, DT_BOOL, uint8_t, x != 0);
     RARE(DT_FLOAT64, double, DT_BOOL, uint8_t, x != 0);
-    RARE(DT_INT32, int32_t, DT_BOOL, uint8_t, x != 0);
+    COMMON(DT_INT32, int32_t, DT_BOOL, uint8_t, x != 0);
     RARE(DT_INT64, int64_t, DT_BOOL, uint8_t, x != 0);
     default:
       memcpy(to, from, count * dtype_size(to_dtype));
@@ -136,15 +137,12 @@ static void clamp(size_t count, void *wide, DType dtype) {
   bool is_signed = dtype_is(dtype, KIND_SIGNED);
   int64_t highest = (INT64_C(1) << (dtype_size(dtype) * 8 - is_signed)) - 1;
   int64_t lowest = is_signed ? -highest - 1 : 0;
-  COMPACT_FOR (size_t i = 0; i < count; i++) {
-    int64_t x = dtype == DT_UINT32 ? ((int64_t *)wide)[i] : ((int32_t *)wide)[i];
-    x = x < lowest ? lowest : x > highest ? highest : x;
-    if (dtype == DT_UINT32) {
-      ((int64_t *)wide)[i] = x;
-    } else {
-      ((int32_t *)wide)[i] = (int32_t)x;
-    }
+  if (dtype == DT_UINT32) {
+    COMPACT_FOR (int64_t *x = wide; count; count--, x++) *x = *x < 0 ? 0 : *x > highest ? highest : *x;
+    return;
   }
+  int32_t *x = wide, low = (int32_t)lowest, high = (int32_t)highest;
+  VECTORISED_FOR (size_t i = 0; i < count; i++) x[i] = x[i] < low ? low : x[i] > high ? high : x[i];
 }
 
 // To or from a real dtype, the imaginary part is zero or is dropped.
@@ -153,9 +151,19 @@ static void cast_complex(size_t count, char *to, DType to_dtype, const char *fro
     cast_elements(2 * count, to, dtype_part(to_dtype), from, dtype_part(from_dtype));
     return;
   }
-  for (; count--; to += dtype_size(to_dtype), from += dtype_size(from_dtype)) {
-    memset(to, 0, dtype_size(to_dtype));
-    cast_elements(1, to, dtype_part(to_dtype), from, dtype_part(from_dtype));
+  uint64_t parts[BLOCK];
+  size_t to_size = dtype_size(to_dtype), from_size = dtype_size(from_dtype);
+  COMPACT_FOR (size_t length; count; count -= length, to += length * to_size, from += length * from_size) {
+    length = count < BLOCK ? count : BLOCK;
+    if (is_complex(from_dtype)) {
+      copy_rows(parts, from, from_size / 2,
+                (CopyLoop){length, (ptrdiff_t)from_size / 2, (ptrdiff_t)from_size});
+      cast_elements(length, to, to_dtype, parts, dtype_part(from_dtype));
+    } else {
+      cast_elements(length, parts, dtype_part(to_dtype), from, from_dtype);
+      memset(to, 0, length * to_size);
+      copy_rows(to, parts, to_size / 2, (CopyLoop){length, (ptrdiff_t)to_size, (ptrdiff_t)to_size / 2});
+    }
   }
 }
 

@@ -79,6 +79,11 @@ static void copy_tile(char *to, const char *from, Axis rows, Axis columns, size_
     copy_blocks(to, from, rows, columns);
     return;
   }
+  if (transpose_thin && size == 4 && (columns.count == 2 || columns.count == 3) &&
+      rows.from == columns.count * 4) {
+    size_t done = transpose_thin(to, columns.to, from, rows.count, columns.count);
+    to += done * 4, from += done * rows.from, rows.count -= done;
+  }
   bool few_rows = rows.count < 8 && rows.count < columns.count;
   Axis inner = few_rows ? columns : rows;
   Axis outer = few_rows ? rows : columns;

@@ -6,6 +6,8 @@
 
 #include "base/host.h"
 #include "base/map.h"
+#include "kernels/cast.h"
+#include "kernels/elementwise.h"
 #include "op/infer.h"
 
 // ---- Streams
@@ -86,6 +88,20 @@ static bool run_normal(OpCall *call) {
   return true;
 }
 
+void fill_integers(Tensor *out, Philox from, int64_t low, int64_t high) {
+  philox_words(from, out->data, tensor_bytes(out) / sizeof(uint32_t));
+  uint64_t range = (uint64_t)high - (uint64_t)low;
+  uint32_t *narrow = out->data;
+  uint64_t *wide = out->data;
+  for (size_t i = 0, count = tensor_count(out); i < count; i++) {
+    if (out->dtype == DT_INT32) {
+      narrow[i] = (uint32_t)low + narrow[i] % (uint32_t)range;
+    } else {
+      wide[i] = low + wide[i] % range;
+    }
+  }
+}
+
 static bool run_uniform_int(OpCall *call) {
   Tensor *out = call->outputs[0];
   size_t count = tensor_count(out);
@@ -97,17 +113,7 @@ static bool run_uniform_int(OpCall *call) {
   }
   Philox from;
   if (!reserve_for_output(call, &from)) return false;
-  philox_words(from, out->data, tensor_bytes(out) / sizeof(uint32_t));
-  uint64_t range = (uint64_t)high - (uint64_t)low;
-  uint32_t *narrow = out->data;
-  uint64_t *wide = out->data;
-  for (size_t i = 0; i < count; i++) {
-    if (out->dtype == DT_INT32) {
-      narrow[i] = (uint32_t)low + narrow[i] % (uint32_t)range;
-    } else {
-      wide[i] = low + wide[i] % range;
-    }
-  }
+  fill_integers(out, from, low, high);
   return true;
 }
 
@@ -150,11 +156,10 @@ static void accumulate_weights(double *logits, size_t count) {
   for (size_t i = 0; i < count; i++) {
     if (isfinite(logits[i]) && logits[i] > largest) largest = logits[i];
   }
+  for (size_t i = 0; i < count; i++) logits[i] = isfinite(logits[i]) ? logits[i] - largest : -INFINITY;
+  exp_loops.float64(count, logits, logits, NULL, NULL);
   double total = 0;
-  for (size_t i = 0; i < count; i++) {
-    if (isfinite(logits[i])) total += exp(logits[i] - largest);
-    logits[i] = total;
-  }
+  for (size_t i = 0; i < count; i++) logits[i] = total += logits[i];
 }
 
 static size_t first_above(const double *ascending, size_t count, double value) {
@@ -184,7 +189,7 @@ static bool run_multinomial(OpCall *call) {
   double *draws = totals + classes;
   philox_uniform_f64(from, draws, tensor_count(out));
   for (size_t row = 0; row < rows; row++) {
-    for (size_t i = 0; i < classes; i++) totals[i] = tensor_double(logits, row * classes + i);
+    cast_elements(classes, totals, DT_FLOAT64, tensor_element(logits, row * classes), logits->dtype);
     accumulate_weights(totals, classes);
     for (size_t at = row * samples; at < (row + 1) * samples; at++) {
       tensor_set_int(out, at, (int64_t)first_above(totals, classes, draws[at] * totals[classes - 1]));

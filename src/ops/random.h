@@ -9,3 +9,6 @@
 
 // Sets `blocks` of the call's stream aside, and gives their start.
 bool reserve_stream(const OpCall *call, uint64_t blocks, Philox *from);
+
+// Fills an int32 or int64 tensor from [low, high).
+void fill_integers(Tensor *out, Philox from, int64_t low, int64_t high);

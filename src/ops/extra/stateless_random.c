@@ -1,6 +1,6 @@
 // Random ops whose result is a function of a seed, which is an input.
-#include "kernels/philox.h"
 #include "op/infer.h"
+#include "ops/random.h"
 
 // As TensorFlow does, one block under a fixed key scrambles the two seeds into a key and a stream.
 static Philox stream_for(const Tensor *seed) {
@@ -68,12 +68,7 @@ static bool run_uniform_int(OpCall *call) {
   if (low >= high)
     return invalid("minval must be below maxval, but they are %lld and %lld", (long long)low,
                    (long long)high);
-  run_full_int(call);
-  uint64_t range = (uint64_t)high - (uint64_t)low;
-  for (size_t i = 0; i < tensor_count(out); i++) {
-    uint64_t bits = out->dtype == DT_INT32 ? ((uint32_t *)out->data)[i] : ((uint64_t *)out->data)[i];
-    tensor_set_int(out, i, (int64_t)(low + bits % range));
-  }
+  fill_integers(out, stream_of(call), low, high);
   return true;
 }
 
