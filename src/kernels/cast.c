@@ -66,6 +66,12 @@ static int64_t saturate_int64(double x) {
 static uint64_t saturate_uint64(double x) { return x >= 0x1p64 ? UINT64_MAX : x > 0 ? (uint64_t)x : 0; }
 #endif
 
+// In a form that can be vectorised. 2^31 - 128 is the largest float that fits.
+ALWAYS_INLINE int32_t saturate_narrow(float x) {
+  float fitting = x >= 0x1p31F ? 0x1p31F - 128 : x > -0x1p31F ? x : isnan(x) ? 0 : -0x1p31F;
+  return (int32_t)fitting | (x >= 0x1p31F ? 127 : 0);
+}
+
 #define PAIR(from_dtype, to_dtype) ((from_dtype)*DT_COUNT + (to_dtype))
 
 // One case of `convert`. The pairs that carry images, masks, labels and weights are left to the vectoriser.
@@ -103,7 +109,7 @@ static void convert(size_t count, void *to, DType to_dtype, const void *from, DT
 
     COMMON(DT_FLOAT32, float, DT_FLOAT64, double, x);
     COMMON(DT_FLOAT64, double, DT_FLOAT32, float, x);
-    RARE(DT_FLOAT32, float, DT_INT32, int32_t, saturate_int32(x));
+    COMMON(DT_FLOAT32, float, DT_INT32, int32_t, saturate_narrow(x));
     RARE(DT_FLOAT32, float, DT_INT64, int64_t, saturate_int64(x));
     RARE(DT_FLOAT32, float, DT_UINT64, uint64_t, saturate_uint64(x));
     RARE(DT_FLOAT64, double, DT_INT32, int32_t, saturate_int32(x));

@@ -12,6 +12,7 @@ typedef struct {
 
 void add_weighted(float *restrict to, const float *restrict from, float weight, size_t count);
 // Makes `width` pixels from a row.
+// It reads up to three floats past the row.
 void filter_row(float *to, const float *row, const Taps *columns, size_t width, size_t channels);
 // Its transpose: adds each of the `width` pixels of `from` to those of `row` that it would be made from.
 void filter_row_back(float *row, const float *from, const Taps *columns, size_t width, size_t channels);

@@ -2,6 +2,11 @@
 
 #include <math.h>
 
+#include "kernels/vector.h"
+
+// A pass costs as much as its radix, so a length with a larger prime factor is better off padded.
+enum { LARGEST_RADIX = 13 };
+
 static const double QUARTER_TURN = 1.5707963267948966;
 
 // exp(-2πi · part / whole), exact at the quarter turns.
@@ -13,46 +18,89 @@ static Complex root_of_unity(uint64_t part, uint64_t whole) {
   return root;
 }
 
-static uint64_t padded_length(size_t length) {
-  uint64_t padded = 1, least = length & (length - 1) ? 2 * (uint64_t)length - 1 : length;
-  while (padded < least) padded *= 2;
+// 0 if the length has no small factor.
+static size_t radix_for(size_t length) {
+  if (length % 4 == 0) return 4;
+  COMPACT_FOR (size_t radix = 2; radix <= LARGEST_RADIX; radix++) {
+    if (length % radix == 0) return radix;
+  }
+  return 0;
+}
+
+__attribute__((noinline)) static uint64_t padded_length(size_t length) {
+  size_t rest = length;
+  while (rest > 1 && radix_for(rest)) rest /= radix_for(rest);
+  if (rest <= 1) return length;
+  uint64_t padded = 1;
+  while (padded < 2 * (uint64_t)length - 1) padded *= 2;
   return padded;
 }
 
-static void transform_padded(const Fourier *plan, Complex *x) {
-  size_t n = plan->padded;
-  for (size_t i = 1, reversed = 0; i < n; i++) {
-    size_t bit = n / 2;
-    for (; reversed & bit; bit /= 2) reversed ^= bit;
-    reversed |= bit;
-    if (i >= reversed) continue;
-    Complex kept = x[i];
-    x[i] = x[reversed];
-    x[reversed] = kept;
-  }
-  for (size_t half = 1; half < n; half *= 2) {
-    size_t step = n / (2 * half);
-    for (Complex *low = x; low < x + n; low += 2 * half) {
-      for (size_t k = 0; k < half; k++) {
-        Complex a = low[k], b = k ? complex_times(low[k + half], plan->roots[k * step]) : low[half];
-        low[k] = (Complex){a.real + b.real, a.imag + b.imag};
-        low[k + half] = (Complex){a.real - b.real, a.imag - b.imag};
+ALWAYS_INLINE f64x2 load(const Complex *z) {
+  f64x2 v;
+  memcpy(&v, z, sizeof v);
+  return v;
+}
+
+ALWAYS_INLINE void store(Complex *z, f64x2 v) { memcpy(z, &v, sizeof v); }
+
+// The product with i, and with any number.
+ALWAYS_INLINE f64x2 turned(f64x2 z) { return __builtin_shufflevector(-z, z, 1, 2); }
+ALWAYS_INLINE f64x2 times(f64x2 z, const Complex *factor) {
+  return z * factor->real + turned(z) * factor->imag;
+}
+
+// One pass of Stockham's algorithm, which needs no reordering afterwards. `from` holds `stride` interleaved
+// signals, and each becomes `radix` shorter ones.
+static void split(const Fourier *plan, Complex *to, const Complex *from, size_t stride, size_t radix) {
+  const Complex *roots = plan->roots;
+  size_t part = plan->padded / radix;
+  COMPACT_FOR (size_t start = 0; start < part; start += stride, to += (radix - 1) * stride) {
+    COMPACT_FOR (const Complex *end = from + stride; from < end; from++, to++) {
+      if (radix == 4) {
+        f64x2 a = load(from), b = load(from + part), c = load(from + 2 * part), d = load(from + 3 * part);
+        store(to, (a + c) + (b + d));
+        store(to + stride, times((a - c) - turned(b - d), roots + start));
+        store(to + 2 * stride, times((a + c) - (b + d), roots + 2 * start));
+        store(to + 3 * stride, times((a - c) + turned(b - d), roots + 3 * start));
+        continue;
+      }
+      COMPACT_FOR (size_t bin = 0; bin < radix; bin++) {
+        f64x2 sum = load(from);
+        COMPACT_FOR (size_t k = 1, power = bin; k < radix; k++) {
+          sum += times(load(from + k * part), roots + power * part);
+          power += power + bin < radix ? bin : bin - radix;
+        }
+        store(to + bin * stride, times(sum, roots + bin * start));
       }
     }
   }
 }
 
+// `x` has room for twice the padded length. Gives the half that the result is in.
+__attribute__((noinline)) static Complex *transform_padded(const Fourier *plan, Complex *x) {
+  Complex *from = x, *to = x + plan->padded;
+  for (size_t stride = 1, radix; stride < plan->padded; stride *= radix) {
+    radix = radix_for(plan->padded / stride);
+    split(plan, to, from, stride, radix);
+    Complex *spare = from;
+    from = to;
+    to = spare;
+  }
+  return from;
+}
+
 uint64_t fourier_room(size_t length) {
   uint64_t padded = padded_length(length);
-  return padded / 2 + padded + (padded == length ? 0 : length + padded);
+  return 3 * padded + (padded == length ? 0 : length + 2 * padded);
 }
 
 Fourier fourier_plan(size_t length, Complex *room) {
   size_t padded = (size_t)padded_length(length);
-  Fourier plan = {length, padded, room, room + padded / 2};
-  for (size_t k = 0; k < padded / 2; k++) plan.roots[k] = root_of_unity(k, padded);
+  Fourier plan = {length, padded, room, room + padded};
+  for (size_t k = 0; k < padded; k++) plan.roots[k] = root_of_unity(k, padded);
   if (padded == length) return plan;
-  plan.chirp = plan.line + padded;
+  plan.chirp = plan.line + 2 * padded;
   plan.filter = plan.chirp + length;
   for (size_t k = 0; k < padded; k++) plan.filter[k] = (Complex){0};
   for (size_t k = 0; k < length; k++) {
@@ -61,28 +109,27 @@ Fourier fourier_plan(size_t length, Complex *room) {
     plan.filter[k] = plan.filter[k ? padded - k : 0] =
         (Complex){chirp.real / (double)padded, -chirp.imag / (double)padded};
   }
-  transform_padded(&plan, plan.filter);
+  plan.filter = transform_padded(&plan, plan.filter);
   return plan;
 }
 
-static void transform_by_chirp(const Fourier *plan, Complex *x) {
-  for (size_t k = 0; k < plan->padded; k++)
+static Complex *transform_by_chirp(const Fourier *plan, Complex *x) {
+  COMPACT_FOR (size_t k = 0; k < plan->padded; k++)
     x[k] = k < plan->length ? complex_times(x[k], plan->chirp[k]) : (Complex){0};
-  transform_padded(plan, x);
-  for (size_t k = 0; k < plan->padded; k++) x[k] = complex_mirrored(complex_times(x[k], plan->filter[k]));
-  transform_padded(plan, x);
-  for (size_t k = 0; k < plan->length; k++) x[k] = complex_times(complex_mirrored(x[k]), plan->chirp[k]);
+  Complex *y = transform_padded(plan, x);
+  COMPACT_FOR (size_t k = 0; k < plan->padded; k++)
+    x[k] = complex_mirrored(complex_times(y[k], plan->filter[k]));
+  y = transform_padded(plan, x);
+  COMPACT_FOR (size_t k = 0; k < plan->length; k++)
+    y[k] = complex_times(complex_mirrored(y[k]), plan->chirp[k]);
+  return y;
 }
 
-// The inverse is the transform between two conjugations.
+// The inverse is the transform between two conjugations. Adding 0 turns a -0 into 0.
 void fourier_transform(const Fourier *plan, Complex *x, size_t stride, bool inverse) {
-  Complex *line = plan->line;
-  for (size_t k = 0; k < plan->length; k++)
-    line[k] = inverse ? complex_mirrored(x[k * stride]) : x[k * stride];
-  (plan->chirp ? transform_by_chirp : transform_padded)(plan, line);
-  double length = (double)plan->length;
-  for (size_t k = 0; k < plan->length; k++) {
-    x[k * stride] =
-        inverse ? complex_mirrored((Complex){line[k].real / length, line[k].imag / length}) : line[k];
-  }
+  size_t length = plan->length;
+  f64x2 signs = {1, inverse ? -1 : 1}, divisors = signs * (inverse ? (double)length : 1);
+  COMPACT_FOR (size_t k = 0; k < length; k++) store(plan->line + k, load(x + k * stride) * signs);
+  const Complex *line = (plan->chirp ? transform_by_chirp : transform_padded)(plan, plan->line);
+  COMPACT_FOR (size_t k = 0; k < length; k++) store(x + k * stride, load(line + k) / divisors + 0);
 }

@@ -1,5 +1,5 @@
-// The discrete Fourier transform of any length, in float64: by halving for a power of two, and otherwise as
-// Bluestein's convolution with a chirp.
+// The discrete Fourier transform of any length, in float64: by its factors if they are small, and otherwise
+// as Bluestein's convolution with a chirp.
 #pragma once
 
 #include <stdbool.h>
@@ -10,7 +10,7 @@
 
 typedef struct {
   size_t length;
-  size_t padded;  // the power of two that is really transformed
+  size_t padded;  // the length that is really transformed
   Complex *roots, *line, *chirp, *filter;
 } Fourier;
 

@@ -150,7 +150,7 @@ static bool run_filtered(OpCall *call) {
   const Taps *rows = taps_along(call, 0, from[1], to[1]);
   const Taps *columns = rows ? taps_along(call, 1, from[2], to[2]) : NULL;
   // Rows are converted one at a time, so that a photo is never held as floats.
-  float *line = scratch(2ULL * length * sizeof *line);
+  float *line = scratch((2ULL * length + 3) * sizeof *line);
   if (!columns || !line) return false;
   if (back) tensor_clear(original);
   for (size_t row = 0; row < (size_t)to[0] * to[1]; row++) {

@@ -33,7 +33,12 @@ export default [
   rows('LogicalNot', '', one(bools), only('bool')),
   rows('CheckNumerics', '', one(real), { attrs: { message: '' } }),
   rows('Bucketize', '', one(real), { attrs: { boundaries: [-3, -2, -1, 0, 1, 2, 3] } }),
-  CASTS.map((DstT) => rows('Cast', `to ${DstT}`, one(positive), { attrs: { DstT }, dtypes: CASTS })),
+  CASTS.map((DstT) =>
+    rows('Cast', `to ${DstT}`, one(positive), {
+      attrs: { DstT },
+      dtypes: CASTS.filter((dtype) => dtype !== DstT),
+    }),
+  ),
   rows('Bitcast', '', one(real), { attrs: { type: 'uint8' } }),
 
   rows('Add AddV2 Sub Mul MulNoNan Maximum Minimum SquaredDifference Atan2', '', two(real)),
