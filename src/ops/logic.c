@@ -26,7 +26,6 @@ static bool run_equality(OpCall *call) {
 // The amount is held to the width of the op's own dtype, so this op does its own widening.
 static bool run_shift(OpCall *call) {
   Tensor *z = call->outputs[0];
-  if (z->dtype == DT_INT32) return run_elementwise(call);
   DType wide = dtype_is(z->dtype, KIND_SIGNED) ? DT_INT64 : DT_UINT64;
   const Tensor *y = call->inputs[1];
   Tensor *work[] = {tensor_cast(call->inputs[0], wide), tensor_from(wide, &y->shape, y->dtype, y->data),
