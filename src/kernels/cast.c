@@ -5,7 +5,6 @@
 #include <math.h>
 
 #include "base/complex.h"
-#include "kernels/move.h"
 #include "kernels/vector.h"
 
 enum { BLOCK = 256 };
@@ -151,25 +150,12 @@ static void clamp(size_t count, void *wide, DType dtype) {
   VECTORISED_FOR (size_t i = 0; i < count; i++) x[i] = x[i] < low ? low : x[i] > high ? high : x[i];
 }
 
-// To or from a real dtype, the imaginary part is zero or is dropped.
-static void cast_complex(size_t count, char *to, DType to_dtype, const char *from, DType from_dtype) {
-  if (is_complex(to_dtype) && is_complex(from_dtype)) {
-    cast_elements(2 * count, to, dtype_part(to_dtype), from, dtype_part(from_dtype));
-    return;
-  }
-  uint64_t parts[BLOCK];
-  size_t to_size = dtype_size(to_dtype), from_size = dtype_size(from_dtype);
-  COMPACT_FOR (size_t length; count; count -= length, to += length * to_size, from += length * from_size) {
-    length = count < BLOCK ? count : BLOCK;
-    if (is_complex(from_dtype)) {
-      copy_rows(parts, from, from_size / 2,
-                (CopyLoop){length, (ptrdiff_t)from_size / 2, (ptrdiff_t)from_size});
-      cast_elements(length, to, to_dtype, parts, dtype_part(from_dtype));
-    } else {
-      cast_elements(length, parts, dtype_part(to_dtype), from, from_dtype);
-      memset(to, 0, length * to_size);
-      copy_rows(to, parts, to_size / 2, (CopyLoop){length, (ptrdiff_t)to_size, (ptrdiff_t)to_size / 2});
-    }
+// The full engine links the one in extra/complex_cast.c, which goes a block at a time.
+__attribute__((weak)) void cast_real_parts(size_t count, char *to, DType to_dtype, const char *from,
+                                           DType from_dtype) {
+  for (; count--; to += dtype_size(to_dtype), from += dtype_size(from_dtype)) {
+    memset(to, 0, dtype_size(to_dtype));
+    cast_elements(1, to, dtype_part(to_dtype), from, dtype_part(from_dtype));
   }
 }
 
@@ -178,8 +164,12 @@ void cast_elements(size_t count, void *to, DType to_dtype, const void *from, DTy
     if (count) memmove(to, from, count * dtype_size(to_dtype));
     return;
   }
+  if (is_complex(to_dtype) && is_complex(from_dtype)) {
+    cast_elements(2 * count, to, dtype_part(to_dtype), from, dtype_part(from_dtype));
+    return;
+  }
   if (is_complex(to_dtype) || is_complex(from_dtype)) {
-    cast_complex(count, to, to_dtype, from, from_dtype);
+    cast_real_parts(count, to, to_dtype, from, from_dtype);
     return;
   }
   if (from_dtype == DT_BOOL) from_dtype = DT_UINT8;

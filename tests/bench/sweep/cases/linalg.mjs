@@ -11,15 +11,13 @@ function decompositions(size) {
   const squares = (n) => [matrices(count(n), size)];
   const system = (n) => [...squares(n), real([count(n), size, 2])];
   return [
-    rows(
-      'Cholesky Lu MatrixDeterminant MatrixExponential MatrixInverse Qr Svd SelfAdjointEigV2',
-      layout,
-      squares,
-    ),
+    rows('Cholesky Lu MatrixDeterminant MatrixInverse Qr Svd SelfAdjointEigV2', layout, squares),
     rows('LogMatrixDeterminant', layout, squares, { target: 1 }),
+    // Their gradients are the same ops again, and take seconds.
+    rows('MatrixExponential', layout, squares, { target: null }),
+    rows('MatrixSolveLs', layout, (n) => [...system(n), fixed(0, 'float64')], { target: null }),
     rows('Eig', layout, squares, { attrs: { Tout: 'complex64' }, ...only('float32') }),
     rows('MatrixSolve MatrixTriangularSolve', layout, system),
-    rows('MatrixSolveLs', layout, (n) => [...system(n), fixed(0, 'float64')]),
   ];
 }
 
