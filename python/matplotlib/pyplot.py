@@ -32,6 +32,7 @@ __all__ = [  # noqa: PLE0604
 ]
 __all__ += ["cm", "colormaps", "cycler", "get_cmap", "imread", "rc", "rcParams", "rc_context", "rcdefaults", "style"]
 __all__ += ["FormatStrFormatter", "FuncFormatter", "MaxNLocator", "MultipleLocator", "NullFormatter", "NullLocator"]
+__all__ += ["waitforbuttonpress"]
 __all__ += ["Circle", "Line2D", "Normalize", "Polygon", "Rectangle"]
 
 _open: list[Figure] = []
@@ -94,6 +95,10 @@ def draw() -> None:
 
 def pause(interval: float) -> None:
     """There are no frames to wait between."""
+
+
+def waitforbuttonpress(timeout: float = -1) -> None:
+    """There is no window to press in, so it is as if the time ran out."""
 
 
 def subplot(*args: Any, **options: Any) -> Axes:

@@ -9,7 +9,6 @@ _NO_ESTIMATORS = "Use Keras"
 
 MODULES = {
     "compat.v1.contrib.learn": _NO_ESTIMATORS,
-    "compat.v1.contrib.tensorboard.plugins.projector": "",
     "compat.v1.examples.tutorials.mnist.input_data": _NO_DOWNLOADS,
     "keras.applications": _NO_DOWNLOADS,
     "keras.mixed_precision": "Give a layer its dtype",
@@ -41,6 +40,6 @@ def refusing(path: str) -> Callable[..., NoReturn] | None:
         return None
 
     def refuse(*_args: Any, **_kwargs: Any) -> NoReturn:
-        raise NotImplementedError(f"tensorscope lacks tf.{path.removeprefix('compat.v1.')}. {advice}".strip())
+        raise NotImplementedError(f"tensorscope lacks tf.{path.removeprefix('compat.v1.')}. {advice}")
 
     return refuse

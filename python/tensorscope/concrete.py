@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Hashable
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any
 
 from . import errors
@@ -116,6 +117,19 @@ class ConcreteFunction:
     outputs = property(lambda self: self.in_library.outputs)
     variables = property(lambda self: tuple(self.in_library.variables))
     trainable_variables = property(lambda self: tuple(each for each in self.variables if each.trainable))
+
+    @property
+    def function_def(self) -> SimpleNamespace:
+        """Its signature and its nodes, to read."""
+
+        def described(tensors: list[Any]) -> list[SimpleNamespace]:
+            return [SimpleNamespace(name=each.op.name.lower(), type=each.dtype.as_datatype_enum) for each in tensors]
+
+        signature = SimpleNamespace(
+            name=self.name, input_arg=described(self.inputs), output_arg=described(self.outputs)
+        )
+        nodes = [op.node_def for op in self.graph.get_operations() if op.type != "Placeholder"]
+        return SimpleNamespace(signature=signature, node_def=nodes)
 
     @cached_property
     def structured_outputs(self) -> Any:

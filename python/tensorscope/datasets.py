@@ -5,6 +5,7 @@ from typing import Any
 
 from . import codec, dtypes, host, nest
 from .autograph import in_traces
+from .behavior import behavior
 from .objects import attribute, call_method, extends, library
 from .shapes import TensorShape
 
@@ -101,6 +102,13 @@ class _Dataset(_Described):
     def __iter__(self) -> Iterator[Any]:
         iterator: Iterator[Any] = call_method(self._handle, "iterator")
         return iterator
+
+    def __repr__(self) -> str:
+        if behavior.version != 1:
+            return super().__repr__()
+        shapes = str(nest.map_structure(str, self.output_shapes)).replace("'", "")
+        types = repr(self.output_types).replace("'", "")
+        return f"<DatasetV1Adapter shapes: {shapes}, types: {types}>"
 
     def __bool__(self) -> bool:
         return True

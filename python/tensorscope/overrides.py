@@ -55,6 +55,8 @@ BY_MODULE: dict[str, dict[str, Any]] = {
     "train": {"list_variables": saving.list_variables},
     "nest": nest.NAMES,
     "io.gfile": files.NAMES,
+    # Ops always give the same results for the same inputs and seeds.
+    "config.experimental": {"enable_op_determinism": lambda: None},
     "config.threading": threads.NAMES,
     "keras": {"Variable": library("Variable")},
     "errors": {**errors.CLASSES, "OperatorNotAllowedInGraphError": errors.OperatorNotAllowedInGraphError},

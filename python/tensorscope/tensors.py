@@ -84,6 +84,13 @@ class Operand(Elementwise):
 
     backing_device = device
 
+    @property
+    def _keras_mask(self) -> Any:
+        """Keras's own name, which lessons on masking print."""
+        if (mask := _elements("maskOf", self)) is None:
+            raise AttributeError("_keras_mask")
+        return mask
+
     def numpy(self) -> Any:
         if attribute(self._handle, "dtype") != "string" or hasattr(self, "graph"):
             return call_method(self._handle, "numpy")

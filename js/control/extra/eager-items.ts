@@ -62,12 +62,6 @@ export class EagerItems extends Tensor {
     if (index >= tensors.length)
       throw new OutOfRangeError(`Tried to read from index ${index} but array size is: ${tensors.length}`);
     const item = tensors[index];
-    if (item === null) {
-      throw new InvalidArgumentError(
-        `Could not read index ${index} twice because it was cleared after a previous read. Make the TensorArray with { clearAfterRead: false }`,
-        { pythonClass: 'InvalidArgumentError' },
-      );
-    }
     const { elementShape, dtype } = this.#settings;
     if (item || isFullyKnown(elementShape)) return item ?? zeros(elementShape as number[], dtype);
     throw new InvalidArgumentError(
@@ -77,6 +71,13 @@ export class EagerItems extends Tensor {
 
   read(given: TensorLike): Tensor {
     const index = oneIndex(given);
+    // Only a second read is refused: stacking or gathering gives zeros for what was cleared.
+    if (this.tensors[index] === null) {
+      throw new InvalidArgumentError(
+        `Could not read index ${index} twice because it was cleared after a previous read. Make the TensorArray with { clearAfterRead: false }`,
+        { pythonClass: 'InvalidArgumentError' },
+      );
+    }
     const item = withTemporaries(() => op('Identity', [this.#at(index)]));
     if (this.#settings.clears) this.#set(index, null);
     return item;

@@ -5,6 +5,7 @@ import { FIFOQueue, QueueBase, RandomShuffleQueue } from './queues.js';
 import { TextLineReader, TFRecordReader, WholeFileReader } from './readers.js';
 import { TFRecordDataset, TFRecordWriter } from './record-files.js';
 import { OutputProjectionWrapper, sequenceLoss, sequenceLossByExample } from './sequences.js';
+import * as sets from './sets.js';
 
 const queue = { FIFOQueue, QueueBase, RandomShuffleQueue };
 
@@ -17,6 +18,7 @@ const BY_MODULE: Record<string, object> = {
   io: { parseExample, parseSingleExample, parseTensor, serializeTensor, TFRecordWriter },
   'keras.ops': kerasOps,
   queue,
+  sets,
 };
 
 export const additions = {

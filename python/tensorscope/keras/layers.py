@@ -94,6 +94,10 @@ class _Layer:
             args = (kwargs.pop(first),) if first in kwargs else ()
         return super().__call__(*args, **kwargs)  # type: ignore[misc]
 
+    def apply(self, /, *args: Any, **kwargs: Any) -> Any:
+        """Version 1's spelling of a call."""
+        return self(*args, **kwargs)
+
     def call(self, /, *args: Any, **kwargs: Any) -> Any:
         """Computes the output. A subclass overrides it."""
         if not args and "inputs" in kwargs:

@@ -15,6 +15,7 @@ _FILES = {
     "compat.v1.contrib.framework": ["arg_scopes"],
     "compat.v1.contrib.layers": ["contrib_layers", "contrib_weights"],
     "compat.v1.contrib.slim": ["arg_scopes"],
+    "compat.v1.contrib.tensorboard.plugins.projector": ["projector"],
     "compat.v1.flags": ["flags"],
     "compat.v1.gfile": ["gfile"],
     "compat.v1.graph_util": ["graph_util"],

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ..objects import extends
+
 
 @dataclass
 class _Value:
@@ -24,3 +26,9 @@ class Summary:
 
     def _for_javascript(self) -> dict[str, Any]:
         return {"value": [{"tag": item.tag, "simpleValue": float(item.simple_value)} for item in self.value]}
+
+
+@extends("FileWriter")
+class _Writer:
+    def add_run_metadata(self, run_metadata: Any, tag: str, global_step: int | None = None) -> None:
+        """A run leaves its `RunMetadata` empty, so there is nothing to write."""

@@ -137,3 +137,7 @@ for fields in ("x y", "y x"):
 
 kind_of = tf.function(lambda items: tf.constant(type(items).__name__))
 print(kind_of([tf.constant(1)]), kind_of((tf.constant(1),)))
+
+signature = tf.function(lambda side: side * side).get_concrete_function(tf.constant(1)).function_def.signature
+print([(arg.name, arg.type) for arg in [*signature.input_arg, *signature.output_arg]])
+tf.config.experimental.enable_op_determinism()

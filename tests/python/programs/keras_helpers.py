@@ -26,3 +26,6 @@ level = backend.variable([1, 2])
 backend.set_value(level, [3, 4])
 print(backend.eval(level), backend.constant([1]), backend.int_shape(x), backend.shape(x), backend.flatten(x))
 print(backend.concatenate([x, x]), backend.dot(x, backend.transpose(x)), backend.relu(x - 2), backend.greater(x, 2))
+
+embedded = tf.keras.layers.Embedding(4, 2, mask_zero=True)(tf.constant([[3, 0]]))
+print(embedded._keras_mask, embedded._keras_mask, hasattr(x, "_keras_mask"))

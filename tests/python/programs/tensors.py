@@ -97,3 +97,11 @@ try:
     tf.constant(1.0) * tf.constant(1.0, tf.float64)
 except tf.errors.InvalidArgumentError as error:
     print(error)
+
+odd, low = tf.constant([[5, 1, 1], [9, 7, 3]]), tf.sparse.from_dense([[1, 2], [0, 3]])
+for combined in (tf.sets.union(odd, low), tf.sets.intersection(odd, odd[::-1]), tf.sets.difference(odd, low, False)):
+    print(tf.sparse.to_dense(combined))
+print(tf.sets.size(tf.sparse.from_dense(odd)), tf.sets.union([["b", "a"]], [["c", "a"]]).values)
+
+shelf = tf.TensorArray(tf.int32, size=2).write(0, [1]).write(1, [2])
+print(shelf.read(0), shelf.stack())

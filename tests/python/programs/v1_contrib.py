@@ -2,6 +2,7 @@ import numpy as np
 import tensorflow as tf
 import tensorflow.contrib.slim as slim
 from tensorflow.contrib import layers, rnn
+from tensorflow.contrib.tensorboard.plugins import projector
 from tensorflow.python.client import device_lib
 from tensorflow.python.ops import math_ops, rnn_cell
 
@@ -61,3 +62,11 @@ losses = [
 print([(loss * 1000).astype(int).tolist() for loss in tf.Session().run(losses)])
 projected = tf.contrib.rnn.OutputProjectionWrapper(tf.contrib.rnn.BasicRNNCell(3), output_size=1)
 print(tf.nn.dynamic_rnn(projected, scores, dtype=tf.float32)[0].shape, [v.name for v in tf.global_variables()])
+
+shown = projector.ProjectorConfig()
+words = shown.embeddings.add()
+words.tensor_name, words.metadata_path, words.sprite.image_path = "words:0", "words.tsv", "words.png"
+words.sprite.single_image_dim.extend([2, 3])
+projector.visualize_embeddings(tf.summary.FileWriter("shown"), shown)
+with open("shown/projector_config.pbtxt") as file:
+    print(file.read())

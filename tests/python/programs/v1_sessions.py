@@ -119,3 +119,11 @@ except TypeError as error:
 
 raw = tf.placeholder(tf.string)
 print(tf.Session().run([tf.identity(raw), tf.stack([b"\xfe", b"a"])], {raw: b"\xff\x00"}))
+
+print(tf.data.Dataset.range(3), tf.data.Dataset.from_tensor_slices({"a": [[1.0]], "b": (["x"], [2])}).batch(1))
+print(tf.keras.layers.Dense(3).apply(tf.ones([1, 2])).shape)
+first, second = tf.Variable(1, name="first"), tf.Variable(2, name="second")
+with tf.Session() as sess:
+    sess.run(first.initializer)
+    print(sess.run(tf.report_uninitialized_variables([first, second])))
+    tf.summary.FileWriter("timed").add_run_metadata(tf.RunMetadata(), "first")
