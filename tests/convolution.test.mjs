@@ -251,3 +251,26 @@ test('layers.dropout drops only while training, and flatten puts channels last',
     [1, 3, 2, 4],
   );
 });
+
+test('strided depthwise filters agree with float64 on lines that are long enough to be fetched ahead', () => {
+  const between = (min, max) => fc.integer({ min, max });
+  const shapes = fc.tuple(between(1, 2), between(5, 9), between(64, 70), between(64, 67));
+  const property = fc.property(
+    shapes,
+    between(2, 5),
+    fc.constantFrom('SAME', 'VALID'),
+    (shape, side, padding) =>
+      tf.tidy(() => {
+        const operands = [whole(shape, 1), whole([side, side, shape[3], 1], 2)];
+        const [fast, plain] = ['float32', 'float64'].map((dtype) => [
+          ...tf.nn.depthwiseConv2d(...operands.map((x) => tf.cast(x, dtype)), [1, 2, 2, 1], padding).numpy()
+            .data,
+        ]);
+        assert.equal(
+          fast.findIndex((y, i) => y !== plain[i]),
+          -1,
+        );
+      }),
+  );
+  fc.assert(property, { seed: 3, numRuns: 12 });
+});

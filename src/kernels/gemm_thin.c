@@ -94,7 +94,16 @@ void gemm_by_rows(const Gemm *g, GemmRange range) {
       } else {
         memset(c, 0, n * sizeof(float));
       }
-      for (; p + BAND <= k; p += BAND) add_rows(c, n, gemm_from(a, i, p), gemm_from(b, p, j), BAND);
+      // A band's rows lie far apart, so B is read as a few long streams, which memory serves twice as fast.
+      size_t apart = (k - p) / BAND;
+      GemmMatrix spread_a = {a.data, a.row_stride, a.column_stride * apart},
+                 spread_b = {b.data, b.row_stride * apart, 1};
+      for (size_t end = p + apart; p < end; p++) {
+        spread_a.data = gemm_from(a, i, p).data;
+        spread_b.data = gemm_from(b, p, j).data;
+        add_rows(c, n, spread_a, spread_b, BAND);
+      }
+      p += (BAND - 1) * apart;
       COMPACT_FOR (; p < k; p++) add_rows(c, n, gemm_from(a, i, p), gemm_from(b, p, j), 1);
     }
   }

@@ -6,6 +6,8 @@
 #include "kernels/vector.h"
 #include "kernels/window/window.h"
 
+enum { CACHE_LINE = 16, LONG_LINE = 4096 };  // floats
+
 // Up to four neighbouring outputs in one row.
 typedef struct {
   const Quad *taps, *taps_end;  // of the filter's rows that fall inside the image
@@ -70,6 +72,17 @@ static void pad_below_all(const WindowJob *job, const Workspace *space) {
   COMPACT_FOR (size_t c = 0; c < job->x_step; c++) space->padding[c] = -INFINITY;
 }
 
+// With strides, a large image is read faster than the processor fetches it unasked. So this asks for `span`
+// floats from each of the two lines below the run, which the next row of the result needs.
+static void fetch_below(const Run *run, size_t line, size_t span, const float *images_end) {
+  const float *from = run->taps_end[-1].at[0] + run->shift / sizeof(float);
+  if (line < LONG_LINE || (size_t)(images_end - from) < 2 * line + span) return;
+  COMPACT_FOR (const float *end = from + span; from < end; from += CACHE_LINE) {
+    prefetch(from + line);
+    prefetch(from + 2 * line);
+  }
+}
+
 // Items are rows of the result.
 static void filter_rows(WindowJob *job, size_t first, size_t end, const Workspace *space) {
   static void (*const shared[2][2])(const Run *) = {{filter_3, filter_3_by_2}, {filter_5, filter_5_by_2}};
@@ -80,6 +93,8 @@ static void filter_rows(WindowJob *job, size_t first, size_t end, const Workspac
   size_t channels = job->x_step, width = columns.outputs;
   window.columns.outputs = (int32_t)gemm_round_up(width, 4);  // so that no Quad spans two rows
   int64_t reach = 3LL * columns.stride + (int64_t)(columns.taps - 1) * columns.dilation;
+  size_t line = columns.size * channels;
+  const float *images_end = job->at[X] + job->batch * rows.size * line;
   GemmEpilogue after = job->epilogue;
   Run run = {.tap_step = job->tap_step,
              .bias = after.bias ? after.bias : space->padding,
@@ -112,6 +127,7 @@ static void filter_rows(WindowJob *job, size_t first, size_t end, const Workspac
                       row * window.columns.outputs + x, SIZE_MAX);
       }
       was_inside = is_inside;
+      if (is_inside && rows.stride == 2) fetch_below(&run, line, 8 * channels, images_end);
       run.y = job->at[Y] + (row * width + x) * channels;
       run.count = width - x;
       filter(&run);
