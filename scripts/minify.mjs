@@ -6,7 +6,7 @@ const editing = (name, edit) => ({
   name,
   renderChunk(code) {
     const text = new RolldownMagicString(code);
-    edit(this.parse(code).body, text);
+    edit(this.parse(code).body, text, code);
     if (!text.hasChanged()) return null;
     return { code: text.toString(), map: text.generateMap({ hires: 'boundary' }).toString() };
   },
@@ -15,13 +15,17 @@ const editing = (name, edit) => ({
 const isNamespace = ({ declarations }) => declarations?.[0].init?.callee?.name === '__exportAll';
 
 /**
- * Namespaces repeat each other's names, and gzip finds repeats only within 32 KB. They may all move up to the first,
- * because a namespace holds only getters.
+ * Namespaces repeat each other's names, and gzip finds repeats only within 32 KB. A namespace holds only getters, so
+ * they may all stand just before the first statement that names one. In an entry, that is the list of exports.
  */
-export const gatherNamespaces = editing('gather-namespaces', (statements, text) => {
+export const gatherNamespaces = editing('gather-namespaces', (statements, text, code) => {
   const namespaces = statements.filter(isNamespace);
-  const first = namespaces[0];
-  for (const { start, end } of namespaces.slice(1)) text.move(start, end, first.start);
+  const names = new Set(namespaces.map(({ declarations }) => declarations[0].id.name));
+  const wordsOf = ({ start, end }) => code.slice(start, end).split(/[^\w$]+/);
+  const firstUse = statements.find(
+    (each) => !isNamespace(each) && wordsOf(each).some((word) => names.has(word)),
+  );
+  for (const { start, end } of firstUse ? namespaces : []) text.move(start, end, firstUse.start);
 });
 
 /**

@@ -95,7 +95,8 @@ export function report(
     throw new InvalidArgumentError(
       `summary.${kind}: the count must be a whole number from 1 up, not ${describe(count)}`,
     );
-  return reported[kind === 'scalar' || kind === 'image' ? kind : 'tensor'](tag, data, step);
+  if (kind === 'scalar') return reported.scalar(tag, data, step);
+  return (kind === 'image' ? reported.image : reported.tensor)(tag, data, step);
 }
 
 function write(
