@@ -4,9 +4,9 @@ import { arrayTypeOf, dtypeOfArray, dtypeSize, type DType, type TypedArray } fro
 import { InvalidArgumentError } from '../base/errors.js';
 import { elementCount, type Shape } from '../base/shape.js';
 import type { RawElements } from '../engine/transfer.js';
+import { joinBytes } from '../io/common/bytes.js';
 import { eagerly, snapshot, type Stored } from '../io/common/snapshot.js';
 import { tensorOf } from '../io/common/host-call.js';
-import { joinBytes } from '../io/files/files.js';
 import { convert } from '../runtime/convert.js';
 import { NDArray } from '../tensor/ndarray.js';
 import type { TensorLike } from '../tensor/operand.js';

@@ -1,7 +1,8 @@
 // Files as lines, read a piece at a time.
 import { describe } from '../base/describe.js';
 import { InvalidArgumentError, UnimplementedError } from '../base/errors.js';
-import { chunksOf, joinBytes } from '../io/files/files.js';
+import { joinBytes } from '../io/common/bytes.js';
+import { chunksOf } from '../io/files/files.js';
 import { constructible, keywords } from '../tensor/keywords.js';
 import type { TensorLike } from '../tensor/operand.js';
 import { Dataset } from './dataset.js';

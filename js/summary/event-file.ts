@@ -1,8 +1,9 @@
 // TensorBoard's event files: Event messages, each framed as a TFRecord.
 import { describe } from '../base/describe.js';
 import { FailedPreconditionError, InvalidArgumentError } from '../base/errors.js';
+import { joinBytes } from '../io/common/bytes.js';
 import { maskedChecksum, wordsOf } from '../io/common/checksum.js';
-import { appendBytes, joinBytes, writeBytes } from '../io/files/files.js';
+import { appendBytes, writeBytes } from '../io/files/files.js';
 import type { Message, NodeDef, Schema } from '../io/graph/graph-def.js';
 import { writeBinary } from '../io/graph/write-binary.js';
 import { Graph } from '../runtime/graph.js';

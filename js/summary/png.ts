@@ -1,6 +1,6 @@
 // A summary is written at once, and so cannot wait for a codec to load. These PNGs are not compressed.
 import CRC32 from 'crc-32';
-import { joinBytes } from '../io/files/files.js';
+import { joinBytes } from '../io/common/bytes.js';
 
 const SIGNATURE = Uint8Array.of(137, 80, 78, 71, 13, 10, 26, 10);
 /** By the number of channels. */

@@ -1,9 +1,9 @@
 // Version 1's summaries: string tensors that a session computes, and that a FileWriter is then given.
 import { describe } from '../base/describe.js';
 import { InvalidArgumentError } from '../base/errors.js';
+import { joinBytes } from '../io/common/bytes.js';
 import { hostCall } from '../io/common/host-call.js';
 import { snapshot } from '../io/common/snapshot.js';
-import { joinBytes } from '../io/files/files.js';
 import { api } from '../runtime/api.js';
 import { context } from '../runtime/context.js';
 import { convert } from '../runtime/convert.js';

@@ -2,8 +2,8 @@
 import { PbfReader, PbfWriter } from 'pbf';
 import snappy from 'snappyjs';
 import { DataLossError, OpError, ResourceExhaustedError } from '../../base/errors.js';
+import { joinBytes } from '../common/bytes.js';
 import { maskedChecksum, wordsOf } from '../common/checksum.js';
-import { joinBytes } from '../common/sources.js';
 import { viewOf } from '../tensors/stored.js';
 
 export type Row = [key: string, value: Uint8Array];

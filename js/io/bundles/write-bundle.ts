@@ -2,7 +2,7 @@
 import { dtypeCode } from '../../base/dtypes.js';
 import { encodeText } from '../../engine/stage.js';
 import { maskedChecksum, wordsOf } from '../common/checksum.js';
-import { joinBytes } from '../common/sources.js';
+import { joinFile } from '../common/sources.js';
 import type { FileContent } from '../files/replace.js';
 import { shapeProto } from '../graph/attr-values.js';
 import { writeBinary } from '../graph/write-binary.js';
@@ -23,8 +23,8 @@ const FIXED_32 = 5;
 function encode({ raw }: Stored): { bytes: Uint8Array; checksum: number } {
   if (!Array.isArray(raw)) return { bytes: raw, checksum: maskedChecksum(raw) };
   const lengths = raw.map(({ length }) => length);
-  const rest = joinBytes([wordsOf([maskedChecksum(wordsOf(lengths))]), ...raw]);
-  return { bytes: joinBytes([varints(lengths), rest]), checksum: maskedChecksum(wordsOf(lengths), rest) };
+  const rest = joinFile([wordsOf([maskedChecksum(wordsOf(lengths))]), ...raw]);
+  return { bytes: joinFile([varints(lengths), rest]), checksum: maskedChecksum(wordsOf(lengths), rest) };
 }
 
 /** The files' contents by their paths. */
@@ -44,7 +44,7 @@ export function bundleFiles(prefix: string, tensors: readonly Entry[]): [string,
       Uint8Array.of(CHECKSUM_FIELD * 8 + FIXED_32),
       wordsOf([checksum]),
     ];
-    rows.push([String.fromCharCode(...encodeText(name)), joinBytes(fields)]);
+    rows.push([String.fromCharCode(...encodeText(name)), joinFile(fields)]);
     offset += bytes.length;
     return bytes;
   });

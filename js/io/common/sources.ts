@@ -10,6 +10,7 @@ import {
   ResourceExhaustedError,
 } from '../../base/errors.js';
 import { isBlob, isBuffer, isPromise, isUrl } from '../../base/realms.js';
+import { joinBytes, totalLength } from './bytes.js';
 
 const MAX_FILE_BYTES = 2 ** 31 - 1;
 
@@ -30,14 +31,10 @@ export function checkFileSize(bytes: number): number {
   throw new ResourceExhaustedError(`${bytes} bytes are over the limit of 2 GiB. Use several files`);
 }
 
-export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const joined = new Uint8Array(checkFileSize(parts.reduce((sum, part) => sum + part.length, 0)));
-  let at = 0;
-  for (const part of parts) {
-    joined.set(part, at);
-    at += part.length;
-  }
-  return joined;
+/** For pieces that may come to more than a file can hold. */
+export function joinFile(pieces: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  checkFileSize(totalLength(pieces));
+  return joinBytes(pieces);
 }
 
 export function refuseSource(source: unknown, wanted: string): never {
@@ -71,7 +68,7 @@ async function download(url: string, arrived?: Arrived): Promise<Uint8Array> {
     chunks.push(chunk);
     arrived(chunk.length, size);
   }
-  return joinBytes(chunks);
+  return joinFile(chunks);
 }
 
 async function readBlob(blob: Blob): Promise<Uint8Array> {

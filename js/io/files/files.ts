@@ -91,16 +91,6 @@ export function* chunksOf(path: string): Generator<Uint8Array, void> {
   }
 }
 
-export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    whole.set(piece, at);
-    at += piece.length;
-  }
-  return whole;
-}
-
 function wildcard(pattern: string): RegExp {
   const source = pattern.replace(/\[[^\]]+\]|[^\w]/gu, (part) => {
     if (part.startsWith('[') && part.length > 1) return part.replace(/^\[!/, '[^');

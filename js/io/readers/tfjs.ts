@@ -5,7 +5,7 @@ import { checked, engine } from '../../engine/engine.js';
 import { InvalidArgumentError, ResourceExhaustedError } from '../../base/errors.js';
 import { asShape, elementCount, shapeText } from '../../base/shape.js';
 import { borrow, readRaw, uploadRaw } from '../../engine/transfer.js';
-import { joinBytes } from '../common/sources.js';
+import { joinFile } from '../common/sources.js';
 import { dtypeOf, shapeProto } from '../graph/attr-values.js';
 import type { GraphDef, TensorProto } from '../graph/graph-def.js';
 import { readJson } from './json.js';
@@ -82,7 +82,7 @@ export function numbersOf(weight: Weight, bytes: Uint8Array, wanted: DType): Uin
 }
 
 const joined = (shards: Uint8Array[]): Uint8Array =>
-  shards.length === 1 ? (shards[0] as Uint8Array) : joinBytes(shards);
+  shards.length === 1 ? (shards[0] as Uint8Array) : joinFile(shards);
 
 /** Gives the constants their values from one group of shards. */
 function fillConstants(

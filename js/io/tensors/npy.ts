@@ -7,7 +7,7 @@ import { elementCount, shapeText } from '../../base/shape.js';
 import { encodeText } from '../../engine/stage.js';
 import { snapshot } from '../common/snapshot.js';
 import { isBytes } from '../../base/realms.js';
-import { checkFileSize, joinBytes } from '../common/sources.js';
+import { checkFileSize, joinFile } from '../common/sources.js';
 import { refuse } from './refuse.js';
 import { asBools, checkShape, refuseKind, toArray, viewOf, withTensors, type Stored } from './stored.js';
 
@@ -154,5 +154,5 @@ export function encodeNpy(stored: Stored): Uint8Array<ArrayBuffer> {
   const dict = `{'descr': '${descr}', 'fortran_order': False, 'shape': ${shapeText(stored.shape)}, }`;
   const length = Math.ceil((dict.length + 11) / ALIGNMENT) * ALIGNMENT - 10;
   const header = encodeText(`${dict.padEnd(length - 1)}\n`);
-  return joinBytes([MAGIC, Uint8Array.of(1, 0, length & 255, length >> 8), header, data]);
+  return joinFile([MAGIC, Uint8Array.of(1, 0, length & 255, length >> 8), header, data]);
 }

@@ -7,7 +7,7 @@ import { UnimplementedError } from '../../base/errors.js';
 import { isPlainObject } from '../../base/nest.js';
 import { elementCount, shapeText, type Shape } from '../../base/shape.js';
 import { encodeText } from '../../engine/stage.js';
-import { joinBytes } from '../common/sources.js';
+import { joinFile } from '../common/sources.js';
 import { refuse } from './refuse.js';
 import { asBools, checkShape, refuseKind, viewOf, type Entry, type Stored } from './stored.js';
 
@@ -47,7 +47,7 @@ function parseJson(text: string): unknown {
 
 /** All the lengths as 32-bit numbers, and then all the bytes. */
 function packStrings(strings: Uint8Array[]): Uint8Array {
-  return joinBytes([new Uint8Array(Uint32Array.from(strings, (bytes) => bytes.length).buffer), ...strings]);
+  return joinFile([new Uint8Array(Uint32Array.from(strings, (bytes) => bytes.length).buffer), ...strings]);
 }
 
 function unpackStrings(data: Uint8Array, shape: Shape): Stored {
@@ -131,5 +131,5 @@ export function encodeSafetensors(entries: readonly Entry[]): Uint8Array<ArrayBu
   const json = encodeText(JSON.stringify({ [METADATA]: metadata, ...Object.fromEntries(descriptions) }));
   const padding = encodeText(' '.repeat(-json.length & 7));
   const length = new Uint8Array(BigUint64Array.of(BigInt(json.length + padding.length)).buffer);
-  return joinBytes([length, json, padding, ...inFile.map(({ data }) => data)]);
+  return joinFile([length, json, padding, ...inFile.map(({ data }) => data)]);
 }

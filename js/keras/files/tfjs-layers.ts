@@ -7,7 +7,7 @@ import { readShards } from '../../io/folders/shards.js';
 import { checkShardPath } from '../../io/readers/shard-paths.js';
 import { groupsOf, numbersOf, storedBytes, type ModelJson } from '../../io/readers/tfjs.js';
 import { checkShape } from '../../io/tensors/stored.js';
-import { joinBytes } from '../../io/common/sources.js';
+import { joinFile } from '../../io/common/sources.js';
 import type { Config } from '../base/configurable.js';
 import type { Model } from '../models/model.js';
 import { groupByLayer, inOrderOf, weightedLayers } from './named-weights.js';
@@ -16,7 +16,7 @@ import { pairUp, type Assignment, type SavedWeight } from './saved-weights.js';
 /** Some bytes of the shards, taken as one file. */
 function across(shards: readonly Uint8Array[], start: number, length: number): Uint8Array {
   let passed = 0;
-  return joinBytes(
+  return joinFile(
     shards.map((shard) => {
       const from = start - passed;
       passed += shard.length;
