@@ -103,22 +103,18 @@ OPERATOR_LOOPS(divide, /, quotient_int32, quotient_int64, quotient_uint64);
   const Loops name##_loops = {name##_float32, name##_float64, signed_name##_int32, signed_name##_int64, \
                               unsigned_name##_uint64}
 
-// fmod's result, which is exact. So is a product of 29 bits and 24, which spares most calls of it.
-__attribute__((noinline)) static double truncate_mod(double x, double y) {
-  double times = trunc(fabs(x / y)), rest = fabs(x) - times * fabs(y);
-  return times < 0x1p29 && y == (float)y && rest >= 0 ? copysign(rest, x) : fmod(x, y);
-}
+__attribute__((weak)) double quick_fmod(double x, double y) { return fmod(x, y); }
 
 // Adding -0 changes nothing, and indexing takes no branch.
 static double floor_mod(double x, double y) {
-  double rest = truncate_mod(x, y);
+  double rest = quick_fmod(x, y);
   return rest + (const double[]){-0.0, y}[ROUNDS_DOWN(rest)];
 }
 
 DIVISION_LOOPS(FAST_LOOP, floor_divide, floor(x / y), floor_divide, quotient);
 DIVISION_LOOPS(FAST_LOOP, truncate_divide, trunc(x / y), quotient, quotient);
 DIVISION_LOOPS(SMALL_LOOP, floor_mod, floor_mod(x, y), floor_mod, remainder);
-DIVISION_LOOPS(SMALL_LOOP, truncate_mod, truncate_mod(x, y), remainder, remainder);
+DIVISION_LOOPS(SMALL_LOOP, truncate_mod, quick_fmod(x, y), remainder, remainder);
 
 static uint64_t integer_power(uint64_t base, uint64_t exponent) {
   uint64_t result = 1;

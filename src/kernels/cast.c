@@ -65,12 +65,6 @@ static int64_t saturate_int64(double x) {
 static uint64_t saturate_uint64(double x) { return x >= 0x1p64 ? UINT64_MAX : x > 0 ? (uint64_t)x : 0; }
 #endif
 
-// In a form that can be vectorised. 2^31 - 128 is the largest float that fits.
-ALWAYS_INLINE int32_t saturate_narrow(float x) {
-  float fitting = x >= 0x1p31F ? 0x1p31F - 128 : x > -0x1p31F ? x : isnan(x) ? 0 : -0x1p31F;
-  return (int32_t)fitting | (x >= 0x1p31F ? 127 : 0);
-}
-
 #define PAIR(from_dtype, to_dtype) ((from_dtype)*DT_COUNT + (to_dtype))
 
 // One case of `convert`. The pairs that carry images, masks, labels and weights are left to the vectoriser.
@@ -97,6 +91,7 @@ static void convert(size_t count, void *to, DType to_dtype, const void *from, DT
   // An integer that wraps has the same bits whether signed or not, so one case serves both.
   if (!dtype_is(from_dtype, KIND_FLOAT)) to_dtype = as_signed(to_dtype);
   if (from_dtype == DT_UINT64 && !dtype_is(to_dtype, KIND_FLOAT)) from_dtype = DT_INT64;
+  if (convert_vectors && convert_vectors(count, to, to_dtype, from, from_dtype)) return;
   switch (PAIR(from_dtype, to_dtype)) {
     COMMON(DT_FLOAT16, uint16_t, DT_FLOAT32, float, from_float16(x));
     RARE(DT_BFLOAT16, uint16_t, DT_FLOAT32, float, bits_float((uint32_t)x << 16));
@@ -108,7 +103,7 @@ static void convert(size_t count, void *to, DType to_dtype, const void *from, DT
 
     COMMON(DT_FLOAT32, float, DT_FLOAT64, double, x);
     COMMON(DT_FLOAT64, double, DT_FLOAT32, float, x);
-    COMMON(DT_FLOAT32, float, DT_INT32, int32_t, saturate_narrow(x));
+    RARE(DT_FLOAT32, float, DT_INT32, int32_t, saturate_int32(x));
     RARE(DT_FLOAT32, float, DT_INT64, int64_t, saturate_int64(x));
     RARE(DT_FLOAT32, float, DT_UINT64, uint64_t, saturate_uint64(x));
     RARE(DT_FLOAT64, double, DT_INT32, int32_t, saturate_int32(x));
@@ -126,11 +121,11 @@ static void convert(size_t count, void *to, DType to_dtype, const void *from, DT
     RARE(DT_FLOAT32, float, DT_FLOAT16, uint16_t, to_float16(x));
     RARE(DT_FLOAT64, double, DT_FLOAT16, uint16_t, to_float16(round_to_odd(x)));
     RARE(DT_FLOAT32, float, DT_BFLOAT16, uint16_t, to_bfloat16(x));
-    COMMON(DT_INT32, int32_t, DT_INT8, uint8_t, x);
+    RARE(DT_INT32, int32_t, DT_INT8, uint8_t, x);
     RARE(DT_INT32, int32_t, DT_INT16, uint16_t, x);
-    COMMON(DT_FLOAT32, float, DT_BOOL, uint8_t, x != 0);
+    RARE(DT_FLOAT32, float, DT_BOOL, uint8_t, x != 0);
     RARE(DT_FLOAT64, double, DT_BOOL, uint8_t, x != 0);
-    COMMON(DT_INT32, int32_t, DT_BOOL, uint8_t, x != 0);
+    RARE(DT_INT32, int32_t, DT_BOOL, uint8_t, x != 0);
     RARE(DT_INT64, int64_t, DT_BOOL, uint8_t, x != 0);
     default:
       memcpy(to, from, count * dtype_size(to_dtype));
@@ -150,7 +145,7 @@ static void clamp(size_t count, void *wide, DType dtype) {
   VECTORISED_FOR (size_t i = 0; i < count; i++) x[i] = x[i] < low ? low : x[i] > high ? high : x[i];
 }
 
-// The full engine links the one in extra/complex_cast.c, which goes a block at a time.
+// The full engine links the one in extra/quick_casts.c, which goes a block at a time.
 __attribute__((weak)) void cast_real_parts(size_t count, char *to, DType to_dtype, const char *from,
                                            DType from_dtype) {
   for (; count--; to += dtype_size(to_dtype), from += dtype_size(from_dtype)) {

@@ -5,13 +5,7 @@
 
 static double sign_of_power(double n) { return n / 2 == floor(n / 2) ? 1 : -1; }
 
-// x^-n for a whole n from 1 up.
-__attribute__((noinline)) static double inverse_power(double x, double n) {
-  if (n > 8) return pow(x, -n);
-  double inverse = 1 / x, power = inverse;
-  COMPACT_FOR (int left = (int)n; --left;) power *= inverse;
-  return power;
-}
+__attribute__((weak)) double quick_pow(double x, double y) { return pow(x, y); }
 
 // The sum of (q + k)^-s over k from 0, for q above 0: some terms, then the Euler-Maclaurin formula for the
 // rest. For s = 1 the sum diverges, and what is left of it is -digamma(q).
@@ -19,10 +13,10 @@ static double power_sum(double s, double q) {
   static const double bernoulli_by_factorial[] = {1.0 / 12,       -1.0 / 720,     1.0 / 30240,
                                                   -1.0 / 1209600, 1.0 / 47900160, -691.0 / 1307674368000};
   double sum = 0;
-  COMPACT_FOR (int k = 0; k < 16; k++) sum += inverse_power(q + k, s);
+  COMPACT_FOR (int k = 0; k < 16; k++) sum += quick_pow(q + k, -s);
   q += 16;
-  double term = inverse_power(q, s);
-  sum += term / 2 + (s == 1 ? -log(q) : inverse_power(q, s - 1) / (s - 1));
+  double term = quick_pow(q, -s);
+  sum += term / 2 + (s == 1 ? -log(q) : quick_pow(q, 1 - s) / (s - 1));
   term *= s / q;
   COMPACT_FOR (int k = 0; k < 6; k++) {
     sum += term * bernoulli_by_factorial[k];

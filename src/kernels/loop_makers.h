@@ -12,6 +12,10 @@
 // its place, if there is one.
 #define REPLACEABLE_LOOP_HEAD(name) __attribute__((weak)) SHARED_LOOP_HEAD(name)
 
+// pow and fmod, which are replaced in the same way by ones with shortcuts.
+double quick_pow(double x, double y);
+double quick_fmod(double x, double y);
+
 // Elements that a loop of several passes takes at a time.
 enum { LOOP_BLOCK = 256 };
 

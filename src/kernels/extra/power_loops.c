@@ -43,6 +43,8 @@ __attribute__((noinline)) static double one_power(double x, double y, int most_f
   return power[0];
 }
 
+double quick_pow(double x, double y) { return one_power(x, y, MOST_WIDE_FACTORS); }
+
 // Squares and cubes are most of them.
 SHARED_LOOP_HEAD(pow_float64)
 LOOP_BODY(COMPACT_FOR, 2, double, double,
