@@ -28,6 +28,9 @@ export const PYTHON: Wording = {
 /** A name in camel case, unless it is quoted or part of a path, and so the user's own. */
 const LIBRARY_NAME = /(?<![\w'"/-])[a-z][a-z\d]*([A-Z][a-z\d]+)+(?![\w'"/])/g;
 
+/** As in `{ persistent: true }`. */
+const ONE_KEYWORD = /\{ (\w+): ([^{},]+) \}/g;
+
 const WORDS: Record<string, string> = {
   null: 'None',
   undefined: 'None',
@@ -46,6 +49,7 @@ const JAVASCRIPT_WORD = new RegExp(
 export const respelled = (text: string): string =>
   text
     .replace(` ${NUMBER_RULE}.`, '')
+    .replace(ONE_KEYWORD, '$1=$2')
     .replace(LIBRARY_NAME, snakeCase)
     .replace(JAVASCRIPT_WORD, (word) => WORDS[word] ?? word);
 

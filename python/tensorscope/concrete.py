@@ -6,7 +6,7 @@ from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
-from . import errors
+from . import dtypes, errors
 from .nest import map_structure
 from .objects import attribute, extends
 from .trace_types import spec_of, split, type_text, with_tensors
@@ -125,8 +125,12 @@ class ConcreteFunction:
         def described(tensors: list[Any]) -> list[SimpleNamespace]:
             return [SimpleNamespace(name=each.op.name.lower(), type=each.dtype.as_datatype_enum) for each in tensors]
 
+        resource = dtypes.named("resource").as_datatype_enum
+        captured = [
+            SimpleNamespace(name=each.name.removesuffix(":0").lower(), type=resource) for each in self.variables
+        ]
         signature = SimpleNamespace(
-            name=self.name, input_arg=described(self.inputs), output_arg=described(self.outputs)
+            name=self.name, input_arg=described(self.inputs) + captured, output_arg=described(self.outputs)
         )
         nodes = [op.node_def for op in self.graph.get_operations() if op.type != "Placeholder"]
         return SimpleNamespace(signature=signature, node_def=nodes)

@@ -30,8 +30,15 @@ class NameScope(Context):
         self.name = name
 
 
+# Lessons show this mistake on purpose, so it has TensorFlow's words before ours.
+_SPENT_TAPE = "A non-persistent GradientTape can only be used to compute one set of gradients (or jacobians)"
+
+
 @extends("GradientTape")
 class _Tape:
+    persistent: bool
+    _has_answered = False
+
     def __enter__(self) -> Any:
         self._recording = Context("tape", self)
         self._recording.__enter__()
@@ -39,6 +46,19 @@ class _Tape:
 
     def __exit__(self, *_: object) -> None:
         self._recording.__exit__()
+
+    def gradient(self, *args: Any, **kwargs: Any) -> Any:
+        """The gradients of `target` with respect to `sources`."""
+        try:
+            gradients = super().gradient(*args, **kwargs)  # type: ignore[misc]
+        except RuntimeError as error:
+            if self.persistent or not self._has_answered:
+                raise
+            spent = RuntimeError(_SPENT_TAPE)
+            spent.add_note(str(error))
+            raise spent from None
+        self._has_answered = True
+        return gradients
 
     def stop_recording(self) -> Context:
         return Context("stopRecording", self)

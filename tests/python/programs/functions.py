@@ -140,4 +140,7 @@ print(kind_of([tf.constant(1)]), kind_of((tf.constant(1),)))
 
 signature = tf.function(lambda side: side * side).get_concrete_function(tf.constant(1)).function_def.signature
 print([(arg.name, arg.type) for arg in [*signature.input_arg, *signature.output_arg]])
+tally = tf.Variable(0)
+counting = tf.function(lambda: tally.assign_add(1)).get_concrete_function()
+print([arg.type for arg in counting.function_def.signature.input_arg])
 tf.config.experimental.enable_op_determinism()

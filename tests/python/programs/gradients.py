@@ -55,3 +55,12 @@ with tf.Graph().as_default():
 with tf.GradientTape() as tape:
     pass
 print(tape.gradient(weight, [weight]), type(weight).__name__, type(x))
+
+side = tf.Variable(2.0)
+with tf.GradientTape() as once:
+    area = side * side
+once.gradient(area, side)
+try:
+    once.gradient(area, side)
+except RuntimeError as error:
+    print(error)
