@@ -72,8 +72,9 @@ void philox_uniform_f64(Philox from, double *out, size_t count) {
 __attribute__((weak)) void box_muller_f32(uint32_t *words, size_t blocks) {
   COMPACT_FOR (blocks *= 2; blocks; blocks--, words += 2) {
     float unit = unit_float(words[0]), angle = (float)(TURN * unit_float(words[1]));
-    float radius = sqrtf(-2 * (float)log(unit < LEAST_UNIT ? (float)LEAST_UNIT : unit));
-    memcpy(words, (float[]){(float)sin(angle) * radius, (float)cos(angle) * radius}, 2 * sizeof(float));
+    float radius = sqrtf(-2 * (float)log((double)(unit < LEAST_UNIT ? (float)LEAST_UNIT : unit)));
+    memcpy(words, (float[]){(float)sin((double)angle) * radius, (float)cos((double)angle) * radius},
+           2 * sizeof(float));
   }
 }
 
