@@ -1,4 +1,4 @@
-// Products of a float64 or int32 matrix and a vector, which read the matrix once, as it lies in memory.
+// Float64 and int32 products with a vector, which pass over the matrix once, as it lies in memory.
 #include "kernels/gemm_thin.h"
 #include "kernels/vector.h"
 
@@ -10,6 +10,16 @@ static void add_row(void *c, const void *a, const void *b, size_t n, bool is_flo
   } else {
     uint32_t weight = *(const uint32_t *)a;
     VECTORISED_FOR (size_t j = 0; j < n; j++) ((uint32_t *)c)[j] += weight * ((const uint32_t *)b)[j];
+  }
+}
+
+static void multiply_by_rows(const Gemm *g, size_t size, bool is_float64) {
+  COMPACT_FOR (size_t i = 0; i < g->m; i++) {
+    void *c = memset((char *)g->c + i * g->c_stride * size, 0, g->n * size);
+    COMPACT_FOR (size_t p = 0; p < g->k; p++) {
+      add_row(c, (const char *)g->a.data + (i * g->a.row_stride + p * g->a.column_stride) * size,
+              (const char *)g->b.data + p * g->b.row_stride * size, g->n, is_float64);
+    }
   }
 }
 
@@ -48,12 +58,9 @@ bool gemm_with_vector(const Gemm *g, bool is_float64) {
     }
     return true;
   }
-  Gemm row = g->n == 1 && g->c_stride == 1 ? gemm_flipped(g) : *g;
-  if (row.m != 1 || row.b.column_stride != 1) return false;
-  memset(row.c, 0, row.n * size);
-  COMPACT_FOR (size_t p = 0; p < row.k; p++) {
-    add_row(row.c, (const char *)row.a.data + p * row.a.column_stride * size,
-            (const char *)row.b.data + p * row.b.row_stride * size, row.n, is_float64);
-  }
+  Gemm by_rows = g->n == 1 && g->c_stride == 1 ? gemm_flipped(g) : *g;
+  bool is_outer_product = g->k == 1 && by_rows.n >= 16;
+  if (by_rows.b.column_stride != 1 || (by_rows.m != 1 && !is_outer_product)) return false;
+  multiply_by_rows(&by_rows, size, is_float64);
   return true;
 }
