@@ -14,7 +14,7 @@ const shapes = fc.tuple(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 1, max
 function typesRunFor(f) {
   let types;
   inGraph((session) => {
-    const x = v1.placeholder('float32', [3, 8]);
+    const x = v1.placeholder('float32', [null, 8]);
     const costs = session.profile(f(x), { feedDict: new Map([[x, noise([3, 8], 0)]]) });
     types = costs.map(({ type }) => type);
   })();

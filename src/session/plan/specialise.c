@@ -102,6 +102,9 @@ static uint64_t total_bytes(Tensor *const *tensors, int count) {
 
 static bool can_fold(const OpCall *call) {
   if (call->op->flags & OP_STATEFUL || !call->output_count) return false;
+  // Its results are short, though only running it tells how short. Left unfolded, it keeps every Sum after it
+  // from being planned.
+  if (!strcmp(call->op->name, "BroadcastGradientArgs")) return call->inputs[0]->data && call->inputs[1]->data;
   if (!has_known_shapes(call->inputs, call->input_count) ||
       !has_known_shapes(call->outputs, call->output_count))
     return false;
@@ -123,7 +126,9 @@ static bool is_static(const OpCall *call) {
 
 static bool changes_nothing(const Node *node, const OpCall *call) {
   if (hands_on_variable(node)) return true;
-  return call->op->flags & OP_VIEW && !call->inputs[0]->is_variable && is_static(call) &&
+  // Where sizes were unknown, a gradient has a Sum for each broadcast that there might have been.
+  bool may_copy = call->op->flags & OP_VIEW || (!strcmp(call->op->name, "Sum") && call->inputs[1]->data);
+  return may_copy && !call->inputs[0]->is_variable && is_static(call) &&
          call->inputs[0]->dtype == call->outputs[0]->dtype &&
          shape_equal(&call->inputs[0]->shape, &call->outputs[0]->shape);
 }

@@ -18,7 +18,10 @@ export const UNTIMED = {
 };
 
 /** Outliers that stay. Each reason has a pattern for the start of a case's name. */
-export const ACCEPTED = {};
+export const ACCEPTED = {
+  'it is bound by arithmetic, for which native code has vectors four times as wide, and fused multiply-adds':
+    /(_Fused|Batch)?MatMul(V[23])?( gradient)? float\d+($| \((B transposed|50×50))|Einsum( gradient)? float\d+ \(b/,
+};
 
 export const whyUntimed = (type) =>
   Object.keys(UNTIMED).find((reason) => new RegExp(`^(${UNTIMED[reason].source})$`).test(type));
