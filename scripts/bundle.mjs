@@ -53,7 +53,7 @@ function bundleEntry(engine, helperSource) {
   const forBrowsers = { platform: 'browser', engine, helperSource, minify: !dev };
   const bundles = [
     bundleLibrary(
-      { [nodeName]: source, ...(isFull && { cli: 'js/cli/main.ts', 'node-python': PYTHON }) },
+      { [nodeName]: source, ...(isFull && { cli: 'js/cli/start.ts', 'node-python': PYTHON }) },
       forNode,
     ),
     bundleLibrary({ [engine.name]: source, ...(isFull && { python: PYTHON }) }, forBrowsers),

@@ -1,4 +1,4 @@
-#!/usr/bin/env node
+// Chooses the command, and reports its failure.
 import { readFileSync } from 'node:fs';
 import { didYouMean, nearest } from '../base/describe.js';
 import { messageOf } from '../base/blame.js';
