@@ -11,7 +11,8 @@ import { withParameters, type Config } from '../base/configurable.js';
 import { anything, checked, choice, count, flag, nullable, real, unsaved } from '../base/parameters.js';
 import { publish } from '../base/registry.js';
 import { Layer, type CallOptions } from '../engine/layer.js';
-import { asOutput, countIndices, encode, ENCODINGS, forEachBatch, type AdaptData } from './encoding.js';
+import { asOutput, countIndices, encode, ENCODINGS, forEachBatch } from './encoding.js';
+import type { AdaptData } from '../engine/adapt-data.js';
 import { boundariesOf, withBatch, type Summary } from './quantiles.js';
 
 type Salt = number | number[];

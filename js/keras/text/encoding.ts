@@ -9,9 +9,9 @@ import { asRagged, isRagged, mapFlat, rankOf, rowCount, rowIdsOf, type Rows } fr
 import { fromDense } from '../../ops/sparse.js';
 import { convert } from '../../runtime/convert.js';
 import { op } from '../../runtime/dispatch.js';
-import { NDArray } from '../../tensor/ndarray.js';
 import { Operand, type Tensor, type TensorLike } from '../../tensor/operand.js';
 import { withTemporaries } from '../../tensor/ownership.js';
+import { forEachElement, isOneBatch, type AdaptData } from '../engine/adapt-data.js';
 
 export const ENCODINGS = ['one_hot', 'multi_hot', 'count'] as const;
 export type OutputMode = 'int' | 'tf_idf' | (typeof ENCODINGS)[number];
@@ -56,30 +56,20 @@ export function asOutput(encoded: Rows, { outputMode, sparse }: Encoding): Rows 
   return isRagged(encoded) ? encoded.toSparse() : fromDense(encoded);
 }
 
-/** One tensor, or batches such as a dataset gives. */
-export type AdaptData = TensorLike | Rows | Iterable<unknown>;
-
-/** Calls `visit` with each batch, or with the first `steps`, and frees what it makes. */
+/** Calls `visit` with each batch as a tensor, or with the first `steps`, and frees what it makes. */
 export function forEachBatch(
   data: AdaptData,
   hint: DType,
   steps: number | undefined,
   visit: (batch: Rows) => void,
 ): void {
-  const isWhole = (value: unknown): boolean =>
-    typeof value !== 'object' ||
-    Array.isArray(value) ||
-    ArrayBuffer.isView(value) ||
-    value instanceof Operand ||
-    value instanceof NDArray ||
-    isRagged(value);
-  let left = steps ?? Infinity;
-  for (const batch of isWhole(data) ? [data] : (data as Iterable<unknown>)) {
-    if (left-- <= 0) break;
-    if (!isWhole(batch) || (batch !== data && Array.isArray(batch) && batch[0] instanceof Operand))
+  function read(batch: unknown): void {
+    const isList = Array.isArray(batch) && (batch === data || !(batch[0] instanceof Operand));
+    if (!isList && !isOneBatch(batch))
       throw new InvalidArgumentError(
         `adapt takes the features alone, but an element is ${describe(batch)}. Map the dataset to them first`,
       );
     withTemporaries(() => visit(isRagged(batch) ? batch : convert(batch as TensorLike, { hint })));
   }
+  forEachElement(Array.isArray(data) ? [data].values() : data, read, steps);
 }

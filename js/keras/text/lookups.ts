@@ -10,7 +10,8 @@ import { anything, choice, count, flag, integer, nullable, text, transient } fro
 import { publish } from '../base/registry.js';
 import { Layer } from '../engine/layer.js';
 import { hashed, salt } from './buckets.js';
-import { ENCODINGS, forEachBatch, type AdaptData } from './encoding.js';
+import { ENCODINGS, forEachBatch } from './encoding.js';
+import type { AdaptData } from '../engine/adapt-data.js';
 import { Vocabulary, type Token } from './vocabulary.js';
 
 export const maxTokens = nullable(integer('maxTokens', null, 2));

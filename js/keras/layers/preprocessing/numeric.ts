@@ -1,7 +1,6 @@
 // Layers that bring numbers to a range that suits training.
 import { describe } from '../../../base/describe.js';
 import { InvalidArgumentError } from '../../../base/errors.js';
-import { flattenNest } from '../../../base/nest.js';
 import { areCompatible, elementCount, type Shape } from '../../../base/shape.js';
 import { broadcastTo } from '../../../ops/array/repeat.js';
 import { expandDims, reshape } from '../../../ops/array/shape.js';
@@ -10,11 +9,9 @@ import { castTo } from '../../../ops/elementwise/cast.js';
 import { sqrt, square } from '../../../ops/elementwise/unary.js';
 import { moments } from '../../../ops/normalization.js';
 import { convert } from '../../../runtime/convert.js';
-import { isEager } from '../../../tensor/eager-tensor.js';
 import { keywordMethods } from '../../../tensor/keywords.js';
-import { NDArray } from '../../../tensor/ndarray.js';
-import { Operand, type Tensor, type TensorLike } from '../../../tensor/operand.js';
-import { callUser, withTemporaries } from '../../../tensor/ownership.js';
+import type { Tensor, TensorLike } from '../../../tensor/operand.js';
+import { withTemporaries } from '../../../tensor/ownership.js';
 import { prefixErrors } from '../../../base/blame.js';
 import { argumentsOf, withParameters, type Config } from '../../base/configurable.js';
 import { flag, nullable, parameter, refuseArgument, REQUIRED, transient } from '../../base/parameters.js';
@@ -22,6 +19,7 @@ import { publish } from '../../base/registry.js';
 import { deserializeValue } from '../../base/serialization.js';
 import { epsilon } from '../../base/settings.js';
 import { upTo } from '../../base/sizes.js';
+import { forEachElement, isArray, isDataset } from '../../engine/adapt-data.js';
 import { isLiteral } from '../../engine/call-arguments.js';
 import { InputSpec } from '../../engine/input-spec.js';
 import { tupleText, type LayerShape } from '../../engine/keras-tensor.js';
@@ -31,9 +29,6 @@ import { knownSize } from '../kernel-parameters.js';
 import { AXES, axesOf, type Axes } from '../normalization/scaling.js';
 
 type Numbers = number | Numbers[];
-
-const isArray = (value: unknown): value is TensorLike =>
-  value instanceof Operand || value instanceof NDArray || ArrayBuffer.isView(value) || isLiteral(value);
 
 /** A number or an array of any kind, which is kept as plain numbers. */
 const numbers = <Name extends string>(name: Name, fallback: number | typeof REQUIRED = REQUIRED) =>
@@ -75,25 +70,13 @@ function merged(a: Statistics, b: Statistics): Statistics {
   return { count, mean, variance: share(a).add(share(b)) };
 }
 
-/** The features of each batch. A dataset's vectors are single samples. */
-function* batchesOf(data: unknown): Generator<() => Tensor> {
-  if (isArray(data)) {
-    yield () => asFloat64(data);
-    return;
-  }
-  if (typeof data !== 'object' || !data || !(Symbol.iterator in data))
-    refuseArgument('data', 'an array, a tensor, a dataset or an iterable of batches', data);
-  const isDataset = 'elementSpec' in data;
-  for (const element of data as Iterable<unknown>) {
-    const features: unknown = Array.isArray(element) && !isLiteral(element) ? element[0] : element;
-    if (!isArray(features))
-      refuseArgument('each batch', 'an array or a tensor, or a list that starts with one', element);
-    yield () => {
-      const batch = asFloat64(features);
-      return isDataset && batch.ndim === 1 ? expandDims(batch, 0) : batch;
-    };
-    if (isDataset) for (const part of flattenNest(element)) if (isEager(part)) part.dispose();
-  }
+/** A dataset's vectors are single samples. */
+function featuresOf(element: unknown, isOfDataset: boolean): Tensor {
+  const features: unknown = Array.isArray(element) && !isLiteral(element) ? element[0] : element;
+  if (!isArray(features))
+    refuseArgument('each batch', 'an array or a tensor, or a list that starts with one', element);
+  const batch = asFloat64(features);
+  return isOfDataset && batch.ndim === 1 ? expandDims(batch, 0) : batch;
 }
 
 class NormalizationLayer extends withParameters(Layer, [
@@ -177,14 +160,12 @@ class NormalizationLayer extends withParameters(Layer, [
   }
 
   #statisticsOf(data: unknown): Statistics {
-    let total: Statistics | undefined;
-    // A user's generator makes tensors that are not the library's to free.
-    const batches = batchesOf(data);
-    for (let next; !(next = callUser(() => batches.next())).done;) {
-      const [before, read] = [total, next.value];
-      total = withTemporaries(() => this.#including(read(), before));
+    let total = undefined as Statistics | undefined;
+    forEachElement(data, (element) => {
+      const before = total;
+      total = withTemporaries(() => this.#including(featuresOf(element, isDataset(data)), before));
       if (total !== before) for (const stale of [before?.mean, before?.variance]) stale?.dispose();
-    }
+    });
     if (total) return total;
     throw new InvalidArgumentError(`adapt needs at least one sample, but ${describe(data)} has none`);
   }
