@@ -98,7 +98,9 @@ export function borrow<T>(tensor: Pointer, use: (tensor: Pointer) => T): T {
 export function allocateTensor(dtype: DType, shape: Shape): Pointer {
   const mark = stageMark();
   try {
-    return checked(engine.makeTensor(dtypeCode(dtype), shape.length && stageDoubles(shape), shape.length));
+    return checked(
+      engine.makeTensor(dtypeCode(dtype), shape.length && stageDoubles(shape), shape.length) >>> 0,
+    );
   } finally {
     unstage(mark);
   }

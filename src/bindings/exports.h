@@ -1,12 +1,14 @@
 // The C functions that the facade calls, each with its name in JavaScript. bindings.cpp and layout.h define
 // the two macros and include this list.
 
-// Every eager op calls these, and embind's invokers would add a third to a tiny op's time. The Makefile
-// exports them directly, so an integer that one returns is signed.
+// Every eager op or training step calls these, and embind's invokers would add a third to a tiny op's time.
+// The Makefile exports them directly, so an integer that one returns is signed.
 DIRECT(apply_op, applyOp)
 DIRECT(release, release)
 DIRECT(tensor_hold, hold)
 DIRECT(tensor_drop, drop)
+DIRECT(make_tensor, makeTensor)
+DIRECT(call_function, callFunction)
 
 BIND(allocate_bytes, allocate)
 BIND(free, free)
@@ -25,7 +27,6 @@ BIND(buffer_held_bytes, heldBytesAddress)
 BIND(parallel_configure, configureThreads)
 BIND(parallel_ready_workers, readyThreads)
 
-BIND(make_tensor, makeTensor)
 BIND(declare_tensor, declareTensor)
 BIND(tensor_view, viewTensor)
 BIND(make_variable, makeVariable)
@@ -60,7 +61,6 @@ BIND(differentiate, differentiate)
 
 BIND(function_new, makeFunction)
 BIND(capture_variable, captureVariable)
-BIND(call_function, callFunction)
 
 BIND(session_new, makeSession)
 BIND(run_session, runSession)

@@ -1,11 +1,14 @@
 // Samples that are all in memory, cut into batches. They stay in JavaScript, and one batch at a time enters the engine.
 import { describe } from '../../base/describe.js';
-import { arrayTypeOf, dtypeOfArray, isFloat, type TypedArray } from '../../base/dtypes.js';
+import { arrayTypeOf, dtypeOfArray, isFloat, isHalf, partCount, type TypedArray } from '../../base/dtypes.js';
 import { InvalidArgumentError } from '../../base/errors.js';
 import { elementCount, isFullyKnown } from '../../base/shape.js';
-import { upload, type Elements } from '../../engine/transfer.js';
+import { engine, u32 } from '../../engine/engine.js';
+import { TENSOR } from '../../engine/layout.js';
+import { allocateTensor, upload } from '../../engine/transfer.js';
 import { shuffle } from '../../ops/random.js';
 import { adopt } from '../../runtime/convert.js';
+import { op } from '../../runtime/dispatch.js';
 import { unobserved } from '../../runtime/observer.js';
 import type { Composite } from '../../tensor/composite.js';
 import { NDArray } from '../../tensor/ndarray.js';
@@ -36,33 +39,45 @@ export function asColumn(value: unknown, input?: KerasTensor): NDArray {
   });
 }
 
-/** These rows of a column, as a tensor. As in Keras, float64 becomes the default float. */
-function rowsOf(
-  { dtype: stored, shape, data }: NDArray,
-  rows: Uint32Array,
-  buffers: Map<unknown, Elements>,
-): Tensor {
-  const dtype = stored === 'float64' ? floatx() : stored;
-  const sample = shape.slice(1);
-  const width = elementCount(sample);
-  let batch = buffers.get(data);
-  if (batch?.length !== rows.length * width)
-    buffers.set(
-      data,
-      (batch =
-        dtype === 'string'
-          ? Array<string>(rows.length * width)
-          : new (arrayTypeOf(dtype))(rows.length * width)),
-    );
-  const [from, to] = [data, batch] as [Float32Array, Float32Array];
-  // Making a view costs as much as copying some tens of elements.
-  const isWide = width > 32 && dtype !== 'string';
+type Numbers = Float32Array;
+
+/** Making a view costs as much as copying some tens of elements. */
+const LEAST_VIEWED_WIDTH = 32;
+
+// Two small functions, which the JavaScript engine optimises far sooner than it would their caller.
+function copyNarrowRows(to: Numbers, from: Numbers, rows: Int32Array, width: number): void {
+  for (let i = 0, at = 0; i < rows.length; i++)
+    for (let start = (rows[i] as number) * width, end = start + width; start < end;)
+      to[at++] = from[start++] as number;
+}
+
+function copyWideRows(to: Numbers, from: Numbers, rows: Int32Array, width: number): void {
   for (let i = 0; i < rows.length; i++) {
     const start = (rows[i] as number) * width;
-    if (isWide) to.set(from.subarray(start, start + width), i * width);
-    else for (let j = 0; j < width; j++) to[i * width + j] = from[start + j] as number;
+    to.set(from.subarray(start, start + width), i * width);
   }
-  return adopt(upload(dtype, [rows.length, ...sample], batch));
+}
+
+/** What makes a tensor of some rows of a column. As in Keras, float64 becomes the default float. */
+function rowReader({ dtype: stored, shape, data }: NDArray): (rows: Int32Array) => Tensor {
+  const dtype = stored === 'float64' ? floatx() : stored;
+  const sample = shape.slice(1);
+  const width = elementCount(sample) * partCount(dtype);
+  const copy = width > LEAST_VIEWED_WIDTH && dtype !== 'string' ? copyWideRows : copyNarrowRows;
+  const ArrayType = (dtype === 'string' ? Array : arrayTypeOf(dtype)) as Float32ArrayConstructor;
+  if (dtype === 'string' || isHalf(dtype)) {
+    return (rows) => {
+      const batch = new ArrayType(rows.length * width);
+      copy(batch, data as Numbers, rows, width);
+      return adopt(upload(dtype, [rows.length, ...sample], batch));
+    };
+  }
+  return (rows) => {
+    const tensor = allocateTensor(dtype, [rows.length, ...sample]);
+    const batch = new ArrayType(engine.HEAPU8.buffer, u32(tensor + TENSOR.data), rows.length * width);
+    copy(batch, data as Numbers, rows, width);
+    return adopt(tensor);
+  };
 }
 
 export class Samples {
@@ -85,12 +100,11 @@ export class Samples {
   }
 
   *batches(batchSize: number, isShuffled: boolean): Generator<Batch> {
-    const order = Uint32Array.from({ length: this.end - this.start }, (_, i) => this.start + i);
-    if (isShuffled) shuffleInPlace(order);
-    const buffers = new Map<unknown, Elements>();
+    const order = sampleOrder(this.start, this.end, isShuffled);
+    const readers = this.columns.map(rowReader);
     for (let at = 0; at < order.length; at += batchSize) {
       const rows = order.subarray(at, at + batchSize);
-      const tensors = this.columns.map((column) => rowsOf(column, rows, buffers));
+      const tensors = readers.map((read) => read(rows));
       yield { form: this.form, tensors, owned: tensors };
     }
   }
@@ -114,9 +128,11 @@ function countSamples(columns: NDArray[]): number {
   );
 }
 
-/** It draws from TensorFlow's stream, so the global seed fixes the order. */
-export function shuffleInPlace(order: Uint32Array): Uint32Array {
-  const shuffled = unobserved(() => withTemporaries(() => shuffle(new Int32Array(order.buffer)).numpy()));
-  order.set(shuffled.data as Int32Array);
-  return order;
-}
+/** The numbers from `start` to before `end`. It draws from TensorFlow's stream, so the global seed fixes the order. */
+export const sampleOrder = (start: number, end: number, isShuffled: boolean): Int32Array =>
+  unobserved(() =>
+    withTemporaries(() => {
+      const order = op('Range', [start, end, 1]);
+      return (isShuffled ? shuffle(order) : order).numpy().data as Int32Array;
+    }),
+  );

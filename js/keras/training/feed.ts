@@ -12,10 +12,9 @@ import { withTemporaries } from '../../tensor/ownership.js';
 import { refuseAbstract } from '../base/configurable.js';
 import { refuseArgument } from '../base/parameters.js';
 import { floatx } from '../base/settings.js';
-import { upTo } from '../base/sizes.js';
 import { isLiteral, mapInputs } from '../engine/call-arguments.js';
 import type { KerasTensor } from '../engine/keras-tensor.js';
-import { asColumn, Samples, shuffleInPlace, type Batch } from './arrays.js';
+import { asColumn, sampleOrder, Samples, type Batch } from './arrays.js';
 
 type Source = Iterator<Batch> | AsyncIterator<Batch>;
 
@@ -56,7 +55,7 @@ export class PyDataset {
 function* itemsOf(dataset: PyDataset, isShuffled: boolean): Generator {
   dataset.onEpochBegin();
   const count = dataset.numBatches;
-  const order = count && isShuffled ? shuffleInPlace(Uint32Array.from(upTo(count))) : null;
+  const order = count && isShuffled ? sampleOrder(0, count, true) : null;
   try {
     for (let i = 0; i < (count ?? Infinity); i++) yield dataset.getItem(order?.[i] ?? i);
   } finally {

@@ -30,6 +30,8 @@ export interface Runnable extends TrainedModel {
   history: History | null;
   resetMetrics(): void;
   getMetricsResult(): Record<string, Operand>;
+  /** Whether its steps are sure to give what `getMetricsResult` would. */
+  stepsReportMetrics(): boolean;
   /** A functional model's. */
   readonly network?: { inputs: KerasTensor[]; outputs: KerasTensor[] };
 }
@@ -121,7 +123,7 @@ export class Runner {
         unobserved(() => model.resetMetrics());
         yield* audience.tell('onEpochBegin', epoch, {});
         audience.beginPass(epoch);
-        logs = this.#finalLogs(yield* training.run(work, audience));
+        logs = this.#finalLogs(yield* training.run(work, audience), audience.wants('onTrainBatchEnd'));
         const isDue =
           typeof validationFreq === 'number'
             ? (epoch + 1) % validationFreq === 0
@@ -279,6 +281,7 @@ export class Runner {
           this.#work('Test', () => model.stopEvaluating),
           audience,
         ),
+        audience.wants('onTestBatchEnd'),
       );
       yield* audience.tell('onTestEnd', logs);
       return logs;
@@ -288,8 +291,9 @@ export class Runner {
   }
 
   /** The metrics' results if the step reports just those, and otherwise what the last step gave. */
-  #finalLogs(last: Logs | null): Logs {
+  #finalLogs(last: Logs | null, hasCallbackRunSince: boolean): Logs {
     if (!last) return refuseEmptyData();
+    if (!hasCallbackRunSince && this.model.stepsReportMetrics()) return last;
     const results = unobserved(() => withTemporaries(() => readLogs(this.model.getMetricsResult())));
     return Object.keys(results).sort().join() === Object.keys(last).sort().join() ? results : last;
   }

@@ -195,6 +195,13 @@ export class Trainer extends Layer {
     return Object.fromEntries(this.metrics.flatMap((metric) => Object.entries(resultsOf(metric))));
   }
 
+  /** @internal */
+  stepsReportMetrics(): boolean {
+    return (['trainStep', 'testStep', 'computeMetrics', 'getMetricsResult'] as const).every(
+      (name) => this[name] === Trainer.prototype[name],
+    );
+  }
+
   /** The sum of the compiled loss and of `losses`. Override it for a loss that needs more than targets and predictions. */
   computeLoss(x?: unknown, y?: unknown, yPred?: unknown, sampleWeight?: unknown, training?: boolean): Tensor;
   computeLoss(...args: unknown[]): Tensor {

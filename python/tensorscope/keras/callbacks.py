@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ..nest import map_structure
 from ..objects import attribute, extends
 from ..traces import api
 from .subclasses import call_override
@@ -16,7 +15,12 @@ _HOOKS = [f"on_{stage}_{moment}" for stage in _STAGES for moment in ("begin", "e
 
 def as_floats(scores: Any) -> Any:
     """JavaScript does not tell 1.0 from 1."""
-    return map_structure(lambda score: float(score) if type(score) is int else score, scores)
+    kind = type(scores)
+    if kind is dict:
+        return {name: as_floats(score) for name, score in scores.items()}
+    if kind is list or kind is tuple:
+        return kind(map(as_floats, scores))
+    return float(scores) if kind is int else scores
 
 
 def _tell(hook: Callable[..., Any], *args: Any) -> Any:
