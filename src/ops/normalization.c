@@ -76,13 +76,13 @@ static void batch_norm(const OpCall *call, Tensor *const *x, Tensor **y) {
   for (int i = 1; weight != 1 && i < 3; i++) y[i] = add(scale(x[i + 2], 1 - weight), scale(y[i], weight));
 }
 
-// It reads the statistics from outputs 3 and 4, so a second derivative arrives through those too. The ops of
-// the batch's size come in two runs, each of which a plan makes one pass.
+// It reads the statistics from outputs 3 and 4, so a second derivative arrives through those too. The last
+// ops are those of the batch's size, so that a plan makes them one pass.
 static void batch_norm_gradient(Gradient *g) {
   if (!g->dy[0] && !g->dy[3] && !g->dy[4]) return;
   Batch batch = describe_batch(g->call, g->x);
   Tensor *dy = cast(dy_or_zeros(g, 0), g->x[1]->dtype);
-  Tensor *centred = subtract(batch.input, spread(&batch, g->y[3]));
+  Tensor *mean = spread(&batch, g->y[3]), *centred = subtract(batch.input, mean);
   Tensor *along = op2("Sum", multiply(dy, centred), batch.axes);
   Tensor *inverse = inverse_deviation(g->call, g->y[4]), *factor = multiply(inverse, g->x[1]);
   g->dx[1] = multiply(along, inverse);
@@ -94,7 +94,11 @@ static void batch_norm_gradient(Gradient *g) {
     Tensor *shift = subtract(dy_or_zeros(g, 3), multiply(factor, g->dx[2]));
     Tensor *slope = subtract(scale(dy_or_zeros(g, 4), 2), multiply(multiply(factor, inverse), g->dx[1]));
     shift = spread(&batch, divide(shift, count));
-    through_statistics = add(multiply(centred, spread(&batch, divide(slope, count))), shift);
+    slope = spread(&batch, divide(slope, count));
+    // A plan takes `centred` into the sum above. It would store it after all, if it were used again.
+    through_statistics = current_builder->graph
+                             ? subtract(shift, multiply(subtract(mean, batch.input), slope))
+                             : add(multiply(centred, slope), shift);
   }
   Tensor *dx = multiply(dy, spread(&batch, factor));
   g->dx[0] = cast(through_statistics ? add(dx, through_statistics) : dx, g->x[0]->dtype);

@@ -6,7 +6,7 @@
 
 // `matrices` of k×n, each as gemm_f32_pack_b leaves it. Ops that ask for equal packings share one copy.
 typedef struct {
-  enum { PACK_PLAIN, PACK_TRANSPOSED, PACK_WINOGRAD, PACK_WINOGRAD_REVERSED } form;
+  enum { PACK_PLAIN, PACK_TRANSPOSED, PACK_REVERSED, PACK_WINOGRAD, PACK_WINOGRAD_REVERSED } form;
   uint32_t matrices, k, n;
 } Packing;
 

@@ -10,6 +10,7 @@ typedef struct {
   const float *x, *means;
   size_t count, width;
   const float *factors, *offsets;
+  const float *weights;  // laid out like `x`, or NULL
   float *result;
 } ChannelRows;
 
@@ -17,6 +18,6 @@ static inline size_t channel_bands(const ChannelRows *rows) {
   return (rows->count - 1) / rows->width / BAND_ROWS + 1;
 }
 
-// The result has a row for each band.
-void sum_squared_deviations(const void *rows, size_t first, size_t end, int worker);
+// Sums the deviations times the weights, or else squared. The result has a row for each band.
+void sum_deviations(const void *rows, size_t first, size_t end, int worker);
 void normalise_rows(const void *rows, size_t first, size_t end, int worker);

@@ -287,5 +287,5 @@ WindowTask large_tiles_filter_task(const WindowJob *job) {
   Tiling t = tiling_of(job);
   size_t items = (job->channels + 3) / 4;
   return (WindowTask){correlate, items, t.point_count * (BLOCK / 4),
-                      ((4 * items + t.width) * BLOCK + 2 * SKEW) * t.point_count};
+                      ((4 * items + t.width) * BLOCK + 2 * (size_t)SKEW) * t.point_count};
 }

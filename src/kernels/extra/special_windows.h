@@ -13,5 +13,5 @@ WindowTask pair_pooling_task(const WindowJob *job);
 
 // few_channels.c: Y or DW without padding or groups, where a tap is too short to be worth locating. W is
 // packed by gemm_f32_pack_b.
-enum { MOST_FEW_ELEMENTS = 256 };  // in a patch
+enum { MOST_FEW_ELEMENTS = 160 };  // in a patch
 WindowTask few_channels_task(const WindowJob *job);

@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "kernels/extra/channels.h"
-#include "op/gradient.h"
+#include "op/formula.h"
 
 enum { WIDTH = 512 };
 
@@ -24,12 +24,17 @@ static Tensor *run_bands(ParallelTask *task, ChannelRows *rows, const Shape *sha
   return result;
 }
 
-Tensor *channel_variances(Tensor *x, Tensor *means) {
+static Tensor *channel_sums(Tensor *x, Tensor *means, const float *weights) {
   ChannelRows rows = rows_of(x, means);
+  rows.weights = weights;
   int32_t channels = shape_dim(&x->shape, -1);
   Shape partial = {2, {(int32_t)(channel_bands(&rows) * (rows.width / channels)), channels}};
-  Tensor *sums = op2("Sum", run_bands(sum_squared_deviations, &rows, &partial), int_scalar(0));
-  return divide(sums, scalar_like(x, (double)rows.count / channels));
+  return op2("Sum", run_bands(sum_deviations, &rows, &partial), int_scalar(0));
+}
+
+Tensor *channel_variances(Tensor *x, Tensor *means) {
+  return divide(channel_sums(x, means, NULL),
+                scalar_like(x, (double)tensor_count(x) / shape_dim(&x->shape, -1)));
 }
 
 Tensor *normalise_channels(Tensor *x, Tensor *means, Tensor *factors, Tensor *offsets) {
@@ -38,3 +43,22 @@ Tensor *normalise_channels(Tensor *x, Tensor *means, Tensor *factors, Tensor *of
   rows.offsets = as_row(offsets)->data;
   return run_bands(normalise_rows, &rows, &x->shape);
 }
+
+static bool infer_weighted_deviations(OpCall *call) {
+  const Shape *shape = &call->inputs[0]->shape;
+  call->outputs[0]->shape = (Shape){1, {shape_dim(shape, -1)}};
+  bool fits = shape->rank > 0 && shape_count(shape) > 0 && shape_equal(shape, &call->inputs[2]->shape) &&
+              shape_equal(&call->outputs[0]->shape, &call->inputs[1]->shape);
+  return fits || invalid("the means and the weights do not fit shape %s", shape_text(shape));
+}
+
+static void weighted_deviations(const OpCall *call, Tensor *const *x, Tensor **y) {
+  (void)call;
+  y[0] = channel_sums(x[0], x[1], x[2]->data);
+}
+
+// A plan puts this in place of a sum in batch norm's gradient. No graph needs it.
+OP_TABLE = {
+    {"_WeightedDeviations", "x:float32 means:float32 weights:float32 -> sums:float32;",
+     infer_weighted_deviations, run_formula, NULL, 0, OP_ALLOCATES, .detail.formula = weighted_deviations},
+};

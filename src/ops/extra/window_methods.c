@@ -52,31 +52,51 @@ static WindowAxis padded(WindowAxis a) {
   return a;
 }
 
-static bool try_few_channels(const OpCall *call, WindowJob job) {
-  Window given = job.window, *w = &job.window;
-  size_t taps = window_taps(w), pixel = job.x_step * sizeof(float);
-  if (job.result == DX || job.x_step > 3 || job.channels != job.x_step || taps == 1 ||
-      taps > MOST_FEW_ELEMENTS / job.x_step)
-    return false;
-  *w = (Window){padded(given.rows), padded(given.columns)};
-  uint64_t pixels = (uint64_t)w->rows.size * w->columns.size,
+// Gives the job a copy of X that needs no padding, unless that would be most of it.
+static bool pad_images(WindowJob *job) {
+  Window given = job->window, whole = {padded(given.rows), padded(given.columns)};
+  uint64_t pixels = (uint64_t)whole.rows.size * whole.columns.size,
            own = (uint64_t)given.rows.size * given.columns.size;
-  if (pixels > 4 * own) return false;  // mostly padding
-  if (pixels != own) {
-    char *images = zeroed_scratch(job.batch * pixels * pixel);
-    size_t line = w->columns.size * pixel, own_line = given.columns.size * pixel;
-    for (size_t n = 0; images && n < job.batch; n++) {
-      copy_rows(images + (n * w->rows.size + given.rows.padding) * line + given.columns.padding * pixel,
-                (char *)job.at[X] + n * own * pixel, own_line,
-                (CopyLoop){given.rows.size, (ptrdiff_t)line, (ptrdiff_t)own_line});
-    }
-    job.at[X] = (float *)images;
+  if (pixels > 4 * own) return false;
+  job->window = whole;
+  if (pixels == own) return true;
+  size_t pixel = job->x_step * sizeof(float), line = whole.columns.size * pixel,
+         own_line = given.columns.size * pixel;
+  char *images = zeroed_scratch(job->batch * pixels * pixel);
+  for (size_t n = 0; images && n < job->batch; n++) {
+    copy_rows(images + (n * whole.rows.size + given.rows.padding) * line + given.columns.padding * pixel,
+              (char *)job->at[X] + n * own * pixel, own_line,
+              (CopyLoop){given.rows.size, (ptrdiff_t)line, (ptrdiff_t)own_line});
   }
+  job->at[X] = (float *)images;
+  return true;
+}
+
+// The filter of a reversed job, as a plain matrix.
+static float *straightened_filter(const WindowJob *job) {
+  size_t rows = window_taps(&job->window) * job->channels;
+  float *filter = scratch((uint64_t)rows * job->filters * sizeof(float));
+  for (size_t row = 0; filter && row < rows; row++) {
+    const float *from = job->at[W] + (ptrdiff_t)(row / job->channels) * job->tap_step + row % job->channels;
+    for (size_t k = 0; k < job->filters; k++) filter[row * job->filters + k] = from[k * job->channels];
+  }
+  return filter;
+}
+
+// For the input's gradient, it is the filters that must be few.
+static bool try_few_channels(const OpCall *call, WindowJob job) {
+  bool reverses = job.result == DX;
+  if (job.channels != job.x_step || (reverses && !has_no_strides(&job.window))) return false;
+  if (reverses) reverse_job(&job);
+  size_t taps = window_taps(&job.window), size = taps * job.channels;
+  if (job.channels > 3 || taps == 1 || taps > MOST_FEW_ELEMENTS / job.channels) return false;
+  if (job.window.rows.padding < 0 || job.window.columns.padding < 0 || !pad_images(&job)) return false;
   if (job.result == Y) {
-    GemmMatrix filter = {job.at[W], job.filters, 1};
+    GemmMatrix filter = {reverses ? straightened_filter(&job) : job.at[W], job.filters, 1};
     bool is_ready;
-    job.at[W] = packed_weights(call, (Packing){PACK_PLAIN, 1, taps * job.channels, job.filters}, &is_ready);
-    if (job.at[W] && !is_ready) gemm_f32_pack_b(job.at[W], filter, taps * job.channels, job.filters);
+    job.at[W] = packed_weights(call, (Packing){reverses ? PACK_REVERSED : PACK_PLAIN, 1, size, job.filters},
+                               &is_ready);
+    if (!failed() && !is_ready) gemm_f32_pack_b(job.at[W], filter, size, job.filters);
   }
   if (!failed()) run_task(&job, few_channels_task(&job));
   return true;

@@ -42,10 +42,7 @@ static void clear_input_gradient(const WindowJob *job) {
          job->batch * job->window.rows.size * job->window.columns.size * job->x_step * sizeof(float));
 }
 
-static bool has_no_strides(const Window *w) { return w->rows.stride == 1 && w->columns.stride == 1; }
-
-// Without strides, the input's gradient is itself a convolution, of DY with the filter flipped.
-static void reverse(WindowJob *job) {
+void reverse_job(WindowJob *job) {
   WindowJob back = *job;
   job->window = window_reversed(&back.window);
   job->channels = back.filters;
@@ -60,7 +57,7 @@ static void reverse(WindowJob *job) {
 }
 
 bool run_channelwise(WindowJob *job) {
-  if (job->result == DX && !job->is_max_pool && has_no_strides(&job->window)) reverse(job);
+  if (job->result == DX && !job->is_max_pool && has_no_strides(&job->window)) reverse_job(job);
   if (job->result == Y) return run_task(job, channelwise_task(job));
   if (job->result == DW) {
     memset(job->at[DW], 0, window_taps(&job->window) * job->x_step * sizeof(float));
@@ -96,7 +93,7 @@ static bool try_winograd(const OpCall *call, WindowJob job) {
   GemmMatrix tap = {NULL, job.y_step, 1};
   bool reverses = job.result == DX && has_no_strides(&job.window);
   if (reverses) {
-    reverse(&job);
+    reverse_job(&job);
     tap = gemm_transposed(tap);
   }
   tap.data = job.at[W];

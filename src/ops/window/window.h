@@ -25,6 +25,10 @@ bool run_window(OpCall *call);
 
 void *zeroed_scratch(uint64_t bytes);
 bool run_task(WindowJob *job, WindowTask task);
+static inline bool has_no_strides(const Window *w) { return w->rows.stride == 1 && w->columns.stride == 1; }
+// Without strides, the input's gradient is itself a convolution, of DY with the filter flipped. Each tap of
+// the new job's filter is to be read transposed.
+void reverse_job(WindowJob *job);
 // For float32. Each overwrites the job's result, and may change the job.
 bool run_convolution(const OpCall *call, WindowJob *job);
 bool run_channelwise(WindowJob *job);

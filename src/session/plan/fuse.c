@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "op/signature.h"
 #include "session/plan/affine.h"
-#include "session/plan/training.h"
 
 enum { MAX_FUSED_ATTRS = MAX_PARAMETERS };
 

@@ -87,12 +87,14 @@ static void give_back(Arena *arena, Hole freed) {
   *hole = freed;
 }
 
-static void place_outputs(Plan *plan, const PlanStep *step, Arena *arena) {
+static void place_outputs(Plan *plan, int first, int at, Arena *arena) {
+  const PlanStep *step = &plan->steps.at[at];
   for (int i = 0; i < step->output_count && step->kind == STEP_STATIC && !(step->op->flags & OP_VIEW); i++) {
     Slot *slot = &plan->slots.at[step->first_output + i];
     bool is_plain = dtype_is(slot->tensor->dtype, KIND_NUMBER | KIND_BOOL) && block_bytes(slot);
-    if (is_plain && !slot->escapes && slot->chain_register == NONE)
-      slot->offset = take(arena, block_bytes(slot));
+    if (!is_plain || slot->escapes || slot->chain_register != NONE) continue;
+    slot->offset = plan_overwritten_offset ? plan_overwritten_offset(plan, first, at) : NONE;
+    if (slot->offset == NONE) slot->offset = take(arena, block_bytes(slot));
   }
 }
 
@@ -100,7 +102,7 @@ static void free_dead(Plan *plan, int at, Arena *arena) {
   const PlanStep *step = &plan->steps.at[at];
   for (int i = 0; i < step->input_count + step->output_count && step->kind != STEP_GONE; i++) {
     const Slot *slot = &plan->slots.at[plan->slots.at[step_slot(plan, step, i)].owner];
-    if (slot->last_use == at && slot->offset != NONE)
+    if (slot->last_use == at && slot->offset != NONE && !slot->is_overwritten)
       give_back(arena, (Hole){slot->offset, slot->offset + block_bytes(slot)});
   }
 }
@@ -110,7 +112,7 @@ void plan_lay_out(Plan *plan) {
   for (int first = 0, end; first < plan->steps.count; first = end) {
     // The steps of a chain run interleaved, so all that they touch is alive at once.
     end = step_end(plan, first);
-    for (int at = first; at < end; at++) place_outputs(plan, &plan->steps.at[at], &arena);
+    for (int at = first; at < end; at++) place_outputs(plan, first, at, &arena);
     for (int at = first; at < end; at++) free_dead(plan, at, &arena);
   }
   plan->arena_bytes = (uint64_t)arena.size;

@@ -19,6 +19,7 @@ typedef struct {
   int owner;             // the slot whose elements it shows: itself, unless it is a view
   bool is_constant;
   bool escapes;            // something may keep its buffer, so it needs one of its own
+  bool is_overwritten;     // another value has taken over its place in the arena
   int chain_register;      // for a value that exists only block by block inside a chain; else NONE
   int frozen;              // for a variable: the constant slot that is read in its place; or 0
   int64_t offset;          // in the arena, or NONE
@@ -97,6 +98,8 @@ __attribute__((weak)) void plan_freeze(Plan *plan, const Session *session, Tenso
 __attribute__((weak)) bool plan_is_stale(const Plan *plan, const Session *session, Tensor *const *feeds);
 // Folds padding, batch norm, bias, residual and activation into convolutions and matmuls.
 bool plan_fuse(Plan *plan);
+// Its last part, in `extra`: allows Winograd's larger tiles, and saves passes in batch norm's gradient.
+__attribute__((weak)) void plan_tune_training(Plan *plan);
 // Finds each slot's last use; then also what views keep alive, and which values escape.
 void plan_find_last_uses(Plan *plan);
 void plan_find_lifetimes(Plan *plan);
@@ -104,6 +107,9 @@ void plan_find_lifetimes(Plan *plan);
 void plan_find_chains(Plan *plan);
 // Places values in one arena, where those whose lives do not overlap share memory.
 void plan_lay_out(Plan *plan);
+// The place of a dying value that step `at`, of the chain that starts at `first`, takes over; or NONE. It is
+// in `extra`.
+__attribute__((weak)) int64_t plan_overwritten_offset(Plan *plan, int first, int at);
 
 // `fetched` gets a new reference for each fetch, or nothing on failure.
 bool plan_run(const Plan *plan, Session *session, Tensor *const *feeds, int feed_count, Tensor **fetched);
