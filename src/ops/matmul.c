@@ -142,8 +142,6 @@ static void product_gradient(Gradient *g) {
   const MatmulSpelling *own = spelling(g->call);
   bool transposed[2] = {is_transposed(g->call, 0), is_transposed(g->call, 1)};
   Tensor *dy = g->dy[0];
-  const Shape *b = &g->x[1]->shape;
-  bool shares_b = own == &BROADCAST && !transposed[0] && b->rank == 2 && b->dims[0] > 0 && b->dims[1] > 0;
   for (int i = 0; i < 2; i++) {
     if (!g->wanted[i]) continue;
     // dA = dY Bᵀ and dB = Aᵀ dY. For a transposed input, the factors swap and each is transposed.
@@ -154,9 +152,7 @@ static void product_gradient(Gradient *g) {
     flips[dy_at] = transposed[i];
     factors[!dy_at] = cast(g->x[!i], dy->dtype);
     flips[!dy_at] = transposed[!i] == transposed[i];
-    // With the batch as one tall matrix, the matmul itself sums a shared B's gradient over it.
-    for (int j = 0; i && shares_b && j < 2; j++)
-      factors[j] = op2("Reshape", factors[j], INT_VECTOR(-1, b->dims[j]));
+    if (i && own == &BROADCAST && !transposed[0] && stack_batches) stack_batches(factors, &g->x[1]->shape);
     Tensor *dx = build(own == &SINGLE ? "MatMul" : "BatchMatMulV2",
                        ATTRS(int_attr(own->transposes[0], flips[0]), int_attr(own->transposes[1], flips[1])),
                        factors, 2);

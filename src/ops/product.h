@@ -15,3 +15,8 @@ typedef struct {
 
 // `g` is the first matmul, of a wide dtype. Takes scratch memory.
 bool multiply_matrices(const Gemm *g, DType dtype, ProductBatch batch);
+
+// If a batch shares one B, of this shape, makes each of the two factors of B's gradient one tall matrix.
+// Their matmul then sums over the batch itself. It is in ops/extra. Being weak, it is NULL in the core's
+// engine.
+__attribute__((weak)) void stack_batches(Tensor **factors, const Shape *b);

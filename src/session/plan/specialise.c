@@ -5,6 +5,7 @@
 #include "op/signature.h"
 #include "schedule/step.h"
 #include "session/plan/plan.h"
+#include "session/plan/unbroadcast.h"
 
 // A folded value is kept for as long as the plan, so it may not be much larger than what it was made from.
 enum { FOLD_GROWTH = 4, FOLD_ALLOWANCE = 4096, SMALL_CONSTANT_BYTES = 64 };
@@ -102,9 +103,7 @@ static uint64_t total_bytes(Tensor *const *tensors, int count) {
 
 static bool can_fold(const OpCall *call) {
   if (call->op->flags & OP_STATEFUL || !call->output_count) return false;
-  // Its results are short, though only running it tells how short. Left unfolded, it keeps every Sum after it
-  // from being planned.
-  if (!strcmp(call->op->name, "BroadcastGradientArgs")) return call->inputs[0]->data && call->inputs[1]->data;
+  if (finds_broadcast_axes && finds_broadcast_axes(call)) return true;
   if (!has_known_shapes(call->inputs, call->input_count) ||
       !has_known_shapes(call->outputs, call->output_count))
     return false;
@@ -126,8 +125,7 @@ static bool is_static(const OpCall *call) {
 
 static bool changes_nothing(const Node *node, const OpCall *call) {
   if (hands_on_variable(node)) return true;
-  // Where sizes were unknown, a gradient has a Sum for each broadcast that there might have been.
-  bool may_copy = call->op->flags & OP_VIEW || (!strcmp(call->op->name, "Sum") && call->inputs[1]->data);
+  bool may_copy = call->op->flags & OP_VIEW || (sums_known_axes && sums_known_axes(call));
   return may_copy && !call->inputs[0]->is_variable && is_static(call) &&
          call->inputs[0]->dtype == call->outputs[0]->dtype &&
          shape_equal(&call->inputs[0]->shape, &call->outputs[0]->shape);
