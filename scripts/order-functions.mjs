@@ -13,7 +13,7 @@ import {
   writeSections,
 } from './wasm-sections.mjs';
 
-const PHRASE_BYTES = 6;
+const PHRASE_BYTES = 5;
 const FADE_BYTES = 16_000;
 const FUNCTION_NAMES = 1;
 
