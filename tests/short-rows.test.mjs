@@ -188,3 +188,18 @@ test('decimal numbers and base64 agree with the host', () => {
   for (const text of ['Q', 'QQ=', 'Q===', 'Q+==', '=QQQ', '===='])
     assert.throws(() => tf.io.decodeBase64(text), /not web-safe base64/);
 });
+
+test('ListDiff keeps what the second list lacks, also of lists whose pairs would not fit in memory', () => {
+  check(fc.array(fc.nat(9)), fc.array(fc.nat(9)), (x, y) => {
+    const [out, idx] = tf.rawOps.ListDiff(tf.constant(x, 'int32'), tf.constant(y, 'int32'));
+    assert.deepEqual(
+      list(out),
+      x.filter((value) => !y.includes(value)),
+    );
+    assert.deepEqual(
+      list(idx),
+      [...x.keys()].filter((i) => !y.includes(x[i])),
+    );
+  });
+  assert.deepEqual(list(tf.rawOps.ListDiff(tf.range(1e5), tf.range(1, 1e5))[0]), [0]);
+});

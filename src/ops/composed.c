@@ -46,9 +46,13 @@ static void diag_part(const OpCall *call, Tensor *const *x, Tensor **y) {
 static void diag_gradient(Gradient *g) { g->dx[0] = op1("DiagPart", g->dy[0]); }
 static void diag_part_gradient(Gradient *g) { g->dx[0] = op1("Diag", g->dy[0]); }
 
+// Unique numbers elements as they first appear, so after those of `y`, any with a later number is not among
+// them.
 static void list_diff(const OpCall *call, Tensor *const *x, Tensor **y) {
-  Tensor *is_absent =
-      op2("All", op2("NotEqual", op2("ExpandDims", x[0], int_scalar(1)), x[1]), int_scalar(1));
+  Tensor *numbers =
+      output_at(build_all("Unique", NO_ATTRS, TENSORS(op3("ConcatV2", x[1], x[0], int_scalar(0)))), 1);
+  Tensor *own = op3("Slice", numbers, shape_of(x[1]), shape_of(x[0]));
+  Tensor *is_absent = op2("GreaterEqual", own, op1("Size", op1("Unique", x[1])));
   y[1] = cast(flatten(op1("Where", is_absent)), call->outputs[1]->dtype);
   y[0] = op2("Gather", x[0], y[1]);
 }

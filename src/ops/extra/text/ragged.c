@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "kernels/move.h"
 #include "op/gradient.h"
 #include "ops/extra/text/support.h"
 
@@ -25,17 +26,21 @@ static double row_value(const Tensor *x, size_t row) { return tensor_double(x, r
 static void fill_range(OpCall *call, size_t row, int64_t from, int64_t to) {
   Tensor **x = call->inputs;
   Tensor *out = call->outputs[1];
-  double delta = row_value(x[2], row);
-  for (int64_t i = from; i < to; i++) {
+  bool is_float = dtype_is(out->dtype, KIND_FLOAT);
+  double delta = is_float ? row_value(x[2], row) : 0;
+  uint64_t next = is_float ? 0 : tensor_int(x[0], row_of(x[0], row));
+  uint64_t step = is_float ? 0 : tensor_int(x[2], row_of(x[2], row));
+  for (int64_t i = from; i < to; i++, next += step) {
     if (out->dtype == DT_FLOAT32) {
       float *values = out->data;
       values[i] = i == from ? (float)row_value(x[0], row) : values[i - 1] + (float)delta;
     } else if (out->dtype == DT_FLOAT64) {
       double *values = out->data;
       values[i] = i == from ? row_value(x[0], row) : values[i - 1] + delta;
+    } else if (out->dtype == DT_INT32) {
+      ((uint32_t *)out->data)[i] = (uint32_t)next;
     } else {
-      uint64_t step = (uint64_t)(i - from) * tensor_int(x[2], row_of(x[2], row));
-      tensor_set_int(out, i, (int64_t)(tensor_int(x[0], row_of(x[0], row)) + step));
+      ((uint64_t *)out->data)[i] = next;
     }
   }
 }
@@ -49,8 +54,9 @@ static bool run_range(OpCall *call) {
   double total = 0;
   tensor_set_int(splits, 0, 0);
   for (size_t row = 0; row < rows; row++) {
-    if (!row_value(x[2], row)) return invalid("deltas must not be 0");
-    double steps = (row_value(x[1], row) - row_value(x[0], row)) / row_value(x[2], row);
+    double delta = row_value(x[2], row);
+    if (!delta) return invalid("deltas must not be 0");
+    double steps = (row_value(x[1], row) - row_value(x[0], row)) / delta;
     total += steps < 0 ? 0 : ceil(x[0]->dtype == DT_FLOAT32 ? (float)steps : steps);
     if (!(total <= MAX_ELEMENTS)) return invalid("the ranges must hold at most %d numbers", MAX_ELEMENTS);
     tensor_set_int(splits, row + 1, (int64_t)total);
@@ -132,7 +138,7 @@ static bool descend(Places *places, const Tensor *splits, Shape *shape, int axis
   Places inner = {NULL, tensor_int(splits, places->count)};
   if (!(inner.at = scratch(inner.count * sizeof *inner.at))) return false;
   for (int64_t row = 0, i = 0; row < places->count; row++) {
-    for (int64_t column = 0; i < tensor_int(splits, row + 1); column++) {
+    for (int64_t column = 0, end = tensor_int(splits, row + 1); i < end; column++) {
       bool fits = places->at[row] != CUT_OFF && column < shape->dims[axis];
       inner.at[i++] = fits ? places->at[row] * shape->dims[axis] + column : CUT_OFF;
     }
@@ -186,13 +192,12 @@ static bool run_to_tensor(OpCall *call) {
   }
   if (!tensor_allocate(out)) return false;
   size_t size = dtype_size(out->dtype);
-  size_t width = (size_t)shape_count(&item);
-  for (size_t i = 0, count = tensor_count(out); i < count; i += period)
-    memcpy(tensor_element(out, i), padding->data, period * size);
+  size_t bytes = (size_t)shape_count(&item) * size;
+  if (period) fill_elements(out->data, tensor_count(out) / period, padding->data, period * size);
   for (int64_t i = 0; i < places.count; i++) {
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `invalid` is false, so place_values has filled it
     if (places.at[i] == CUT_OFF) continue;
-    memcpy(tensor_element(out, places.at[i] * width), tensor_element(values, i * width), width * size);
+    copy_bytes((char *)out->data + places.at[i] * bytes, (char *)values->data + i * bytes, bytes);
   }
   return true;
 }
