@@ -13,9 +13,9 @@ struct MapEntry {
 };
 
 // FNV-1a, with the high bits folded in because slots are chosen by the low ones.
-uint32_t hash_bytes(const void *key, size_t length) {
+static uint32_t hash_of(const uint8_t *key, size_t length) {
   uint32_t hash = 2166136261U;
-  for (size_t i = 0; i < length; i++) hash = (hash ^ ((const uint8_t *)key)[i]) * 16777619U;
+  for (size_t i = 0; i < length; i++) hash = (hash ^ key[i]) * 16777619U;
   return hash ^ (hash >> 15);
 }
 
@@ -43,13 +43,13 @@ static bool grow(Map *map) {
 }
 
 MapValue *map_find(const Map *map, const void *key, size_t length) {
-  MapEntry *entry = map->count ? *slot_of(map, hash_bytes(key, length), key, length) : NULL;
+  MapEntry *entry = map->count ? *slot_of(map, hash_of(key, length), key, length) : NULL;
   return entry ? &entry->value : NULL;
 }
 
 MapValue *map_insert(Map *map, const void *key, size_t length) {
   if (map->count * 2 >= map->capacity && !grow(map)) return NULL;
-  uint32_t hash = hash_bytes(key, length);
+  uint32_t hash = hash_of(key, length);
   MapEntry **slot = slot_of(map, hash, key, length);
   if (!*slot) {
     MapEntry *entry = allocate((uint64_t)sizeof *entry + length);

@@ -23,5 +23,3 @@ MapValue *map_find(const Map *map, const void *key, size_t length);
 MapValue *map_insert(Map *map, const void *key, size_t length);
 // Empties the map, first passing each pointer to `dispose` unless that is NULL.
 void map_clear(Map *map, void (*dispose)(void *));
-
-uint32_t hash_bytes(const void *key, size_t length);

@@ -1,6 +1,7 @@
 #include "op/execute.h"
 
 #include "base/complex.h"
+#include "kernels/cast.h"
 #include "op/complex_form.h"
 #include "op/signature.h"
 
@@ -12,6 +13,13 @@ void *scratch(uint64_t bytes) {
   if (!block) return NULL;
   LIST_APPEND(scratch_blocks, block);
   return block->data;
+}
+
+void *elements_as(const Tensor *tensor, DType dtype) {
+  if (tensor->dtype == dtype) return tensor->data;
+  void *copy = scratch((uint64_t)tensor_count(tensor) * dtype_size(dtype));
+  if (copy) cast_elements(tensor_count(tensor), copy, dtype, tensor->data, tensor->dtype);
+  return copy;
 }
 
 int scratch_mark(void) { return scratch_blocks.count; }

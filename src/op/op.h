@@ -100,3 +100,7 @@ bool attr_shape(const OpCall *call, const char *name, Shape *shape);
 
 // Memory, aligned for vectors, that lasts until `run` returns. NULL with an error when there is none.
 void *scratch(uint64_t bytes);
+
+// The elements as `dtype`: the tensor's own if it has that dtype, else a copy in scratch memory. NULL on
+// failure.
+void *elements_as(const Tensor *tensor, DType dtype);

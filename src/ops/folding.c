@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "kernels/cast.h"
 #include "kernels/vector.h"
 #include "op/infer.h"
 
@@ -15,13 +14,6 @@ bool read_lone_axis(const OpCall *call, int *axis) {
 
 AxisSpan span_around(const Shape *shape, int axis) {
   return (AxisSpan){shape_span(shape, 0, axis), shape->dims[axis], shape_span(shape, axis + 1, shape->rank)};
-}
-
-void *elements_as(const Tensor *tensor, DType dtype) {
-  if (tensor->dtype == dtype) return tensor->data;
-  void *copy = scratch((uint64_t)tensor_count(tensor) * dtype_size(dtype));
-  if (copy) cast_elements(tensor_count(tensor), copy, dtype, tensor->data, tensor->dtype);
-  return copy;
 }
 
 double fold_identity(Fold fold) { return (const double[]){0, 1, -INFINITY, INFINITY}[fold]; }

@@ -13,10 +13,6 @@ bool infer_reduction(OpCall *call);
 bool read_lone_axis(const OpCall *call, int *axis);
 AxisSpan span_around(const Shape *shape, int axis);
 
-// The elements as `dtype`: the tensor's own if it has that dtype, else a copy in scratch memory. NULL on
-// failure.
-void *elements_as(const Tensor *tensor, DType dtype);
-
 // The result of folding no elements. Cast to an integer, an infinity becomes its most extreme value.
 double fold_identity(Fold fold);
 

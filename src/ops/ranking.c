@@ -8,7 +8,6 @@
 #include "kernels/rank.h"
 #include "ops/array/support.h"
 #include "ops/folding.h"
-#include "tensor/span.h"
 
 static bool require_index_room(DType dtype, int32_t count) {
   int bits = 8 * (int)dtype_size(dtype) - dtype_is(dtype, KIND_SIGNED);
@@ -122,57 +121,54 @@ static bool infer_unique(OpCall *call) {
   return require_rank(call, 0, 1) && shape_merge(&call->outputs[1]->shape, &call->inputs[0]->shape);
 }
 
-static Span element_bytes(const Tensor *x, size_t index) {
-  return x->dtype == DT_STRING ? span_at(x, index) : (Span){tensor_element(x, index), dtype_size(x->dtype)};
+// The element's entry, zero if it is new. The two zeros share one, and a NaN equals nothing.
+static MapValue *entry_for(Map *seen, const Tensor *x, size_t index, MapValue *fresh) {
+  if (x->dtype == DT_STRING) {
+    const String *string = ((String **)x->data)[index];
+    return map_insert(seen, string_bytes(string), string_length(string));
+  }
+  size_t size = dtype_size(x->dtype);
+  if (!dtype_is(x->dtype, KIND_FLOAT)) return map_insert(seen, (const char *)x->data + index * size, size);
+  double value = tensor_double(x, index) + 0.0;
+  return isnan(value) ? fresh : map_insert(seen, &value, sizeof value);
 }
 
 // Numbers each distinct element in order of appearance, in `groups`, and gives how many there are. `firsts`
-// gets the place where each first appears. The two zeros are one element, and a NaN equals nothing.
+// gets the place where each first appears.
 static int32_t group_elements(const Tensor *x, int32_t *groups, int32_t *firsts) {
-  size_t count = tensor_count(x);
-  bool is_float = dtype_is(x->dtype, KIND_FLOAT), is_number = dtype_is(x->dtype, KIND_NUMBER);
-  const uint64_t *numbers = is_number ? elements_as(x, is_float ? DT_FLOAT64 : DT_INT64) : NULL;
-  uint64_t *keys = scratch((uint64_t)count * sizeof *keys);
-  // An open-addressing table of groups, counted from 1, which is at most half full.
-  int bits = 33 - __builtin_clz(count | 1);
-  int32_t *table = scratch((uint64_t)sizeof *table << bits), distinct = 0;
-  if (failed()) return 0;
-  memset(table, 0, sizeof *table << bits);
-  for (size_t i = 0; i < count; i++) {
-    Span bytes = is_number ? (Span){0} : element_bytes(x, i);
-    uint64_t key = is_number ? numbers[i] : hash_bytes(bytes.at, bytes.length);
-    if (is_float && !(key << 1)) key = 0;
-    bool is_nan = is_float && key << 1 > 0x7FFULL << 53;
-    int32_t *slot = &(int32_t){0};
-    for (uint32_t at = (key ^ key >> 32) * 0x9E3779B97F4A7C15 >> (64 - bits); !is_nan; at++) {
-      slot = &table[at & (UINT32_MAX >> (32 - bits))];
-      if (!*slot) break;
-      if (keys[*slot - 1] != key) continue;
-      Span other = is_number ? bytes : element_bytes(x, firsts[*slot - 1]);
-      if (is_number || (other.length == bytes.length && !memcmp(other.at, bytes.at, bytes.length))) break;
+  Map seen = {0};
+  int32_t distinct = 0;
+  for (size_t i = 0, count = tensor_count(x); i < count; i++) {
+    MapValue fresh = {0}, *entry = entry_for(&seen, x, i, &fresh);
+    if (!entry) break;
+    if (!entry->number) {
+      firsts[distinct++] = (int32_t)i;
+      entry->number = distinct;
     }
-    if (!*slot) {
-      keys[distinct] = key;
-      firsts[distinct] = (int32_t)i;
-      *slot = ++distinct;
-    }
-    groups[i] = *slot - 1;
+    groups[i] = (int32_t)entry->number - 1;
   }
+  map_clear(&seen, NULL);
   return distinct;
 }
+
+// The same, quicker, for numbers. It is in ops/extra and, being weak, NULL in the core's engine.
+__attribute__((weak)) int32_t group_numbers(const Tensor *x, int32_t *groups, int32_t *firsts);
 
 static bool run_unique(OpCall *call) {
   const Tensor *x = call->inputs[0];
   size_t count = tensor_count(x);
   int32_t *firsts = scratch(3ULL * count * sizeof *firsts);
   if (!firsts) return false;
-  int32_t *groups = firsts + count, distinct = group_elements(x, groups, firsts);
+  int32_t *groups = firsts + count,
+          distinct = (group_numbers && dtype_is(x->dtype, KIND_NUMBER) ? group_numbers : group_elements)(
+              x, groups, firsts);
+  if (failed()) return false;
   int32_t *sizes = memset(groups + count, 0, distinct * sizeof *sizes);
-  for (size_t i = 0; distinct && call->output_count > 2 && i < count; i++) sizes[groups[i]]++;
+  for (size_t i = 0; call->output_count > 2 && i < count; i++) sizes[groups[i]]++;
   for (int i = 0; i < call->output_count; i++) {
     Tensor *y = call->outputs[i];
     y->shape = (Shape){1, {i == 1 ? (int32_t)count : distinct}};
-    if (failed() || !tensor_allocate(y)) return false;
+    if (!tensor_allocate(y)) return false;
     if (i) cast_elements(tensor_count(y), y->data, y->dtype, i == 1 ? groups : sizes, DT_INT32);
   }
   gather_rows(call->outputs[0]->data, x->data, dtype_size(x->dtype), firsts, distinct);

@@ -5,7 +5,6 @@
 #include "kernels/move.h"
 #include "kernels/scatter.h"
 #include "ops/array/support.h"
-#include "ops/folding.h"
 
 bool require_sparse(const OpCall *call, int first, Shape *extent) {
   if (!require_rank(call, first, 2) || !require_rank(call, first + 1, 1) ||

@@ -18,29 +18,13 @@ static bool is_word(Span text, const char *lower_case) {
   return true;
 }
 
-// Up to 15 digits and their power of ten are both exact, so that one division rounds as it should. Anything
-// else is left to the host.
-static double parse_decimal(Span text) {
-  enum { EXACT_DIGITS = 15 };
-  double digits = 0, divisor = 0;
-  for (size_t i = 0; i < text.length && i < EXACT_DIGITS; i++) {
-    unsigned digit = text.at[i] - '0';
-    if (digit <= 9) {
-      digits = digits * 10 + digit;
-      divisor *= 10;
-      if (i + 1 == text.length) return divisor ? digits / divisor : digits;
-    } else if (text.at[i] == '.' && !divisor) {
-      divisor = 1;
-    } else {
-      break;
-    }
-  }
-  return host_parse_number(text.at, text.length);
-}
+// In ops/extra. Being weak, it is NULL in the core's engine.
+__attribute__((weak)) double parse_decimal(const char *text, size_t length);
 
 static bool parse_float(Span text, bool negative, Tensor *out, size_t index) {
   bool is_infinite = is_word(text, "inf") || is_word(text, "infinity");
-  double value = is_infinite ? INFINITY : parse_decimal(text);
+  double value =
+      is_infinite ? INFINITY : (parse_decimal ? parse_decimal : host_parse_number)(text.at, text.length);
   if (negative) value = -value;
   cast_elements(1, tensor_element(out, index), out->dtype, &value, DT_FLOAT64);
   return !isnan(value) || is_word(text, "nan");

@@ -1,7 +1,6 @@
 #include "ops/array/indices.h"
 
 #include "ops/array/support.h"
-#include "ops/folding.h"
 
 // The position of an element in the first `rank` axes of a shape, as `[1, 0]`.
 static const char *position_text(const Shape *shape, int rank, size_t index) {
