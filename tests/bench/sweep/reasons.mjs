@@ -21,6 +21,22 @@ export const UNTIMED = {
 export const ACCEPTED = {
   'it is bound by arithmetic, for which native code has vectors four times as wide, and fused multiply-adds':
     /(_Fused|Batch)?MatMul(V[23])?( gradient)? float\d+($| \((B transposed|50×50))|Einsum( gradient)? float\d+ \(b/,
+  'it is vector code already, of half the width or less, and without fused multiply-adds':
+    /(Acos|Asin|Erf|Rsqrt) float32|Atan float|(IsInf|Less) float64/,
+  'WebAssembly has no instruction for it: float16, or a shift by a different amount in each lane':
+    /Cast .*float16|(Left|Right)Shift/,
+  'it goes through int32, so that 30 loops serve all 169 pairs of dtypes': /Cast \w+ \(to (uint8|bool)/,
+  'one float64 method serves every dtype, where native has a shorter one for float32':
+    /(BesselI[01]e( gradient)?|Atanh|Erfinv|Ndtri|Eig) float32/,
+  'it calls libm for each element, which keeps the last bit right': /Cosh float64/,
+  'it is computed in complex128, and a real signal is transformed whole, where native transforms half':
+    /I?R?FFT/,
+  'it is a formula of other ops, each a pass over memory, which keeps the download small':
+    /FakeQuant|L2Loss|Cross|MatrixExponential|(Cump|P)rod gradient|\w+( gradient)? complex/,
+  'it goes by singular values, which also serve a matrix of low rank': /MatrixSolveLs/,
+  "it copies, where native shares its input's memory": /Bitcast/,
+  'TensorFlow passes no gradient through it, and so does no work': /ResizeBilinearGrad gradient/,
+  'it jumps about a million elements, which the cache does not hold': /RandomShuffle \w+ \(a vector/,
 };
 
 export const whyUntimed = (type) =>
