@@ -5,6 +5,7 @@ export * as enter from './namespaces/enter.js';
 export * from './namespaces/full/control.js';
 export * as config from './namespaces/full/config.js';
 export { assertEqual, assertGreater, assertLess, assertRank } from './ops/extra/assertions.js';
+export { randomNormalInitializer, randomUniformInitializer } from './initializers/extra/seeded.js';
 export { reset } from './base/reset.js';
 export * as keras from './namespaces/full/keras.js';
 export { Module } from './keras/base/module.js';

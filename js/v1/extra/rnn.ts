@@ -5,7 +5,7 @@ import { InvalidArgumentError } from '../../base/errors.js';
 import { flattenNest, mapNest, packNest } from '../../base/nest.js';
 import { shapeText } from '../../base/shape.js';
 import { rankOf, sizeOf, upTo } from '../../keras/base/sizes.js';
-import type { Stepper } from '../../keras/layers/recurrent/cell.js';
+import { SteppingCell, type Stepper } from '../../keras/layers/recurrent/cell.js';
 import { runSteps } from '../../keras/layers/recurrent/loop.js';
 import { concat, stack, unstack } from '../../ops/array/join.js';
 import { sequenceMask } from '../../ops/array/mask.js';
@@ -31,7 +31,9 @@ function run(
   scope: Scope,
   unroll: boolean,
 ): Step {
-  if (!(cell instanceof RNNCell))
+  // A cell of Keras's takes and gives a list of states, even of one.
+  const isKeras = (cell as unknown) instanceof SteppingCell;
+  if (!(isKeras || cell instanceof RNNCell))
     throw new InvalidArgumentError(
       `rnn: the cell must be one of nn.rnnCell's, such as a GRUCell, but is ${describe(cell)}`,
     );
@@ -42,13 +44,13 @@ function run(
   return variableScope(scope, () => {
     const start = first
       ? mapNest(first, (part) => convertFloat(part as Tensor))
-      : cell.zeroState(sizeOf(x, 0), x.dtype);
+      : (isKeras ? RNNCell.prototype : cell).zeroState.call(cell, sizeOf(x, 0), x.dtype);
     let like = start;
     const stepper: Stepper = {
       project: (inputs) => inputs,
       step(inputs, parts) {
-        const [output, next] = cell(inputs, packNest(start, parts) as State);
-        like = next;
+        const [output, next] = cell(inputs, (isKeras ? parts : packNest(start, parts)) as State);
+        if (!isKeras) like = next;
         return [output, flattenNest(next) as Tensor[]];
       },
     };

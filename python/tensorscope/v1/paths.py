@@ -128,7 +128,7 @@ SAME_AS = {
 SAME_AS |= {
     f"keras.backend.{name}": f"keras.ops.{name}"
     for name in "all any cos dot greater greater_equal less less_equal one_hot prod relu round sign sin softplus "
-    "transpose var zeros ones".split()
+    "transpose var".split()
 }
 SAME_AS |= {
     "keras.backend.eval": "keras.backend.get_value",

@@ -105,3 +105,6 @@ print(tf.sets.size(tf.sparse.from_dense(odd)), tf.sets.union([["b", "a"]], [["c"
 
 shelf = tf.TensorArray(tf.int32, size=2).write(0, [1]).write(1, [2])
 print(shelf.read(0), shelf.stack())
+
+for seeded in (tf.random_normal_initializer(seed=1), tf.random_uniform_initializer(0, 1, seed=2)):
+    print([int(1000 * number) for _ in range(2) for number in seeded([2])])

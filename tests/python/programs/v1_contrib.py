@@ -70,3 +70,10 @@ words.sprite.single_image_dim.extend([2, 3])
 projector.visualize_embeddings(tf.summary.FileWriter("shown"), shown)
 with open("shown/projector_config.pbtxt") as file:
     print(file.read())
+
+for kind in (tf.keras.layers.SimpleRNNCell, tf.keras.layers.LSTMCell):
+    cell = kind(units=1, kernel_initializer="ones", recurrent_initializer="ones", bias_initializer="zeros")
+    every, last = tf.nn.dynamic_rnn(cell, scores, dtype=tf.float32)
+    with tf.Session() as sess:
+        sess.run(tf.global_variables_initializer())
+        print(every.eval().shape, type(last) is list, (sess.run(every[0, 0, 0]) > 0.7))
