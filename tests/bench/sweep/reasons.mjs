@@ -37,6 +37,18 @@ export const ACCEPTED = {
   "it copies, where native shares its input's memory": /Bitcast/,
   'TensorFlow passes no gradient through it, and so does no work': /ResizeBilinearGrad gradient/,
   'it jumps about a million elements, which the cache does not hold': /RandomShuffle \w+ \(a vector/,
+  'it visits places at random, and a million of them no longer fit the cache that a tenth of them do':
+    /(Unique\w*|ListDiff|InvertPermutation|DynamicStitch|(Resource)?(Gather|Scatter)\w*|TensorScatter\w+|SparseSegment\w+|TopKV2 gradient) /,
+  'native TensorFlow gives views of its input, where a tensor here has a whole buffer':
+    /Unpack \w+ \(axis 0\)/,
+  'it is a formula of other ops, which only imported graphs use': /LinSpace/,
+  'it sorts or compares whole indices, so that entries may come in any order and the dense shape be of any size':
+    /Sparse(Add|Reorder|ReduceSumSparse)/,
+  'it pays a call for each row of about ten elements, to keep the engine small':
+    /SegmentMean \w+ \(elements\)|RaggedRange/,
+  'each string is an allocation of its own, where native TensorFlow keeps short ones inside the tensor':
+    /String(Length|Lower|Upper|ToHashBucket)|Substr/,
+  "each string is copied to JavaScript's regular expressions and back": /(Static)?Regex/,
 };
 
 export const whyUntimed = (type) =>
