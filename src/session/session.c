@@ -7,7 +7,7 @@
 #include "session/plan/plan.h"
 
 // A program that asks for something new in each run must not keep a schedule or a plan for each.
-enum { MAX_SCHEDULES = 64, MAX_PLANS = 16, MAX_PLAN_BYTES = 128 << 20 };
+enum { MAX_SCHEDULES = 64, MAX_PLANS = 64, MAX_PLAN_BYTES = 128 << 20 };
 
 static bool plans_enabled = true;
 
