@@ -13,7 +13,7 @@ static double power_sum(double s, double q) {
   static const double bernoulli_by_factorial[] = {1.0 / 12,       -1.0 / 720,     1.0 / 30240,
                                                   -1.0 / 1209600, 1.0 / 47900160, -691.0 / 1307674368000};
   double sum = 0;
-  COMPACT_FOR (int k = 0; k < 16; k++) sum += quick_pow(q + k, -s);
+  COMPACT_FOR (int k = 0; k < 16; k++) sum += s == 1 ? 1 / (q + k) : quick_pow(q + k, -s);
   q += 16;
   double term = quick_pow(q, -s);
   sum += term / 2 + (s == 1 ? -log(q) : quick_pow(q, 1 - s) / (s - 1));

@@ -105,13 +105,13 @@ static bool run_in_top_k(OpCall *call) {
   int32_t classes = predictions->shape.dims[1];
   for (int32_t i = 0; i < predictions->shape.dims[0]; i++) {
     const float *row = (const float *)predictions->data + (size_t)i * classes;
-    int64_t target = tensor_int(call->inputs[1], i), better = 0;
+    int64_t target = tensor_int(call->inputs[1], i), room = tensor_int(call->inputs[2], 0);
     bool is_valid = target >= 0 && target < classes;
-    for (int32_t j = 0; is_valid && j < classes; j++) {
+    for (int32_t j = 0; is_valid && room > 0 && j < classes; j++) {
       is_valid = isfinite(row[j]);
-      better += row[j] > row[target];
+      room -= row[j] > row[target];
     }
-    ((uint8_t *)call->outputs[0]->data)[i] = is_valid && better < tensor_int(call->inputs[2], 0);
+    ((uint8_t *)call->outputs[0]->data)[i] = is_valid && room > 0;
   }
   return true;
 }

@@ -7,10 +7,11 @@ export const UNTIMED = {
   'it makes or asks about a constant, a feed or a variable':
     /Const|Placeholder(WithDefault)?|VarHandleOp|VariableV2|VarIsInitializedOp|IsVariableInitialized|DestroyResourceOp/,
   "it is version 1's name for an op on variables that has a case":
-    /Apply\w+|Assign(Add|Sub)?|ScatterNd(Add|Sub|Max|Min|Update)/,
+    /Apply\w+|StridedSliceAssign|Assign(Add|Sub)?|ScatterNd(Add|Sub|Max|Min|Update)/,
   'it directs other ops, whose time is their own':
     /(Ref)?(Enter|Exit|Merge|NextIteration|Switch)|RefIdentity|LoopCond|ControlTrigger|NoOp|(Stateless)?(If|While)|(Stateful)?PartitionedCall|(Custom|Flow)Gradient/,
   'TensorFlow has no such op, so fit is raced in its place': /Recurrence(Grad)?/,
+  'only plans use it, in place of ops that have cases': /_(Gelu(Grad)?|SoftmaxGrad|Swish|WeightedDeviations)/,
   'it calls JavaScript, or reports': /Assert|Callback|HostCall|StringFormat|Unsupported/,
   "it works on a generator's few words of state": /PhiloxWords|RngReadAndSkip|StatelessRandomGetKeyCounter/,
   'it needs a list or a table that other ops have made':
@@ -22,13 +23,13 @@ export const ACCEPTED = {
   'it is bound by arithmetic, for which native code has vectors four times as wide, and fused multiply-adds':
     /(_Fused|Batch)?MatMul(V[23])?( gradient)? float\d+($| \((B transposed|50×50))|Einsum( gradient)? float\d+ \(b/,
   'it is vector code already, of half the width or less, and without fused multiply-adds':
-    /(Acos|Asin|Erf|Rsqrt) float32|Atan float|(IsInf|Less) float64/,
+    /(Acos|Asin|Erf|Rsqrt) float32|Atan float|(Exp|IsInf|Selu|Sigmoid) float64|Less \w+ \(a scalar|(Max|Min) \w+ \(a (long|vector)/,
   'WebAssembly has no instruction for it: float16, or a shift by a different amount in each lane':
     /Cast .*float16|(Left|Right)Shift/,
   'it goes through int32, so that 30 loops serve all 169 pairs of dtypes': /Cast \w+ \(to (uint8|bool)/,
   'one float64 method serves every dtype, where native has a shorter one for float32':
     /(BesselI[01]e( gradient)?|Atanh|Erfinv|Ndtri|Eig) float32/,
-  'it calls libm for each element, which keeps the last bit right': /Cosh float64/,
+  'it calls libm for each element, which keeps the last bit right': /(Cosh|(Asinh|Sinh) gradient) float64/,
   'it is computed in complex128, and a real signal is transformed whole, where native transforms half':
     /I?R?FFT/,
   'it is a formula of other ops, each a pass over memory, which keeps the download small':
