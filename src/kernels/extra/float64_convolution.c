@@ -1,4 +1,6 @@
-// A block of patches is copied to the rows of a matrix, or added back from them.
+// For a convolution, a block of patches is copied to the rows of a matrix, or added back from them.
+#include <float.h>
+
 #include "kernels/extra/special_windows.h"
 #include "kernels/gemm_tile.h"
 #include "kernels/vector.h"
@@ -52,4 +54,33 @@ WindowTask float64_convolution_task(const WindowJob *job) {
   uint64_t doubles = (uint64_t)patch_size(job) * (BLOCK + (job->result == DW ? job->filters : 0));
   return (WindowTask){convolve, job->result == DW ? 1 : job->batch, window_taps(&job->window),
                       2 * doubles + GEMM_WORKSPACE_BYTES / sizeof(float)};
+}
+
+// Each pass of a depthwise convolution adds to one of x, w and y the product of the other two. As in
+// TensorFlow, a maximum ignores NaN and is not below the lowest number.
+static void run_channels(WindowJob *job, size_t first, size_t end, const Workspace *space) {
+  Role result = job->result;
+  size_t channels = job->x_step, pixels = job->batch * window_pixels(&job->window);
+  COMPACT_FOR (size_t p = 0; first < end && p < pixels; p++) {
+    if (p % 4 == 0)
+      window_locate(space->taps, &job->window, job->at[result == DX ? DX : X], 2 * channels, NULL, p, pixels);
+    double *y = (double *)job->at[result == Y ? Y : DY] + p * channels;
+    COMPACT_FOR (size_t c = 0; job->is_max_pool && c < channels; c++) y[c] = -DBL_MAX;
+    COMPACT_FOR (size_t tap = 0; tap < window_taps(&job->window); tap++) {
+      double *x = (double *)space->taps[tap].at[p % 4];
+      if (!x) continue;
+      if (job->is_max_pool) {
+        VECTORISED_FOR (size_t c = 0; c < channels; c++) y[c] = y[c] < x[c] ? x[c] : y[c];
+        continue;
+      }
+      double *w = (double *)job->at[result == DW ? DW : W] + tap * job->tap_step;
+      double *to = result == Y ? y : result == DX ? x : w;
+      const double *a = result == DX ? y : x, *b = result == DW ? y : w;
+      VECTORISED_FOR (size_t c = 0; c < channels; c++) to[c] += a[c] * b[c];
+    }
+  }
+}
+
+WindowTask float64_channelwise_task(const WindowJob *job) {
+  return (WindowTask){run_channels, 1, window_taps(&job->window)};
 }

@@ -9,7 +9,7 @@
 enum {
   POINTS = 6,
   DENOMINATOR = 24,
-  BLOCK = 32,  // tiles
+  BLOCK = 64,  // tiles
   SKEW = 16,   // floats between the points of a block, which would otherwise share the cache's sets
 };
 
@@ -48,7 +48,7 @@ __attribute__((noinline, minsize)) static Tiling tiling_of(const WindowJob *job)
 
 static bool suits(const WindowAxis *a) { return a->taps < POINTS && a->stride == 1 && a->dilation == 1; }
 
-bool large_tiles_pay(const WindowJob *job) {
+__attribute__((minsize)) bool large_tiles_pay(const WindowJob *job) {
   const Window *w = &job->window;
   if (!suits(&w->rows) || !suits(&w->columns) || job->channels != job->x_step) return false;
   if (job->channels < 8 || job->filters < 8 || (uint64_t)job->channels * job->filters > 512 * 512)
@@ -130,12 +130,12 @@ static size_t place(const Tiling *t, const Sides *corner, size_t i) {
   return i / corner->columns * t->points.columns + i % corner->columns;
 }
 
-size_t large_tiles_filter_count(const WindowJob *job) {
+__attribute__((minsize)) size_t large_tiles_filter_count(const WindowJob *job) {
   Tiling t = tiling_of(job);
   return t.point_count * gemm_round_up(job->channels, 4) * t.width;
 }
 
-void large_tiles_filter(float *transformed, const WindowJob *job, GemmMatrix tap) {
+__attribute__((minsize)) void large_tiles_filter(float *transformed, const WindowJob *job, GemmMatrix tap) {
   Tiling t = tiling_of(job);
   size_t count = job->channels * t.width;
   const float *first = tap.data;
@@ -172,7 +172,7 @@ __attribute__((noinline)) static void finish(WindowJob *job, const Tiling *t, fl
 }
 
 // With few tiles at a time, they stay in the first cache while a small filter streams from the second.
-static size_t block_size(const WindowJob *job) { return job->channels * job->filters <= 2048 ? 4 : BLOCK; }
+static size_t block_size(const WindowJob *job) { return job->channels * job->filters <= 2048 ? 8 : 32; }
 
 static void convolve(WindowJob *job, size_t first, size_t end, const Workspace *space) {
   Tiling t = tiling_of(job);
@@ -208,7 +208,7 @@ static void convolve(WindowJob *job, size_t first, size_t end, const Workspace *
   }
 }
 
-WindowTask large_tiles_task(const WindowJob *job) {
+__attribute__((minsize)) WindowTask large_tiles_task(const WindowJob *job) {
   Tiling t = tiling_of(job);
   size_t block = block_size(job);
   return (WindowTask){convolve, (t.count + block - 1) / block, t.point_count,
@@ -283,7 +283,7 @@ static void correlate(WindowJob *job, size_t first, size_t end, const Workspace 
   }
 }
 
-WindowTask large_tiles_filter_task(const WindowJob *job) {
+__attribute__((minsize)) WindowTask large_tiles_filter_task(const WindowJob *job) {
   Tiling t = tiling_of(job);
   size_t items = (job->channels + 3) / 4;
   return (WindowTask){correlate, items, t.point_count * (BLOCK / 4),

@@ -5,6 +5,8 @@
 
 // float64_convolution.c: any pass of one group, on the float64 matmul. Adds to DX and DW.
 WindowTask float64_convolution_task(const WindowJob *job);
+// Any pass with one channel and one filter in each group, adding to the result; or max pooling's Y.
+WindowTask float64_channelwise_task(const WindowJob *job);
 
 // pair_pooling.c: max pooling and its gradient, for windows of 1 or 2 by 1 or 2 that tile the image without
 // padding, and 4 or more channels. The gradient leaves DX as it is outside the windows, and sets `needs_care`

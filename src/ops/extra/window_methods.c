@@ -18,10 +18,15 @@ bool try_large_tiles(const OpCall *call, WindowJob job, GemmMatrix tap) {
          !job.needs_care;
 }
 
-// The job's DX or DW must hold zeros.
+// The job's result must hold zeros.
 static bool try_float64_convolution(WindowJob job) {
   size_t groups = job.x_step / job.channels;
-  if (job.is_max_pool || job.channels * job.filters < 4) return false;
+  if (job.is_max_pool && job.result != Y) return false;
+  if (job.channels == 1 && job.filters == 1) {
+    run_task(&job, float64_channelwise_task(&job));
+    return true;
+  }
+  if (job.channels * job.filters < 4) return false;
   for (size_t group = 0; group < groups && run_task(&job, float64_convolution_task(&job)); group++) {
     for (Role role = X; role < ROLE_COUNT; role++) {
       if (job.at[role]) job.at[role] += 2 * (role_kind(role) == X ? job.channels : job.filters);
