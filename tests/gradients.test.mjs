@@ -22,7 +22,6 @@ const UNDEFINED = {
   'tf.TensorArray does not use them, or only in a gradient': Object.keys(tf.rawOps)
     .filter((type) => /Tensor(Array|List)/.test(type) && !LISTS.includes(type))
     .join(' '),
-  'only plans use them, after gradients are made': '_Gelu _GeluGrad _SoftmaxGrad _Swish _WeightedDeviations',
   'it augments data': 'ImageProjectiveTransformV3',
   'that is its purpose': 'PreventGradient',
 };

@@ -65,6 +65,7 @@ export const rawOps: Readonly<Record<string, RawOp>> = {};
 
 // Signatures are parsed on first use, to keep the import quick.
 for (const type of opTypes()) {
+  if (/^_(?!Fused)/.test(type)) continue; // only plans use it
   let made: RawOp | undefined;
   Object.defineProperty(rawOps, type, { enumerable: true, get: () => (made ??= rawOp(type)) });
 }
