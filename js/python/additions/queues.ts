@@ -43,7 +43,7 @@ export class QueueBase {
   }
 
   #tensorsOf(values: Values): Tensor[] {
-    const given = (Array.isArray(values) ? values : [values]) as TensorLike[];
+    const given = Array.isArray(values) ? values : [values];
     if (given.length !== this.dtypes.length)
       throw new InvalidArgumentError(
         `this queue takes a list of ${this.dtypes.length} tensor(s), but got ${given.length}. Put a tensor's own list inside that`,
