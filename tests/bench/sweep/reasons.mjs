@@ -11,7 +11,6 @@ export const UNTIMED = {
   'it directs other ops, whose time is their own':
     /(Ref)?(Enter|Exit|Merge|NextIteration|Switch)|RefIdentity|LoopCond|ControlTrigger|NoOp|(Stateless)?(If|While)|(Stateful)?PartitionedCall|(Custom|Flow)Gradient/,
   'TensorFlow has no such op, so fit is raced in its place': /Recurrence(Grad)?/,
-  'only plans use it, in place of ops that have cases': /_(Gelu(Grad)?|SoftmaxGrad|Swish|WeightedDeviations)/,
   'it calls JavaScript, or reports': /Assert|Callback|HostCall|StringFormat|Unsupported/,
   "it works on a generator's few words of state": /PhiloxWords|RngReadAndSkip|StatelessRandomGetKeyCounter/,
   'it needs a list or a table that other ops have made':
