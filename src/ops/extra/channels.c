@@ -46,9 +46,10 @@ Tensor *normalise_channels(Tensor *x, Tensor *means, Tensor *factors, Tensor *of
 
 static bool infer_weighted_deviations(OpCall *call) {
   const Shape *shape = &call->inputs[0]->shape;
-  call->outputs[0]->shape = (Shape){1, {shape_dim(shape, -1)}};
-  bool fits = shape->rank > 0 && shape_count(shape) > 0 && shape_equal(shape, &call->inputs[2]->shape) &&
-              shape_equal(&call->outputs[0]->shape, &call->inputs[1]->shape);
+  call->outputs[0]->shape = (Shape){1, {shape->rank ? shape_dim(shape, -1) : 0}};
+  Shape weights = call->inputs[2]->shape;
+  bool fits = shape->rank && shape_count(shape) && shape_merge(&weights, shape) &&
+              shape_merge(&call->outputs[0]->shape, &call->inputs[1]->shape);
   return fits || invalid("the means and the weights do not fit shape %s", shape_text(shape));
 }
 
