@@ -125,6 +125,8 @@ static bool is_static(const OpCall *call) {
 
 static bool changes_nothing(const Node *node, const OpCall *call) {
   if (hands_on_variable(node)) return true;
+  // Sizes that arrive only with the run have yet to be checked.
+  if (call->input_count > 1 && !call->inputs[1]->data) return false;
   bool may_copy = call->op->flags & OP_VIEW || (sums_known_axes && sums_known_axes(call));
   return may_copy && !call->inputs[0]->is_variable && is_static(call) &&
          call->inputs[0]->dtype == call->outputs[0]->dtype &&
