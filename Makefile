@@ -100,7 +100,8 @@ ENTRIES := tensorscope $(if $(filter release,$(FLAVOUR))$(filter 1,$(CORE)),tens
 GLUES := $(foreach engine,$(ENGINES),$(ENTRIES:%=build/$(FLAVOUR)/$(engine)/%.mjs))
 CXX_FLAGS := -std=c++20 $(COMMON_FLAGS) -fno-rtti -fno-exceptions -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0
 FOR_SPEED := -O2
-FOR_SIZE := -Oz -DNDEBUG
+# Even at -Oz, partial redundancy elimination copies code into branches.
+FOR_SIZE := -Oz -DNDEBUG -mllvm -enable-pre=false -mllvm -enable-load-pre=false
 OPTIMISE = $(if $(filter src/kernels/%,$<),$(FOR_SPEED),$(FOR_SIZE))
 
 DIRECT_EXPORTS := $(shell sed -n 's/^DIRECT.\([a-z_]*\),.*/_\1/p' src/bindings/exports.h | paste -s -d, -)

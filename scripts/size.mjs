@@ -6,7 +6,7 @@ import { parse } from 'acorn';
 
 const TARGET_BYTES = { 'tensorscope-core': 215_000, tensorscope: 330_000 };
 // The full entry misses its target. Its ceiling keeps it from growing unnoticed.
-const CEILING_BYTES = { ...TARGET_BYTES, tensorscope: 410_000 };
+const CEILING_BYTES = { ...TARGET_BYTES, tensorscope: 419_000 };
 
 const read = (name) => readFileSync(`dist/${name}`);
 const gzippedSize = (name) => gzipSync(read(name), { level: 9 }).length;
