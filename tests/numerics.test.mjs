@@ -91,6 +91,14 @@ test('an FFT of every length is the sum that defines it', () => {
   }
 });
 
+test('an FFT spreads an infinite first sample without making NaN', () => {
+  for (const length of [2, 4, 8]) {
+    const samples = Array.from({ length }, (_, i) => (i ? 0 : Infinity));
+    const spectrum = signal.fft(tf.cast(samples, tf.complex64)).numpy().tolist();
+    assert.deepEqual(spectrum, Array(length).fill({ real: Infinity, imag: 0 }));
+  }
+});
+
 test('inverseStft gives back the signal between its ends', () => {
   const x = random(2, 64);
   const back = signal.inverseStft(signal.stft(x, 12, 4), 12, 4, { windowFn: signal.inverseStftWindowFn(4) });

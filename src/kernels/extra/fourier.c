@@ -44,10 +44,12 @@ ALWAYS_INLINE f64x2 load(const Complex *z) {
 
 ALWAYS_INLINE void store(Complex *z, f64x2 v) { memcpy(z, &v, sizeof v); }
 
-// The product with i, and with any number.
+// The product with i.
 ALWAYS_INLINE f64x2 turned(f64x2 z) { return __builtin_shufflevector(-z, z, 1, 2); }
-ALWAYS_INLINE f64x2 times(f64x2 z, const Complex *factor) {
-  return z * factor->real + turned(z) * factor->imag;
+
+// Root 0 is 1 + 0i, whose product with an infinity would hold a NaN.
+ALWAYS_INLINE f64x2 times_root(f64x2 z, const Complex *roots, size_t index) {
+  return index ? z * roots[index].real + turned(z) * roots[index].imag : z;
 }
 
 // One pass of Stockham's algorithm, which needs no reordering afterwards. `from` holds `stride` interleaved
@@ -60,18 +62,18 @@ static void split(const Fourier *plan, Complex *to, const Complex *from, size_t 
       if (radix == 4) {
         f64x2 a = load(from), b = load(from + part), c = load(from + 2 * part), d = load(from + 3 * part);
         store(to, (a + c) + (b + d));
-        store(to + stride, times((a - c) - turned(b - d), roots + start));
-        store(to + 2 * stride, times((a + c) - (b + d), roots + 2 * start));
-        store(to + 3 * stride, times((a - c) + turned(b - d), roots + 3 * start));
+        store(to + stride, times_root((a - c) - turned(b - d), roots, start));
+        store(to + 2 * stride, times_root((a + c) - (b + d), roots, 2 * start));
+        store(to + 3 * stride, times_root((a - c) + turned(b - d), roots, 3 * start));
         continue;
       }
       COMPACT_FOR (size_t bin = 0; bin < radix; bin++) {
         f64x2 sum = load(from);
         COMPACT_FOR (size_t k = 1, power = bin; k < radix; k++) {
-          sum += times(load(from + k * part), roots + power * part);
+          sum += times_root(load(from + k * part), roots, power * part);
           power += power + bin < radix ? bin : bin - radix;
         }
-        store(to + bin * stride, times(sum, roots + bin * start));
+        store(to + bin * stride, times_root(sum, roots, bin * start));
       }
     }
   }
