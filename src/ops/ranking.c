@@ -159,9 +159,9 @@ static bool run_unique(OpCall *call) {
   size_t count = tensor_count(x);
   int32_t *firsts = scratch(3ULL * count * sizeof *firsts);
   if (!firsts) return false;
-  int32_t *groups = firsts + count,
-          distinct = (group_numbers && dtype_is(x->dtype, KIND_NUMBER) ? group_numbers : group_elements)(
-              x, groups, firsts);
+  int32_t *groups = firsts + count;
+  bool is_quick = group_numbers && dtype_is(x->dtype, KIND_NUMBER);
+  int32_t distinct = (is_quick ? group_numbers : group_elements)(x, groups, firsts);
   if (failed()) return false;
   int32_t *sizes = memset(groups + count, 0, distinct * sizeof *sizes);
   for (size_t i = 0; call->output_count > 2 && i < count; i++) sizes[groups[i]]++;

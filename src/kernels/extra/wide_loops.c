@@ -62,33 +62,49 @@ static f64x2 f64x2_sigmoid(f64x2 x) {
 static f64x2 f64x2_softplus(f64x2 x) { return above_zero(x) + f64x2_log1p(f64x2_exp(-f64x2_abs(x))); }
 
 // An odd count's last element fills both lanes.
-#define PAIRWISE(count, out, Type, pair)            \
-  COMPACT_FOR (size_t i = 0; i < (count); i += 2) { \
-    size_t next = i + (i + 1 < (count));            \
-    f64x2 y = pair;                                 \
-    (out)[i] = (Type)y[0];                          \
-    (out)[next] = (Type)y[1];                       \
-  }
+#define PAIRWISE(count, out, Type, pair)              \
+  do {                                                \
+    COMPACT_FOR (size_t i = 0; i < (count); i += 2) { \
+      size_t next = i + (i + 1 < (count));            \
+      f64x2 y = pair;                                 \
+      (out)[i] = (Type)y[0];                          \
+      (out)[next] = (Type)y[1];                       \
+    }                                                 \
+  } while (0)
 #define PAIR_AT(in) ((f64x2){(in)[i], (in)[next]})
 
 __attribute__((noinline)) static void map_narrow(size_t count, float *out, const float *in,
                                                  f64x2 (*function)(f64x2)) {
-  PAIRWISE(count, out, float, function(PAIR_AT(in)))
+  PAIRWISE(count, out, float, function(PAIR_AT(in)));
 }
 
 __attribute__((noinline)) static void map_wide(size_t count, double *out, const double *in,
-                                               f64x2 (*function)(f64x2)){
-    PAIRWISE(count, out, double, function(PAIR_AT(in)))}
+                                               f64x2 (*function)(f64x2)) {
+  PAIRWISE(count, out, double, function(PAIR_AT(in)));
+}
 
-SHARED_LOOP_HEAD(atan2_float64){PAIRWISE(count, (double *)out, double,
-                                         f64x2_atan2(PAIR_AT((const double *)a), PAIR_AT((const double *)b)))}
+SHARED_LOOP_HEAD(atan2_float64) {
+  const double *ys = a, *xs = b;
+  PAIRWISE(count, (double *)out, double, f64x2_atan2(PAIR_AT(ys), PAIR_AT(xs)));
+}
 
-#define NARROW(name) \
-  SHARED_LOOP_HEAD(name##_float32) { map_narrow(count, out, a, f64x2_##name); }
-#define WIDE(name) \
-  SHARED_LOOP_HEAD(name##_float64) { map_wide(count, out, a, f64x2_##name); }
+SHARED_LOOP_HEAD(expm1_float32) { map_narrow(count, out, a, f64x2_expm1); }
+SHARED_LOOP_HEAD(tan_float32) { map_narrow(count, out, a, f64x2_tan); }
+SHARED_LOOP_HEAD(sinh_float32) { map_narrow(count, out, a, f64x2_sinh); }
+SHARED_LOOP_HEAD(cosh_float32) { map_narrow(count, out, a, f64x2_cosh); }
+SHARED_LOOP_HEAD(asinh_float32) { map_narrow(count, out, a, f64x2_asinh); }
+SHARED_LOOP_HEAD(acosh_float32) { map_narrow(count, out, a, f64x2_acosh); }
+SHARED_LOOP_HEAD(atanh_float32) { map_narrow(count, out, a, f64x2_atanh); }
 
-NARROW(expm1) NARROW(tan) NARROW(sinh) NARROW(cosh) NARROW(asinh) NARROW(acosh) NARROW(atanh)
-
-    WIDE(exp) WIDE(expm1) WIDE(log) WIDE(log1p) WIDE(sin) WIDE(cos) WIDE(atan) WIDE(tanh) WIDE(elu) WIDE(selu)
-        WIDE(sigmoid) WIDE(softplus)
+SHARED_LOOP_HEAD(exp_float64) { map_wide(count, out, a, f64x2_exp); }
+SHARED_LOOP_HEAD(expm1_float64) { map_wide(count, out, a, f64x2_expm1); }
+SHARED_LOOP_HEAD(log_float64) { map_wide(count, out, a, f64x2_log); }
+SHARED_LOOP_HEAD(log1p_float64) { map_wide(count, out, a, f64x2_log1p); }
+SHARED_LOOP_HEAD(sin_float64) { map_wide(count, out, a, f64x2_sin); }
+SHARED_LOOP_HEAD(cos_float64) { map_wide(count, out, a, f64x2_cos); }
+SHARED_LOOP_HEAD(atan_float64) { map_wide(count, out, a, f64x2_atan); }
+SHARED_LOOP_HEAD(tanh_float64) { map_wide(count, out, a, f64x2_tanh); }
+SHARED_LOOP_HEAD(elu_float64) { map_wide(count, out, a, f64x2_elu); }
+SHARED_LOOP_HEAD(selu_float64) { map_wide(count, out, a, f64x2_selu); }
+SHARED_LOOP_HEAD(sigmoid_float64) { map_wide(count, out, a, f64x2_sigmoid); }
+SHARED_LOOP_HEAD(softplus_float64) { map_wide(count, out, a, f64x2_softplus); }
