@@ -92,6 +92,34 @@ test("a graph's sparse gradient is fetched and fed as the dense one", () => {
   });
 });
 
+test("an optimizer gets what is fed under a sparse gradient's name", () => {
+  inGraph(() => {
+    const table = tf.Variable(TABLE);
+    const [gradient] = tf.gradients(tf.gather(table, tf.constant([3], 'int64')), table);
+    const step = new v1.train.GradientDescentOptimizer(1).applyGradients([[gradient, table]]);
+    return (sess) => {
+      assert.throws(() => sess.run(step, { [gradient.name]: TABLE.slice(1) }), /cannot feed/);
+      sess.run(step, { [gradient.name]: TABLE });
+      assert.deepEqual(list(sess.run(table)).flat(), Array(8).fill(0));
+    };
+  });
+});
+
+test("a graph's sparse gradient has the members of a graph's tensor", () => {
+  new tf.Graph().asDefault(() => {
+    const table = tf.Variable(TABLE);
+    const [gradient] = tf.gradients(tf.gather(table, [3]), table);
+    const negated = gradient.neg();
+    assert.deepEqual(
+      gradient.consumers().map(({ name }) => name),
+      [negated.op.name],
+    );
+    assert.equal(gradient.name, `${gradient.op.name}:${gradient.valueIndex}`);
+    gradient.setShape([4, null]);
+    assert.throws(() => gradient.setShape([5, 2]), { name: 'InvalidArgumentError' });
+  });
+});
+
 test('tf.gradients in a traced function is sparse, unless the variable is also used whole', () => {
   const table = tf.Variable(TABLE);
   const kinds = [];

@@ -153,6 +153,8 @@ export class GraphTensor extends Tensor {
   readonly dtype: DType;
   /** Which of its op's outputs it is. */
   readonly valueIndex: number;
+  /** @internal All that is fed when it is, if other tensors hold the same value in another form. */
+  declare feedsFor?: (value: Tensor) => [GraphTensor, Tensor][];
   readonly #tensor: Pointer;
 
   /** @internal */

@@ -194,7 +194,6 @@ export class Session {
       );
     }
     const [key, value] = entry as unknown[];
-    if (key instanceof Operand && key.feeds) return key.feeds(value).flatMap((part) => this.#feeds(part));
     if (key instanceof Composite) {
       const values = key.fed(value);
       return key.components().flatMap((part, i) => this.#feeds([part, values[i]]));
@@ -208,7 +207,7 @@ export class Session {
       if (value instanceof Operand && 'graph' in value)
         throw new InvalidArgumentError('a feed is a value, such as an array, and not a tensor of a graph');
       const tensor = convert(value as TensorLike, isDType(element.dtype) ? { dtype: element.dtype } : {});
-      return [[element, tensor]];
+      return element.feedsFor?.(tensor) ?? [[element, tensor]];
     } catch (error) {
       throw blamed(`cannot feed '${element.name}'`, error);
     }

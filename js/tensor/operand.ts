@@ -16,8 +16,6 @@ export abstract class Operand {
   abstract readonly shape: TensorSizes;
   /** @internal The tensors that it holds, if it is made of others. They live as long as it does. */
   declare readonly parts?: readonly Operand[];
-  /** @internal What to feed in its place, if it stands for several tensors of a graph. */
-  feeds?(value: unknown): [Operand, unknown][];
   /** @internal The core's Tensor, which stays in place until `unpin`. Use it through js/memory/pin.ts. */
   abstract pin(): Pointer;
   /** @internal Its value, as the next op should see it. */

@@ -1,9 +1,10 @@
 import type { Graph } from '../../runtime/graph.js';
+import { convert } from '../../runtime/convert.js';
 import { op } from '../../runtime/dispatch.js';
 import type { GraphTensor, Operation, RunArguments } from '../../runtime/operation.js';
-import type { Shape } from '../../base/shape.js';
+import type { PartialShape, Shape } from '../../base/shape.js';
 import type { NDArray } from '../../tensor/ndarray.js';
-import type { Operand, Tensor } from '../../tensor/operand.js';
+import type { Tensor } from '../../tensor/operand.js';
 import { IndexedSlices } from './indexed-slices.js';
 
 /** It takes any number of rows when it is fed. */
@@ -14,8 +15,8 @@ const feedable = (x: Tensor, rowShape: Shape): Tensor =>
 export class GraphSlices extends IndexedSlices {
   constructor(values: Tensor, indices: Tensor, shape: Shape) {
     super(feedable(values, shape.slice(1)), feedable(indices, []), shape);
-    // The graph may be finalized by the time that it is fetched, and a node costs nothing until then.
-    this.asTensor();
+    // This makes the dense tensor now, since the graph may be finalized by the time that it is fetched.
+    this.ref.feedsFor = (dense) => this.#feedsFor(dense);
   }
 
   get ref(): GraphTensor {
@@ -34,6 +35,18 @@ export class GraphSlices extends IndexedSlices {
     return this.ref.name;
   }
 
+  get valueIndex(): number {
+    return this.ref.valueIndex;
+  }
+
+  setShape(shape: PartialShape): void {
+    this.ref.setShape(shape);
+  }
+
+  consumers(): Operation[] {
+    return this.ref.consumers();
+  }
+
   eval(...args: RunArguments): NDArray {
     return this.ref.eval(...args);
   }
@@ -43,12 +56,12 @@ export class GraphSlices extends IndexedSlices {
   }
 
   /** Optimizers read the rows, and other ops the dense tensor. */
-  override feeds(dense: unknown): [Operand, unknown][] {
+  #feedsFor(dense: Tensor): [GraphTensor, Tensor][] {
     const everyRow = Array.from({ length: this.shape?.[0] as number }, (_, row) => row);
     return [
       [this.ref, dense],
-      [this.values, dense],
-      [this.indices, everyRow],
+      [this.values as GraphTensor, dense],
+      [this.indices as GraphTensor, convert(everyRow, { dtype: this.indices.dtype })],
     ];
   }
 }
