@@ -130,6 +130,20 @@ test('initializers scale as in TensorFlow, with or without new', () => {
   assert.throws(() => v1.glorotUniformInitializer()([2], tf.int32), /must be a float type/);
 });
 
+test("version 2's seeded initializers give the same numbers at every call", () => {
+  for (const [make, seed, expected] of [
+    [tf.randomNormalInitializer, 1, 0.00633252],
+    [tf.randomNormalInitializer, -1, 0.02372168],
+    [tf.randomUniformInitializer, 0, -0.02889845],
+    [tf.randomUniformInitializer, 2 ** 40, -0.01286309],
+  ]) {
+    const initializer = make({ seed });
+    for (const drawn of [initializer([2]), initializer([2])])
+      assert.ok(Math.abs(valuesOf(drawn)[0] - expected) < 1e-8, String(seed));
+    assert.throws(() => make({ seed: 1.5 })([2]), /a seed must be a whole number, but is 1.5/);
+  }
+});
+
 test('the gradient of dropout is its mask, scaled', () => {
   const x = tf.Variable(new Float32Array(64).fill(1));
   const tape = new tf.GradientTape();

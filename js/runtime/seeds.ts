@@ -30,7 +30,7 @@ export function seedByPosition(): void {
   seedsByPosition = true;
 }
 
-function asSeed(seed: unknown): bigint {
+export function asSeed(seed: unknown): bigint {
   if (typeof seed === 'bigint' || Number.isInteger(seed)) return BigInt(seed as Seed);
   throw new InvalidArgumentError(`a seed must be a whole number, but is ${describe(seed)}`);
 }

@@ -1,7 +1,7 @@
 // The random initializers of the full entry. With a seed they are stateless, as TensorFlow 2's are.
 import { statelessNormal, statelessUniform } from '../../ops/extra/stateless-random.js';
 import type { TensorLike } from '../../tensor/operand.js';
-import type { Seed } from '../../runtime/seeds.js';
+import { asSeed, type Seed } from '../../runtime/seeds.js';
 import * as stateful from '../basic.js';
 import { factory, initializer } from '../initializer.js';
 
@@ -11,7 +11,9 @@ export const randomUniformInitializer = factory(
   (minval: TensorLike = -0.05, maxval: TensorLike = 0.05, seed?: Seed) =>
     seed === undefined
       ? stateful.randomUniformInitializer(minval, maxval)
-      : initializer(undefined, (shape, type) => statelessUniform(shape, [seed, 0], minval, maxval, type)),
+      : initializer(undefined, (shape, type) =>
+          statelessUniform(shape, [asSeed(seed), 0], minval, maxval, type),
+        ),
 );
 
 /**
@@ -24,5 +26,7 @@ export const randomNormalInitializer = factory(
   (mean?: TensorLike, stddev: TensorLike = 0.05, seed?: Seed) =>
     seed === undefined
       ? stateful.randomNormalInitializer(mean, stddev)
-      : initializer(undefined, (shape, type) => statelessNormal(shape, [seed, 0], mean, stddev, type)),
+      : initializer(undefined, (shape, type) =>
+          statelessNormal(shape, [asSeed(seed), 0], mean, stddev, type),
+        ),
 );
