@@ -274,3 +274,11 @@ test('strided depthwise filters agree with float64 on lines that are long enough
   );
   fc.assert(property, { seed: 3, numRuns: 12 });
 });
+
+test('a float64 convolution with thousands of groups fits in memory', () => {
+  const [x, filter] = [whole([1, 3, 3, 4096], 1), whole([3, 3, 4096, 4], 2)];
+  const [narrow, wide] = ['float32', 'float64'].map((dtype) =>
+    tf.nn.depthwiseConv2d(tf.cast(x, dtype), tf.cast(filter, dtype), [1, 1, 1, 1], 'VALID'),
+  );
+  assertClose(wide, narrow);
+});

@@ -4,6 +4,7 @@
 #include "kernels/extra/large_tiles.h"
 #include "kernels/extra/special_windows.h"
 #include "kernels/move.h"
+#include "op/execute.h"
 #include "ops/weights.h"
 #include "ops/window/window.h"
 
@@ -27,7 +28,9 @@ static bool try_float64_convolution(WindowJob job) {
     return true;
   }
   if (job.channels * job.filters < 4) return false;
+  int mark = scratch_mark();
   for (size_t group = 0; group < groups && run_task(&job, float64_convolution_task(&job)); group++) {
+    scratch_release_to(mark);  // each group takes over a megabyte
     for (Role role = X; role < ROLE_COUNT; role++) {
       if (job.at[role]) job.at[role] += 2 * (role_kind(role) == X ? job.channels : job.filters);
     }
