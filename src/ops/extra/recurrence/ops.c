@@ -44,8 +44,9 @@ static bool infer_recurrence(OpCall *call) {
   if (!require_rank(call, SEQUENCES, 3) || !require_rank(call, STATE_KERNEL, 2)) return false;
   const Shape *x = &call->inputs[SEQUENCES]->shape;
   int32_t steps = shape_dim(x, 0), batch = shape_dim(x, 1);
-  int32_t units = shape_dim(&call->inputs[STATE_KERNEL]->shape, 0), width = times(units, sizes.gates);
+  int32_t units = shape_dim(&call->inputs[STATE_KERNEL]->shape, 0);
   if (units > INT32_MAX / (int32_t)sizes.saved) return invalid("%d units are too many", units);
+  int32_t width = times(units, sizes.gates);
   if (!steps) return invalid("the sequences have no steps. Pad them to at least one");
   Shape state = {2, {batch, units}}, outputs = {3, {steps, batch, units}};
   Shape saved = {3, {steps, batch, times(units, sizes.saved)}};
