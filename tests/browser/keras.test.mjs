@@ -134,3 +134,16 @@ for (const fit of ['await model.fit', 'model.fitSync']) {
     assert.ok(await bench.page.locator('.plot path').first().isVisible());
   });
 }
+
+test('a recurrent layer shows the gates of a short sequence, and is one op for a long one', async (t) => {
+  const bench = await run(
+    t,
+    `const layer = tf.keras.layers.LSTM(2);
+const run = tf.function((x) => layer(x));
+for (const steps of [3, 40]) {
+  const types = run.getConcreteFunction(tf.ones([1, steps, 1])).graph.getOperations().map(({ type }) => type);
+  console.log(['Sigmoid', 'Recurrence'].map((wanted) => types.filter((type) => type === wanted).length).join());
+}`,
+  );
+  assert.equal(await bench.printed(), '9,0\n0,1');
+});

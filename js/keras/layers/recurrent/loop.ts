@@ -11,8 +11,9 @@ import { expandDims, reshape } from '../../../ops/array/shape.js';
 import { castTo } from '../../../ops/elementwise/cast.js';
 import { less } from '../../../ops/elementwise/logic.js';
 import { transpose } from '../../../ops/transpose.js';
-import { op } from '../../../runtime/dispatch.js';
 import { context } from '../../../runtime/context.js';
+import { op } from '../../../runtime/dispatch.js';
+import { watching } from '../../../runtime/observer.js';
 import type { Tensor } from '../../../tensor/operand.js';
 import { withTemporaries } from '../../../tensor/ownership.js';
 import { rankOf, sizeOf, upTo } from '../../base/sizes.js';
@@ -23,6 +24,8 @@ import { recur } from './whole-sequences.js';
 
 /** Up to this many steps are written out in a graph, where a plan can fuse them. */
 const MOST_UNROLLED_STEPS = 128;
+/** Up to this many are taken in ordinary ops for a debugger, which can then show each gate. */
+const MOST_SHOWN_STEPS = 32;
 
 export interface LoopSettings {
   returnSequences: boolean;
@@ -137,7 +140,8 @@ export function runSteps(
     );
   const inOrder = (x: Tensor): Tensor => swapBatchAndTime(goBackwards ? reverse(x, [1]) : x);
   const [inputs, masks] = [inOrder(sequences), mask ? [inOrder(stepMask(mask, sequences))] : []];
-  if (stepper.known && !unroll) return runAsOneOp(stepper.known, [inputs, ...masks], states, settings);
+  const showsSteps = unroll || (watching.observer && length <= MOST_SHOWN_STEPS);
+  if (stepper.known && !showsSteps) return runAsOneOp(stepper.known, [inputs, ...masks], states, settings);
   const isUnrolled = !context.graph || (!isFindingShapes() && (unroll || length <= MOST_UNROLLED_STEPS));
   return (isUnrolled ? runUnrolled : runInLoop)(
     advancing(stepper, zeroOutputForMask),
