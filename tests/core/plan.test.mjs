@@ -132,3 +132,44 @@ test('a bias, a residual and an activation become part of a matmul over a batch 
   );
   fc.assert(property, { seed: 7, numRuns: 30 });
 });
+
+test('an elementwise op that writes over its input gives what it gives eagerly', () => {
+  const special = [0, -0, 1e-40, 1e6, -1e30, 89, -104, Infinity, -Infinity, NaN];
+  const flip = (x) => tf.reverse(x, [0]);
+  const x = tf.concat([tf.multiply(noise([27], 1), 4), tf.constant(special)], 0);
+  const unary = 'exp expm1 log log1p sin cos tan tanh atan sinh asinh erf erfc lgamma sigmoid softplus';
+  const formulas = [
+    ...unary.split(' ').map((name) => tf.math[name]),
+    ...['pow', 'atan2', 'floormod', 'xlogy'].flatMap((name) =>
+      [flip(x), 0.5, 3].flatMap((y) => [(x) => tf.math[name](x, y), (x) => tf.math[name](y, x)]),
+    ),
+  ];
+  formulas.forEach((f, i) => {
+    // The flips make both the op's input and its result values of the arena.
+    const flipped = (x) => flip(f(flip(x)));
+    assert.deepEqual(list(tf.function(flipped)(x)), list(flipped(x)), `formula ${i}`);
+  });
+});
+
+test(
+  'gradients through broadcasts of unknown sizes follow the shapes that are fed',
+  inGraph((sess) => {
+    const [a, b] = [0, 1].map(() => v1.placeholder(tf.float32, [null, null]));
+    const gradients = tf.gradients(a.mul(b).add(a).square(), [a, b]);
+    const isStretched = fc.tuple(fc.boolean(), fc.boolean());
+    const property = fc.property(
+      fc.tuple(fc.nat(3), fc.nat(3)),
+      isStretched,
+      isStretched,
+      (sizes, ...ones) => {
+        const shapes = ones.map((isOne) => sizes.map((size, axis) => (isOne[axis] ? 1 : size)));
+        const feeds = [a, b].map((input, i) => [input, noise(shapes[i], i)]);
+        assert.deepEqual(
+          sess.run(gradients, feeds),
+          withoutPlans(() => sess.run(gradients, feeds)),
+        );
+      },
+    );
+    fc.assert(property, { seed: 8, numRuns: 100 });
+  }),
+);

@@ -1,5 +1,4 @@
-// Rewrites a convolution or matmul and the steps around it as one fused op (see ops/fusion.h). This is the
-// one pass that knows ops by name.
+// Rewrites a convolution or matmul and the steps around it as one fused op (see ops/fusion.h).
 #include <math.h>
 #include <string.h>
 
