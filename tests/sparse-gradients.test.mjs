@@ -120,6 +120,19 @@ test("a graph's sparse gradient has the members of a graph's tensor", () => {
   });
 });
 
+test("a sparse gradient adds no input to its graph's file", async () => {
+  const graph = new tf.Graph();
+  graph.asDefault(() => {
+    const [table, ids] = [tf.Variable(TABLE), v1.placeholder(tf.int32, [3], 'ids')];
+    tf.clipByNorm(tf.gradients(tf.gather(table, ids), table)[0], 1);
+  });
+  const model = await tf.io.loadModel(tf.io.encodeGraph(graph));
+  assert.deepEqual(
+    model.inputs.map(({ tensorName }) => tensorName),
+    ['ids:0'],
+  );
+});
+
 test('tf.gradients in a traced function is sparse, unless the variable is also used whole', () => {
   const table = tf.Variable(TABLE);
   const kinds = [];

@@ -4,6 +4,7 @@ import { areCompatible, shapeText, type Shape } from '../base/shape.js';
 import type { Pointer } from '../engine/engine.js';
 import { eagerly } from '../io/common/snapshot.js';
 import { withPinned } from '../memory/pin.js';
+import { holdsGradientRows } from '../models/ends.js';
 import { convert } from '../runtime/convert.js';
 import type { Graph } from '../runtime/graph.js';
 import type { GraphTensor, Operation } from '../runtime/operation.js';
@@ -151,7 +152,9 @@ export class WatchedGraph {
   }
 
   protected inputs(): GraphTensor[] {
-    return this.#graph.getOperations().flatMap((op) => (isPlaceholder(op) ? op.outputs : []));
+    return this.#graph
+      .getOperations()
+      .flatMap((op) => (isPlaceholder(op) && !holdsGradientRows(op) ? op.outputs : []));
   }
 
   /** The inputs, but for those of captured eager values, and what the program fed them last. */

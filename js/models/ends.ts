@@ -6,10 +6,15 @@ import type { GraphTensor, Operation } from '../runtime/operation.js';
 const NOT_AN_INPUT =
   /(^|\/)unused_control_flow_input(_\d+)?$|^saver_filename$|(^|\/)save(_\d+)?\/(Const|filename|Placeholder(_\d+)?)$/;
 
+/** Whether a placeholder is only there so that a sparse gradient can be fed. */
+export const holdsGradientRows = (op: Operation): boolean =>
+  /(^|\/)sparse_gradient_rows(_\d+)?$/.test(op.name);
+
+const isInput = (op: Operation): boolean =>
+  op.type.startsWith('Placeholder') && !NOT_AN_INPUT.test(op.name) && !holdsGradientRows(op);
+
 export const inputsOf = (graph: Graph): GraphTensor[] =>
-  graph
-    .getOperations()
-    .flatMap((op) => (op.type.startsWith('Placeholder') && !NOT_AN_INPUT.test(op.name) ? op.outputs : []));
+  graph.getOperations().flatMap((op) => (isInput(op) ? op.outputs : []));
 
 /** Files are littered with these where a converter removed what used them. */
 const LEFTOVER = /^(Const|Placeholder.*|Variable.*|Assign.*|Switch|Exit|NextIteration)$/;

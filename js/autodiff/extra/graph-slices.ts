@@ -7,9 +7,9 @@ import type { NDArray } from '../../tensor/ndarray.js';
 import type { Tensor } from '../../tensor/operand.js';
 import { IndexedSlices } from './indexed-slices.js';
 
-/** It takes any number of rows when it is fed. */
+/** It takes any number of rows when it is fed. Its name tells js/models/ends.ts that it is no input. */
 const feedable = (x: Tensor, rowShape: Shape): Tensor =>
-  op('PlaceholderWithDefault', [x], { shape: [null, ...rowShape] });
+  op('PlaceholderWithDefault', [x], { shape: [null, ...rowShape] }, 'sparse_gradient_rows');
 
 /** A sparse gradient in a version 1 graph. A session fetches and feeds it as the dense tensor. */
 export class GraphSlices extends IndexedSlices {
