@@ -198,3 +198,13 @@ test('assignment to a slice changes those elements, and no earlier read', () => 
     return (sess) => assert.deepEqual(list(sess.run(assigned)), [1, 7, 7]);
   });
 });
+
+test("bounds of the table's shape clip a sparse gradient's dense form", () => {
+  const gradient = new tf.IndexedSlices(tf.fill([2, 2], 1.5), [1, 1], [4, 2]);
+  assert.deepEqual(list(tf.clipByValue(gradient, -9, TABLE)), [
+    [0, 0],
+    [3, -4],
+    [0, 0],
+    [-2, 0],
+  ]);
+});
