@@ -22,6 +22,10 @@ class Row(TypedDict):
     tuple: NotRequired[bool]
 
 
+# The table lacks js/python/additions, whose parameters of these names take tensors.
+_TENSOR_NAMES = ["x", "x1", "x2", "tensor", "tensors", "tensorList", "inputTensor"]
+
+
 @cache
 def _table() -> dict[str, list[Row]]:
     table: dict[str, list[Row]] = json.loads(pkgutil.get_data("tensorscope", "signatures.json") or b"")
@@ -63,7 +67,7 @@ class Signature:
             rows = [row for row in rows if "owner" in row]
         rows = [row for row in rows if row.get("owner") == self.owner] or rows
         if not rows:
-            return Row(parameters=names, tensors=[], defaults=[], text="")
+            return Row(parameters=names, tensors=_TENSOR_NAMES, defaults=[], text="")
         row = rows[0].copy()
         row["tensors"] = [
             name for other in rows if other["parameters"] == row["parameters"] for name in other["tensors"]

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
-from .. import modules
 from ..objects import library
 from .scopes import given_options, variable_scope
 
-__all__ = ["GraphKeys", "get_variable", "make_template", "report_uninitialized_variables"]
+__all__ = ["GraphKeys", "get_variable", "make_template"]
 
 _FURTHER_KEYS = "activations biases metric_variables model_variables moving_average_variables summaries"
 
@@ -32,15 +31,6 @@ def get_variable(
     """Gives the variable of this name in the current variable scope, which it makes unless the scope reuses."""
     initializer = _with_partition_info(initializer)
     return library("compat.v1.getVariable")(name, shape, dtype, initializer, *args, **given_options(options))
-
-
-def report_uninitialized_variables(var_list: Any = None, name: str | None = None) -> Any:
-    """The names of those that have no value yet."""
-    v1 = modules.at("compat.v1")
-    variables = v1.global_variables() + v1.local_variables() if var_list is None else var_list
-    names = v1.constant([variable.op.name for variable in variables], v1.string)
-    are_set = v1.convert_to_tensor([v1.is_variable_initialized(variable) for variable in variables], v1.bool)
-    return v1.boolean_mask(names, v1.logical_not(are_set), name=name)
 
 
 def make_template(name_: str, func_: Callable[..., Any], **kwargs: Any) -> Callable[..., Any]:

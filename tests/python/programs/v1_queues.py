@@ -53,3 +53,15 @@ with tf.python_io.TFRecordWriter("numbers") as writer:
         writer.write(tf.train.Example(features=tf.train.Features(feature=feature)).SerializeToString())
 key, record = tf.TFRecordReader().read(tf.train.string_input_producer(["numbers"], num_epochs=1))
 print(drain([key, tf.parse_single_example(record, features={"n": tf.FixedLenFeature([], tf.int64)})]))
+
+print(drain(tf.train.batch({"a": tf.train.input_producer([1.0, 2.0], num_epochs=2, shuffle=False).dequeue()}, 4)))
+rows = tf.train.slice_input_producer([[[1.0, 2.0]]], num_epochs=3)
+print(drain(tf.train.batch(rows, 3, enqueue_many=True)))
+counted = tf.FIFOQueue(2, tf.int32)
+numbers = tf.train.range_input_producer(3, 1, False)
+tf.train.add_queue_runner(tf.train.QueueRunner(counted, [counted.enqueue(numbers.dequeue())]))
+print(drain(counted.dequeue()))
+try:
+    tf.train.string_input_producer(["a.csv"], num_epochs=0)
+except ValueError:
+    print("no epochs")
