@@ -1,5 +1,6 @@
 """What TensorFlow has and tensorscope lacks, but that lessons import at their top and may never use."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -30,7 +31,9 @@ NAMES = {
 
 
 def is_module(path: str) -> bool:
-    return any(f"{known}.".startswith(f"{path}.") for known in MODULES)
+    # Each family of models has a module in lower case, such as `vgg16`.
+    is_family = re.fullmatch(r"keras\.applications\.[a-z]\w*", path) is not None
+    return is_family or any(f"{known}.".startswith(f"{path}.") for known in MODULES)
 
 
 def refusing(path: str) -> Callable[..., NoReturn] | None:

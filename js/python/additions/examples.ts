@@ -144,11 +144,12 @@ function fallbackOf(key: string, { dtype, shape = [], defaultValue, isSequence }
   throw new InvalidArgumentError(`the default of '${key}' does not fill its shape ${shapeText(shape)}`);
 }
 
-function featuresOrRefusal(bytes: Uint8Array): Record<string, Feature> {
+/** The reader's own errors are worded for files, and are not of the class that an op raises. */
+function orRefusal<R>(kind: string, read: () => R): R {
   try {
-    return featuresIn(bytes);
-  } catch (error) {
-    return refuseElement(`Could not parse example input: ${(error as Error).message}`);
+    return read();
+  } catch {
+    return refuseElement(`Could not parse ${kind} input: the string is not a whole serialized ${kind}`);
   }
 }
 
@@ -180,7 +181,7 @@ function parse(serialized: TensorLike, features: Record<string, Wanted>, name?: 
   );
   const compute = ([value]: Operand[]): Stored[] => {
     const { shape, raw } = snapshot(value as Operand);
-    const all = (raw as Uint8Array[]).map(featuresOrRefusal);
+    const all = (raw as Uint8Array[]).map((bytes) => orRefusal('example', () => featuresIn(bytes)));
     return columns.flatMap(({ key, wanted, fallback }) => {
       const rows = all.map((own) => valuesOf(key, own[key], wanted.dtype));
       return wanted.shape
@@ -219,7 +220,7 @@ export const parseTensor = api(
     const compute = ([value]: Operand[]): Stored[] => {
       const { shape, raw } = snapshot(value as Operand);
       if (shape.length) refuseElement(`parseTensor: serialized is one string, not ${shapeText(shape)}`);
-      const proto = readBinary(raw[0] as Uint8Array, TENSOR, 'a tensor');
+      const proto = orRefusal('tensor', () => readBinary(raw[0] as Uint8Array, TENSOR, 'a tensor'));
       const found = dtypeOf(proto.dtype as number);
       if (found !== dtype)
         refuseElement(`Type mismatch between parsed tensor (${found}) and dtype (${dtype})`);

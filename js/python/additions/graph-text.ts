@@ -19,7 +19,7 @@ function quoted(bytes: Uint8Array): string {
 }
 
 const floatText = (value: number): string =>
-  String(value)
+  (Object.is(value, -0) ? '-0' : String(value))
     .replace('Infinity', 'inf')
     .toLowerCase()
     .replace(/^-?\d+$/, '$&.0');
@@ -35,7 +35,7 @@ function scalarText(type: Field[1], value: unknown): string {
   if (type === 'string' || type === 'bytes')
     return quoted(type === 'string' ? encodeText(value as string) : (value as Uint8Array));
   if (type === 'float' || type === 'double')
-    return floatText(type === 'float' ? shortestFloat32(value as number) : (value as number));
+    return floatText(type === 'float' && value !== 0 ? shortestFloat32(value as number) : (value as number));
   return type === 'dtype' ? dtypeText(value as number) : String(value);
 }
 

@@ -1,11 +1,13 @@
 // More of `keras.ops`. As the library's, each also takes the symbolic tensors of a functional model.
 import { isFloat, type DType } from '../../base/dtypes.js';
+import { isPlainObject } from '../../base/nest.js';
 import * as tf from '../../index.js';
 import { floatx } from '../../keras/base/settings.js';
 import { rankOf } from '../../keras/base/sizes.js';
 import { operationsOf, promoted } from '../../keras/ops/operation.js';
 import { api } from '../../runtime/api.js';
 import { convert } from '../../runtime/convert.js';
+import { labelled } from '../../tensor/keywords.js';
 import type { Tensor, TensorLike } from '../../tensor/operand.js';
 
 const numpy = operationsOf('keras.src.ops.numpy');
@@ -44,9 +46,21 @@ export const outer = numpy(
   2,
 );
 
-export const sort = numpy('sort(x, axis?)', (x: TensorLike, axis: number = -1) => tf.sort(x, axis));
+/** An axis of null is not the default, which is the last one: it sorts all the elements as one row. */
+function sorting(name: string, run: (x: TensorLike, axis: number) => Tensor) {
+  const signature = `${name}(x, axis?)` as 'sort(x, axis?)';
+  const along = numpy(signature, (x: TensorLike, axis: number = -1) => run(x, axis));
+  const flat = api(signature, (x: TensorLike, _axis?: number) => run(tf.reshape(x, [-1]), 0));
+  return labelled((...args: unknown[]): unknown => {
+    const last = args.at(-1);
+    const axis = isPlainObject(last) ? last.axis : args[1];
+    return Reflect.apply(axis === null ? flat : along, null, args);
+  }, signature);
+}
 
-export const argsort = numpy('argsort(x, axis?)', (x: TensorLike, axis: number = -1) => tf.argsort(x, axis));
+export const sort = sorting('sort', (x, axis) => tf.sort(x, axis));
+
+export const argsort = sorting('argsort', (x, axis) => tf.argsort(x, axis));
 
 export const round = numpy('round(x)', (x: TensorLike) => tf.round(x));
 
@@ -61,8 +75,10 @@ const variance = numpy(
 );
 export { variance as var };
 
-export const eye = api('eye(N, M?, dtype?)', (rows: number, columns?: number, dtype: DType = floatx()) =>
-  tf.eye(rows, { numColumns: columns ?? rows, dtype }),
+export const eye = api(
+  'eye(N, M?, k?, dtype?)',
+  (rows: number, columns: number = rows, diagonal: number = 0, dtype: DType = floatx()) =>
+    tf.cast(tf.equal(tf.expandDims(tf.range(rows).add(diagonal), 1), tf.range(columns)), dtype),
 );
 
 export const topK = api('topK(x, k, sorted?)', (x: TensorLike, k: number, _sorted?: boolean) =>

@@ -111,6 +111,7 @@ export class QueueBase {
   /** @internal */
   take(count: number, allowsFewer = false): Stored[][] {
     if (isQuiet) refuseToShow();
+    if (count < 0) refuseElement(`the number of elements to dequeue must be 0 or more, not ${count}`);
     const needed = count + (this.#reserve ?? 0);
     this.#fillTo(needed);
     const { length } = this.#elements;

@@ -66,3 +66,11 @@ for mistake in (
         mistake()
     except Exception as error:
         print(type(error).__name__)
+
+print(tf.io.parse_tensor(tf.io.serialize_tensor([1.0, 2.0]), tf.float32))
+queue = tf.queue.FIFOQueue(2, tf.int32, shapes=[[]])
+for mistake in (lambda: tf.io.parse_tensor(b"\xff\xff", tf.float32), lambda: queue.dequeue_many(-1)):
+    try:
+        mistake()
+    except tf.errors.InvalidArgumentError:
+        print("refused")
