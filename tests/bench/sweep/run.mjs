@@ -54,7 +54,12 @@ function nativeTimes(chosen, python) {
   execFileSync(python, [fileURLToPath(new URL('native.py', import.meta.url)), JOBS, NATIVE_TIMES], {
     stdio: 'inherit',
     // glibc would hand large results back to the system, and each call would then be timed on page faults.
-    env: { ...process.env, TF_CPP_MIN_LOG_LEVEL: '3', MALLOC_MMAP_MAX_: '0', MALLOC_TRIM_THRESHOLD_: `${2 ** 30}` },
+    env: {
+      ...process.env,
+      TF_CPP_MIN_LOG_LEVEL: '3',
+      MALLOC_MMAP_MAX_: '0',
+      MALLOC_TRIM_THRESHOLD_: `${2 ** 30}`,
+    },
   });
   return readNativeTimes();
 }
