@@ -38,6 +38,14 @@ test('a TF.js model loads from a path and from dropped files', async () => {
   assertWeights(await tf.io.loadGraph(dropped(tfjsFiles()).reverse()));
 });
 
+test('float16 weights are saved even if their node cannot run', async () => {
+  const half = ({ node }) => node.find(({ name }) => name === 'half');
+  const files = tfjsFiles((model) => (half(model.modelTopology).attr.twice = { b: true }));
+  const again = await tf.io.readGraphDef(tf.io.encodeGraph(await tf.io.loadGraph(dropped(files))));
+  const bytes = Uint8Array.from(half(again).attr.value.tensor.tensorContent ?? []);
+  assert.deepEqual([...new Float32Array(bytes.buffer)], [1.5, -2]);
+});
+
 test('a TF.js model loads from a URL, and reports its progress', async (t) => {
   const files = tfjsFiles();
   const server = createServer(({ url }, response) => {

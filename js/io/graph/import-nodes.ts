@@ -15,7 +15,7 @@ import { opSpec, opTypes, type OpSpec, type Parameter } from '../../engine/op-ta
 import type { Operand } from '../../tensor/operand.js';
 import type { GraphTensor, Operation } from '../../runtime/operation.js';
 import { isHarmless } from './attr-rules.js';
-import { displayValue, dtypeOf, readAttrValue, shapeOf, uploadProto } from './attr-values.js';
+import { displayValue, dtypeOf, readAttrValue, shapeOf, tensorProto, uploadProto } from './attr-values.js';
 import type { AttrValue, FunctionDef, NodeDef } from './graph-def.js';
 import { orderNodes, producerName } from './node-order.js';
 
@@ -208,6 +208,8 @@ export class NodeImporter {
       return op;
     } catch (error) {
       if (!(error instanceof OpError) || (value && error instanceof ResourceExhaustedError)) throw error;
+      // A stand-in is saved as it came, and a file has no field for these halves.
+      if (proto?.halfContent) Object.assign(proto, tensorProto(value as Pointer));
       return this.#addStandIn(def, inputs, name, error);
     } finally {
       engine.release(value ?? 0);
