@@ -199,7 +199,7 @@ test('assignment to a slice changes those elements, and no earlier read', () => 
   });
 });
 
-test("bounds of the table's shape clip a sparse gradient's dense form", () => {
+test("limits for each of the table's rows clip a sparse gradient's dense form", () => {
   const gradient = new tf.IndexedSlices(tf.fill([2, 2], 1.5), [1, 1], [4, 2]);
   assert.deepEqual(list(tf.clipByValue(gradient, -9, TABLE)), [
     [0, 0],
@@ -207,4 +207,6 @@ test("bounds of the table's shape clip a sparse gradient's dense form", () => {
     [0, 0],
     [-2, 0],
   ]);
+  const byRow = tf.clipByNorm(gradient, [[9], [Math.SQRT2], [9], [9]], [1]);
+  assertClose(list(byRow), [0, 0, 1, 1, 0, 0, 0, 0]);
 });

@@ -12,7 +12,7 @@ import { abs } from './elementwise/unary.js';
 import { isComplex } from '../base/dtypes.js';
 import { constantAxes } from './array/axes.js';
 import { reduce } from './reduction.js';
-import { storedLike, storedValues } from '../runtime/sparse-gradient.js';
+import { denseIfByRow, storedLike, storedValues } from '../runtime/sparse-gradient.js';
 
 export type NormOrder = 'euclidean' | 'fro' | number;
 
@@ -111,8 +111,10 @@ export const clipByNorm = api(
   'clipByNorm(t, clipNorm, axes?, name?)',
   (t: TensorLike, clipNorm: TensorLike, axes?: TensorLike, name?: string) =>
     named(name, 'clip_by_norm', (scope) => {
-      const x = convertFloat(storedValues(t), 't');
-      const limit = op('Maximum', [castTo(convert(clipNorm, { hint: x.dtype }), x.dtype), 0]);
+      const stored = convertFloat(storedValues(t), 't');
+      const limit = op('Maximum', [castTo(convert(clipNorm, { hint: stored.dtype }), stored.dtype), 0]);
+      const source = denseIfByRow(t, limit);
+      const x = source === t ? stored : (source as Tensor);
       const scaled = x.mul(limit);
       if (!areCompatible(x.shape, scaled.shape)) {
         throw new InvalidArgumentError(
@@ -127,7 +129,7 @@ export const clipByNorm = api(
         op('Sqrt', [op('SelectV2', [isPositive, squares, 1])]),
         squares,
       ]);
-      return storedLike(t, op('RealDiv', [scaled, op('Maximum', [length, limit])], undefined, scope));
+      return storedLike(source, op('RealDiv', [scaled, op('Maximum', [length, limit])], undefined, scope));
     }),
 );
 

@@ -18,3 +18,7 @@ export const isSparseGradient = (gradient: unknown): gradient is SparseGradient 
 export const storedValues = <T>(t: T): T | Tensor => (isSparseGradient(t) ? t.values : t);
 export const storedLike = (t: unknown, values: Tensor): Tensor =>
   isSparseGradient(t) ? t.withValues(values) : values;
+
+/** Limits that differ from row to row fit only the dense form of a sparse gradient. */
+export const denseIfByRow = <T>(t: T, ...limits: Tensor[]): T | Tensor =>
+  isSparseGradient(t) && limits.some(({ ndim }) => ndim === t.ndim) ? t.asTensor() : t;

@@ -4,7 +4,7 @@ import { named, op } from '../../runtime/dispatch.js';
 import { InvalidArgumentError } from '../../base/errors.js';
 import type { Tensor, TensorLike } from '../../tensor/operand.js';
 import { areCompatible, shapeText } from '../../base/shape.js';
-import { isSparseGradient, storedLike, storedValues } from '../../runtime/sparse-gradient.js';
+import { denseIfByRow, storedLike, storedValues } from '../../runtime/sparse-gradient.js';
 
 /**
  * Clamps each element between two bounds, which broadcast to the shape of `t`. NaN stays NaN.
@@ -19,11 +19,10 @@ export const clipByValue = api(
         [storedValues(t), clipValueMax, clipValueMin],
         ['t', 'Minimum/y', 'y'],
       ) as [Tensor, Tensor, Tensor];
-      // Bounds that differ from row to row fit only the dense form of a sparse gradient.
-      const needsDense = isSparseGradient(t) && [high.ndim, low.ndim].includes(t.ndim);
-      const values = needsDense ? t : stored;
+      const source = denseIfByRow(t, high, low);
+      const values = source === t ? stored : (source as Tensor);
       const clipped = op('Maximum', [op('Minimum', [values, high]), low], undefined, scope);
-      if (areCompatible(values.shape, clipped.shape)) return needsDense ? clipped : storedLike(t, clipped);
+      if (areCompatible(values.shape, clipped.shape)) return storedLike(source, clipped);
       throw new InvalidArgumentError(
         `clipByValue: the bounds must broadcast to the shape ${shapeText(values.shape)} of 't', but stretch it to ${shapeText(clipped.shape)}`,
       );
