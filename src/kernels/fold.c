@@ -5,8 +5,6 @@
 #include "kernels/sum.h"
 #include "kernels/transpose.h"
 
-// Folds `count` elements, `stride` apart, into one. Unless `out_stride` is 0, each partial result is kept.
-typedef void FoldLine(void *out, ptrdiff_t out_stride, const void *x, ptrdiff_t stride, size_t count);
 typedef int32_t Locate(const void *x, size_t stride, size_t count);
 
 typedef struct {
@@ -101,6 +99,7 @@ static const Loops *loops_for(Fold fold, DType dtype) {
 }
 
 FoldPairs *fold_pairs(Fold fold, DType dtype) { return loops_for(fold, dtype)->pairs; }
+FoldLine *fold_line(Fold fold, DType dtype) { return loops_for(fold, dtype)->line; }
 
 // Rows narrower than this many bytes are joined before they are folded, or else folded a column at a time.
 enum { NARROW = 32, JOINED = 256, TURNED = 12288 };

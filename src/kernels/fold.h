@@ -10,6 +10,10 @@ typedef enum { FOLD_SUM, FOLD_PRODUCT, FOLD_MAX, FOLD_MIN } Fold;
 typedef void FoldPairs(void *out, const void *a, const void *b, size_t count);
 FoldPairs *fold_pairs(Fold fold, DType dtype);
 
+// Folds `count` elements, `stride` apart, into one. Unless `out_stride` is 0, each partial result is kept.
+typedef void FoldLine(void *out, ptrdiff_t out_stride, const void *x, ptrdiff_t stride, size_t count);
+FoldLine *fold_line(Fold fold, DType dtype);
+
 // The rest take `x` as [outer, count, inner], with no size zero, and work along its middle axis.
 typedef struct {
   size_t outer, count, inner;

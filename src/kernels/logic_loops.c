@@ -39,9 +39,13 @@ EQUALITY_LOOPS(not_equal, x != y);
 ORDER_LOOPS(less, greater, x < y);
 ORDER_LOOPS(less_equal, greater_equal, x <= y);
 
-FLOAT_TESTS(is_nan, 1, x != x)
-FLOAT_TESTS(is_inf, 1, fabs(x) == INFINITY)
-FLOAT_TESTS(is_finite, 1, fabs(x) < INFINITY)
+#define CLASS_TESTS(name, expression)                                      \
+  LOOP_WITH(VECTORISED_FOR, name##_float32, 1, float, uint8_t, expression) \
+  REPLACEABLE_LOOP_HEAD(name##_float64) LOOP_BODY(COMPACT_FOR, 1, double, uint8_t, expression)
+
+CLASS_TESTS(is_nan, x != x)
+CLASS_TESTS(is_inf, fabs(x) == INFINITY)
+CLASS_TESTS(is_finite, fabs(x) < INFINITY)
 const Loops is_nan_loops = {is_nan_float32, is_nan_float64};
 const Loops is_inf_loops = {is_inf_float32, is_inf_float64};
 const Loops is_finite_loops = {is_finite_float32, is_finite_float64};

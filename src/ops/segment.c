@@ -100,6 +100,7 @@ static bool fold_sorted(OpCall *call, bool is_mean) {
   if (!ids || !tensor_allocate(y)) return false;
   fill_number(y, fold_of(call) == FOLD_PRODUCT);
   size_t length = row_length(y), bytes = length * dtype_size(y->dtype);
+  FoldLine *line = fold_line(fold_of(call), y->dtype);
   for (size_t start = 0, end; length && start < count; start = end) {
     for (end = start + 1; end < count && ids[end] == ids[start];) end++;
     char *result = (char *)y->data + ids[start] * bytes;
@@ -107,6 +108,8 @@ static bool fold_sorted(OpCall *call, bool is_mean) {
     // Setting up the fold of an axis pays only for a long segment, where it is also more accurate.
     if (end - start > SHORT_SEGMENT) {
       fold_axis(fold_of(call), y->dtype, result, first, (AxisSpan){1, end - start, length});
+    } else if (length == 1) {
+      line(result, 0, first, 1, end - start);
     } else {
       copy_bytes(result, first, bytes);
       fold_into_rows(fold_of(call), y->dtype, y->data, first + bytes,

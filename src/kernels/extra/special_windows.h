@@ -13,6 +13,11 @@ WindowTask float64_channelwise_task(const WindowJob *job);
 // as max_pool_input_task does.
 WindowTask pair_pooling_task(const WindowJob *job);
 
+// line_pooling.c: Y of either pooling, for rows of X of at least POOLED_BLOCK floats. With a stride between
+// columns, it takes at most 4 channels.
+enum { POOLED_BLOCK = 16 };
+WindowTask line_pooling_task(const WindowJob *job);
+
 // few_channels.c: Y or DW without padding or groups, where a tap is too short to be worth locating. W is
 // packed by gemm_f32_pack_b.
 enum { MOST_FEW_ELEMENTS = 160 };  // in a patch

@@ -68,15 +68,17 @@ static bool infer_range(OpCall *call) {
 static bool run_range(OpCall *call) {
   Tensor *output = call->outputs[0];
   size_t count = tensor_count(output);
+  void *data = output->data;
+  bool is_narrow = dtype_size(output->dtype) == 4;
   if (dtype_is(output->dtype, KIND_FLOAT)) {
     double start = tensor_double(call->inputs[0], 0);
     double delta = tensor_double(call->inputs[2], 0);
     for (size_t i = 0; i < count; i++) {
       double value = i ? start + (double)i * delta : start;
-      if (output->dtype == DT_FLOAT32) {
-        ((float *)output->data)[i] = (float)value;
+      if (is_narrow) {
+        ((float *)data)[i] = (float)value;
       } else {
-        ((double *)output->data)[i] = value;
+        ((double *)data)[i] = value;
       }
     }
     return true;
@@ -84,10 +86,10 @@ static bool run_range(OpCall *call) {
   int64_t value = tensor_int(call->inputs[0], 0);
   int64_t delta = tensor_int(call->inputs[2], 0);
   for (size_t i = 0; i < count; i++, value += delta) {
-    if (output->dtype == DT_INT32) {
-      ((int32_t *)output->data)[i] = (int32_t)value;
+    if (is_narrow) {
+      ((int32_t *)data)[i] = (int32_t)value;
     } else {
-      ((int64_t *)output->data)[i] = value;
+      ((int64_t *)data)[i] = value;
     }
   }
   return true;

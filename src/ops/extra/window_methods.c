@@ -51,6 +51,17 @@ static bool try_pair_pooling(WindowJob job) {
   return !run_task(&job, pair_pooling_task(&job)) || !job.needs_care;
 }
 
+bool try_line_pooling(const OpCall *call, WindowJob job) {
+  const WindowAxis *columns = &job.window.columns;
+  bool pays = job.x_step < 4 ? columns->stride <= 4 : columns->stride == 1 && columns->taps > 1;
+  if (!pays || job.result != Y || columns->size * job.x_step < POOLED_BLOCK) return false;
+  if (call->outputs[0]->dtype != DT_FLOAT32 || is_channels_first(call)) return false;
+  job.at[X] = call->inputs[0]->data;
+  job.at[Y] = call->outputs[0]->data;
+  run_task(&job, line_pooling_task(&job));
+  return true;
+}
+
 // The axis with its padding made part of the image.
 static WindowAxis padded(WindowAxis a) {
   int32_t reach = (a.outputs - 1) * a.stride + (a.taps - 1) * a.dilation + 1;

@@ -115,6 +115,7 @@ static bool run_as(OpCall *call, DType dtype) {
   bool is_pool = op->family >= MAX_POOL, is_channelwise = is_pool || (job.channels == 1 && job.x_step > 1);
   if (is_pool) trim(&job.window.rows);
   if (is_pool) trim(&job.window.columns);
+  if (is_pool && try_line_pooling && try_line_pooling(call, job)) return !failed();
   bool suits_kernel = job.result == Y && job.filters == 1 && job.x_step >= 4;
   if (is_channelwise && dtype == DT_FLOAT32 && !suits_kernel)
     job.x_step = job.y_step = s.channels = (job.y_step + 3) & ~(size_t)3;

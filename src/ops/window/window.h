@@ -40,6 +40,8 @@ bool run_channelwise(WindowJob *job);
 // being weak, are NULL in the core's engine.
 __attribute__((weak)) bool try_large_tiles(const OpCall *call, WindowJob job, GemmMatrix tap);
 __attribute__((weak)) bool try_special_method(const OpCall *call, WindowJob job, DType dtype);
+// This one needs no staging: it takes its operands from the call, and divides an average itself.
+__attribute__((weak)) bool try_line_pooling(const OpCall *call, WindowJob job);
 
 // With Winograd's method off, every convolution sums its terms directly. Plans need not be made again.
 void use_winograd(bool enabled);
