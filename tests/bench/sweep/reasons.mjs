@@ -22,7 +22,7 @@ export const ACCEPTED = {
   'it is bound by arithmetic, for which native code has vectors four times as wide, and fused multiply-adds':
     /(_Fused|Batch)?MatMul(V[23])?( gradient)? float\d+($| \((B transposed|50×50))|Einsum( gradient)? float\d+ \(b/,
   'it is vector code already, of half the width or less, and without fused multiply-adds':
-    /(Acos|Asin|Erf|Rsqrt) float32|Atan float|(Cos|Elu|Exp|Selu|Sigmoid|Sin|Softplus gradient) float64|Is(Finite|Inf|Nan) float|Cast float32 \(to int32|Less \w+ \(a scalar|(Max|Min) \w+ \(a (long|vector)/,
+    /(Acos|Asin|Erf|Rsqrt) float32|Atan float|(Cos|Elu|Exp|Selu|Sigmoid|Sin|Softplus gradient) float64|Is(Finite|Inf|Nan) float|Cast float32 \(to int32|(Avg|Max)Pool float32 \(overlapping|Less \w+ \(a scalar|(Max|Min) \w+ \(a (long|vector)/,
   'it folds with vectors of half the width or less, through one loop for two rows that serves every layout':
     /(Sum int32|Mean float64|Prod \w+) \(a vector/,
   'it transposes short rows before it folds them, which is a second pass':
