@@ -29,7 +29,7 @@ export class Held extends Borrowed {
   }
 
   get bytes(): number {
-    return bytesAt(this.pointer);
+    return hasElements(this.pointer) ? bytesAt(this.pointer) : 0;
   }
 
   release(): void {

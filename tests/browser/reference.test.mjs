@@ -4,6 +4,14 @@ import { useSite } from '../support/playground.mjs';
 
 const site = useSite();
 const BATCH_SIZE = 40;
+const FRACTION = /\d+\.\d*(?:e[-+]\d+)?/g;
+
+/** The page was made by Node's engine. A browser's fuses multiply-adds, so last digits and their padding may differ. */
+function readsAlike(a, b) {
+  const [wordsA, wordsB] = [a, b].map((text) => text.replace(FRACTION, '#').replace(/\s/g, ''));
+  const [numbersA, numbersB] = [a, b].map((text) => (text.match(FRACTION) ?? []).map(Number));
+  return wordsA === wordsB && numbersA.every((x, i) => Math.abs(x - numbersB[i]) <= 1e-5 * x + 1e-7);
+}
 
 test("the reference finds Python's spelling, and its examples open in the playground", async (t) => {
   const bench = await site.visit(t);
@@ -87,7 +95,7 @@ test('examples, pasted into the playground, print what the page shows', async (t
     await bench.run(batch.map(([program]) => `{\n${program}\n}\ntf.reset();`).join("\nconsole.log('§');\n"));
     const outputs = (await bench.printed()).split('§').map((text) => text.trim());
     batch.forEach(([program, shown = ''], i) => {
-      if (outputs[i] !== shown.trim()) differences.push({ program, shown, printed: outputs[i] });
+      if (!readsAlike(outputs[i] ?? '', shown)) differences.push({ program, shown, printed: outputs[i] });
     });
   }
   assert.deepEqual(differences, []);

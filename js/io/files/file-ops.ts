@@ -36,7 +36,7 @@ export const readFile = api('readFile(filename, name?)', (filename: TensorLike, 
  * Writes one string or a Uint8Array to a file, and makes the folders that it needs. In a graph it gives the op that
  * does so. In a page the file stays in memory.
  * @example
- * tf.io.writeFile('notes/first.txt', 'hello');
+ * tf.io.writeFile('notes/a.txt', 'hello');
  */
 export const writeFile = api(
   'writeFile(filename, contents, name?)',
